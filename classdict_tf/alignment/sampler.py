@@ -1,0 +1,214 @@
+"""Bayesian word alignment in one direction, by collapsed Gibbs sampling.
+
+Each word of the *generated* side links to one word of the *given* side, or to none. The model is
+that of Östling and Tiedemann (2016): word translation under a sparse prior, then also the jumps
+between neighbouring links, then also each given word's fertility.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from classdict_tf.arrays import Array, offsets_of
+from classdict_tf.compiled import inline, kernel, mix, view
+from classdict_tf.text.sentences import Sentences
+
+MAX_LENGTH = 120  # A position must fit an int8.
+_WORD_PRIOR = 0.001
+_NULL_SHARE = 0.2
+_JUMP_PRIOR = 0.5
+_FERTILITIES = 8
+_CELL = np.dtype([("word", "i4"), ("count", "i4")])
+
+
+class _Chain(NamedTuple):
+    given: Array  # Word ids and sentence offsets of the two sides.
+    given_offsets: Array
+    generated: Array
+    generated_offsets: Array
+    links: Array  # int8 [generated tokens]: a position in the given sentence, or -1.
+    likeliest: Array  # The same, but the mode of each link's last distribution.
+    cells: Array  # A small hash table for each generated word: given word -> count of links.
+    cell_offsets: Array  # [generated words + 1]. Each table's size is a power of two.
+    totals: Array  # float32 [given words + 1]: links of each word, plus the prior. NULL is last.
+    jumps: Array  # float32 [2 * MAX_LENGTH + 3]: counts, centred on a jump of 0.
+    jump_total: Array  # float64 [1].
+    fertility_counts: Array  # float32 [given words, _FERTILITIES], gathered during a sweep.
+    fertility_odds: Array  # The same shape: p(one more link) / p(this many), from the last sweep.
+    fertility: Array  # Scratch, for each position of a sentence.
+    weights: Array
+
+
+def sample_links(given: Sentences, generated: Sentences, seed: int, votes: int) -> Array:
+    """Runs one chain. Returns int8 [votes, generated tokens]: the links of its last sweeps."""
+    chain = _new_chain(given, generated)
+    random = np.random.default_rng(seed)
+    lengths = np.repeat(given.lengths, generated.lengths)
+    chain.links[:] = random.integers(0, np.maximum(lengths, 1), dtype=np.int8)
+    chain.links[lengths == 0] = -1
+    _count_links(chain)
+
+    sweeps = int(np.clip(5000 / np.sqrt(len(given) + 1), votes, 60))
+    schedule = [1] * max(2, sweeps // 4) + [2] * max(2, sweeps // 4) + [3] * sweeps
+    history = []
+    for model in schedule:
+        _sweep(chain, model, random.random(len(chain.links), np.float32))
+        counts = chain.fertility_counts
+        chain.fertility_odds[:, :-1] = (counts[:, 1:] + 0.5) / (counts[:, :-1] + 0.5)
+        counts[:] = 0
+        history = [*history[1 - votes :], chain.likeliest.copy()]
+    return np.stack(history[-votes:])
+
+
+def _new_chain(given: Sentences, generated: Sentences) -> _Chain:
+    given_words, generated_words = len(given.vocabulary), len(generated.vocabulary)
+    frequency = np.bincount(generated.words, minlength=generated_words)
+    sizes = 2 ** np.ceil(np.log2(2 * np.minimum(frequency, given_words + 1) + 2)).astype(np.int64)
+    cells = np.zeros(sizes.sum(), _CELL)
+    cells["word"] = -1
+    jumps = np.full(2 * MAX_LENGTH + 3, _JUMP_PRIOR, np.float32)
+    return _Chain(
+        given.words,
+        given.offsets,
+        generated.words,
+        generated.offsets,
+        links=np.zeros(len(generated.words), np.int8),
+        likeliest=np.zeros(len(generated.words), np.int8),
+        cells=cells,
+        cell_offsets=offsets_of(sizes),
+        totals=np.full(given_words + 1, _WORD_PRIOR * generated_words, np.float32),
+        jumps=jumps,
+        jump_total=np.array([jumps.sum()], np.float64),
+        fertility_counts=np.zeros((given_words, _FERTILITIES), np.float32),
+        fertility_odds=np.full((given_words, _FERTILITIES), 1e-3, np.float32),
+        fertility=np.zeros(MAX_LENGTH, np.int32),
+        weights=np.zeros(MAX_LENGTH + 1, np.float32),
+    )
+
+
+@inline
+def _find(cells: Array, word: int) -> int:
+    last = len(cells) - 1
+    slot = mix(0, word) & last
+    while cells[slot].word != word and cells[slot].word != -1:
+        slot = (slot + 1) & last
+    return slot
+
+
+@inline
+def _count_word(cells: Array, word: int, change: int) -> None:
+    """Changes a count. A cell that falls to 0 is freed, and later cells close the gap."""
+    last = len(cells) - 1
+    free = _find(cells, word)
+    cells[free].word = word
+    cells[free].count += change
+    if cells[free].count > 0:
+        return
+    slot = (free + 1) & last
+    while cells[slot].word != -1:
+        if (slot - mix(0, cells[slot].word)) & last >= (slot - free) & last:
+            cells[free].word, cells[free].count = cells[slot].word, cells[slot].count
+            free = slot
+        slot = (slot + 1) & last
+    cells[free].word, cells[free].count = -1, 0
+
+
+@inline
+def _count_link(
+    chain: _Chain, cells: Array, given: Array, link: int, before: int, after: int, change: int
+) -> None:
+    """Adds or removes a link whose nearest neighbouring links are `before` and `after`."""
+    word = given[link] if link >= 0 else len(chain.totals) - 1
+    _count_word(cells, word, change)
+    chain.totals[word] += change
+    if link >= 0:
+        chain.fertility[link] += change
+        chain.jumps[MAX_LENGTH + 1 + link - before] += change
+        chain.jumps[MAX_LENGTH + 1 + after - link] += change
+        chain.jumps[MAX_LENGTH + 1 + after - before] -= change
+        chain.jump_total[0] += change
+
+
+@view
+def _cells_of(chain: _Chain, token: int) -> Array:
+    word = chain.generated[token]
+    return chain.cells[chain.cell_offsets[word] : chain.cell_offsets[word + 1]]
+
+
+@kernel
+def _count_links(chain: _Chain) -> None:
+    for sentence in range(len(chain.given_offsets) - 1):
+        given = chain.given[chain.given_offsets[sentence] : chain.given_offsets[sentence + 1]]
+        chain.jumps[MAX_LENGTH + 2 + len(given)] += 1  # From the start straight to the end.
+        chain.jump_total[0] += 1
+        before = -1
+        for token in range(chain.generated_offsets[sentence], chain.generated_offsets[sentence + 1]):
+            link = np.int64(chain.links[token])
+            _count_link(chain, _cells_of(chain, token), given, link, before, len(given), 1)
+            if link >= 0:
+                before = link
+
+
+@inline
+def _weigh(chain: _Chain, cells: Array, given: Array, before: int, after: int, model: int) -> None:
+    """Fills `chain.weights` with the odds of each link; NULL's come last."""
+    jumps, centre = chain.jumps, MAX_LENGTH + 1
+    for position in range(len(given)):
+        word = given[position]
+        weight = (cells[_find(cells, word)].count + _WORD_PRIOR) / chain.totals[word]
+        if model >= 2:
+            weight *= jumps[centre + position - before] * jumps[centre + after - position]
+        if model >= 3:
+            weight *= chain.fertility_odds[word, min(chain.fertility[position], _FERTILITIES - 1)]
+        chain.weights[position] = weight
+    null = len(chain.totals) - 1
+    weight = _NULL_SHARE * (cells[_find(cells, null)].count + _WORD_PRIOR) / chain.totals[null]
+    if model >= 2:
+        weight *= chain.jump_total[0] * jumps[centre + after - before]
+    chain.weights[len(given)] = weight
+
+
+@inline
+def _draw(weights: Array, chance: float) -> tuple[int, int]:
+    """A sample and the mode of unnormalised weights, with -1 for the last index."""
+    total, mode, last = 0.0, 0, len(weights) - 1
+    for index in range(len(weights)):
+        total += weights[index]
+        if weights[index] > weights[mode]:
+            mode = index
+    left, drawn = chance * total - weights[0], 0
+    while left > 0 and drawn < last:
+        drawn += 1
+        left -= weights[drawn]
+    return (drawn if drawn < last else -1), (mode if mode < last else -1)
+
+
+@kernel
+def _sweep(chain: _Chain, model: int, chances: Array) -> None:
+    """Samples every link once. Model 1 has words only, 2 adds jumps and 3 fertility."""
+    links = chain.links
+    for sentence in range(len(chain.given_offsets) - 1):
+        given = chain.given[chain.given_offsets[sentence] : chain.given_offsets[sentence + 1]]
+        first, end = chain.generated_offsets[sentence], chain.generated_offsets[sentence + 1]
+        for position in range(len(given)):
+            chain.fertility[position] = 0
+        for token in range(first, end):
+            if links[token] >= 0:
+                chain.fertility[links[token]] += 1
+        before = -1
+        for token in range(first, end):
+            following = token + 1
+            while following < end and links[following] < 0:
+                following += 1
+            after = np.int64(links[following]) if following < end else len(given)
+            cells = _cells_of(chain, token)
+            _count_link(chain, cells, given, np.int64(links[token]), before, after, -1)
+            _weigh(chain, cells, given, before, after, model)
+            link, chain.likeliest[token] = _draw(chain.weights[: len(given) + 1], chances[token])
+            _count_link(chain, cells, given, link, before, after, 1)
+            links[token] = link
+            if link >= 0:
+                before = link
+        for position in range(len(given)):
+            fertility = min(chain.fertility[position], _FERTILITIES - 1)
+            chain.fertility_counts[given[position], fertility] += 1

@@ -1,0 +1,1 @@
+"""The Kim-CNN that predicts a name's word class."""

@@ -1,0 +1,79 @@
+"""How the hot loops are compiled.
+
+Compiled code never allocates: its caller passes every array in. That lets numba drop reference
+counting, whose atomic operations would make threads queue up on the arrays that they share.
+"""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+
+from classdict_tf.arrays import Array
+from classdict_tf.files import file_fingerprint, fingerprint
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def inline(function: _Function) -> _Function:
+    """Compiles a step of a kernel. Only compiled code can call it."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
+    return cast(_Function, numba.njit(function, **options))
+
+
+def view(function: _Function) -> _Function:
+    """As `inline`, for a step that returns a slice, which numba allows only if pasted in whole."""
+    return cast(_Function, numba.njit(function, inline="always"))
+
+
+def kernel(function: _Function) -> _Function:
+    """Compiles a function that Python calls. It releases the GIL and is cached on disk."""
+    # numba notices a change to the kernel's own file only, so the folder's name covers the rest.
+    folder = platformdirs.user_cache_path("classdict_tf") / _sources(function.__module__)
+    previous = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
+    try:
+        return cast(_Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+@functools.cache
+def _sources(module_name: str) -> str:
+    """Fingerprints a module and the modules of this package that it imports from."""
+    module = sys.modules[module_name]
+    imported = {getattr(value, "__module__", None) or "" for value in vars(module).values()}
+    ours = sorted(n for n in imported - {module_name} if n.startswith(f"{__package__}."))
+    return fingerprint(file_fingerprint(Path(inspect.getfile(module))), *map(_sources, ours))
+
+
+@inline
+def mix(seed: int, value: int) -> int:
+    """Folds a value into a 64-bit hash whose low bits are fit to index a table."""
+    product = (seed ^ value) * -0x61C8864680B583EB
+    return product ^ ((product >> 32) & 0xFFFFFFFF)
+
+
+@inline
+def probe(table: Array, key: int) -> int:
+    """The slot that holds `key` in a table from `hash_table`, or the free slot where it belongs."""
+    last = len(table) - 1
+    slot = mix(0, key) & last
+    while table[slot].key != key and table[slot].key != -1:
+        slot = (slot + 1) & last
+    return slot
+
+
+def hash_table(entries: int, fields: list[tuple[str, str]]) -> Array:
+    """An empty open-addressing table: records of an int64 `key`, -1 when free, and `fields`."""
+    size = 1 << int(entries * 3 // 2 + 1).bit_length()
+    table = np.zeros(size, np.dtype([("key", "i8"), *fields], align=True))
+    table["key"] = -1
+    return table

@@ -1,0 +1,1 @@
+"""Users' files, and the name pairs in a parallel corpus."""

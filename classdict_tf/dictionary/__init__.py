@@ -1,0 +1,1 @@
+"""The class dictionary: its entries, its file, and finding them in text."""

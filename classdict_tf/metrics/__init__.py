@@ -1,0 +1,1 @@
+"""Scores of a hypothesis against its reference."""

@@ -1,0 +1,52 @@
+"""Running work on all cores, and showing its progress."""
+
+import itertools
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from tqdm import tqdm
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def thread_count(threads: int = 0) -> int:
+    """`threads`, or with 0 the number of cores that this process may use."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    return threads or (len(affinity(0)) if affinity else os.cpu_count() or 1)
+
+
+def chunks(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
+    iterator = iter(items)
+    while chunk := list(itertools.islice(iterator, size)):
+        yield chunk
+
+
+def map_threads(
+    function: Callable[[_Item], _Result], items: Iterable[_Item], threads: int = 0
+) -> Iterator[_Result]:
+    """Like `map`, in order, with only a few results waiting at a time."""
+    count = thread_count(threads)
+    waiting: deque[Future[_Result]] = deque()
+    pool = ThreadPoolExecutor(count)
+    try:
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > 2 * count:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def progress(items: Iterable[_Item], label: str, total: int | None = None) -> Iterator[_Item]:
+    """Shows a bar on stderr once a loop proves slow. A log file gets an update every 30 s."""
+    pace: dict[str, Any] = {"delay": 2, "leave": False}
+    if not sys.stderr.isatty():
+        pace = {"delay": 30, "mininterval": 30, "maxinterval": 60}
+    return iter(tqdm(items, desc=f"  {label}", total=total, unit="", **pace))

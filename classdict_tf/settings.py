@@ -1,0 +1,184 @@
+"""Every setting, with its default and its help. Flags are made from these fields."""
+
+import dataclasses
+import typing
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from classdict_tf.errors import ClassdictError
+
+_Value = TypeVar("_Value")
+
+
+def _setting(default: _Value, text: str, **rule: Any) -> _Value:
+    """`rule` may give `low` and `high`, both inclusive, or `choices`."""
+    return field(default=default, metadata={"help": text, **rule})
+
+
+@dataclass(frozen=True)
+class _Group:
+    def __post_init__(self) -> None:
+        for item in dataclasses.fields(self):
+            rule, value = item.metadata, getattr(self, item.name)
+            if "choices" in rule and value not in rule["choices"]:
+                allowed = ", ".join(rule["choices"])
+                raise ClassdictError(f"{item.name} must be one of {allowed}, not {value!r}")
+            for number in value if isinstance(value, tuple) else [value]:
+                if "low" in rule and not number >= rule["low"]:
+                    raise ClassdictError(f"{item.name} must be {rule['low']} or more, not {number}")
+                if "high" in rule and not number <= rule["high"]:
+                    raise ClassdictError(f"{item.name} must be {rule['high']} or less, not {number}")
+
+
+@dataclass(frozen=True)
+class Inputs(_Group):
+    corpus: Path | None = _setting(None, "Parallel corpus: columns ja, en.")
+    classes: Path | None = _setting(None, "Word classes: class, ja, en. Default: the paper's 14.")
+    known_names: Path | None = _setting(None, "Names to look for in the corpus: ja, en.")
+    examples: Path | None = _setting(None, "Ready-made examples: ja, en, name_ja, name_en.")
+    embedding_text: Path | None = _setting(None, "Japanese lines to train word2vec on.")
+    vectors: Path | None = _setting(None, "Your own word vectors, in word2vec or gensim format.")
+    names: Path | None = _setting(None, "Names to classify: ja, en. Default: the extracted ones.")
+    text: Path | None = _setting(None, "Japanese lines that hold the names to classify.")
+
+
+@dataclass(frozen=True)
+class Extraction(_Group):
+    examples_per_name: int = _setting(10, "Most examples taken for one name.", low=1)
+    max_examples: int = _setting(20_000, "Most examples taken in all.", low=1)
+    max_example_length: int = _setting(40, "Longest example, in Japanese tokens.", low=1)
+
+
+@dataclass(frozen=True)
+class MtTraining(_Group):
+    max_phrase_length: int = _setting(7, "Longest phrase, in words.", low=1, high=7)
+    lm_order: int = _setting(4, "Order of the language model.", low=2, high=6)
+    distortion_limit: int = _setting(10, "Longest jump in the source.", low=0, high=60)
+    tuning_pairs: int = _setting(1000, "Most pairs held out to tune the weights.", low=0)
+    tuning_rounds: int = _setting(8, "Rounds of decoding and optimising.", low=0)
+
+
+@dataclass(frozen=True)
+class Search(_Group):
+    stack_size: int = _setting(100, "Hypotheses kept per stack.", low=1, high=10_000)
+    beam: float = _setting(
+        12.0, "Widest gap to a stack's best hypothesis, in language-model nats.", low=0.1
+    )
+    optimism: float = _setting(
+        4.0, "Nats that context may add to a phrase, when it is discarded unscored.", low=0
+    )
+
+
+@dataclass(frozen=True)
+class Moses(_Group):
+    moses_bin: Path | None = _setting(None, "A moses or moses2 program to translate with.")
+    moses_ini: Path | None = _setting(None, "Your own Moses model, in place of a trained one.")
+    moses_args: str = _setting("", "Further arguments for --moses_bin.")
+    moses_tokenizer: str = _setting(
+        "", "Command that tokenises Japanese lines for --moses_ini. Default: NFKC and MeCab."
+    )
+    moses_casing: str = _setting(
+        "lower",
+        "Case of --moses_ini's English: lower is restored from the corpus, cased is kept.",
+        choices=("lower", "cased"),
+    )
+    moses_timeout: float = _setting(
+        600.0, "Seconds that Moses may stay silent, loading included.", low=0.1
+    )
+
+
+@dataclass(frozen=True)
+class Ribes(_Group):
+    ribes_alpha: float = _setting(0.25, "Exponent of RIBES' precision.", low=0)
+    ribes_beta: float = _setting(0.10, "Exponent of its brevity penalty; the paper's is 0.", low=0)
+
+
+@dataclass(frozen=True)
+class Embedding(_Group):
+    embedding_size: int = _setting(400, "Dimensions of a word vector.", low=1)
+    embedding_window: int = _setting(3, "word2vec's context, in words to each side.", low=1)
+    embedding_epochs: int = _setting(5, "word2vec's passes over the text.", low=1)
+    embedding_min_count: int = _setting(2, "Rarer words get no vector.", low=1)
+    max_vocabulary: int = _setting(200_000, "Most words kept, by frequency.", low=1)
+
+
+@dataclass(frozen=True)
+class Network(_Group):
+    model: str = _setting(
+        "classdict",
+        "paper is Takai et al.'s classifier; classdict also sees the name and every score.",
+        choices=("classdict", "paper"),
+    )
+    max_length: int = _setting(150, "Most words read of a sentence, around the name.", low=1)
+    windows: tuple[int, ...] = _setting((3, 4, 5), "Filter widths, in words.", low=1)
+    filters: int = _setting(128, "Filters of each width.", low=1)
+    dropout: float = _setting(0.5, "Dropout before the output layer.", low=0, high=0.99)
+
+
+@dataclass(frozen=True)
+class Training(_Group):
+    batch_size: int = _setting(65, "Sentences in a batch.", low=1)
+    learning_rate: float = _setting(0.001, "Adam's learning rate.", low=0)
+    epochs: int = _setting(30, "Most epochs.", low=1)
+    patience: int = _setting(4, "Epochs without a held-out gain before stopping.", low=1)
+    held_out_share: float = _setting(0.1, "Share of names held out.", low=0.01, high=0.9)
+
+
+@dataclass(frozen=True)
+class Run(_Group):
+    seed: int = _setting(1, "Seed of every random choice.", low=0, high=2**31 - 1)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The settings of a work directory, in groups. No two groups share a setting's name."""
+
+    inputs: Inputs = Inputs()
+    extraction: Extraction = Extraction()
+    mt: MtTraining = MtTraining()
+    search: Search = Search()
+    moses: Moses = Moses()
+    ribes: Ribes = Ribes()
+    embedding: Embedding = Embedding()
+    network: Network = Network()
+    training: Training = Training()
+    run: Run = Run()
+
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        """A copy with some settings, named as their flags are, set to other values."""
+        left = dict(changes)
+        groups = {}
+        for name, group in vars(self).items():
+            values = {
+                item.name: _convert(item, left.pop(item.name))
+                for item in dataclasses.fields(group)
+                if item.name in left
+            }
+            groups[name] = dataclasses.replace(group, **values)
+        if left:
+            raise ClassdictError(f"there is no setting named {', '.join(sorted(left))}")
+        return Settings(**groups)
+
+    def groups(self) -> Iterator[Any]:
+        return iter(vars(self).values())
+
+
+def plain_values(*groups: Any) -> dict[str, Any]:
+    """The groups' settings by name, as JSON can hold them."""
+    return {
+        name: str(value) if isinstance(value, Path) else value
+        for group in groups
+        for name, value in vars(group).items()
+    }
+
+
+def _convert(item: dataclasses.Field[Any], value: Any) -> Any:
+    if Path in typing.get_args(item.type):
+        return Path(value).expanduser().absolute() if value else None
+    if isinstance(item.default, tuple):
+        if not value or not all(str(number).isdecimal() for number in value):
+            raise ClassdictError(f"{item.name} must be a list of whole numbers, not {value!r}")
+        return tuple(int(number) for number in value)
+    return float(value) if item.type is float else value

@@ -1,0 +1,1 @@
+"""Normalising, tokenising and casing of Japanese and English."""

@@ -1,0 +1,89 @@
+"""English tokens, and the way back from tokens to a sentence."""
+
+import re
+from collections.abc import Sequence
+
+from classdict_tf.text.normalising import normalise
+from classdict_tf.text.spans import Span
+
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_CLITIC = r"'(?i:s|m|re|ve|ll|d)\b"
+_TOKEN = re.compile(
+    rf"""(?i:mrs?|ms|dr|mt|st|jr|prof|vs|etc)\.
+      | (?:[A-Za-z]\.){{2,}}                      # U.S., p.m.
+      | \d+(?:[.,:]\d+)+
+      | \w+(?:(?!{_CLITIC})[-']\w+)*              # Todai-ji, o'clock and don't stay whole.
+      | (?<=[\w.]){_CLITIC}
+      | \.\.\. | \S""",
+    re.VERBOSE,
+)
+# n't, 't and @-@ come from other tokenisers, in users' own models.
+_JOINS_LEFT = frozenset(". , ! ? : ; % ) ] } ... 's 'm 're 've 'll 'd n't 't @-@".split())
+_JOINS_RIGHT = frozenset("( [ { $ £ ¥ @-@".split())
+SENTENCE_ENDS = frozenset(".!?")
+_LETTER = re.compile("[0-9A-Za-zÀ-ÖØ-öø-ɏ]")
+
+# Words that cannot be the noun which a name modifies, and are never a name themselves.
+FUNCTION_WORDS = frozenset(
+    """a about after again all also although am an and any are as at be because been before but by
+    can could did do does during each for from had has have he her here his how i if in into is it
+    its just last may me must my near next no not now of on once one or our over please she should
+    since so some than that the their then there these they this those through to today tomorrow
+    too under until up very was we were what when where which while who whose why will with
+    without would yesterday yet you your""".split()
+)
+
+
+def tokenize(text: str) -> list[str]:
+    """The tokens of raw text, normalised, in their own case."""
+    text = " ".join(text.split()) if text.isascii() else normalise(text).translate(_QUOTES)
+    return _TOKEN.findall(text.replace("\0", " "))
+
+
+def scoring_tokens(text: str) -> list[str]:
+    """The tokens on which translations are compared."""
+    return tokenize(text.lower())
+
+
+def detokenize(tokens: Sequence[str]) -> tuple[str, list[Span]]:
+    """The sentence, and each token's place in it."""
+    text, places = "", []
+    joined = True
+    open_quotes: set[str] = set()
+    for token in tokens:
+        left, right = token.lower() in _JOINS_LEFT, token in _JOINS_RIGHT
+        if token in ('"', "'"):
+            left = token in open_quotes or (token == "'" and text.endswith("s"))
+            right = not left
+            (open_quotes.discard if left else open_quotes.add)(token)
+        if not (joined or left):
+            text += " "
+        start = len(text)
+        text += "-" if token == "@-@" else token
+        places.append(Span(start, len(text)))
+        joined = right
+    return text, places
+
+
+def capitalise(text: str) -> str:
+    """Starts a sentence with `text`. A first word with a case of its own (iPhone) keeps it."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def without_article(name: str) -> str:
+    return name[4:] if name[:4].lower() == "the " else name
+
+
+def find_phrase(phrase: str, text: str) -> list[Span]:
+    """Where `phrase` stands in `text` as whole words, in any case."""
+    lower = text.lower()
+    if len(lower) != len(text):  # İ grows, which would shift the offsets.
+        lower = "".join(character.lower()[0] for character in text)
+    wanted = "".join(character.lower()[0] for character in phrase)
+    places, start = [], lower.find(wanted) if wanted else -1
+    while start >= 0:
+        end = start + len(wanted)
+        if not (_LETTER.match(text[start - 1 : start]) or _LETTER.match(text, end)):
+            places.append(Span(start, end))
+        start = lower.find(wanted, end)
+    return places

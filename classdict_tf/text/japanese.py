@@ -1,0 +1,95 @@
+"""Japanese words, by MeCab with unidic-lite."""
+
+import re
+import shlex
+import threading
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import MeCab
+import unidic_lite
+
+from classdict_tf.errors import ClassdictError
+from classdict_tf.text.normalising import normalise
+from classdict_tf.text.spans import Span
+
+TOKENIZER = f"NFKC, MeCab, unidic-lite {unidic_lite.VERSION}"
+MAX_CHARACTERS = 100_000  # MeCab needs about 1 KB for each.
+KATAKANA = "ァ-ヺー"
+KANJI = "々〆ヶ㐀-鿿豈-﫿𠀀-𲎯"
+JAPANESE = re.compile(f"[ぁ-ゖ{KATAKANA}{KANJI}]")
+
+_WORDS = "-Owakati"
+_MORPHEMES = shlex.join(
+    [
+        "--output-format-type=",
+        r"--node-format=%m\t%F-[0,1,2,3]\t%f[17]\t%f[7]\n",
+        r"--unk-format=%m\t%F-[0,1,2,3]\t\t\n",
+        "--eos-format=",
+    ]
+)
+_taggers = threading.local()  # A tagger shared by threads gives wrong results.
+
+
+class Morpheme(NamedTuple):
+    surface: str
+    tag: str  # Such as 名詞-固有名詞-地名-国.
+    reading: str  # In katakana. Empty for a word that UniDic lacks.
+    lemma: str  # A loanword's ends in its origin: ボストン-Boston.
+
+    @property
+    def is_proper(self) -> bool:
+        return self.tag.startswith("名詞-固有名詞")
+
+
+def _parse(options: str, text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise ClassdictError(
+            f"a line may have {MAX_CHARACTERS:,} characters; one has {len(text):,}: {text[:20]}…"
+        )
+    taggers: dict[str, Any] = vars(_taggers)
+    if options not in taggers:
+        folder = shlex.quote(unidic_lite.DICDIR)
+        taggers[options] = MeCab.Tagger(f"-r {folder}/mecabrc -d {folder} {options}")
+    return str(taggers[options].parse(text))
+
+
+def tokenize(text: str) -> list[str]:
+    """The words of raw text, normalised."""
+    return _parse(_WORDS, normalise(text)).split()
+
+
+def analyse(text: str) -> list[Morpheme]:
+    """The words that `tokenize` gives, with what UniDic knows of them."""
+    lines = _parse(_MORPHEMES, normalise(text)).split("\n")
+    return [Morpheme._make(line.split("\t")) for line in lines if "\t" in line]
+
+
+def split_at(text: str, spans: Sequence[Span]) -> list[str]:
+    """The text before the first span, that span, the text up to the next, and so on."""
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    return [text[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+
+
+def token_spans(pieces: Sequence[str], tokens: Sequence[str]) -> list[Span] | None:
+    """Which tokens each span of `split_at` became; None if tokenising changed the text's length."""
+    token_at, offset = {0: 0}, 0
+    for index, token in enumerate(tokens, 1):
+        offset += len(token)
+        token_at[offset] = index
+    edges, offset = [], 0
+    for piece in pieces:
+        offset += len("".join(piece.split()))
+        if offset not in token_at:
+            return None
+        edges.append(token_at[offset])
+    return list(map(Span, edges[:-1:2], edges[1::2])) if edges[-1] == len(tokens) else None
+
+
+def tokenize_around(text: str, spans: Sequence[Span]) -> tuple[list[str], list[Span]]:
+    """Tokenises with a word boundary at each edge of the spans, which are in order."""
+    pieces = [normalise(piece) for piece in split_at(text, spans)]
+    tokens = _parse(_WORDS, " ".join(pieces)).split()
+    found = token_spans(pieces, tokens)
+    assert found is not None, "MeCab keeps every character and splits at spaces"
+    return tokens, found

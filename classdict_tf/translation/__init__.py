@@ -1,0 +1,1 @@
+"""Translation engines, and class-based translation above them."""

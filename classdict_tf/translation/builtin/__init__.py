@@ -1,0 +1,1 @@
+"""Phrase-based translation in Moses' file formats: train, tune, decode."""

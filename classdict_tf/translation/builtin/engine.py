@@ -1,0 +1,31 @@
+"""The built-in decoder as an Engine."""
+
+from collections.abc import Sequence
+
+from classdict_tf.parallel import thread_count
+from classdict_tf.settings import Moses, Search
+from classdict_tf.text.casing import Recaser
+from classdict_tf.translation.builtin.decoder import Decoder
+from classdict_tf.translation.builtin.model import Model
+from classdict_tf.translation.phrase_based import Decoded, PhraseBasedEngine, Tokens
+
+
+class BuiltinEngine(PhraseBasedEngine):
+    """Enforces a mark's English, so it needs no training data for a stand-in."""
+
+    def __init__(
+        self,
+        model: Model,
+        recaser: Recaser,
+        search: Search = Search(),
+        settings: Moses = Moses(),
+        threads: int = 0,
+    ) -> None:
+        super().__init__(recaser, settings)
+        self.threads = thread_count(threads)
+        self._decoder = Decoder(model, search)
+
+    def decode(self, sentences: Sequence[Tokens]) -> list[Decoded]:
+        required = [[mark for mark in s.marks or () if mark[1]] for s in sentences]
+        results = self._decoder.decode([sentence.words for sentence in sentences], required)
+        return [Decoded(best.words, best.origins[:, :2].tolist()) for best, in results]

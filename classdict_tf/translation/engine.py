@@ -1,0 +1,31 @@
+"""What classdict needs of a translation system."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from classdict_tf.text.spans import Span
+
+
+class Mark(NamedTuple):
+    """A stretch of the source whose translation will be looked for."""
+
+    span: Span
+    english: str = ""  # What it should become, if known. An engine may enforce this or ignore it.
+
+
+class Source(NamedTuple):
+    text: str  # Raw Japanese: the engine does its own normalising and tokenising.
+    marks: Sequence[Mark] = ()  # In order, without overlaps.
+
+
+class Translation(NamedTuple):
+    text: str  # Cased and detokenised.
+    places: Sequence[Sequence[Span]] | None = None  # The words that each mark became, if known.
+
+
+class Engine(Protocol):
+    threads: int  # How many calls of `translate` may run at once.
+
+    def translate(self, sources: Sequence[Source]) -> list[Translation]:
+        """One translation for each source, whatever else is in the batch."""
+        ...

@@ -1,0 +1,146 @@
+"""Putting names back into a translation, and removing what their stand-ins brought along."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from classdict_tf.dictionary.entries import Mention
+from classdict_tf.text.english import FUNCTION_WORDS, capitalise, without_article
+from classdict_tf.text.japanese import KANJI, KATAKANA
+from classdict_tf.text.name_words import HEAD_WORDS, HEADS, HONORIFIC
+from classdict_tf.text.spans import Span, splice
+from classdict_tf.word_classes import StandIn
+
+# Each English title, and the Japanese without which it is invented. さん and 氏 allow none.
+_TITLES = {
+    "mr": "夫妻|夫婦|ミスター",
+    "mrs": "夫妻|夫婦|夫人|奥さん|奥様|ミセス",
+    "ms": "女史|ミズ",
+    "miss": "嬢|ミス|恋し|寂し|さみし|淋し",
+    "dr": "博士|先生|医|ドクター",
+}
+_TITLE = r"\b(Mr|Mrs|Ms|Miss|Dr|mr|mrs|ms|dr)\b\.? ?"
+_TITLE_BEFORE = re.compile(f"{_TITLE}(?:and {_TITLE})?$")
+_STRAY_TITLE = re.compile(r"\b(Mr|Mrs|Ms)\b(?!\.? (?:[A-Z]|and Mrs))\.? ?")
+_WORD_BEFORE = re.compile(r"([\w.']+) $")
+_WORD_AFTER = re.compile(r"[ -](\w+)")
+_ARTICLES = frozenset(["the", "a", "an"])
+_DETERMINERS = frozenset("this that these those my your his her its our their which".split())
+_MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
+_HEAD = re.compile(f"({'|'.join(HEADS)})(?![{KANJI}{KATAKANA}])")
+_SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
+# For an entry's form, the pronouns that cannot be its own, and the Japanese that would explain them.
+_PRONOUNS = {
+    "female": ({"his": "her", "himself": "herself"}, "彼(?!女)"),
+    "male": ({"herself": "himself"}, "彼女"),
+    "plural": ({"his": "their", "himself": "themselves"}, "彼(?!女)"),
+}
+_LOOK_BACK = 40  # Characters.
+
+
+class Spot(NamedTuple):
+    place: Span  # Of the stand-in, in the translation.
+    mention: Mention
+    stand_in: StandIn
+
+
+def absorb_suffix(source: str, mention: Mention) -> Mention:
+    """Extends a mention over an honorific, or over a head that its English already has (駅)."""
+    start, end = mention.span
+    head = _HEAD.match(source, end)
+    if head and set(HEADS[head[1]]) & set(mention.entry.en.lower().split()):
+        end = head.end()
+    if honorific := HONORIFIC.match(source, end):
+        end = honorific.end()
+    return Mention(Span(start, end), mention.entry)
+
+
+def put_names_back(source: str, translation: str, spots: Sequence[Spot]) -> str:
+    if not spots:
+        return translation
+    spots = sorted(spots, key=lambda spot: spot.place)
+    limits = [spot.place.start for spot in spots[1:]] + [len(translation)]
+    edits: list[tuple[Span, str]] = []
+    for spot, limit in zip(spots, limits, strict=True):
+        edits.append(_name_edit(source, translation[:limit], spot, edits[-1][0].end if edits else 0))
+    others = _stray_titles(source, translation) + _pronouns(source, translation, spots)
+    edits += [edit for edit in others if not any(edit[0].overlaps(span) for span, _ in edits)]
+    text = splice(translation, edits)[0].strip()
+    return capitalise(text) if text[:1] != translation[:1] else text
+
+
+def append_name(translation: str, name: str) -> str:
+    body = translation.rstrip(".!? ")
+    return f"{body} {name}{translation[len(body) :]}" if body else capitalise(name) + translation
+
+
+def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, str]:
+    """What to replace, from `floor` on, and with what."""
+    (start, end), name = spot.place, spot.mention.entry.en
+    heads = HEAD_WORDS.intersection(name.lower().split())
+    after = _WORD_AFTER.match(text, end)
+    if after and after[1].lower() in heads:  # "Kyoto Station station"
+        end, after = after.end(), _WORD_AFTER.match(text, after.end())
+    title = _TITLE_BEFORE.search(text, max(floor, start - _LOOK_BACK), start)
+    if title and (re.match(_TITLE, name) or not _is_licensed(title[1], source)):
+        start = title.start()
+
+    def word_before() -> str:
+        word = _WORD_BEFORE.search(text, max(floor, start - _LOOK_BACK), start)
+        return word[1] if word else ""
+
+    if word_before().lower() in heads:
+        start -= len(word_before()) + 1
+    article = word_before()
+    if article.lower() in _ARTICLES:
+        start -= len(article) + 1
+        # In "the Canada team" the article is the team's, and stays.
+        is_modifier = (
+            spot.stand_in.en[0].isupper()
+            and _MODIFIES.match(source, spot.mention.span.end)
+            and after
+            and after[1].islower()
+            and after[1] not in FUNCTION_WORDS
+            and not after[1].endswith("ed")
+        )
+        if is_modifier:
+            bare = without_article(name)
+            indefinite = "an" if re.match("(?i)[aeio]|u(?!ni|.$)", bare) else "a"
+            name = f"{'the' if article.lower() == 'the' else indefinite} {bare}"
+    elif article.lower() in _DETERMINERS - {"that", "which"} or article.endswith("'s") and article.lower()[:-2] not in FUNCTION_WORDS:
+        name = without_article(name)
+    elif article and article.lower() not in FUNCTION_WORDS and _has_article_before(text, floor, start - len(article) - 1):
+        name = without_article(name)  # "a famous Louvre", not "a famous the Louvre".
+    if name.endswith("'s") and text.startswith("'s", end):  # "McDonald's's"
+        end += 2
+    if name.endswith(".") and text[end : end + 2] in (".", ". "):  # "Apple Inc.."
+        end += 1
+    starts_sentence = _SENTENCE_START.search(text, max(0, start - 3), start)
+    return Span(start, end), capitalise(name) if starts_sentence else name
+
+
+def _has_article_before(text: str, floor: int, position: int) -> bool:
+    word = _WORD_BEFORE.search(text, max(floor, position - _LOOK_BACK), position)
+    return bool(word and word[1].lower() in _ARTICLES)
+
+
+def _is_licensed(title: str, source: str) -> bool:
+    return bool(re.search(f"{_TITLES[title.lower()]}|(?i:{title})", source))
+
+
+def _stray_titles(source: str, text: str) -> list[tuple[Span, str]]:
+    """Titles that reordering parted from their stand-in."""
+    titles = _STRAY_TITLE.finditer(text) if "M" in text else ()
+    return [(Span(*title.span()), "") for title in titles if not _is_licensed(title[1], source)]
+
+
+def _pronouns(source: str, text: str, spots: Sequence[Spot]) -> list[tuple[Span, str]]:
+    """A language model forgets a stand-in's gender after a few words."""
+    form = spots[0].mention.entry.form
+    if len(spots) > 1 or form not in _PRONOUNS:
+        return []
+    right, explained = _PRONOUNS[form]
+    if re.search(explained, source) or not source.startswith(("は", "が", "も"), spots[0].mention.span.end):
+        return []
+    wrong = re.compile(rf"\b({'|'.join(right)})\b").finditer(text, spots[0].place.end)
+    return [(Span(*pronoun.span()), right[pronoun[0]]) for pronoun in wrong]

@@ -1,0 +1,114 @@
+"""Programs that read a line and write a line. No command goes through a shell."""
+
+import contextlib
+import queue
+import shlex
+import subprocess
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from classdict_tf.errors import EngineError
+
+_STDERR_LINES = 8
+
+
+def split_command(command: str) -> list[str]:
+    try:
+        return shlex.split(command)
+    except ValueError as error:
+        raise EngineError(f"cannot read the command {command!r}: {error}") from error
+
+
+class LineProcess:
+    """A running program. Threads serve its three pipes, so that none can fill up and block it."""
+
+    def __init__(self, command: Sequence[str], timeout: float, folder: Path | None = None) -> None:
+        self._command, self._timeout = command, timeout
+        pipe = subprocess.PIPE
+        try:
+            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder)
+        except OSError as error:
+            raise EngineError(f"cannot start `{shlex.join(command)}`: {error.strerror}") from error
+        self._input: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._output: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._errors: deque[bytes] = deque(maxlen=_STDERR_LINES)
+        _start(self._feed)
+        _start(self._drain_output)
+        self._error_reader = _start(self._drain_errors)
+
+    def send(self, lines: Iterable[str]) -> None:
+        self._input.put("".join(f"{line}\n" for line in lines).encode())
+
+    def end_input(self) -> None:
+        self._input.put(None)
+
+    def receive(self) -> str | None:
+        """The next line, or None if the program has finished without an error."""
+        try:
+            line = self._output.get(timeout=self._timeout)
+            if line is None:
+                self._output.put(None)
+                if status := self._process.wait(self._timeout):
+                    raise self.failure(f"ended with status {status}")
+                return None
+            return line.decode().rstrip("\r\n")
+        except (queue.Empty, subprocess.TimeoutExpired):
+            raise self.failure(f"gave no answer for {self._timeout:g} s") from None
+        except UnicodeDecodeError:
+            raise self.failure("wrote text that is not UTF-8") from None
+
+    def failure(self, what: str) -> EngineError:
+        """Stops the program, and describes what it did."""
+        self.close()
+        self._error_reader.join(1)
+        errors = b"".join(list(self._errors)).decode(errors="replace").strip()[-2000:]
+        ending = f"; its stderr ends with:\n{errors}" if errors else ""
+        return EngineError(f"`{shlex.join(self._command)}` {what}{ending}")
+
+    def close(self) -> None:
+        self.end_input()
+        self._process.kill()
+        self._process.wait()
+
+    def _feed(self) -> None:
+        assert self._process.stdin
+        # If the program dies, `receive` reports it.
+        with contextlib.suppress(OSError), self._process.stdin as stream:
+            for data in iter(self._input.get, None):
+                stream.write(data)
+                stream.flush()
+
+    def _drain_output(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as stream:
+            for line in stream:
+                self._output.put(line)
+        self._output.put(None)
+
+    def _drain_errors(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as stream:
+            for line in stream:
+                self._errors.append(line)
+
+
+def filter_lines(command: str, lines: Sequence[str], timeout: float) -> list[str]:
+    """Runs a command over all the lines at once, so it need not flush after each."""
+    with contextlib.closing(LineProcess(split_command(command), timeout)) as process:
+        process.send(lines)
+        process.end_input()
+        output: list[str] = []
+        while len(output) <= len(lines) and (line := process.receive()) is not None:
+            output.append(line)
+        if len(output) != len(lines):
+            count = "more lines than" if len(output) > len(lines) else f"{len(output)} lines for"
+            raise process.failure(f"wrote {count} the {len(lines)} that it was given")
+        return output
+
+
+def _start(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
