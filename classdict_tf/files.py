@@ -55,9 +55,9 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(path, getattr(error, "strerror", None) or str(error)) from error
 
 
-def decode_lines(stream: Iterable[bytes], name: str | Path) -> Iterator[str]:
+def decode_lines(stream: Iterable[bytes], name: str | Path, first: int = 1) -> Iterator[str]:
     """Lines of UTF-8. Only LF ends a line, so a stray CR or U+2028 never shifts the count."""
-    for number, line in enumerate(stream, 1):
+    for number, line in enumerate(stream, first):
         try:
             yield line.decode("utf-8-sig").rstrip("\r\n")
         except UnicodeDecodeError as error:

@@ -29,7 +29,9 @@ class _Group:
                 if "low" in rule and not number >= rule["low"]:
                     raise ClassdictError(f"{item.name} must be {rule['low']} or more, not {number}")
                 if "high" in rule and not number <= rule["high"]:
-                    raise ClassdictError(f"{item.name} must be {rule['high']} or less, not {number}")
+                    raise ClassdictError(
+                        f"{item.name} must be {rule['high']} or less, not {number}"
+                    )
 
 
 @dataclass(frozen=True)

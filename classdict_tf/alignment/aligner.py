@@ -25,7 +25,9 @@ def align(source: Sentences, target: Sentences, seed: int, threads: int = 0) -> 
         raise ClassdictError(f"only sentences of 1 to {MAX_LENGTH} words can be aligned")
     seeds = np.random.SeedSequence(seed).generate_state(2 * _CHAINS).tolist()
     sides = [(source, target)] * _CHAINS + [(target, source)] * _CHAINS
-    jobs = map_threads(lambda i: sample_links(*sides[i], seeds[i], _VOTES), range(len(sides)), threads)
+    jobs = map_threads(
+        lambda i: sample_links(*sides[i], seeds[i], _VOTES), range(len(sides)), threads
+    )
     chains = list(progress(jobs, "aligning", len(sides)))
     sources, targets = _vote(np.vstack(chains[:_CHAINS])), _vote(np.vstack(chains[_CHAINS:]))
     return grow_diag_final_and(sources, targets, source.offsets, target.offsets)

@@ -142,7 +142,9 @@ def _count_links(chain: _Chain) -> None:
         chain.jumps[MAX_LENGTH + 2 + len(given)] += 1  # From the start straight to the end.
         chain.jump_total[0] += 1
         before = -1
-        for token in range(chain.generated_offsets[sentence], chain.generated_offsets[sentence + 1]):
+        for token in range(
+            chain.generated_offsets[sentence], chain.generated_offsets[sentence + 1]
+        ):
             link = np.int64(chain.links[token])
             _count_link(chain, _cells_of(chain, token), given, link, before, len(given), 1)
             if link >= 0:

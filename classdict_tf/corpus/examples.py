@@ -57,7 +57,9 @@ def find_usage(corpus: ParallelCorpus, names: Sequence[Name], max_length: int) -
     return usages
 
 
-def choose_examples(usages: Sequence[Usage], settings: Extraction, most: int, seed: int) -> list[Example]:
+def choose_examples(
+    usages: Sequence[Usage], settings: Extraction, most: int, seed: int
+) -> list[Example]:
     """Takes one example of every name, then a second, and so on, so that no name swamps the rest."""
     chance = random.Random(seed)
 

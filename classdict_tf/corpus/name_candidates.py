@@ -48,7 +48,11 @@ def english_names(words: Sequence[str], usual_case: Mapping[str, str]) -> Iterat
             counts = lower in HEAD_WORDS and "".join(words[index + 1 : index + 2])[:1].isupper()
         else:
             counts = word[0].isupper() and lower not in FUNCTION_WORDS
-        if counts and lower not in _CAPITALISED_ANYWAY and (inside or lower.rstrip(".") not in TITLES):
+        if (
+            counts
+            and lower not in _CAPITALISED_ANYWAY
+            and (inside or lower.rstrip(".") not in TITLES)
+        ):
             start, end = index if start < 0 else start, index + 1
         elif start >= 0 and not (inside and lower in _JOINERS):
             yield Span(start, end)
@@ -62,7 +66,9 @@ def best_candidate(
     linked = {source for source, target in links if run.start <= target < run.end}
     best = _best(japanese, english, run, links, linked)
     if best is None or best.sound < 0.7:  # A rare name is often misaligned, but still sounds right.
-        others = {index for index, word in enumerate(japanese) if word.is_proper or not word.reading}
+        others = {
+            index for index, word in enumerate(japanese) if word.is_proper or not word.reading
+        }
         other = _best(japanese, english, run, links, others - linked)
         if other and other.sound >= 0.85 and (best is None or other.score + 0.5 > best.score):
             return other
@@ -115,12 +121,18 @@ def _spans_around(words: Sequence[Morpheme], anchors: set[int]) -> list[Span]:
         while high < anchor + _MAX_WORDS and high + 1 < len(words) and _joins(words[high + 1]):
             high += 1
         starts = [i for i in range(low, anchor + 1) if _is_nominal(words[i]) and _is_edge(words, i)]
-        ends = [i for i in range(anchor + 1, high + 2) if _is_nominal(words[i - 1]) and _is_edge(words, i)]
+        ends = [
+            i
+            for i in range(anchor + 1, high + 2)
+            if _is_nominal(words[i - 1]) and _is_edge(words, i)
+        ]
         spans |= {Span(start, end) for start in starts for end in ends if end - start <= _MAX_WORDS}
     return sorted(spans)
 
 
 def _is_nominal(word: Morpheme) -> bool:
+    if not word.surface[0].isalnum():
+        return False
     if word.surface in _NOT_IN_NAMES or word.surface in _INNER or HONORIFIC.fullmatch(word.surface):
         return False
     nominal = word.tag.startswith(("名詞", "接頭辞", "接尾辞-名詞的", "記号", "形状詞-一般"))

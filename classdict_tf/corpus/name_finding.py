@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from classdict_tf.alignment.aligner import align, alignable
-from classdict_tf.corpus.name_candidates import Candidate, best_candidate, english_names
+from classdict_tf.corpus.name_candidates import TITLES, Candidate, best_candidate, english_names
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.corpus.records import Name
 from classdict_tf.parallel import progress
@@ -84,7 +84,9 @@ def _collect_votes(
                 continue
             name = japanese[found.ja.start : found.ja.end]
             en = english.detokenize(words[found.en.start : found.en.end])[0]
-            if any(w.surface in DERIVING_SUFFIXES for w in japanese[found.ja.end : found.ja.end + 1]):
+            if any(
+                w.surface in DERIVING_SUFFIXES for w in japanese[found.ja.end : found.ja.end + 1]
+            ):
                 derived[en.lower()] += 1
                 continue
             pair = "".join(word.surface for word in name), en.lower()
@@ -103,7 +105,11 @@ def _observe(
     before, after = lower[found.en.start], lower[found.en.end + 1]
     if before != "the" or after in english.FUNCTION_WORDS or not after[0].isalnum():
         evidence.articles[before == "the"] += 1  # In "the Tokyo office" it is not the name's.
-    if alone and not any(word.surface.startswith("彼") for word in japanese):
+    if (
+        alone
+        and before.rstrip(".") not in TITLES
+        and not any(word.surface.startswith("彼") for word in japanese)
+    ):
         later = set(lower[found.en.end :])
         evidence.genders.update(female=bool(later & _FEMALE), male=bool(later & _MALE))
 
@@ -120,7 +126,9 @@ def _is_name(evidence: _Evidence, share: float) -> bool:
     if evidence.sound >= 0.65 and proper:
         return score >= 1.0 and share >= 0.3
     needed = 2 if proper else 3
-    return (proper or len(words) > 1) and evidence.votes >= needed and score >= 0.85 and share >= 0.5
+    return (
+        (proper or len(words) > 1) and evidence.votes >= needed and score >= 0.85 and share >= 0.5
+    )
 
 
 def _name(ja: str, evidence: _Evidence) -> Name:

@@ -89,7 +89,12 @@ def read_examples(path: Path) -> list[Example]:
     if faulty and not examples:
         raise InputError(path, "name_ja is not in ja", faulty[0])
     if faulty:
-        _log.warning("%s: skipped %d rows whose name_ja is not in ja, first on line %d", path, len(faulty), faulty[0])
+        _log.warning(
+            "%s: skipped %d rows whose name_ja is not in ja, first on line %d",
+            path,
+            len(faulty),
+            faulty[0],
+        )
     return examples
 
 
@@ -118,5 +123,7 @@ def read_classes(path: Path = DEFAULT_CLASSES) -> list[WordClass]:
 def _form(path: Path, row: Row) -> str:
     form = row.cells.get("form", "").lower()
     if form not in FORMS:
-        raise InputError(path, f"form must be {', '.join(FORMS[1:])} or empty, not {form!r}", row.line)
+        raise InputError(
+            path, f"form must be {', '.join(FORMS[1:])} or empty, not {form!r}", row.line
+        )
     return form

@@ -54,7 +54,9 @@ def read_table(path: Path, required: Sequence[str], skip_faulty: bool = True) ->
         cells = [_unguard(cell.strip()) for cell in cells]
         if not any(cells):
             continue
-        row = {name: cell for name, cell in itertools.zip_longest(header, cells, fillvalue="") if name}
+        row = {
+            name: cell for name, cell in itertools.zip_longest(header, cells, fillvalue="") if name
+        }
         empty = [name for name in required if not normalise(row[name][:20])]
         if not empty and not any(cells[len(header) :]):
             yield Row(line, row)
@@ -65,7 +67,9 @@ def read_table(path: Path, required: Sequence[str], skip_faulty: bool = True) ->
         skipped.append(f"line {line} {cause}")
     if skipped:
         more = "; …" * (len(skipped) > 5)
-        _log.warning("%s: skipped %d of its rows: %s%s", path, len(skipped), "; ".join(skipped[:5]), more)
+        _log.warning(
+            "%s: skipped %d of its rows: %s%s", path, len(skipped), "; ".join(skipped[:5]), more
+        )
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Mapping[str, str]]) -> None:
@@ -99,7 +103,9 @@ def _column_name(cell: str) -> str:
     return name if name in _KNOWN else _ALIASES.get(name, _unguard(cell.strip()))
 
 
-def _find_header(path: Path, lines: list[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
+def _find_header(
+    path: Path, lines: list[str], required: Sequence[str]
+) -> tuple[int, str, list[str]]:
     for index, line in enumerate(lines[:_HEADER_WITHIN]):
         for delimiter in _DELIMITERS:
             start = line.replace("\r", "")[: csv.field_size_limit()]
@@ -129,7 +135,9 @@ def _is_quoted_tsv(lines: list[str]) -> bool:
     return wrapped
 
 
-def _records(path: Path, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _records(
+    path: Path, lines: list[str], start: int, delimiter: str
+) -> Iterator[tuple[int, list[str]]]:
     """Each record from the header on, with the number of its first line."""
     body = lines[start:]
     if delimiter == "\t" and not _is_quoted_tsv(body):

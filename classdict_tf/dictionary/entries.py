@@ -35,7 +35,11 @@ class Dictionary:
         self._entries: dict[str, Entry] = {}
         hidden = [e.ja for e in entries if self._entries.setdefault(normalise(e.ja), e) != e]
         if hidden:
-            _log.warning("The first of several entries is used for %d spellings, such as %s", len(set(hidden)), hidden[0])
+            _log.warning(
+                "The first of several entries is used for %d spellings, such as %s",
+                len(set(hidden)),
+                hidden[0],
+            )
         self._matcher = NameMatcher(self._entries)
 
     @classmethod
@@ -47,8 +51,12 @@ class Dictionary:
             if name.columns.get("enabled", "").lower() in ("no", "false", "0"):
                 continue
             if name.columns.get("class") not in known:
-                raise InputError(path, f"{name.ja} has no current class; run `classdict build_dictionary`")
-            entries.append(Entry(name.ja, name.en, name.columns["class"], name.columns.get("form", "")))
+                raise InputError(
+                    path, f"{name.ja} has no current class; run `classdict build_dictionary`"
+                )
+            entries.append(
+                Entry(name.ja, name.en, name.columns["class"], name.columns.get("form", ""))
+            )
         return cls(entries)
 
     def mentions(self, text: str) -> list[Mention]:

@@ -13,8 +13,9 @@ from classdict_tf.text.normalising import normalise
 
 COLUMNS = (
     *("class", "predicted_class", "confidence", "runner_up", "sentences", "example"),
-    *("form", "locked", "enabled", "source_en", "source_class"),
+    *("form", "locked", "enabled", "source", "source_en", "source_class"),
 )
+CORPUS = "corpus"  # The `source` of a row that nobody listed.
 
 
 class Verdict(NamedTuple):
@@ -28,10 +29,16 @@ class Verdict(NamedTuple):
     form: str
 
 
-def merge(old: Sequence[Name], names: Sequence[Name], keep_unlisted: bool = True) -> list[Name]:
+def merge(
+    old: Sequence[Name],
+    names: Sequence[Name],
+    source: str = "names",
+    replace_extracted: bool = False,
+) -> list[Name]:
     """The rows of `old` updated from `names`, then the new names.
 
-    Without `keep_unlisted`, a row that `names` lacks stays only if a person has touched it.
+    With `replace_extracted`, a row from the corpus that `names` lacks stays only if a person has
+    touched it.
     """
     listed: defaultdict[str, dict[str, Name]] = defaultdict(dict)
     for name in names:
@@ -46,10 +53,10 @@ def merge(old: Sequence[Name], names: Sequence[Name], keep_unlisted: bool = True
         if len(listed[ja]) == len(sources[ja]) == 1:  # The names file may have a new translation.
             en = next(iter(listed[ja]))
         if en in listed[ja]:
-            rows.append(_updated(row, _new_row(listed[ja].pop(en))))
-        elif keep_unlisted or _is_touched(row):
+            rows.append(_updated(row, _new_row(listed[ja].pop(en), source)))
+        elif not replace_extracted or row.columns.get("source") != CORPUS or _is_touched(row):
             rows.append(row)
-    return rows + [_new_row(name) for group in listed.values() for name in group.values()]
+    return rows + [_new_row(name, source) for group in listed.values() for name in group.values()]
 
 
 def with_verdict(row: Name, verdict: Verdict) -> Name:
@@ -77,21 +84,25 @@ def persons_class(row: Name) -> str:
     return given if locked or given != row.columns.get("predicted_class") else ""
 
 
-def _new_row(name: Name) -> Name:
-    sources = {"source_en": name.en, "source_class": persons_class(name)}
+def _new_row(name: Name, source: str) -> Name:
+    sources = {"source": source, "source_en": name.en, "source_class": persons_class(name)}
     return Name(name.ja, name.en, {**sources, **name.columns})
 
 
 def _updated(row: Name, new: Name) -> Name:
+    if new.columns["source"] == CORPUS != row.columns.get("source"):
+        return row  # What a person listed outranks what the program found.
     columns = {**new.columns, **{key: value for key, value in row.columns.items() if value}}
     edited = persons_class(row) not in ("", row.columns.get("source_class"))
     if not edited:
         given = persons_class(new)
         columns |= {"class": given, "locked": "yes" if given else ""}
-    columns |= {key: new.columns[key] for key in ("source_en", "source_class")}
+    columns |= {key: new.columns[key] for key in ("source", "source_en", "source_class")}
     return Name(row.ja, new.en if row.en == row.columns.get("source_en") else row.en, columns)
 
 
 def _is_touched(row: Name) -> bool:
-    theirs = any(value for key, value in row.columns.items() if key not in COLUMNS or key == "enabled")
+    theirs = any(
+        value for key, value in row.columns.items() if key not in COLUMNS or key == "enabled"
+    )
     return theirs or bool(persons_class(row)) or row.en != row.columns.get("source_en")

@@ -5,7 +5,10 @@ RIBES = NKT × precision^alpha × brevity^beta. Equation 2 of Takai et al. is th
 
 import math
 from collections.abc import Sequence
+from pathlib import Path
 
+from classdict_tf.errors import InputError
+from classdict_tf.files import read_lines
 from classdict_tf.settings import Ribes
 
 Words = Sequence[str]
@@ -30,6 +33,22 @@ def line_ribes(references: Sequence[str], hypothesis: str, settings: Ribes = Rib
     """As the script scores a line: lower-cased, split at spaces, against its best reference."""
     words = hypothesis.lower().split()
     return max(ribes(line.lower().split(), words, settings) for line in references)
+
+
+def file_ribes(
+    references: Sequence[Path], hypothesis: Path, settings: Ribes = Ribes()
+) -> list[float]:
+    """The score of each line. A corpus's RIBES is their mean."""
+    lines = list(read_lines(hypothesis))
+    if not lines:
+        raise InputError(hypothesis, "is empty")
+    columns = [list(read_lines(path)) for path in references]
+    for path, column in zip(references, columns, strict=True):
+        if len(column) != len(lines):
+            raise InputError(path, f"has {len(column)} lines, but {hypothesis} has {len(lines)}")
+        if blank := [number for number, line in enumerate(column, 1) if not line.strip()]:
+            raise InputError(path, "a reference cannot be empty", blank[0])
+    return [line_ribes(row, line, settings) for line, *row in zip(lines, *columns, strict=True)]
 
 
 def _reference_positions(reference: Words, hypothesis: Words) -> list[int]:
@@ -64,8 +83,12 @@ def _context(
     shift = step
     while there and 0 <= index + shift < len(hypothesis):
         word = hypothesis[index + shift]
-        there = [p for p in there if 0 <= p + shift < len(reference) and reference[p + shift] == word]
-        here = [p for p in here if 0 <= p + shift < len(hypothesis) and hypothesis[p + shift] == word]
+        there = [
+            p for p in there if 0 <= p + shift < len(reference) and reference[p + shift] == word
+        ]
+        here = [
+            p for p in here if 0 <= p + shift < len(hypothesis) and hypothesis[p + shift] == word
+        ]
         if len(there) == len(here) == 1:
             return abs(shift), there[0]
         shift += step

@@ -48,7 +48,9 @@ class Recaser:
         # A word that is frequent, yet only ever starts sentences, is no name: "Hello".
         trusted = usual[(inner_seen > 0) | (seen < 20)]
         words = [spell[word] for word in trusted.tolist() if spell[word] != spell[word].lower()]
-        pairs = [f"{spell[a]} {spell[b]}" for a, b in zip(left[unusual], right[unusual], strict=True)]
+        pairs = [
+            f"{spell[a]} {spell[b]}" for a, b in zip(left[unusual], right[unusual], strict=True)
+        ]
         return cls({w.lower(): w for w in ["I", *words]}, {p.lower(): p for p in pairs})
 
     def recase(self, tokens: Sequence[str]) -> list[str]:

@@ -35,13 +35,17 @@ class NameMatcher:
         if not len(self._automaton):
             return []
         folded, offsets = fold_with_offsets(text)
-        hits = [Match(Span(end + 1 - len(n), end + 1), n) for end, n in self._automaton.iter(folded)]
+        hits = [
+            Match(Span(end + 1 - len(n), end + 1), n) for end, n in self._automaton.iter(folded)
+        ]
         if not hits:
             return []
         words = _Words(folded)
         found: list[Match] = []
         for hit in sorted(hits, key=lambda hit: (-len(hit.name), hit.span)):
-            if not any(hit.span.overlaps(other.span) for other in found) and words.is_name(hit.span):
+            if not any(hit.span.overlaps(other.span) for other in found) and words.is_name(
+                hit.span
+            ):
                 found.append(hit)
         return [
             Match(Span(offsets[span.start], offsets[span.end]), name)

@@ -62,7 +62,9 @@ def put_names_back(source: str, translation: str, spots: Sequence[Spot]) -> str:
     limits = [spot.place.start for spot in spots[1:]] + [len(translation)]
     edits: list[tuple[Span, str]] = []
     for spot, limit in zip(spots, limits, strict=True):
-        edits.append(_name_edit(source, translation[:limit], spot, edits[-1][0].end if edits else 0))
+        edits.append(
+            _name_edit(source, translation[:limit], spot, edits[-1][0].end if edits else 0)
+        )
     others = _stray_titles(source, translation) + _pronouns(source, translation, spots)
     edits += [edit for edit in others if not any(edit[0].overlaps(span) for span, _ in edits)]
     text = splice(translation, edits)[0].strip()
@@ -107,9 +109,17 @@ def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, st
             bare = without_article(name)
             indefinite = "an" if re.match("(?i)[aeio]|u(?!ni|.$)", bare) else "a"
             name = f"{'the' if article.lower() == 'the' else indefinite} {bare}"
-    elif article.lower() in _DETERMINERS - {"that", "which"} or article.endswith("'s") and article.lower()[:-2] not in FUNCTION_WORDS:
+    elif (
+        article.lower() in _DETERMINERS - {"that", "which"}
+        or article.endswith("'s")
+        and article.lower()[:-2] not in FUNCTION_WORDS
+    ):
         name = without_article(name)
-    elif article and article.lower() not in FUNCTION_WORDS and _has_article_before(text, floor, start - len(article) - 1):
+    elif (
+        article
+        and article.lower() not in FUNCTION_WORDS
+        and _has_article_before(text, floor, start - len(article) - 1)
+    ):
         name = without_article(name)  # "a famous Louvre", not "a famous the Louvre".
     if name.endswith("'s") and text.startswith("'s", end):  # "McDonald's's"
         end += 2
@@ -140,7 +150,9 @@ def _pronouns(source: str, text: str, spots: Sequence[Spot]) -> list[tuple[Span,
     if len(spots) > 1 or form not in _PRONOUNS:
         return []
     right, explained = _PRONOUNS[form]
-    if re.search(explained, source) or not source.startswith(("は", "が", "も"), spots[0].mention.span.end):
+    if re.search(explained, source) or not source.startswith(
+        ("は", "が", "も"), spots[0].mention.span.end
+    ):
         return []
     wrong = re.compile(rf"\b({'|'.join(right)})\b").finditer(text, spots[0].place.end)
     return [(Span(*pronoun.span()), right[pronoun[0]]) for pronoun in wrong]

@@ -22,11 +22,23 @@ class MosesEngine(PhraseBasedEngine):
     threads = 2  # One call prepares its text while the other waits for Moses.
 
     def __init__(
-        self, program: Path, ini: Path, recaser: Recaser, settings: Moses = Moses(), threads: int = 0
+        self,
+        program: Path,
+        ini: Path,
+        recaser: Recaser,
+        settings: Moses = Moses(),
+        threads: int = 0,
     ) -> None:
         super().__init__(recaser, settings)
         # Both programs mark phrases under -t; only `moses` can print the word alignment.
-        command = [str(program), "-f", str(ini.absolute()), "-t", "-threads", str(thread_count(threads))]
+        command = [
+            str(program),
+            "-f",
+            str(ini.absolute()),
+            "-t",
+            "-threads",
+            str(thread_count(threads)),
+        ]
         command += split_command(settings.moses_args)
         self._process = LineProcess(command, settings.moses_timeout, model_folder(ini))
         self._lock = threading.Lock()
@@ -37,11 +49,15 @@ class MosesEngine(PhraseBasedEngine):
     def decode(self, sentences: Sequence[Tokens]) -> list[Decoded]:
         lines: list[str] = []
         with self._lock:
-            self._process.send([*(" ".join(sentence.words) for sentence in sentences), END_OF_BATCH])
+            self._process.send(
+                [*(" ".join(sentence.words) for sentence in sentences), END_OF_BATCH]
+            )
             while len(lines) <= len(sentences):
                 line = self._process.receive()
                 if line is None:
-                    raise self._process.failure(f"ended after {len(lines)} of {len(sentences)} lines")
+                    raise self._process.failure(
+                        f"ended after {len(lines)} of {len(sentences)} lines"
+                    )
                 ends_batch = line.split()[:1] == [END_OF_BATCH]
                 if len(lines) == len(sentences) and ends_batch:
                     return list(map(parse_output, lines))

@@ -50,7 +50,9 @@ class PhraseBasedEngine(ABC):
     def _tokenize(self, sources: Sequence[Source]) -> Sequence[tuple[list[str], list[Span] | None]]:
         spans = [[mark.span for mark in source.marks] for source in sources]
         if not self._settings.moses_tokenizer:
-            return [japanese.tokenize_around(s.text, at) for s, at in zip(sources, spans, strict=True)]
+            return [
+                japanese.tokenize_around(s.text, at) for s, at in zip(sources, spans, strict=True)
+            ]
         pieces = [japanese.split_at(s.text, at) for s, at in zip(sources, spans, strict=True)]
         lines = [" ".join(" ".join(parts).replace("\0", " ").split()) for parts in pieces]
         output = filter_lines(self._settings.moses_tokenizer, lines, self._settings.moses_timeout)

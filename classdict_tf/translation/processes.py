@@ -28,7 +28,9 @@ class LineProcess:
         self._command, self._timeout = command, timeout
         pipe = subprocess.PIPE
         try:
-            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder)
+            self._process = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder
+            )
         except OSError as error:
             raise EngineError(f"cannot start `{shlex.join(command)}`: {error.strerror}") from error
         self._input: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()

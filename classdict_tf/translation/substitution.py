@@ -123,7 +123,11 @@ class _Sentence:
         """How often the source holds the stand-in, in its own right or in a name's place."""
         others = (slot.stand_in for slot in self._slots if slot.stand_in)
         swapped = sum(stand_in.ja in o.ja or stand_in.en.lower() in o.en.lower() for o in others)
-        return swapped + self._rest.count(fold(stand_in.ja)) + len(find_phrase(stand_in.en, self._rest))
+        return (
+            swapped
+            + self._rest.count(fold(stand_in.ja))
+            + len(find_phrase(stand_in.en, self._rest))
+        )
 
     def _locate(self, index: int, translation: Translation) -> list[Span]:
         """Where the slot's name belongs; nowhere, unless that is certain."""
@@ -166,7 +170,9 @@ class ClassTranslator:
         waiting = dict(enumerate(map(self._sentence, requests)))
         results: dict[int, Result] = {}
         while waiting:
-            translations = self.engine.translate([sentence.source() for sentence in waiting.values()])
+            translations = self.engine.translate(
+                [sentence.source() for sentence in waiting.values()]
+            )
             for index, translation in zip(list(waiting), translations, strict=True):
                 if result := waiting[index].result(translation):
                     results[index] = result

@@ -13,7 +13,10 @@ from classdict_tf.word_classes import WordClass
 _LINES_PER_JOB = 64
 _LONG_LINE = 120  # Characters. A longer line is translated a sentence at a time.
 _LONGEST_PIECE = 1000
-_SENTENCE = re.compile(rf".{{1,{_LONGEST_PIECE}}}?(?:[。！？!?]+(?![。！？!?」』）)])|\Z)|.{{1,{_LONGEST_PIECE}}}", re.DOTALL)
+_SENTENCE = re.compile(
+    rf".{{1,{_LONGEST_PIECE}}}?(?:[。！？!?]+(?![。！？!?」』）)])|\Z)|.{{1,{_LONGEST_PIECE}}}",
+    re.DOTALL,
+)
 
 
 class Translator:
@@ -31,7 +34,9 @@ class Translator:
 
     def _translate(self, lines: list[str]) -> list[Result]:
         groups = [_sentences(line, self._dictionary.mentions(line)) for line in lines]
-        results = iter(self._translator.translate([request for group in groups for request in group]))
+        results = iter(
+            self._translator.translate([request for group in groups for request in group])
+        )
         parts = ([next(results) for _ in group] for group in groups)
         return [
             Result(" ".join(p.text for p in part if p.text), [n for p in part for n in p.names])
@@ -41,7 +46,11 @@ class Translator:
 
 def _sentences(line: str, mentions: Sequence[Mention]) -> list[Request]:
     """Cuts a long line into sentences, but never through a name."""
-    ends = [piece.end() for piece in _SENTENCE.finditer(line)] if len(line) > _LONG_LINE else [len(line)]
+    ends = (
+        [piece.end() for piece in _SENTENCE.finditer(line)]
+        if len(line) > _LONG_LINE
+        else [len(line)]
+    )
     ends = [end for end in ends if not any(m.span.start < end < m.span.end for m in mentions)]
     return [
         Request(

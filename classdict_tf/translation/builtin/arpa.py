@@ -58,7 +58,9 @@ def read_arpa(path: Path) -> NgramModel:
 
     found = [sum(len(part.words) for part in parts) for parts in sections]
     if not sizes or found != sizes:
-        raise InputError(path, f"is no whole ARPA file: it declares {sizes} n-grams and has {found}")
+        raise InputError(
+            path, f"is no whole ARPA file: it declares {sizes} n-grams and has {found}"
+        )
     if len(ids) != sizes[0] or not {START, END} <= ids.keys():
         raise InputError(path, f"must list each word once as a 1-gram, {START} and {END} included")
     if UNKNOWN not in ids:
@@ -72,7 +74,9 @@ def read_arpa(path: Path) -> NgramModel:
 def _read_ngrams(block: columns.Block, n: int, ids: dict[str, int]) -> NgramTable:
     fields, lengths = columns.split_words(block.lines)
     has_backoff = lengths == n + 2
-    block.require(has_backoff | (lengths == n + 1), f"needs a score, {n} words and maybe a back-off")
+    block.require(
+        has_backoff | (lengths == n + 1), f"needs a score, {n} words and maybe a back-off"
+    )
     starts = offsets_of(lengths)[:-1]
     words = columns.word_ids(fields.take((starts[:, None] + np.arange(1, n + 1)).ravel()), ids)
     scores = block.floats(fields.take(starts))[:, 0]

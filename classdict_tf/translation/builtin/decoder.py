@@ -72,7 +72,9 @@ class Decoder:
         weights = np.abs(model.weights)
         self._nat = max(weights[feature.LANGUAGE_MODEL], weights[feature.WORDS :].sum() / 20, 1e-9)
 
-    def decode_all(self, sentences: Iterable[Sequence[str]], threads: int = 0) -> Iterator[Hypothesis]:
+    def decode_all(
+        self, sentences: Iterable[Sequence[str]], threads: int = 0
+    ) -> Iterator[Hypothesis]:
         """The best hypothesis for each sentence, in order, on all cores."""
         for part in map_threads(self.decode, chunks(sentences, _SENTENCES_PER_JOB), threads):
             yield from (hypotheses[0] for hypotheses in part)
@@ -89,7 +91,9 @@ class Decoder:
         if longest > MAX_TOKENS:
             raise ClassdictError(f"a sentence may have {MAX_TOKENS} tokens; one has {longest}")
         batch, extras = self._batch(sentences, required)
-        widest = max([model.limits.source_length, *(s.end - s.start for r in required for s, _ in r)])
+        widest = max(
+            [model.limits.source_length, *(s.end - s.start for r in required for s, _ in r)]
+        )
         limits = model.limits._replace(source_length=widest)
         size, beam = max(settings.stack_size, n_best), settings.beam * self._nat
         lattice = Lattice(
@@ -148,7 +152,9 @@ class Decoder:
 
 
 @inline
-def _count_phrase(scorer: Scorer, found: Options, lattice: Lattice, at: int, features: Array) -> None:
+def _count_phrase(
+    scorer: Scorer, found: Options, lattice: Lattice, at: int, features: Array
+) -> None:
     """Adds the features of a hypothesis's last phrase, all but the language model's."""
     new = lattice.hypotheses[at]
     old, option, table = lattice.hypotheses[new.previous], found.options[new.option], scorer.table
@@ -167,7 +173,9 @@ def _count_phrase(scorer: Scorer, found: Options, lattice: Lattice, at: int, fea
 
 
 @inline
-def _trace(scorer: Scorer, found: Options, lattice: Lattice, last: int, out: _Output, number: int) -> None:
+def _trace(
+    scorer: Scorer, found: Options, lattice: Lattice, last: int, out: _Output, number: int
+) -> None:
     """Writes out hypothesis `last` of the lattice as output `number`."""
     features, at, end = out.features[number], last, out.ends[number]
     while lattice.hypotheses[at].previous >= 0:

@@ -28,4 +28,4 @@ class BuiltinEngine(PhraseBasedEngine):
     def decode(self, sentences: Sequence[Tokens]) -> list[Decoded]:
         required = [[mark for mark in s.marks or () if mark[1]] for s in sentences]
         results = self._decoder.decode([sentence.words for sentence in sentences], required)
-        return [Decoded(best.words, best.origins[:, :2].tolist()) for best, in results]
+        return [Decoded(best.words, best.origins[:, :2].tolist()) for (best,) in results]

@@ -37,7 +37,9 @@ def save_compiled(model: Model, ini_path: Path) -> None:
     """Stores the model beside the text files that hold the same, for `load_model` to find."""
     folder = ini_path.parent / _COMPILED
     model.save(folder)
-    files = {p.name: [p.stat().st_mtime_ns, file_fingerprint(p)] for p in _files(read_ini(ini_path))}
+    files = {
+        p.name: [p.stat().st_mtime_ns, file_fingerprint(p)] for p in _files(read_ini(ini_path))
+    }
     write_json(folder / "origin.json", {"ini": file_fingerprint(ini_path), "files": files})
 
 
@@ -46,4 +48,6 @@ def _files(ini: MosesIni) -> list[Path]:
 
 
 def _unchanged(path: Path, modified: int, content: str) -> bool:
-    return path.exists() and (path.stat().st_mtime_ns == modified or file_fingerprint(path) == content)
+    return path.exists() and (
+        path.stat().st_mtime_ns == modified or file_fingerprint(path) == content
+    )

@@ -89,7 +89,9 @@ class Model:
             int(phrases.targets.lengths.max()),
         )
         vocabularies = phrases.source_vocabulary, phrases.target_vocabulary, ngrams.vocabulary
-        return cls(*vocabularies, table, compile_language_model(ngrams), np.array(ini.weights), limits)
+        return cls(
+            *vocabularies, table, compile_language_model(ngrams), np.array(ini.weights), limits
+        )
 
     def weighted(self, weights: Array, phrases: Array | None = None, threads: int = 0) -> "Model":
         """The model under new weights. Only `phrases`, if given, can then be translated."""

@@ -29,7 +29,12 @@ _REORDERING_TYPES = {
 _FACTOR_OPTIONS = {"factor", "input-factor", "output-factor"}
 _OPTIONS = {"name", "path", "num-features", "type", "table-limit", "order", "load", "lazyken"}
 _OPTIONS |= _FACTOR_OPTIONS | {"tuneable"}
-_FIXED_SECTIONS = {"input-factors": "0", "output-factors": "0", "mapping": "0 T 0", "inputtype": "0"}
+_FIXED_SECTIONS = {
+    "input-factors": "0",
+    "output-factors": "0",
+    "mapping": "0 T 0",
+    "inputtype": "0",
+}
 # These steer Moses' own search or logging, and leave the model as it is.
 _IGNORED_SECTIONS = {"threads", "verbose", "v", "stack", "s", "beam-threshold", "b"}
 _IGNORED_SECTIONS |= {"search-algorithm", "cube-pruning-pop-limit", "cube-pruning-diversity"}

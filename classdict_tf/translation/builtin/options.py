@@ -136,7 +136,9 @@ def _allowed(batch: Batch, tokens: Array, start: int, end: int, words: Array) ->
 
 
 @inline
-def _fill_span(scorer: Scorer, batch: Batch, base: int, start: int, end: int, found: Options) -> None:
+def _fill_span(
+    scorer: Scorer, batch: Batch, base: int, start: int, end: int, found: Options
+) -> None:
     """A word, or a span with required words, that the table cannot give gets one option."""
     table, weights, tokens = scorer.table, scorer.weights, batch.tokens[base:]
     span = found.spans[start, end - start - 1]
@@ -156,7 +158,11 @@ def _fill_span(scorer: Scorer, batch: Batch, base: int, start: int, end: int, fo
                 _add_word(found, table.lm_words[word] + 0, word + 0)
             size, score = len(words), row_score(table, weights, row)
         elif found.used[0] == span.first and end == single and start == token.span_start:
-            row, extra, size = (REQUIRED, token.first + 0, token.count + 0) if token.count else (COPIED, base + start, 1)
+            row, extra, size = (
+                (REQUIRED, token.first + 0, token.count + 0)
+                if token.count
+                else (COPIED, base + start, 1)
+            )
             for index in range(extra, extra + size):
                 _add_word(found, batch.extra_lm_words[index] + 0, ~index)
             score = weights[feature.PHRASES] - weights[feature.WORDS] * size

@@ -162,7 +162,9 @@ def _lexical_weight(lexicon: Array, f: Array, e: Array, links: int, by_target: b
             null = inner == len(others)
             if count == 0 if null else links & _bit(outer, inner, by_target) != 0:
                 word, other = words[outer] + 0, _NULL if null else others[inner] + 0
-                cell = lexicon[probe(lexicon, other << 32 | word if by_target else word << 32 | other)]
+                cell = lexicon[
+                    probe(lexicon, other << 32 | word if by_target else word << 32 | other)
+                ]
                 total += cell.of_target if by_target else cell.of_source
                 count += 1
         weight *= total / count
@@ -176,7 +178,12 @@ def _phrase(phrases: Phrases, index: int) -> Array:
 
 @kernel
 def _score(
-    sources: Phrases, targets: Phrases, found: Occurrences, bounds: Array, lexicon: Array, out: _Rows
+    sources: Phrases,
+    targets: Phrases,
+    found: Occurrences,
+    bounds: Array,
+    lexicon: Array,
+    out: _Rows,
 ) -> None:
     """Gives each row its links, its two lexical weights and its counts of orientations."""
     for row in range(len(out.links)):

@@ -21,7 +21,10 @@ _MAX_PHRASE_LENGTH = 255
 
 def write_tables(table: PhraseTable, phrases: Path, reordering: Path, threads: int = 0) -> None:
     """Writes two gzip files."""
-    source_words, target_words = pa.array(table.source_vocabulary), pa.array(table.target_vocabulary)
+    source_words, target_words = (
+        pa.array(table.source_vocabulary),
+        pa.array(table.target_vocabulary),
+    )
     sources, targets = table.sources, table.targets
 
     def block(start: int) -> tuple[bytes, bytes]:
@@ -135,7 +138,9 @@ def _read_reordering(path: Path | None, pairs: Column) -> Array:
 def _fields(block: Block) -> list[Column]:
     """The first four fields; the fourth may be missing."""
     fields = pc.split_pattern(pc.binary_join_element_wise(block.lines, "", "|||"), "|||")
-    block.require(pc.list_value_length(fields).to_numpy() >= 4, "needs source ||| target ||| scores")
+    block.require(
+        pc.list_value_length(fields).to_numpy() >= 4, "needs source ||| target ||| scores"
+    )
     return [pc.ascii_trim_whitespace(pc.list_element(fields, index)) for index in range(4)]
 
 
@@ -147,7 +152,9 @@ def _logarithms(block: Block, texts: Column, count: int) -> Array:
     numbers, lengths = columns.split_words(texts)
     block.require(lengths == count, f"must have {count} scores, as moses.ini says")
     values = block.floats(numbers)
-    block.require(((values >= 0) & (values < np.inf)).all(axis=1), "has a negative or infinite score")
+    block.require(
+        ((values >= 0) & (values < np.inf)).all(axis=1), "has a negative or infinite score"
+    )
     return np.log(np.maximum(values, np.exp(_LOWEST_SCORE))).astype(np.float32)
 
 
@@ -163,4 +170,6 @@ def _link_bits(texts: Column) -> Array:
 
 
 def _phrases(words: Array, lengths: Array, rows: Array) -> Phrases:
-    return Phrases(words, offsets_of(lengths)[rows].astype(np.int32), lengths[rows].astype(np.uint8))
+    return Phrases(
+        words, offsets_of(lengths)[rows].astype(np.int32), lengths[rows].astype(np.uint8)
+    )

@@ -44,7 +44,9 @@ def train_model(
     training = np.flatnonzero(usable & ~corpus.sharing_a_side_with(corpus.pairs[i] for i in tuning))
     if not len(training):
         raise ClassdictError("no sentence pair is left to train the engine on; use a larger corpus")
-    _log.info("  %d pairs to train on, %d to tune on, %d withheld", len(training), count, withheld.sum())
+    _log.info(
+        "  %d pairs to train on, %d to tune on, %d withheld", len(training), count, withheld.sum()
+    )
 
     source, target = ja.take(training), en.take(training)
     alignment = align(source, target, seed, threads)
@@ -65,6 +67,8 @@ def train_model(
     write_arpa(ngrams, ini.language_model)
     model = Model.build(phrases, ngrams, ini)
     del phrases, ngrams
-    weights = tune(model, list(ja.take(tuning)), list(en.take(tuning)), settings.tuning_rounds, threads)
+    weights = tune(
+        model, list(ja.take(tuning)), list(en.take(tuning)), settings.tuning_rounds, threads
+    )
     write_ini(dataclasses.replace(ini, weights=tuple(weights.tolist())), folder / "moses.ini")
     save_compiled(model.weighted(weights, threads=threads), folder / "moses.ini")

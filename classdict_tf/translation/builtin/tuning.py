@@ -42,7 +42,13 @@ class _Pool:
         if text not in self._known:
             totals = [max(len(words) - order, 0) for order in range(4)]
             matches = ngram_matches(self._ngrams, words, 4)
-            self._known[text] = [*matches, *totals, len(self._reference), ribes(self._reference, words), 1]
+            self._known[text] = [
+                *matches,
+                *totals,
+                len(self._reference),
+                ribes(self._reference, words),
+                1,
+            ]
         self.rows[features.astype(np.float32).tobytes()] = features, self._known[text]
         return self._known[text]
 
@@ -63,12 +69,16 @@ def tune(
     for round_ in progress(range(rounds + 1), "tuning", rounds + 1):
         decoder = Decoder(model.weighted(weights, phrases, threads), _SEARCH)
         decode = functools.partial(_decode, decoder, _N_BEST if round_ < rounds else 1)
-        statistics = np.concatenate(list(map_threads(decode, chunks(pools, 16), threads))).sum(axis=0)
+        statistics = np.concatenate(list(map_threads(decode, chunks(pools, 16), threads))).sum(
+            axis=0
+        )
         tried.append((_objective(statistics)[0], statistics[_RIBES] / len(pools), weights))
         if round_ < rounds:
             weights = _optimise(pools, weights)
     _, score, best = max(tried, key=lambda trial: trial[0])
-    _log.info("  RIBES on %d tuning pairs: %.4f untuned, %.4f tuned", len(pools), tried[0][1], score)
+    _log.info(
+        "  RIBES on %d tuning pairs: %.4f untuned, %.4f tuned", len(pools), tried[0][1], score
+    )
     return best
 
 
@@ -90,8 +100,14 @@ def _objective(statistics: Array) -> tuple[float, Array]:
     shortfall = 100 * (statistics[_REFERENCE] / totals[0] - 1)
     value = np.log(matches / totals).mean() - np.logaddexp(0, shortfall) / 100
     gradient = np.zeros(len(statistics))
-    gradient[_MATCHES], gradient[_TOTALS], gradient[_RIBES] = 0.25 / matches, -0.25 / totals, _RIBES_WEIGHT / gain
-    gradient[_TOTALS.start] += (1 + np.tanh(shortfall / 2)) / 2 * statistics[_REFERENCE] / totals[0] ** 2
+    gradient[_MATCHES], gradient[_TOTALS], gradient[_RIBES] = (
+        0.25 / matches,
+        -0.25 / totals,
+        _RIBES_WEIGHT / gain,
+    )
+    gradient[_TOTALS.start] += (
+        (1 + np.tanh(shortfall / 2)) / 2 * statistics[_REFERENCE] / totals[0] ** 2
+    )
     return value + _RIBES_WEIGHT * np.log(gain / statistics[_COUNT]), gradient
 
 

@@ -1,0 +1,68 @@
+"""A classifier with all that it needs: word classes, word vectors, encoder and network."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from classdict_tf.arrays import Array
+from classdict_tf.classifier.contexts import Context
+from classdict_tf.classifier.embeddings import Embeddings
+from classdict_tf.classifier.encoding import Encoder, Tensor
+from classdict_tf.classifier.network import build_network
+from classdict_tf.files import read_json, write_json
+from classdict_tf.parallel import chunks, map_threads
+from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.settings import Network, Settings, plain_values
+from classdict_tf.word_classes import WordClass, from_plain, to_plain
+
+INPUTS = [tf.TensorSpec([None], tf.string, name=field) for field in Context._fields]
+_BATCH = 1024
+
+
+class Classifier:
+    def __init__(
+        self,
+        classes: Sequence[WordClass],
+        embeddings: Embeddings,
+        settings: Network = Network(),
+        seed: int = 1,
+    ) -> None:
+        self.classes, self.embeddings, self.settings = classes, embeddings, settings
+        self.encoder = Encoder(embeddings.words, settings)
+        self.network = build_network(embeddings.vectors, len(classes), settings, seed)
+        self._compiled = tf.function(self.probabilities, input_signature=INPUTS, autograph=False)
+
+    def probabilities(self, before: Tensor, name: Tensor, after: Tensor, english: Tensor) -> Tensor:
+        """The whole graph, from the fields of Context to float32 [batch, classes]."""
+        return tf.nn.softmax(
+            self.network(self.encoder(before, name, after, english), training=False)
+        )
+
+    def predict(self, contexts: Sequence[Context]) -> Array:
+        """float32 [contexts, classes]. A row does not depend on the other contexts."""
+        run = self._compiled.get_concrete_function()
+        parts = map_threads(lambda batch: run(*as_tensors(batch)).numpy(), chunks(contexts, _BATCH))
+        return np.concatenate([np.empty((0, len(self.classes)), np.float32), *parts])
+
+    def save(self, folder: Path) -> None:
+        self.embeddings.save(folder)
+        about = {"classes": to_plain(self.classes), "settings": plain_values(self.settings)}
+        write_json(folder / "classifier.json", about)
+        np.savez(
+            folder / "weights.npz", **{w.path: w.numpy() for w in self.network.trainable_weights}
+        )
+
+    @classmethod
+    def load(cls, folder: Path) -> "Classifier":
+        about = read_json(folder / "classifier.json")
+        settings = Settings().changed(about["settings"]).network
+        classifier = cls(from_plain(about["classes"]), Embeddings.load(folder), settings)
+        with np.load(folder / "weights.npz") as stored:
+            for weight in classifier.network.trainable_weights:
+                weight.assign(stored[weight.path])
+        return classifier
+
+
+def as_tensors(contexts: Sequence[Context]) -> list[Tensor]:
+    return [tf.constant(field, tf.string) for field in zip(*contexts, strict=True)]

@@ -1,0 +1,29 @@
+"""A name in a sentence, as the classifier reads it."""
+
+from typing import NamedTuple
+
+from classdict_tf.text.english import without_article
+from classdict_tf.text.japanese import tokenize_around
+from classdict_tf.text.normalising import normalise
+from classdict_tf.text.spans import Span
+
+
+class Context(NamedTuple):
+    """The Japanese parts are tokens with spaces between them."""
+
+    before: str
+    name: str
+    after: str
+    english: str  # The name's. It may be empty.
+
+    @classmethod
+    def of(cls, sentence: str, span: Span, english: str) -> "Context":
+        tokens, ((start, end),) = tokenize_around(sentence, [span])
+        parts = tokens[:start], tokens[start:end], tokens[end:]
+        before, name, after = map(" ".join, parts)
+        return cls(before, name, after, without_article(normalise(english)))
+
+    @classmethod
+    def alone(cls, name: str, english: str) -> "Context":
+        """For a name with no sentence."""
+        return cls.of(name, Span(0, len(name)), english)

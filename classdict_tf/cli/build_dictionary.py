@@ -1,0 +1,22 @@
+"""`classdict build_dictionary`."""
+
+from absl import flags
+
+from classdict_tf.cli import options
+from classdict_tf.cli.streams import write_lines
+
+
+def define_flags(values: flags.FlagValues) -> None:
+    options.define_work_dir(values)
+    for name, text in {
+        "names": "Names to classify: ja, en. Default: the work directory's.",
+        "text": "Japanese lines that hold the names. Default: the work directory's.",
+        "output": "The dictionary to write or update; CSV if it ends in .csv. Default: the work directory's.",
+    }.items():
+        flags.DEFINE_string(name, None, text, values)
+
+
+def main(name: str, values: flags.FlagValues) -> None:
+    from classdict_tf.pipeline.dictionaries import build_dictionary
+
+    write_lines([str(build_dictionary(values.work_dir, values.names, values.output, values.text))])

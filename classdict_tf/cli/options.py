@@ -1,0 +1,52 @@
+"""Flags: those made from settings, and those that several commands share."""
+
+import dataclasses
+import textwrap
+from typing import Any
+
+from absl import flags
+
+from classdict_tf.settings import Settings
+
+_DEFINE: dict[type, Any] = {
+    int: flags.DEFINE_integer,
+    float: flags.DEFINE_float,
+    tuple: flags.DEFINE_list,
+}
+
+
+def define_settings(values: flags.FlagValues, *groups: Any) -> None:
+    for group in groups:
+        for item in dataclasses.fields(group):
+            define = _DEFINE.get(type(item.default), flags.DEFINE_string)
+            default = (
+                list(map(str, item.default)) if isinstance(item.default, tuple) else item.default
+            )
+            define(item.name, default, item.metadata["help"], flag_values=values)
+
+
+def given_settings(values: flags.FlagValues) -> dict[str, Any]:
+    """Only the settings that were given: a work directory remembers the others."""
+    names = (name for group in Settings().groups() for name in vars(group))
+    return {name: values[name].value for name in names if name in values and values[name].present}
+
+
+def define_work_dir(values: flags.FlagValues) -> None:
+    flags.DEFINE_string("work_dir", "work", "Folder of the settings and results.", values)
+
+
+def define_threads(values: flags.FlagValues) -> None:
+    flags.DEFINE_integer(
+        "threads", 0, "Threads to translate and align with; 0 for all cores.", 0, flag_values=values
+    )
+
+
+def describe_flags(values: flags.FlagValues) -> str:
+    lines = []
+    for name in values:
+        flag = values[name]
+        default = "" if flag.default in (None, "") else f"={flag.default_as_str.strip(chr(39))}"
+        lines += [f"  --{name}{default}", textwrap.indent(textwrap.fill(flag.help, 90), " " * 6)]
+    return "\n".join(
+        [*lines, "  --flagfile=FILE", "      Read more flags from a file, one a line."]
+    )

@@ -1,0 +1,137 @@
+"""The labels as a TensorFlow Datasets dataset."""
+
+import contextlib
+import io
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow_datasets as tfds
+
+from classdict_tf.corpus.records import Example
+from classdict_tf.errors import ClassdictError
+from classdict_tf.files import write_json
+from classdict_tf.labelling.scoring import Labelled, Labeller
+from classdict_tf.parallel import progress
+
+_CITATION = """@misc{takai,
+  title={Automatic Method to Build a Dictionary for Class-based Translation Systems},
+  author={Takai, Kohichi and Hattori, Gen and Yasuda, Keiji and Heracleous, Panikos and
+          Ishikawa, Akio and Matsumoto, Kazunori and Sugaya, Fumiaki}
+}"""
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class LabellingJob:
+    examples: Sequence[Example]
+    class_names: Sequence[str]
+    open_labeller: Callable[[], contextlib.AbstractContextManager[Labeller]]
+    fingerprint: str  # Of all that the labels depend on.
+
+
+class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[misc,call-arg]
+    """Japanese sentences with one name each, labelled with the word class that translates best."""
+
+    name = "classdict_labels"
+    VERSION = tfds.core.Version("1.0.0")
+
+    def __init__(self, job: LabellingJob, **options: Any) -> None:
+        self._job = job
+        # TFDS reuses any dataset with the same name, config and version, whatever its inputs were.
+        options["config"] = tfds.core.BuilderConfig(name=f"inputs_{job.fingerprint}")
+        super().__init__(**options)
+
+    def download_and_prepare(self, *, download_config: Any = None, **options: Any) -> None:
+        config = (download_config or tfds.download.DownloadConfig()).replace(try_download_gcs=False)
+        super().download_and_prepare(download_config=config, **options)
+        # `tfds.load("classdict_labels")` must find these labels, not ones that were built earlier.
+        default = Path(self.data_dir).parents[1] / ".config" / "metadata.json"
+        default.parent.mkdir(exist_ok=True)
+        write_json(default, {"default_config_name": self.builder_config.name})
+
+    def _info(self) -> Any:
+        features, shape = tfds.features, (len(self._job.class_names),)
+        per_class = {
+            "best": (np.bool_, "Whether each class ties for the best score."),
+            "scores": (np.float32, "Each class's RIBES; 0 where the name was lost."),
+            "overlaps": (np.float32, "Each class's F1 over words and pairs of words."),
+            "lost": (np.bool_, "Whether each class's hypothesis lost the name."),
+        }
+        described = {
+            "sentence": features.Text(doc="The Japanese sentence."),
+            "name": features.Text(),
+            "name_start": features.Scalar(np.int32, doc="In characters of the sentence."),
+            "name_end": features.Scalar(np.int32),
+            "name_en": features.Text(),
+            "reference": features.Text(),
+            "label": features.ClassLabel(names=self._job.class_names, doc="One of the best."),
+            "hypotheses": features.Sequence(features.Text(), length=shape[0]),
+            **{
+                k: features.Tensor(shape=shape, dtype=t, doc=doc)
+                for k, (t, doc) in per_class.items()
+            },
+        }
+        return tfds.core.DatasetInfo(
+            builder=self,
+            description=LabelsBuilder.__doc__,
+            features=features.FeaturesDict(described),
+            supervised_keys=("sentence", "label"),
+            citation=_CITATION,
+            metadata=tfds.core.MetadataDict(examples=len(self._job.examples)),
+        )
+
+    def _split_generators(self, dl_manager: Any) -> dict[str, Any]:
+        return {"train": self._generate_examples()}
+
+    def _generate_examples(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        examples, skipped, tied = self._job.examples, 0, 0
+        with self._job.open_labeller() as labeller:
+            for key, found in enumerate(
+                progress(labeller.label_all(examples), "labelling", len(examples))
+            ):
+                if found is None:
+                    skipped += 1
+                    continue
+                tied += sum(found.best) > 1
+                yield key, record(found)
+        if skipped == len(examples):
+            raise ClassdictError("the engine lost the name in every sentence, under every class")
+        self.info.metadata["skipped"] = skipped
+        _log.info(
+            "  %d labelled (%d with a tie); %d skipped, as every class lost the name",
+            len(examples) - skipped,
+            tied,
+            skipped,
+        )
+
+
+def record(labelled: Labelled) -> dict[str, Any]:
+    fields = labelled._asdict()
+    example = fields.pop("example")
+    return {
+        "sentence": example.ja,
+        "name": example.name_ja,
+        "name_start": example.span.start,
+        "name_end": example.span.end,
+        "name_en": example.name_en,
+        "reference": example.en,
+        **fields,
+    }
+
+
+def read_labels(data_dir: Path) -> dict[str, Any]:
+    """Every feature of the dataset in `data_dir`, as an array with a row for each record."""
+    (folder,) = data_dir.glob(f"{LabelsBuilder.name}/inputs_*/{LabelsBuilder.VERSION}")
+    dataset = tfds.builder_from_directory(folder).as_dataset(split="train", batch_size=-1)
+    return dict(tfds.as_numpy(dataset))
+
+
+def prepare_quietly(job: LabellingJob, data_dir: Path) -> None:
+    """Builds the dataset without TFDS's own progress bars and its messages on stdout."""
+    tfds.disable_progress_bar()
+    with contextlib.redirect_stdout(io.StringIO()):
+        LabelsBuilder(job, data_dir=data_dir).download_and_prepare()

@@ -1,0 +1,80 @@
+"""Equation 1 of Takai et al.: a name's class is the one whose translation scores best.
+
+It departs from the paper in two ways. A hypothesis that lost the name cannot win, and a tie is
+kept in the data and broken at random for the label.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from classdict_tf.corpus.records import Example
+from classdict_tf.dictionary.entries import Entry, Mention
+from classdict_tf.files import fingerprint
+from classdict_tf.metrics.overlap import overlap
+from classdict_tf.metrics.ribes import ribes
+from classdict_tf.parallel import chunks, map_threads
+from classdict_tf.settings import Ribes
+from classdict_tf.text.english import scoring_tokens
+from classdict_tf.translation.engine import Engine
+from classdict_tf.translation.substitution import ClassTranslator, Request, Result
+from classdict_tf.word_classes import WordClass
+
+EXAMPLES_PER_JOB = 16
+_TIE = 1e-9
+
+
+class Labelled(NamedTuple):
+    """An example with its label. The lists have an item for each class."""
+
+    example: Example
+    label: int
+    best: list[bool]  # Ties for the best score.
+    scores: list[float]  # RIBES; 0 where the name was lost.
+    overlaps: list[float]  # Content, by metrics.overlap; 0 where the name was lost.
+    lost: list[bool]
+    hypotheses: list[str]
+
+
+class Labeller:
+    def __init__(
+        self, engine: Engine, classes: Sequence[WordClass], settings: Ribes = Ribes(), seed: int = 1
+    ) -> None:
+        self._translator = ClassTranslator(engine, classes)
+        self._classes = [word_class.name for word_class in classes]
+        self._settings, self._seed = settings, seed
+
+    def label_all(self, examples: Sequence[Example]) -> Iterator[Labelled | None]:
+        """As `label`, on as many threads as the engine allows."""
+        jobs = chunks(examples, EXAMPLES_PER_JOB)
+        for part in map_threads(self.label, jobs, self._translator.engine.threads):
+            yield from part
+
+    def label(self, examples: Sequence[Example]) -> list[Labelled | None]:
+        """None for an example whose name was lost under every class."""
+        requests = [
+            Request(e.ja, [Mention(e.span, Entry(e.name_ja, e.name_en, word_class))])
+            for e in examples
+            for word_class in self._classes
+        ]
+        groups = chunks(self._translator.translate(requests), len(self._classes))
+        return list(map(self._judge, examples, groups))
+
+    def _judge(self, example: Example, results: list[Result]) -> Labelled | None:
+        lost = [result.lost_a_name for result in results]
+        if all(lost):
+            return None
+        reference = scoring_tokens(example.en)
+        measured = {}
+        for text in {result.text for result in results}:
+            words = scoring_tokens(text)
+            measured[text] = ribes(reference, words, self._settings), overlap(reference, words)
+        pairs = [(0.0, 0.0) if result.lost_a_name else measured[result.text] for result in results]
+        scores, overlaps = map(list, zip(*pairs, strict=True))
+        best = [not gone and s >= max(scores) - _TIE for s, gone in zip(scores, lost, strict=True)]
+        # The draw depends on the classes' names, not on their order.
+        tied = sorted(name for name, ties in zip(self._classes, best, strict=True) if ties)
+        winner = tied[int(fingerprint(self._seed, example.ja, example.span), 16) % len(tied)]
+        hypotheses = [result.text for result in results]
+        return Labelled(
+            example, self._classes.index(winner), best, scores, overlaps, lost, hypotheses
+        )

@@ -1,0 +1,88 @@
+"""The stages of a run, and all that each one's result depends on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from classdict_tf import workdir
+from classdict_tf.corpus.records import DEFAULT_CLASSES
+from classdict_tf.pipeline import steps
+from classdict_tf.pipeline.engines import engine_stages
+from classdict_tf.settings import plain_values
+from classdict_tf.text.japanese import TOKENIZER
+from classdict_tf.translation.moses_paths import model_files
+from classdict_tf.workdir import WorkDir
+
+
+@dataclass(frozen=True)
+class Stage:
+    step: Callable[[steps.Step], None]
+    artefacts: Sequence[str]
+    sources: Sequence[str] = ()  # Earlier stages.
+    files: Sequence[Path | None] = ()  # Whose content it reads.
+    values: dict[str, Any] = field(default_factory=dict)  # Settings.
+    revision: int = 1  # Goes up when the same inputs start to give another result.
+
+
+def stages(work: WorkDir) -> dict[str, Stage]:
+    """The stages under the work directory's present settings."""
+    s = work.settings
+    inputs, moses, examples = s.inputs, s.moses, work / workdir.EXAMPLES
+    corpus = inputs.corpus or inputs.examples
+    own_text = inputs.vectors or inputs.embedding_text
+    ini = moses.moses_ini or work / workdir.MT / "moses.ini"
+    engine_files = [ini, moses.moses_bin, *(model_files(ini) if moses.moses_ini else ())]
+    engine_values = {
+        **({"arguments": moses.moses_args} if moses.moses_bin else plain_values(s.search)),
+        "tokenizer": moses.moses_tokenizer,
+        "casing": moses.moses_casing,
+    }
+    finding = {**plain_values(s.extraction, s.run), "withheld": not moses.moses_ini}
+    return {
+        "classes": Stage(
+            steps.classes, [workdir.CLASSES], files=[inputs.classes or DEFAULT_CLASSES]
+        ),
+        "tokenize": Stage(steps.tokenize, [workdir.TOKENS], [], [corpus], {"by": TOKENIZER}),
+        "extract": Stage(
+            steps.extract,
+            [workdir.EXAMPLES, workdir.NAMES],
+            [] if inputs.examples else ["tokenize"],
+            [inputs.examples, None if inputs.examples else inputs.known_names],
+            {} if inputs.examples else finding,
+        ),
+        "train_mt": Stage(
+            steps.train_mt,
+            [workdir.MT],
+            ["tokenize", "extract"],
+            [examples],
+            plain_values(s.mt, s.run),
+        ),
+        "label": Stage(
+            steps.label,
+            [workdir.LABELS],
+            ["classes", "extract", *engine_stages(s)],
+            [examples, *engine_files],
+            {**engine_values, **plain_values(s.ribes, s.run)},
+        ),
+        "embed": Stage(
+            steps.embed,
+            [workdir.EMBEDDINGS],
+            [] if own_text else ["tokenize"],
+            [inputs.vectors, None if inputs.vectors else inputs.embedding_text],
+            {**plain_values(s.embedding, s.run), "by": TOKENIZER},
+        ),
+        "train": Stage(
+            steps.train,
+            [workdir.CLASSIFIER],
+            ["classes", "label", "embed"],
+            values=plain_values(s.network, s.training, s.run),
+        ),
+        "dictionary": Stage(
+            steps.dictionary,
+            [workdir.DICTIONARY],
+            ["train", "extract", *([] if inputs.text else ["tokenize"])],
+            [inputs.names or work / workdir.NAMES, inputs.text],
+        ),
+        "export": Stage(steps.export, [workdir.SERVING], ["train"]),
+    }

@@ -1,0 +1,164 @@
+"""What each stage does. A step writes its artefacts into `out`, from where they are published.
+
+Steps import what they need as they run, so that a command pays only for its own libraries.
+"""
+
+import logging
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from classdict_tf import workdir
+from classdict_tf.corpus import records
+from classdict_tf.corpus.examples import choose_examples, find_usage
+from classdict_tf.corpus.parallel_corpus import ParallelCorpus
+from classdict_tf.errors import ClassdictError
+from classdict_tf.files import read_lines, write_json
+from classdict_tf.labelling.scoring import Labeller
+from classdict_tf.parallel import progress
+from classdict_tf.pipeline.engines import open_engine, stored_classes
+from classdict_tf.text.japanese import tokenize as tokenize_japanese
+from classdict_tf.text.sentences import Sentences
+from classdict_tf.word_classes import to_plain
+from classdict_tf.workdir import WorkDir
+
+if TYPE_CHECKING:
+    from classdict_tf.labelling.builder import LabellingJob
+
+_log = logging.getLogger(__name__)
+
+
+class Step:
+    """One run of a stage."""
+
+    def __init__(self, work: WorkDir, out: Path, key: str, threads: int) -> None:
+        self.work, self.out, self.key, self.threads = work, out, key, threads
+        self.settings, self.inputs, self.seed = (
+            work.settings,
+            work.settings.inputs,
+            work.settings.run.seed,
+        )
+
+    def corpus(self) -> ParallelCorpus:
+        return ParallelCorpus.load(self.work / workdir.TOKENS)
+
+
+def classes(step: Step) -> None:
+    found = records.read_classes(step.inputs.classes or records.DEFAULT_CLASSES)
+    write_json(step.out / workdir.CLASSES, to_plain(found))
+
+
+def tokenize(step: Step) -> None:
+    path = step.inputs.corpus or step.inputs.examples  # Examples are a small corpus too.
+    assert path
+    pairs = records.read_pairs(path)
+    ParallelCorpus.of(pairs).save(step.out / workdir.TOKENS)
+    _log.info("  %d sentence pairs", len(pairs))
+
+
+def extract(step: Step) -> None:
+    if step.inputs.examples:
+        examples = records.read_examples(step.inputs.examples)
+        usual = Counter((example.name_ja, example.name_en) for example in examples).most_common()
+        names = list({ja: records.Name(ja, en) for (ja, en), _ in reversed(usual)}.values())[::-1]
+    else:
+        corpus, longest = step.corpus(), step.settings.extraction.max_example_length
+        if step.inputs.known_names:
+            known = records.read_names(step.inputs.known_names)
+            usages = [usage for usage in find_usage(corpus, known, longest) if usage.translated]
+        else:
+            from classdict_tf.corpus.name_finding import find_names
+
+            found = find_names(corpus, step.seed, step.threads)
+            usages = [usage for usage in find_usage(corpus, found, longest) if usage.is_usual]
+        # Examples are withheld from the built-in engine, which needs most of the corpus itself.
+        most = len(corpus.pairs) // (1 if step.settings.moses.moses_ini else 3)
+        examples = choose_examples(usages, step.settings.extraction, most, step.seed)
+        names = [usage.name for usage in usages]
+    records.write_examples(step.out / workdir.EXAMPLES, examples)
+    records.write_names(step.out / workdir.NAMES, names)
+    _log.info("  %d names, %d examples", len(names), len(examples))
+
+
+def train_mt(step: Step) -> None:
+    from classdict_tf.translation.builtin.training import train_model
+
+    corpus, examples = step.corpus(), records.read_examples(step.work / workdir.EXAMPLES)
+    withheld = corpus.sharing_a_side_with(records.Pair(e.ja, e.en) for e in examples)
+    train_model(corpus, withheld, step.out / workdir.MT, step.settings.mt, step.seed, step.threads)
+
+
+def labelling_job(work: WorkDir, key: str, threads: int = 0) -> "LabellingJob":
+    from classdict_tf.labelling.builder import LabellingJob
+
+    examples, word_classes = records.read_examples(work / workdir.EXAMPLES), stored_classes(work)
+    if not examples:
+        cure = "give --known_names or --examples, or a larger corpus"
+        raise ClassdictError(f"the corpus has no sentence pair with one name to label; {cure}")
+
+    @contextmanager
+    def open_labeller() -> Iterator[Labeller]:
+        with open_engine(work, threads) as engine:
+            yield Labeller(engine, word_classes, work.settings.ribes, work.settings.run.seed)
+
+    return LabellingJob(examples, [c.name for c in word_classes], open_labeller, key)
+
+
+def label(step: Step) -> None:
+    import classdict_tf.quiet_tensorflow  # noqa: F401 (before TFDS imports it noisily)
+    from classdict_tf.labelling.builder import prepare_quietly
+
+    prepare_quietly(labelling_job(step.work, step.key, step.threads), step.out / workdir.LABELS)
+
+
+def embed(step: Step) -> None:
+    from classdict_tf.classifier.embeddings import read_embeddings, train_embeddings
+
+    if step.inputs.vectors:
+        embeddings = read_embeddings(step.inputs.vectors, step.settings.embedding)
+    else:
+        if step.inputs.embedding_text:
+            lines = progress(read_lines(step.inputs.embedding_text), "tokenising")
+            text = Sentences.of(map(tokenize_japanese, lines))
+        else:
+            text = Sentences.load(step.work / workdir.TOKENS / "ja")
+        embeddings = train_embeddings(text, step.settings.embedding, step.seed)
+    embeddings.save(step.out / workdir.EMBEDDINGS)
+    _log.info("  %d words with %d dimensions", *embeddings.vectors.shape)
+
+
+def train(step: Step) -> None:
+    from classdict_tf.classifier import training
+    from classdict_tf.classifier.classifier import Classifier
+    from classdict_tf.classifier.embeddings import Embeddings
+    from classdict_tf.classifier.objectives import TrainingSet
+    from classdict_tf.labelling.builder import read_labels
+
+    work, settings = step.work, step.settings
+    work.claim([workdir.CHECKPOINTS, workdir.LOGS])
+    (work / workdir.CHECKPOINTS).mkdir(exist_ok=True)
+    embeddings = Embeddings.load(work / workdir.EMBEDDINGS)
+    classifier = Classifier(stored_classes(work), embeddings, settings.network, step.seed)
+    data = TrainingSet.of(read_labels(work / workdir.LABELS))
+    checkpoint = work / workdir.CHECKPOINTS / f"{step.key}.npz"
+    logs = work / workdir.LOGS / f"{settings.network.model}-{step.key[:8]}"
+    training.train(classifier, data, checkpoint, logs, settings.training, step.seed)
+    classifier.save(step.out / workdir.CLASSIFIER)
+    shutil.rmtree(work / workdir.CHECKPOINTS)
+
+
+def dictionary(step: Step) -> None:
+    from classdict_tf.pipeline.dictionaries import update_dictionary
+
+    update_dictionary(step.work, step.work / workdir.DICTIONARY, replace_extracted=True)
+
+
+def export(step: Step) -> None:
+    from classdict_tf.classifier.classifier import Classifier
+    from classdict_tf.serving import saved_model
+
+    classifier = Classifier.load(step.work / workdir.CLASSIFIER)
+    _log.info("  wrote %s", saved_model.export(classifier, step.work / workdir.SERVING))

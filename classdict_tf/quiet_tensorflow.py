@@ -1,0 +1,37 @@
+"""TensorFlow, without the lines that it prints as it starts.
+
+Some are written to the stderr descriptor before any log level is read, so that descriptor is
+closed off for the import. To see them, set TF_CPP_MIN_LOG_LEVEL yourself.
+"""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def _no_stderr() -> Iterator[None]:
+    if "TF_CPP_MIN_LOG_LEVEL" in os.environ:
+        yield
+        return
+    os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
+    sys.stderr.flush()
+    saved = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
+os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+with _no_stderr():
+    import keras
+    import tensorflow as tf
+
+    tf.config.list_physical_devices()
+
+__all__ = ["keras", "tf"]

@@ -1,0 +1,9 @@
+"""The builder that `tfds build datasets/classdict_labels` looks for."""
+
+from classdict_tf.pipeline import dataset
+
+
+class Builder(dataset.WorkDirLabels, skip_registration=True):
+    """Japanese sentences with one name each, labelled with the word class that translates best."""
+
+    name = dataset.WorkDirLabels.name
