@@ -2,6 +2,8 @@
 
 Compiled code never allocates: its caller passes every array in. That lets numba drop reference
 counting, whose atomic operations would make threads queue up on the arrays that they share.
+
+In kernels, `+ 0` widens a narrow integer to 64 bits, so that a step is compiled for one type only.
 """
 
 import functools
@@ -19,12 +21,12 @@ from classdict_tf.arrays import Array
 from classdict_tf.files import file_fingerprint, fingerprint
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def inline(function: _Function) -> _Function:
     """Compiles a step of a kernel. Only compiled code can call it."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
+    options: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
     return cast(_Function, numba.njit(function, **options))
 
 
@@ -37,12 +39,12 @@ def kernel(function: _Function) -> _Function:
     """Compiles a function that Python calls. It releases the GIL and is cached on disk."""
     # numba notices a change to the kernel's own file only, so the folder's name covers the rest.
     folder = platformdirs.user_cache_path("classdict_tf") / _sources(function.__module__)
-    previous = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder)
+    config: Any = numba.config
+    previous, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
         return cast(_Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
     finally:
-        numba.config.CACHE_DIR = previous
+        config.CACHE_DIR = previous
 
 
 @functools.cache

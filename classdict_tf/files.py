@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 import tempfile
 import zlib
@@ -12,12 +11,13 @@ from lzma import LZMAError
 from pathlib import Path
 from typing import IO, Any
 
-from isal.igzip_lib import IsalError
+from isal import isal_zlib
 from xopen import xopen
 
 from classdict_tf.errors import InputError
 
 SCRATCH_PREFIX = ".classdict-partial-"
+_READ_ERRORS: Any = (OSError, EOFError, LZMAError, isal_zlib.error, zlib.error)
 
 
 @contextmanager
@@ -30,7 +30,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield fresh
         if fresh.is_dir() and path.is_dir():  # A rename cannot replace a folder that has content.
             shutil.move(path, Path(scratch, f"old-{path.name}"))
-        os.replace(fresh, path)
+        fresh.replace(path)
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -51,7 +51,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     try:
         with xopen(path, "rb", threads=0) as stream:
             yield stream
-    except (OSError, EOFError, LZMAError, IsalError, zlib.error) as error:
+    except _READ_ERRORS as error:
         raise InputError(path, getattr(error, "strerror", None) or str(error)) from error
 
 

@@ -38,7 +38,7 @@ class WorkDir:
     def _load(self) -> None:
         path = self / STATE
         self.is_new = not path.exists()
-        state = {"format": FORMAT, "settings": {}, "stages": {}, "owned": []}
+        state: Any = {"format": FORMAT, "settings": {}, "stages": {}, "owned": []}
         state = state if self.is_new else read_json(path)
         if not isinstance(state, dict) or state.get("format") != FORMAT:
             found = state.get("format") if isinstance(state, dict) else None

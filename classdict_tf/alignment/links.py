@@ -85,15 +85,15 @@ def _symmetrise(
         targets = all_targets[source_offsets[sentence] : source_offsets[sentence + 1]]
         for t in range(len(sources)):
             if sources[t] >= 0 and targets[sources[t]] == t:
-                _link(grid, np.int64(sources[t]), t)
+                _link(grid, sources[t] + 0, t)
         while _grow(grid, sources, targets):
             pass
         for t in range(len(sources)):
             if sources[t] >= 0 and not (grid[sources[t], -1] or grid[-1, t]):
-                _link(grid, np.int64(sources[t]), t)
+                _link(grid, sources[t] + 0, t)
         for s in range(len(targets)):
             if targets[s] >= 0 and not (grid[s, -1] or grid[-1, targets[s]]):
-                _link(grid, s, np.int64(targets[s]))
+                _link(grid, s, targets[s] + 0)
         for t in range(len(sources)):
             for s in range(len(targets)):
                 if grid[s, t]:

@@ -50,7 +50,7 @@ def sample_links(given: Sentences, generated: Sentences, seed: int, votes: int) 
 
     sweeps = int(np.clip(5000 / np.sqrt(len(given) + 1), votes, 60))
     schedule = [1] * max(2, sweeps // 4) + [2] * max(2, sweeps // 4) + [3] * sweeps
-    history = []
+    history: list[Array] = []
     for model in schedule:
         _sweep(chain, model, random.random(len(chain.links), np.float32))
         counts = chain.fertility_counts
@@ -145,7 +145,7 @@ def _count_links(chain: _Chain) -> None:
         for token in range(
             chain.generated_offsets[sentence], chain.generated_offsets[sentence + 1]
         ):
-            link = np.int64(chain.links[token])
+            link = chain.links[token] + 0
             _count_link(chain, _cells_of(chain, token), given, link, before, len(given), 1)
             if link >= 0:
                 before = link
@@ -202,9 +202,9 @@ def _sweep(chain: _Chain, model: int, chances: Array) -> None:
             following = token + 1
             while following < end and links[following] < 0:
                 following += 1
-            after = np.int64(links[following]) if following < end else len(given)
+            after = links[following] + 0 if following < end else len(given)
             cells = _cells_of(chain, token)
-            _count_link(chain, cells, given, np.int64(links[token]), before, after, -1)
+            _count_link(chain, cells, given, links[token] + 0, before, after, -1)
             _weigh(chain, cells, given, before, after, model)
             link, chain.likeliest[token] = _draw(chain.weights[: len(given) + 1], chances[token])
             _count_link(chain, cells, given, link, before, after, 1)

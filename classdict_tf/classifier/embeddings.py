@@ -27,7 +27,7 @@ class Embeddings:
 
     @classmethod
     def of(cls, keyed: Any, most: int) -> "Embeddings":
-        """From gensim's KeyedVectors. Words are normalised as text is, and the first spelling wins."""
+        """From gensim's KeyedVectors. Of words that normalise alike, the first is kept."""
         rows: dict[str, int] = {}
         for row, key in enumerate(keyed.index_to_key[:most]):
             if (word := normalise(str(key))) and " " not in word:

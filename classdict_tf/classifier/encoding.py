@@ -1,4 +1,4 @@
-"""From strings to the network's inputs, in stock TensorFlow ops, so that an export can hold them."""
+"""From strings to the network's inputs, in stock TensorFlow ops that an export can hold."""
 
 from collections.abc import Sequence
 from typing import Any

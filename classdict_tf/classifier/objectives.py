@@ -58,14 +58,14 @@ def reward_targets(data: TrainingSet, meaning: Meaning) -> Array:
 
 
 def label_shares(labels: Array) -> Array:
-    """For each sentence, how much rarer balancing makes it: its label's count over the mean count."""
+    """How much rarer balancing makes each sentence: its label's count over the mean count."""
     counts = np.bincount(labels)
     shares: Array = (counts / counts[counts > 0].mean())[labels]
     return shares.astype(np.float32)
 
 
 def balanced_batches(labels: Array, steps: int, size: int, random: np.random.Generator) -> Array:
-    """int [steps, size]: indices into `labels`. In a batch, two classes' counts differ by 1 at most."""
+    """int [steps, size]: indices into `labels`. A batch's class counts differ by 1 at most."""
     present, counts = np.unique(labels, return_counts=True)
     orders = random.permuted(np.tile(np.arange(len(present)), (steps, 1)), axis=1)
     classes = orders[:, np.arange(size) % len(present)]

@@ -50,8 +50,8 @@ def classify_names(
     for line in progress(text, "reading text"):
         for start in range(0, len(line), MAX_CHARACTERS // 20):
             part = line[start : start + MAX_CHARACTERS // 20]
-            for name, span in {match.name: match.span for match in matcher.find(part)}.items():
-                sightings[name].add(part, span)
+            for spelling, span in {match.name: match.span for match in matcher.find(part)}.items():
+                sightings[spelling].add(part, span)
 
     found = [sightings[normalise(name.ja)] for name in names]
     groups = [

@@ -11,7 +11,7 @@ def define_flags(values: flags.FlagValues) -> None:
     for name, text in {
         "names": "Names to classify: ja, en. Default: the work directory's.",
         "text": "Japanese lines that hold the names. Default: the work directory's.",
-        "output": "The dictionary to write or update; CSV if it ends in .csv. Default: the work directory's.",
+        "output": "The dictionary to write or update, TSV or CSV. Default: the work directory's.",
     }.items():
         flags.DEFINE_string(name, None, text, values)
 

@@ -6,6 +6,7 @@ import os
 import sys
 
 from absl import flags
+from absl import logging as library_logging
 
 from classdict_tf import __version__
 from classdict_tf.cli.options import describe_flags
@@ -90,3 +91,4 @@ def _log_to_stderr() -> None:
     logger.handlers = [logging.StreamHandler()]
     logger.setLevel(logging.INFO)
     logger.propagate = False
+    library_logging.set_verbosity(library_logging.ERROR)

@@ -45,7 +45,7 @@ def describe_flags(values: flags.FlagValues) -> str:
     lines = []
     for name in values:
         flag = values[name]
-        default = "" if flag.default in (None, "") else f"={flag.default_as_str.strip(chr(39))}"
+        default = "" if flag.default in (None, "") else "=" + str(flag.default_as_str).strip("'")
         lines += [f"  --{name}{default}", textwrap.indent(textwrap.fill(flag.help, 90), " " * 6)]
     return "\n".join(
         [*lines, "  --flagfile=FILE", "      Read more flags from a file, one a line."]

@@ -9,7 +9,7 @@ _READ_BYTES = 1 << 20
 
 
 def input_batches() -> Iterator[list[str]]:
-    """The lines that have arrived so far, again and again, so that a pipe is answered line by line."""
+    """The lines that have arrived so far, again and again, so that a pipe is answered at once."""
     done, pending = 0, b""
     while data := sys.stdin.buffer.read1(_READ_BYTES):  # type: ignore[union-attr]
         *lines, pending = (pending + data).split(b"\n")

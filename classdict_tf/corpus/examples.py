@@ -60,7 +60,7 @@ def find_usage(corpus: ParallelCorpus, names: Sequence[Name], max_length: int) -
 def choose_examples(
     usages: Sequence[Usage], settings: Extraction, most: int, seed: int
 ) -> list[Example]:
-    """Takes one example of every name, then a second, and so on, so that no name swamps the rest."""
+    """Takes one example of every name, then a second, and so on: no name swamps the rest."""
     chance = random.Random(seed)
 
     def ranked(usage: Usage) -> Iterator[tuple[int, float, Example]]:

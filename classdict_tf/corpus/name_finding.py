@@ -1,7 +1,7 @@
 """Finding the name pairs of a parallel corpus: step 1 of Takai et al., with no dictionary.
 
 Each capitalised English run votes for the Japanese words that it is aligned with and sounds like.
-A pair is kept if the votes and UniDic show it to be a name, and the corpus usually translates it so.
+A pair is kept if the votes and UniDic show it to be a name.
 """
 
 import re
@@ -46,14 +46,15 @@ def find_names(corpus: ParallelCorpus, seed: int, threads: int = 0) -> list[Name
     pairs, derived = _collect_votes(corpus, seed, threads)
     votes_of_english: Counter[str] = Counter()
     by_japanese: defaultdict[str, list[_Evidence]] = defaultdict(list)
-    for (ja, en), evidence in pairs.items():
+    for (_, en), evidence in pairs.items():
         votes_of_english[en] += evidence.votes
     for (ja, en), evidence in pairs.items():
         spelling = evidence.spellings.most_common(1)[0][0]
         is_adjective = _NATIONALITY.search(spelling) and evidence.sound < 0.9
-        if not is_adjective and derived[en] <= 0.15 * votes_of_english[en]:
-            if _is_name(evidence, evidence.votes / votes_of_english[en]):
-                by_japanese[ja].append(evidence)
+        if is_adjective or derived[en] > 0.15 * votes_of_english[en]:
+            continue
+        if _is_name(evidence, evidence.votes / votes_of_english[en]):
+            by_japanese[ja].append(evidence)
     best = {ja: max(options, key=lambda e: e.score) for ja, options in by_japanese.items()}
     ranked = sorted(best.items(), key=lambda item: (-item[1].votes, item[0]))
     return [_name(ja, evidence) for ja, evidence in ranked]

@@ -43,7 +43,7 @@ def build_dictionary(
 
 
 def update_dictionary(work: WorkDir, output: Path, replace_extracted: bool = False) -> None:
-    """With `replace_extracted`, rows that an earlier extraction gave go, unless a person touched them."""
+    """With `replace_extracted`, untouched rows from an earlier extraction are dropped."""
     inputs, classes = work.settings.inputs, stored_classes(work)
     source = inputs.names or work / workdir.NAMES
     names = read_names(source, classes)

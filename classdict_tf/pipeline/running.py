@@ -29,8 +29,8 @@ def run(
 ) -> WorkDir:
     """Runs the target stages and any earlier ones, where their results are missing or stale.
 
-    `settings` are named as their flags are. The work directory remembers them. With neither `corpus`
-    nor `examples`, now or earlier, the sample is used.
+    `settings` are named as their flags are, and the work directory remembers them. With neither
+    `corpus` nor `examples`, now or earlier, the sample is used.
     """
     work = WorkDir(work_dir)
     with work.locked():

@@ -29,7 +29,7 @@ _DETERMINERS = frozenset("this that these those my your his her its our their wh
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
 _HEAD = re.compile(f"({'|'.join(HEADS)})(?![{KANJI}{KATAKANA}])")
 _SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
-# For an entry's form, the pronouns that cannot be its own, and the Japanese that would explain them.
+# For an entry's form: pronouns that cannot be its own, and the Japanese that would explain them.
 _PRONOUNS = {
     "female": ({"his": "her", "himself": "herself"}, "彼(?!女)"),
     "male": ({"herself": "himself"}, "彼女"),

@@ -21,7 +21,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def model_folder(ini: Path) -> Path:
-    """What relative paths start from: the file's own folder, or else the current one, as in Moses."""
+    """Where relative paths start: the file's own folder, or else the current one, as in Moses."""
     names = _named_paths(ini)
     folders = [ini.absolute().parent, Path.cwd()]
     return max(folders, key=lambda folder: sum(bool(_files(folder / name)) for name in names))

@@ -188,7 +188,7 @@ class ClassTranslator:
         return _Sentence(request.text, slots)
 
     def _candidates(self, entry: Entry) -> list[StandIn]:
-        """The class's stand-ins of the entry's form; another class's, if it has none of that form."""
+        """The class's stand-ins of the entry's form; other classes', if it has none."""
         own = self._stand_ins[entry.word_class]
         if entry.form in ("female", "plural"):
             for group in (own, itertools.chain(*self._stand_ins.values())):

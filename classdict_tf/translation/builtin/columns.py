@@ -54,7 +54,8 @@ class Block:
     def where(self, wanted: Array) -> "Block":
         return Block(self.path, self.lines.filter(wanted), self.numbers[wanted])
 
-    def require(self, holds: Array, cause: str) -> None:
+    def require(self, holds: Any, cause: str) -> None:
+        """`holds` has a truth value for each line."""
         if not holds.all():
             raise InputError(self.path, cause, int(self.numbers[np.argmin(holds)]))
 

@@ -209,7 +209,7 @@ def _trace(
 def _decode(
     scorer: Scorer, batch: Batch, found: Options, lattice: Lattice, n_best: int, out: _Output
 ) -> None:
-    number = np.int64(0)
+    number = 0
     for sentence in range(len(batch.offsets) - 1):
         base = batch.offsets[sentence]
         size = batch.offsets[sentence + 1] - base

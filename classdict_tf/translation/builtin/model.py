@@ -28,7 +28,7 @@ _PHRASES_PER_JOB = 200_000
 class Table(NamedTuple):
     """PhraseTable's arrays, with an index."""
 
-    index: Array  # A hash table from a source phrase's hash to its number.
+    lookup: Array  # A hash table from a source phrase's hash to its number.
     first_rows: Array
     target_words: Array
     target_starts: Array
@@ -111,7 +111,7 @@ class Model:
         """The numbers of the source phrases that occur in the sentences."""
         words = np.array([self.source_ids.get(w, -1) for s in sentences for w in s], np.int32)
         found = np.full((len(words), self.limits.source_length), -1)
-        _look_up(self.table.index, words, offsets_of([len(s) for s in sentences]), found)
+        _look_up(self.table.lookup, words, offsets_of([len(s) for s in sentences]), found)
         return np.unique(found[found >= 0])
 
     def save(self, folder: Path) -> None:
@@ -192,7 +192,7 @@ def _rank(
         if end - first == 1:
             continue
         for row in range(first, end):
-            estimate, state = row_score(table, weights, row), np.int64(0)
+            estimate, state = row_score(table, weights, row), 0
             for word in row_words(table, row):
                 score, state = cached_step(lm, cache, state, table.lm_words[word] + 0)
                 estimate += weights[feature.LANGUAGE_MODEL] * score

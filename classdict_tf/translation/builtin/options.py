@@ -93,7 +93,7 @@ def _add_option(scorer: Scorer, found: Options, row: int, count: int, score: flo
     found.used[0] += 1
     option.row, option.score, option.first, option.count = row, score, found.used[1] - count, count
     words = found.words[option.first : option.first + count]
-    total, state = 0.0, np.int64(0)
+    total, state = 0.0, 0
     for word in words:
         gained, state = cached_step(scorer.lm, found.cache, state, word.lm_word + 0)
         total += gained
@@ -143,7 +143,7 @@ def _fill_span(
     table, weights, tokens = scorer.table, scorer.weights, batch.tokens[base:]
     span = found.spans[start, end - start - 1]
     span.first = found.used[0]
-    phrase = find_phrase(table.index, found.source[start:end])
+    phrase = find_phrase(table.lookup, found.source[start:end])
     first = table.first_rows[phrase] if phrase >= 0 else 0
     count = min(table.first_rows[phrase + 1] - first, scorer.limits.options) if phrase >= 0 else 0
     token = tokens[start]

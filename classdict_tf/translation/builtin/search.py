@@ -196,7 +196,7 @@ def search(scorer: Scorer, found: Options, lattice: Lattice, size: int) -> None:
             if counts[source]:
                 expected = max(expected, hypotheses[source * stack.size].total)
         open_stack(stack, expected)
-        rank, busy = np.int64(0), True
+        rank, busy = 0, True
         while busy:
             busy = False
             for source in range(covered - longest, covered):

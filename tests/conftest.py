@@ -1,0 +1,64 @@
+import logging
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from classdict_tf.pipeline.running import run
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Reference data that only the project's developers hold."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("no reference data beside the checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """A work directory in which the sample has run. Tests only read it."""
+    return run(tmp_path_factory.mktemp("sample") / "作業 work").root
+
+
+@pytest.fixture
+def work(sample, tmp_path):
+    """A copy of the sample's work directory."""
+    return Path(shutil.copytree(sample, tmp_path / "work"))
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+@pytest.fixture(scope="session")
+def classdict():
+    """Runs the command in a process of its own."""
+
+    def run_command(*arguments, stdin="", status=0):
+        command = [sys.executable, "-m", "classdict_tf", *map(str, arguments)]
+        done = subprocess.run(command, input=stdin.encode(), capture_output=True, timeout=300)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run_command
+
+
+@pytest.fixture
+def messages(caplog, monkeypatch):
+    """The package's log, as text."""
+    monkeypatch.setattr(logging.getLogger("classdict_tf"), "propagate", True)
+    caplog.set_level(logging.INFO, "classdict_tf")
+    return caplog

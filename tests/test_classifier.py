@@ -1,0 +1,184 @@
+import shutil
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from classdict_tf.classifier import objectives, training
+from classdict_tf.classifier.classifier import Classifier, as_tensors
+from classdict_tf.classifier.contexts import Context
+from classdict_tf.classifier.embeddings import Embeddings, read_embeddings
+from classdict_tf.classifier.meaning import Meaning, guess_form
+from classdict_tf.classifier.summaries import Summaries
+from classdict_tf.corpus.records import read_classes
+from classdict_tf.errors import InputError
+from classdict_tf.quiet_tensorflow import keras, tf
+from classdict_tf.settings import Network, Training
+
+WORDS = [f"w{number}" for number in range(30)]
+CLASSES = read_classes()[:3]
+
+
+def tiny(model, **settings):
+    vectors = np.random.default_rng(0).normal(size=(len(WORDS), 16)).astype(np.float32) / 4
+    return Classifier(CLASSES, Embeddings(WORDS, vectors), Network(model, filters=16, **settings))
+
+
+def random_contexts(count, seed=0):
+    random = np.random.default_rng(seed)
+
+    def words():
+        return " ".join(random.choice([*WORDS[3:], "unknown"], random.integers(0, 7)))
+
+    return [Context(words(), f"name{n % 50}", words(), f"Name{n % 50}") for n in range(count)]
+
+
+def cued_set(count=600):
+    """The word after the name gives the class away. Class 0 is four times as common."""
+    labels = np.array([0, 0, 0, 0, 1, 2, 0] * count)[:count]
+    pairs = zip(random_contexts(count), labels, strict=True)
+    contexts = [context._replace(after=f"w{label} {context.after}") for context, label in pairs]
+    scores = np.eye(3, dtype=np.float32)[labels] * 0.2 + 0.5
+    return objectives.TrainingSet(contexts, labels, scores, scores)
+
+
+def test_the_papers_model_has_table_3s_settings_and_frozen_vectors(sample):
+    classifier = Classifier(
+        read_classes(), Embeddings.load(sample / "embeddings"), Network("paper")
+    )
+    trainable = sum(int(np.prod(w.shape)) for w in classifier.network.trainable_weights)
+    assert trainable == (3 + 4 + 5) * 400 * 128 + 384 + 384 * 14 + 14
+    assert (Training().batch_size, Network().max_length, Network().dropout) == (65, 150, 0.5)
+
+
+def test_the_convolution_equals_stock_keras():
+    classifier = tiny("paper")
+    layer = classifier.network.get_layer("convolution")
+    layer.bias.assign(np.linspace(-1, 1, 48))
+    for context in random_contexts(12):
+        words = classifier.encoder(*as_tensors([context]))["words"]
+        pooled = []
+        for width, kernel, bias in zip(
+            (3, 4, 5), layer.kernels, np.split(layer.bias.numpy(), 3), strict=True
+        ):
+            vectors = layer.embedding(tf.pad(words, [[0, 0], [0, max(width - words.shape[1], 0)]]))
+            stock = keras.layers.Conv1D(16, width, activation="tanh")
+            stock.build(vectors.shape)
+            stock.set_weights([kernel.numpy().reshape(16, width, 16).transpose(1, 0, 2), bias])
+            pooled.append(np.max(stock(vectors), axis=1))
+        np.testing.assert_allclose(layer(words), np.hstack(pooled), atol=1e-5)
+
+
+@pytest.mark.parametrize("model", ["paper", "classdict"])
+def test_a_result_does_not_depend_on_its_batch(model):
+    classifier = tiny(model)
+    contexts = [*random_contexts(20), Context("", "", "", ""), Context("w1 " * 400, "w2", "w3", "")]
+    alone = np.vstack([classifier.predict([context]) for context in contexts])
+    np.testing.assert_allclose(classifier.predict(contexts), alone, atol=1e-6)
+
+
+def test_a_long_sentence_is_read_around_its_name():
+    contexts = [Context("w0 " * 9, "w1", "w2 " * 9, ""), Context("w0 " * 9, "w1", "w2", "")]
+    words = tiny("paper", max_length=5).encoder(*as_tensors(contexts))["words"] - 3
+    assert words.numpy().tolist() == [[0, 0, 1, 2, 2], [0, 0, 0, 1, 2]]
+
+
+def test_batches_are_balanced():
+    labels = np.array([0] * 90 + [2] * 9 + [5])
+    for batch in objectives.balanced_batches(labels, 20, 65, np.random.default_rng(0)):
+        assert sorted(np.bincount(labels[batch])[[0, 2, 5]]) == [21, 22, 22]
+
+
+@pytest.mark.parametrize("model", ["paper", "classdict"])
+def test_training_learns_a_cue_in_the_sentence(model, tmp_path):
+    classifier, data = tiny(model), cued_set()
+    settings = Training(learning_rate=0.02, epochs=10)
+    training.train(classifier, data, tmp_path / "checkpoint", tmp_path / "logs", settings)
+    assert (classifier.predict(data.contexts).argmax(1) == data.labels).mean() > 0.95
+    assert np.array_equal(
+        classifier.network.get_layer("word2vec").get_weights()[0][3:], classifier.embeddings.vectors
+    )
+
+
+def test_an_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch, messages):
+    def train(name):
+        classifier = tiny("classdict")
+        training.train(
+            classifier, cued_set(), tmp_path / name, tmp_path / "logs", Training(epochs=4)
+        )
+        return classifier.network.get_weights()
+
+    def interrupt(self, number, *_):
+        if number == 3:
+            raise KeyboardInterrupt
+
+    undisturbed = train("first")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Summaries, "epoch", interrupt)
+        train("second")
+    assert all(map(np.array_equal, train("second"), undisturbed))
+    assert "resuming after epoch 2" in messages.text
+
+
+def test_tensorboard_gets_every_view(sample):
+    (folder,) = (sample / "logs").iterdir()
+    events = EventAccumulator(str(folder)).Reload()
+    expected = {"loss/training", "loss/held_out", "ribes/held_out", "_hparams_/session_start_info"}
+    assert expected <= set(events.Tags()["tensors"])
+    assert b"| **souvenir** |" in events.Tensors("confusion_matrix")[0].tensor_proto.string_val[0]
+    assert "words.tsv" in (folder / "projector_config.pbtxt").read_text()
+    words = (folder / "words.tsv").read_text(encoding="utf-8").split()
+    assert np.loadtxt(folder / "vectors.tsv").shape == (len(words), 400)
+
+
+@pytest.mark.parametrize("form", ["text", "binary", "gensim"])
+def test_users_own_vectors(tmp_path, form):
+    keyed = KeyedVectors(2)
+    keyed.add_vectors(["ｶﾅﾀﾞ", "猫"], np.array([[4.0, 1.0], [-2.0, 9.0]]))
+    if form == "gensim":
+        keyed.save(str(tmp_path / "vectors"))
+    else:
+        keyed.save_word2vec_format(tmp_path / "vectors", binary=form == "binary")
+    embeddings = read_embeddings(tmp_path / "vectors")
+    assert embeddings.words == ["カナダ", "猫"]
+    np.testing.assert_allclose(embeddings.vectors, [[0.6, -0.8], [-0.6, 0.8]], atol=1e-6)
+
+
+def test_a_file_that_is_not_vectors(write):
+    with pytest.raises(InputError, match="is not word vectors"):
+        read_embeddings(write("vectors", "猫が好きです。\n"))
+
+
+@pytest.mark.parametrize(
+    ("ja", "en", "expected"),
+    [
+        ("東京ステーションホテル", "the Tokyo Station Hotel", "accommodation"),
+        ("新大阪駅", "Shin-Osaka Station", "building"),
+        ("ケニア", "Kenya", "country"),
+        ("松本", "Matsumoto", "japanese_last_name"),
+    ],
+)
+def test_meaning_needs_no_example(ja, en, expected):
+    classes = read_classes()
+    meaning = Meaning(classes, tiny("paper").embeddings)
+    assert classes[meaning.log_odds(ja, en).argmax()].name == expected
+
+
+def test_a_womans_given_name_gets_its_form():
+    assert [guess_form(name) for name in ("山田花子", "太郎", "帽子")] == ["female", "", ""]
+
+
+def test_the_export_stands_alone(work, tmp_path):
+    contexts = [
+        Context("", "星 の や", "に 泊まっ て い ます 。", "Hoshinoya"),
+        Context("", "", "", ""),
+    ]
+    expected = Classifier.load(work / "classifier").predict(contexts)
+    moved = shutil.move(work / "serving" / "1", tmp_path / "moved")
+    shutil.rmtree(work)
+    loaded = tf.saved_model.load(str(moved))
+    inputs = dict(zip(Context._fields, as_tensors(contexts), strict=True))
+    output = loaded.signatures["serving_default"](**inputs)
+    np.testing.assert_allclose(output["probabilities"], expected, atol=1e-5)
+    assert output["class"][0] == "accommodation"

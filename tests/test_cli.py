@@ -1,0 +1,64 @@
+import subprocess
+import sys
+
+import pytest
+
+
+def test_run_ends_with_the_demonstration_and_the_results(classdict, work):
+    done = classdict("run", f"--work_dir={work}", "--epochs=12")
+    assert (
+        "without: Where can I eat ひつまぶし?\n  with:    Where can I eat hitsumabushi?"
+        in done.stdout
+    )
+    assert f"{work}/dictionary.tsv" in done.stdout
+    assert all(
+        line.startswith(("train", "dictionary", "export", "  "))
+        for line in done.stderr.splitlines()
+    )
+
+
+def test_translate_keeps_the_line_count(classdict, sample):
+    lines = "\ufeffフィリピンから来ました。\r\n\nこんにちは。\u2028\rさようなら。"
+    output = classdict("translate", f"--work_dir={sample}", stdin=lines).stdout.split("\n")
+    assert output[:2] == ["I am from the Philippines.", ""] and len(output) == 4
+    plain = classdict("translate", f"--work_dir={sample}", "--dictionary=", stdin=lines).stdout
+    assert "フィリピン" in plain
+
+
+def test_translate_answers_a_pipe_line_by_line(sample):
+    command = [sys.executable, "-m", "classdict_tf", "translate", f"--work_dir={sample}"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+    ) as process:
+        for _ in range(2):
+            process.stdin.write("ポルトガルから来ました。\n".encode())
+            assert process.stdout.readline() == b"I am from Portugal.\n"
+
+
+def test_ribes_with_a_flagfile(classdict, write):
+    files = write("reference", "a b c d\na b\n"), write("hypothesis", "a c b d\nA b\n")
+    flagfile = write("flags", "--reference={}\n--hypothesis={}\n".format(*files))
+    assert classdict("ribes", f"--flagfile={flagfile}").stdout == "0.916667\n"
+    assert (
+        classdict("ribes", f"--flagfile={flagfile}", "--per_sentence").stdout
+        == "0.833333\n1.000000\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["fly"], 2, "there is no command 'fly'"),
+        (["run", "--colour=red"], 2, "colour"),
+        (["decode"], 2, "moses_ini"),
+        (["run", "--work_dir={}", "--dropout=2"], 1, "dropout must be 0.99 or less"),
+        (["run", "--work_dir={}", "--corpus=missing.tsv"], 1, "missing.tsv: no such file"),
+        (["translate", "--work_dir={}"], 1, "run `classdict train_mt --work_dir="),
+        (["build_dictionary", "--work_dir={}"], 1, "run `classdict train --work_dir="),
+        (["decode", "--moses_ini={}/moses.ini"], 1, "moses.ini: No such file"),
+    ],
+)
+def test_a_mistake_gets_one_line(classdict, tmp_path, arguments, status, message):
+    done = classdict(*(argument.format(tmp_path) for argument in arguments), status=status)
+    assert message in done.stderr and done.stderr.count("\n") == 1
+    assert done.stdout == ""

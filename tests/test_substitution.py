@@ -1,0 +1,163 @@
+"""Class-based translation, over engines that misbehave in known ways."""
+
+import random
+import re
+
+import pytest
+
+from classdict_tf.corpus.records import read_classes
+from classdict_tf.dictionary.entries import Dictionary, Entry
+from classdict_tf.pipeline.translating import open_translator
+from classdict_tf.text.english import find_phrase
+from classdict_tf.text.spans import Span
+from classdict_tf.translation.engine import Translation
+from classdict_tf.translation.substitution import Method
+from classdict_tf.translation.translator import Translator
+from classdict_tf.word_classes import StandIn, WordClass
+
+CLASSES = read_classes()
+ENTRIES = [
+    Entry("タイ", "Thailand", "country"),
+    Entry("ペルー", "Peru", "country"),
+    Entry("オランダ", "the Netherlands", "country"),
+    Entry("五十嵐", "Igarashi", "foreign_last_name"),
+    Entry("裕子", "Yuko", "japanese_first_name", "female"),
+    Entry("エマ", "Emma", "landmark", "female"),
+    Entry("ビートルズ", "the Beatles", "organization", "plural"),
+    Entry("マクドナルド", "McDonald's", "shop"),
+    Entry("ルーブル", "the Louvre", "attraction"),
+    Entry("嵯峨", "Saga Station", "building"),
+    Entry("アイフォン", "iPhone", "souvenir"),
+    Entry("たこ焼き", "takoyaki", "food"),
+]
+
+
+class Scripted:
+    """Answers from a table, with no alignment. A made-up word is written X there."""
+
+    threads = 1
+
+    def __init__(self, answers):
+        self.answers = answers
+
+    def translate(self, sources):
+        return [Translation(self.answer(source.text)) for source in sources]
+
+    def answer(self, text):
+        made_up = re.search(r"Zq[a-z]{4}", text)
+        word = made_up[0] if made_up else "X"
+        return self.answers.get(text.replace(word, "X"), "Nothing.").replace("X", word)
+
+
+def translate(text, engine, classes=CLASSES):
+    (result,) = Translator(engine, classes, Dictionary(ENTRIES)).translate([text])
+    return result.text, [method for _, method in result.names]
+
+
+@pytest.mark.parametrize(
+    ("text", "sent", "answer", "expected"),
+    [
+        # Invented titles.
+        ("五十嵐さんが来た。", "スミスが来た。", "Mr. Smith came.", "Igarashi came."),
+        ("五十嵐に会う。", "スミスに会う。", "I meet Miss Smith.", "I meet Igarashi."),
+        ("五十嵐に会う。", "スミスに会う。", "Mrs. met Smith.", "Met Igarashi."),
+        ("五十嵐夫人だ。", "スミス夫人だ。", "It is Mrs. Smith.", "It is Mrs. Igarashi."),
+        ("五十嵐夫妻だ。", "スミス夫妻だ。", "Mr. and Mrs. Smith.", "Mr. and Mrs. Igarashi."),
+        ("五十嵐が恋しい。", "スミスが恋しい。", "I miss Smith.", "I miss Igarashi."),
+        # Articles.
+        ("マクドナルドへ。", "スーパーへ。", "Go to the supermarket.", "Go to McDonald's."),
+        ("マクドナルドの前。", "スーパーの前。", "A supermarket's front.", "McDonald's front."),
+        ("ルーブルは大きい。", "動物園は大きい。", "The zoo is big.", "The Louvre is big."),
+        ("ルーブルへ。", "動物園へ。", "To a zoo.", "To the Louvre."),
+        ("このルーブル。", "この動物園。", "This zoo.", "This Louvre."),
+        ("有名なルーブル。", "有名な動物園。", "The famous zoo.", "The famous Louvre."),
+        ("オランダへ。", "カナダへ。", "It's Canada.", "It's the Netherlands."),
+        ("タイのチーム。", "カナダのチーム。", "The Canada team won.", "The Thailand team won."),
+        # Pronouns and number.
+        (
+            "裕子は母より高い。",
+            "花子は母より高い。",
+            "Hanako beats his mother.",
+            "Yuko beats her mother.",
+        ),
+        ("裕子は彼の母だ。", "花子は彼の母だ。", "Hanako is his mother.", "Yuko is his mother."),
+        ("エマは来る。", "メアリーは来る。", "Mary comes.", "Emma comes."),
+        ("ビートルズは来る。", "学生たちは来る。", "The students are in.", "The Beatles are in."),
+        # Suffixes.
+        ("私はタイ人です。", "私はタイ人です。", "I'm Thai.", "I'm Thai."),
+        ("嵯峨駅へ。", "図書館へ。", "To the library.", "To Saga Station."),
+        ("嵯峨へ。", "図書館へ。", "To the library station.", "To Saga Station."),
+        # Case.
+        ("アイフォンだ。", "人形だ。", "Doll it is.", "iPhone it is."),
+        ("たこ焼きだ。", "ピザだ。", "Yes. Pizza is good.", "Yes. Takoyaki is good."),
+        # Several names of one class, and a stand-in that is there already.
+        ("タイとペルー", "カナダとドイツ", "Germany and Canada", "Peru and Thailand"),
+        ("カナダとタイ", "カナダとドイツ", "Canada and Germany", "Canada and Thailand"),
+    ],
+)
+def test_the_english_around_a_name(text, sent, answer, expected):
+    assert translate(text, Scripted({sent: answer}))[0] == expected
+
+
+@pytest.mark.parametrize(
+    "answer", ["I go.", "Canadian, I go.", "Canada to Canada.", "Canada, Canadians."]
+)
+def test_a_stand_in_that_is_not_clear_gives_way_to_another(answer):
+    engine = Scripted({"カナダへ。": answer, "ドイツへ。": "To Germany."})
+    assert translate("タイへ。", engine) == ("To Thailand.", [Method.OTHER_STAND_IN])
+
+
+def test_the_last_two_fallbacks():
+    assert translate("タイへ。", Scripted({"Xへ。": "To X."})) == ("To Thailand.", [Method.PASTED])
+    assert translate("タイへ。", Scripted({"Xへ。": "Go."})) == ("Go Thailand.", [Method.APPENDED])
+
+
+def test_places_tell_a_stand_in_from_the_same_word():
+    class Aligning:
+        threads = 1
+
+        def translate(self, sources):
+            assert [source.text for source in sources] == ["カナダからカナダへ"]
+            return [Translation("To Canada from Canada", [[Span(3, 9)]])]
+
+    classes = [WordClass("country", (StandIn("カナダ", "Canada"),))]
+    assert translate("カナダからタイへ", Aligning(), classes)[0] == "To Thailand from Canada"
+
+
+def test_no_stand_in_leaks_and_no_name_is_missing():
+    chance = random.Random(1)
+    english = {s.ja: s.en for word_class in CLASSES for s in word_class.stand_ins}
+
+    class Erratic:
+        threads = 1
+
+        def translate(self, sources):
+            return [Translation(" ".join(self.words(source))) for source in sources]
+
+        def words(self, source):
+            for mark in chance.sample(source.marks, len(source.marks)):
+                ja = mark.span.of(source.text)
+                en = english.get(ja, ja)
+                yield chance.choice([en, en, en, f"the {en}", "", f"{en} {en}", ja, en.upper()])
+                yield "and"
+
+    for _ in range(300):
+        entries = chance.choices(ENTRIES, k=chance.randint(1, 5))
+        text, methods = translate("、".join(entry.ja for entry in entries), Erratic())
+        assert len(methods) == len(entries)
+        assert all(find_phrase(entry.en, text) for entry in entries), text
+        assert not any(find_phrase(word, text) for word in [*english, *english.values()]), text
+        assert "zq" not in text.lower()
+
+
+def test_the_built_in_engine_keeps_text_and_lines(sample):
+    paragraph = "フィリピンから来ました。" * 40
+    lines = ["", "  ", "| ||| [x] <b> &amp; 😀", paragraph, "ﾌｨﾘﾋﾟﾝから来ました。"]
+    with open_translator(sample) as translator:
+        results = [result.text for result in translator.translate(lines)]
+    assert results[:2] == ["", ""]
+    assert sorted(results[2].lower().replace(" ", "")) == sorted(lines[2].replace(" ", ""))
+    assert results[3:] == [
+        " ".join(["I am from the Philippines."] * 40),
+        "I am from the Philippines.",
+    ]
