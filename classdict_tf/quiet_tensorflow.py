@@ -1,7 +1,7 @@
 """TensorFlow, without the lines that it prints as it starts.
 
 Some are written to the stderr descriptor before any log level is read, so that descriptor is
-closed off for the import. To see them, set TF_CPP_MIN_LOG_LEVEL yourself.
+closed off for the import. To see them, set TF_CPP_MIN_LOG_LEVEL=0.
 """
 
 import os
@@ -13,10 +13,9 @@ from pathlib import Path
 
 @contextmanager
 def _no_stderr() -> Iterator[None]:
-    if "TF_CPP_MIN_LOG_LEVEL" in os.environ:
+    if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") != "3":
         yield
         return
-    os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
     sys.stderr.flush()
     saved = os.dup(2)
     try:

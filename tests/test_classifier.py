@@ -97,7 +97,8 @@ def test_training_learns_a_cue_in_the_sentence(model, tmp_path):
     training.train(classifier, data, tmp_path / "checkpoint", tmp_path / "logs", settings)
     assert (classifier.predict(data.contexts).argmax(1) == data.labels).mean() > 0.95
     assert np.array_equal(
-        classifier.network.get_layer("word2vec").get_weights()[0][3:], classifier.embeddings.vectors
+        classifier.network.get_layer("convolution").embedding.get_weights()[0][3:],
+        classifier.embeddings.vectors,
     )
 
 
@@ -135,7 +136,7 @@ def test_tensorboard_gets_every_view(sample):
 @pytest.mark.parametrize("form", ["text", "binary", "gensim"])
 def test_users_own_vectors(tmp_path, form):
     keyed = KeyedVectors(2)
-    keyed.add_vectors(["ｶﾅﾀﾞ", "猫"], np.array([[4.0, 1.0], [-2.0, 9.0]]))
+    keyed.add_vectors(["ｶﾅﾀﾞ", "猫"], np.array([[3.0, -4.0], [-6.0, 8.0]]))
     if form == "gensim":
         keyed.save(str(tmp_path / "vectors"))
     else:

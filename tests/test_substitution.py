@@ -61,7 +61,8 @@ def translate(text, engine, classes=CLASSES):
         ("五十嵐さんが来た。", "スミスが来た。", "Mr. Smith came.", "Igarashi came."),
         ("五十嵐に会う。", "スミスに会う。", "I meet Miss Smith.", "I meet Igarashi."),
         ("五十嵐に会う。", "スミスに会う。", "Mrs. met Smith.", "Met Igarashi."),
-        ("五十嵐夫人だ。", "スミス夫人だ。", "It is Mrs. Smith.", "It is Mrs. Igarashi."),
+        ("五十嵐夫人だ。", "スミスだ。", "It is Mr. Smith.", "It is Mrs. Igarashi."),
+        ("五十嵐博士だ。", "スミスだ。", "It is Smith.", "It is Dr. Igarashi."),
         ("五十嵐夫妻だ。", "スミス夫妻だ。", "Mr. and Mrs. Smith.", "Mr. and Mrs. Igarashi."),
         ("五十嵐が恋しい。", "スミスが恋しい。", "I miss Smith.", "I miss Igarashi."),
         # Articles.

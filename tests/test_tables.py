@@ -101,5 +101,5 @@ def test_an_example_must_hold_its_name(write, messages):
 
 def test_the_kyoto_lexicon_reads_as_it_is(shared):
     names = read_names(shared / "kyoto" / "kyoto_lexicon.csv")
-    assert len(names) == 51_982
+    assert len(names) == 51_981  # One row has no English.
     assert (names[0].ja, names[0].columns) == ("102世吉田日厚貫首", {})

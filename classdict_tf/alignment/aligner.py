@@ -9,7 +9,6 @@ from classdict_tf.errors import ClassdictError
 from classdict_tf.parallel import map_threads, progress
 from classdict_tf.text.sentences import Sentences
 
-_CHAINS = 3
 _VOTES = 3  # Last sweeps of each chain that vote.
 
 
@@ -19,17 +18,19 @@ def alignable(source: Sentences, target: Sentences) -> Array:
     return (shorter > 0) & (np.maximum(source.lengths, target.lengths) <= MAX_LENGTH)
 
 
-def align(source: Sentences, target: Sentences, seed: int, threads: int = 0) -> Alignment:
+def align(
+    source: Sentences, target: Sentences, seed: int, threads: int = 0, chains: int = 2
+) -> Alignment:
     """The result depends on the seed, not on the number of threads."""
     if not alignable(source, target).all():
         raise ClassdictError(f"only sentences of 1 to {MAX_LENGTH} words can be aligned")
-    seeds = np.random.SeedSequence(seed).generate_state(2 * _CHAINS).tolist()
-    sides = [(source, target)] * _CHAINS + [(target, source)] * _CHAINS
+    seeds = np.random.SeedSequence(seed).generate_state(2 * chains).tolist()
+    sides = [(source, target)] * chains + [(target, source)] * chains
     jobs = map_threads(
         lambda i: sample_links(*sides[i], seeds[i], _VOTES), range(len(sides)), threads
     )
-    chains = list(progress(jobs, "aligning", len(sides)))
-    sources, targets = _vote(np.vstack(chains[:_CHAINS])), _vote(np.vstack(chains[_CHAINS:]))
+    ballots = list(progress(jobs, "aligning", len(sides)))
+    sources, targets = _vote(np.vstack(ballots[:chains])), _vote(np.vstack(ballots[chains:]))
     return grow_diag_final_and(sources, targets, source.offsets, target.offsets)
 
 

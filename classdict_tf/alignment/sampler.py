@@ -87,10 +87,17 @@ def _new_chain(given: Sentences, generated: Sentences) -> _Chain:
 
 
 @inline
+def _home(word: int) -> int:
+    """Words with near ids, like the frequent ones, share a cache line."""
+    return mix(0, word >> 3) + word
+
+
+@inline
 def _find(cells: Array, word: int) -> int:
     last = len(cells) - 1
-    slot = mix(0, word) & last
-    while cells[slot].word != word and cells[slot].word != -1:
+    slot = _home(word) & last
+    # One test, not two: whether a word is found or missing cannot be predicted.
+    while (cells[slot].word ^ word) * (cells[slot].word + 1) != 0:
         slot = (slot + 1) & last
     return slot
 
@@ -106,7 +113,7 @@ def _count_word(cells: Array, word: int, change: int) -> None:
         return
     slot = (free + 1) & last
     while cells[slot].word != -1:
-        if (slot - mix(0, cells[slot].word)) & last >= (slot - free) & last:
+        if (slot - _home(cells[slot].word)) & last >= (slot - free) & last:
             cells[free].word, cells[free].count = cells[slot].word, cells[slot].count
             free = slot
         slot = (slot + 1) & last

@@ -35,9 +35,9 @@ class Embeddings:
         vectors = np.asarray(keyed.vectors[list(rows.values())], np.float32)
         if not len(vectors) or not np.isfinite(vectors).all():
             raise ClassdictError("the word vectors are empty, or hold values that are not numbers")
-        vectors -= vectors.mean(axis=0)
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-        return cls(list(rows), vectors)
+        # word2vec leaves rare words pointing one way, which would make them all look alike.
+        vectors = _unit(vectors)
+        return cls(list(rows), _unit(vectors - vectors.mean(axis=0)))
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -50,6 +50,10 @@ class Embeddings:
     @classmethod
     def load(cls, folder: Path) -> "Embeddings":
         return cls(read_json(folder / "words.json"), *load_arrays(folder, ["vectors"]))
+
+
+def _unit(vectors: Array) -> Array:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
 
 
 class _Passes:

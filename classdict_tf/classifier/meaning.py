@@ -21,6 +21,7 @@ _ENGLISH_CUE = 5.0
 _SAME_TAG = 4.0  # UniDic gives the name and a stand-in the same kind: surname, country.
 _SAME_FAMILY = 3.0  # Both are people, or both are places.
 _SIMILARITY = 5.0  # Times the cosine of the word vectors.
+_FREQUENT_WORDS = 8000
 _PERSON, _PLACE = "名詞-固有名詞-人名", "名詞-固有名詞-地名"
 _FEMALE_ENDING = re.compile("[子美恵奈香菜こコ]$")
 
@@ -33,7 +34,7 @@ class Meaning:
         self._vectors: list[Array] = []
         for word_class in classes:
             cues = {cue.lower() for cue in word_class.cues}
-            heads = [analyse(stand_in.ja)[-1] for stand_in in word_class.stand_ins]
+            heads = [_analyse(stand_in.ja)[-1] for stand_in in word_class.stand_ins]
             for stand_in, head in zip(word_class.stand_ins, heads, strict=True):
                 if not head.is_proper:  # ホテル and 京都駅 are their own cues.
                     cues |= {head.surface, english.scoring_tokens(stand_in.en)[-1]}
@@ -43,11 +44,11 @@ class Meaning:
             self._tags.append(
                 {head.tag for head in heads if head.tag.startswith((_PERSON, _PLACE))}
             )
-            self._vectors.append(embeddings.vectors[rows])
+            self._vectors.append(self._trusted(rows))
 
     def log_odds(self, ja: str, en: str) -> Array:
         """float64 [classes]."""
-        words = analyse(ja)
+        words = _analyse(ja)
         head = words[-1]
         surfaces = [word.surface for word in words]
         endings = {"".join(surfaces[start:]) for start in range(len(words))}
@@ -63,15 +64,30 @@ class Meaning:
             )
             odds[index] += _tag_evidence(head, tags)
             if row is not None:
-                cosines = self._vectors[index] @ self._embeddings.vectors[row]
+                cosines = self._vectors[index] @ self._trusted([row])[0]
                 odds[index] += _SIMILARITY * cosines.max(initial=0)
         return odds
+
+    def _trusted(self, rows: list[int]) -> Array:
+        """Word vectors, shortened for rare words, whose direction is mostly noise."""
+        trust = np.minimum(1, _FREQUENT_WORDS / (np.array(rows) + 1)) ** 0.5
+        return self._embeddings.vectors[rows] * trust[:, None]
 
 
 def guess_form(ja: str) -> str:
     """ "female" for a given name with a woman's ending, else nothing."""
-    head = analyse(ja)[-1]
+    head = _analyse(ja)[-1]
     return "female" if head.tag == f"{_PERSON}-名" and _FEMALE_ENDING.search(head.surface) else ""
+
+
+def _analyse(name: str) -> list[Morpheme]:
+    """MeCab tells a given name from a surname better before さん."""
+    words = analyse(name)
+    if words[-1].tag.startswith(_PERSON):
+        polite = analyse(f"{name}さん")[:-1]
+        if polite and polite[-1].surface == words[-1].surface:
+            return polite
+    return words
 
 
 def _tag_evidence(head: Morpheme, tags: set[str]) -> float:

@@ -22,6 +22,7 @@ _JOINERS = frozenset("of no de da del van von la le &".split())
 _NOT_IN_NAMES = DERIVING_SUFFIXES | {"たち", "達", "ら", "等", "先生", "夫人", "教授", "博士"}
 _INNER = frozenset("の・=ノ")
 _KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}|[A-Za-z]{{2}}")
+_LETTER_WORD = re.compile("[A-Z]-[a-z]+")  # T-shirt
 _MAX_WORDS = 7
 
 
@@ -48,6 +49,7 @@ def english_names(words: Sequence[str], usual_case: Mapping[str, str]) -> Iterat
             counts = lower in HEAD_WORDS and "".join(words[index + 1 : index + 2])[:1].isupper()
         else:
             counts = word[0].isupper() and lower not in FUNCTION_WORDS
+            counts &= not _LETTER_WORD.fullmatch(word)
         if (
             counts
             and lower not in _CAPITALISED_ANYWAY

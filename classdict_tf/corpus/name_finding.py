@@ -33,6 +33,7 @@ class _Evidence:
     spellings: Counter[str] = field(default_factory=Counter)
     score: float = 0.0  # Summed over the votes.
     sound: float = 0.0
+    seen_inside: bool = False  # A capital at the start of a sentence proves nothing.
     articles: Counter[bool] = field(default_factory=Counter)  # With and without "the".
     genders: Counter[str] = field(default_factory=Counter)
 
@@ -66,7 +67,7 @@ def _collect_votes(
     """Also counts the English words that translate a name with 人 or 語: "Canadian"."""
     usable = np.flatnonzero(alignable(corpus.ja, corpus.en))
     cased = corpus.en.take(usable)
-    alignment = align(corpus.ja.take(usable), cased.rewritten(str.lower), seed, threads)
+    alignment = align(corpus.ja.take(usable), cased.rewritten(str.lower), seed, threads, chains=1)
     pairs: dict[tuple[str, str], _Evidence] = {}
     seen: Counter[str] = Counter()
     derived: Counter[str] = Counter()
@@ -101,6 +102,7 @@ def _observe(
     evidence: _Evidence, found: Candidate, japanese: list[Morpheme], words: list[str], alone: bool
 ) -> None:
     evidence.score += found.score
+    evidence.seen_inside |= found.en.end > 1
     evidence.sound = max(evidence.sound, found.sound)
     lower = ["", *(word.lower() for word in words), "."]
     before, after = lower[found.en.start], lower[found.en.end + 1]
@@ -121,9 +123,11 @@ def _is_name(evidence: _Evidence, share: float) -> bool:
     ja, score = "".join(word.surface for word in words), evidence.score / evidence.votes
     if not JAPANESE.search(ja) or len(spelling) < 2 or spelling.lower() in HEAD_WORDS:
         return False
+    proper = any(word.is_proper or not word.reading for word in words)
+    if not (proper or evidence.seen_inside):
+        return False
     if evidence.sound >= 0.85:
         return score >= 0.9
-    proper = any(word.is_proper or not word.reading for word in words)
     if evidence.sound >= 0.65 and proper:
         return score >= 1.0 and share >= 0.3
     needed = 2 if proper else 3

@@ -66,9 +66,10 @@ def _apply(work: WorkDir, changes: dict[str, Any]) -> None:
         stale = {key: None for key, path in SAMPLE_SETTINGS.items() if inputs[key] == path}
         changes = {**stale, **changes}
     elif not inputs["corpus"] and not inputs["examples"]:
-        _log.info("No --corpus: using the sample, a model-written travel phrasebook.")
         changes = {**SAMPLE_SETTINGS, **changes}
     work.settings = work.settings.changed(changes)
+    if work.is_new and work.settings.inputs.corpus == SAMPLE_SETTINGS["corpus"]:
+        _log.info("No --corpus: using the sample, a model-written travel phrasebook.")
 
 
 def _with_sources(plan: dict[str, Stage], name: str) -> Iterator[str]:

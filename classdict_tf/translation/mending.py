@@ -1,5 +1,6 @@
 """Putting names back into a translation, and removing what their stand-ins brought along."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,9 +20,13 @@ _TITLES = {
     "miss": "嬢|ミス|恋し|寂し|さみし|淋し",
     "dr": "博士|先生|医|ドクター",
 }
+_STATED_TITLES = {"博士": "Dr.", "教授": "Professor", "夫人": "Mrs."}
+_STATED_TITLE = re.compile(f"({'|'.join(_STATED_TITLES)})(?![{KANJI}])")
 _TITLE = r"\b(Mr|Mrs|Ms|Miss|Dr|mr|mrs|ms|dr)\b\.? ?"
 _TITLE_BEFORE = re.compile(f"{_TITLE}(?:and {_TITLE})?$")
-_STRAY_TITLE = re.compile(r"\b(Mr|Mrs|Ms)\b(?!\.? (?:[A-Z]|and Mrs))\.? ?")
+_STRAY_STATED_TITLES = {"博士": "Dr.", "教授": "Professor", "夫人": "Mrs."}
+_STATED_TITLE = re.compile(f"({'|'.join(_STATED_TITLES)})(?![{KANJI}])")
+_TITLE = re.compile(r"\b(Mr|Mrs|Ms)\b(?!\.? (?:[A-Z]|and Mrs))\.? ?")
 _WORD_BEFORE = re.compile(r"([\w.']+) $")
 _WORD_AFTER = re.compile(r"[ -](\w+)")
 _ARTICLES = frozenset(["the", "a", "an"])
@@ -45,14 +50,18 @@ class Spot(NamedTuple):
 
 
 def absorb_suffix(source: str, mention: Mention) -> Mention:
-    """Extends a mention over an honorific, or over a head that its English already has (駅)."""
-    start, end = mention.span
+    """Extends a mention over an honorific, a title, or a head that its English has (駅)."""
+    (start, end), entry = mention.span, mention.entry
+    if title := _STATED_TITLE.match(source, end):  # Engines tend to part it from the stand-in.
+        end = title.end()
+        if not re.match(f"{_TITLE}|Prof", entry.en):
+            entry = dataclasses.replace(entry, en=f"{_STATED_TITLES[title[1]]} {entry.en}")
     head = _HEAD.match(source, end)
     if head and set(HEADS[head[1]]) & set(mention.entry.en.lower().split()):
         end = head.end()
     if honorific := HONORIFIC.match(source, end):
         end = honorific.end()
-    return Mention(Span(start, end), mention.entry)
+    return Mention(Span(start, end), entry)
 
 
 def put_names_back(source: str, translation: str, spots: Sequence[Spot]) -> str:

@@ -150,7 +150,7 @@ def _extend(
         text = old.text
         if lattice.distinct:
             for word in found.words[option.first : option.first + option.count]:
-                text = mix(text + 1, word.output + 0)
+                text = mix(mix(text, 1 << 40), word.output + 0)
             key = mix(key, text)
         slot = admit(stack, key, score + step.ahead)
         if slot >= 0:

@@ -2,15 +2,18 @@
 
 import dataclasses
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 from classdict_tf.alignment.aligner import align, alignable
+from classdict_tf.alignment.links import Alignment
 from classdict_tf.arrays import Array
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.errors import ClassdictError
 from classdict_tf.settings import MtTraining
+from classdict_tf.text.sentences import Sentences
 from classdict_tf.translation.builtin.arpa import write_arpa
 from classdict_tf.translation.builtin.kneser_ney import estimate
 from classdict_tf.translation.builtin.loading import save_compiled
@@ -33,6 +36,7 @@ def train_model(
     settings: MtTraining = MtTraining(),
     seed: int = 1,
     threads: int = 0,
+    aligner: Callable[[Sentences, Sentences, int, int], Alignment] = align,
 ) -> None:
     """Writes `folder/moses.ini` and its files. `withheld` marks pairs to learn nothing from."""
     ja = corpus.ja.rewritten(escape)
@@ -49,7 +53,7 @@ def train_model(
     )
 
     source, target = ja.take(training), en.take(training)
-    alignment = align(source, target, seed, threads)
+    alignment = aligner(source, target, seed, threads)
     phrases = build_phrase_table(source, target, alignment, settings.max_phrase_length, threads)
     if not len(phrases.links):
         raise ClassdictError("the corpus gave no phrase pairs; use a larger corpus")
