@@ -25,7 +25,9 @@ def measure(command: list, lines: list[str] = (), folder: Path | None = None) ->
         # GNU time starts the program, whose peak memory would otherwise begin at this process's.
         with tempfile.NamedTemporaryFile() as report:
             timed = ["time", "-f", "%U %S %M", "-o", report.name, *map(os.fspath, command)]
-            done = subprocess.run(timed, stdin=given, stdout=subprocess.PIPE, stderr=errors, cwd=folder)
+            done = subprocess.run(
+                timed, stdin=given, stdout=subprocess.PIPE, stderr=errors, cwd=folder
+            )
             if done.returncode:
                 errors.seek(0)
                 raise RuntimeError(f"{command} failed:\n{errors.read().decode()[-2000:]}")
@@ -61,15 +63,27 @@ def prepare_models(ini_path: Path, sentences: list[list[str]], tools: Path, fold
     measure([tools / "build_binary", ini.language_model.absolute(), "lm"], folder=folder)
 
     text = ini_path.read_text().replace(ini.language_model.name, "lm")
-    text = text.replace(ini.phrase_table.name, "phrases").replace(ini.reordering_table.name, "reordering")
+    text = text.replace(ini.phrase_table.name, "phrases").replace(
+        ini.reordering_table.name, "reordering"
+    )
     (folder / "moses.ini").write_text(text)
     text = text.replace("PhraseDictionaryMemory", "ProbingPT").replace("=phrases", "=probing")
     (folder / "moses2.ini").write_text(text.replace("path=reordering", "property-index=0"))
 
 
-def decode(program: Path, folder: Path, sentences: list[list[str]], *options: str) -> tuple[list[float], Finished]:
+def decode(
+    program: Path, folder: Path, sentences: list[list[str]], *options: str
+) -> tuple[list[float], Finished]:
     """Each sentence's model score, and the cost on one thread with that of loading taken off."""
-    command = [program, "-f", f"{program.name}.ini", "-threads", "1", "-output-hypo-score", *options]
+    command = [
+        program,
+        "-f",
+        f"{program.name}.ini",
+        "-threads",
+        "1",
+        "-output-hypo-score",
+        *options,
+    ]
     loading = measure(command, [], folder)
     done = measure(command, [" ".join(words) for words in sentences], folder)
     scores = [float(re.match(r"\S+", line)[0]) for line in done.output.splitlines()]

@@ -49,8 +49,8 @@ class Inputs(_Group):
 @dataclass(frozen=True)
 class Extraction(_Group):
     examples_per_name: int = _setting(10, "Most examples taken for one name.", low=1)
-    max_examples: int = _setting(20_000, "Most examples taken in all.", low=1)
-    max_example_length: int = _setting(40, "Longest example, in Japanese tokens.", low=1)
+    max_examples: int = _setting(8000, "Most examples taken in all.", low=1)
+    max_example_length: int = _setting(30, "Longest example, in Japanese tokens.", low=1)
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,12 @@ class MtTraining(_Group):
 
 @dataclass(frozen=True)
 class Search(_Group):
-    stack_size: int = _setting(100, "Hypotheses kept per stack.", low=1, high=10_000)
+    stack_size: int = _setting(400, "Hypotheses kept per stack.", low=1, high=10_000)
     beam: float = _setting(
-        12.0, "Widest gap to a stack's best hypothesis, in language-model nats.", low=0.1
+        13.0, "Widest gap to a stack's best hypothesis, in language-model nats.", low=0.1
     )
     optimism: float = _setting(
-        4.0, "Nats that context may add to a phrase, when it is discarded unscored.", low=0
+        3.0, "Nats that context may add to a phrase, when it is discarded unscored.", low=0
     )
 
 
@@ -129,6 +129,13 @@ class Training(_Group):
 
 
 @dataclass(frozen=True)
+class Beam(_Group):
+    beam_pipeline_options: str = _setting(
+        "", "Label on Apache Beam, with these comma-separated options: runner=FlinkRunner,..."
+    )
+
+
+@dataclass(frozen=True)
 class Run(_Group):
     seed: int = _setting(1, "Seed of every random choice.", low=0, high=2**31 - 1)
 
@@ -146,6 +153,7 @@ class Settings:
     embedding: Embedding = Embedding()
     network: Network = Network()
     training: Training = Training()
+    beam: Beam = Beam()
     run: Run = Run()
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":

@@ -53,17 +53,17 @@ def test_new_names_are_classified_from_japanese_text(work, write, tmp_path):
     names = write(
         "names.csv", "日本語,英語,memo\nぬるぽ,Nurupo,007\nぴよぴよ,Piyo,\n桜旅館,Sakura Inn,\n"
     )
-    text = "ぬるぽを食べたいです。\n昼食にぬるぽを食べました。\nぴよぴよに泊まっています。\n"
+    text = "ぬるぽへのビザが必要ですか。\n来週ぬるぽに帰ります。\nぴよぴよに泊まっています。\n"
     output = build_dictionary(work, names, tmp_path / "out.csv", write("text", text))
     rows = read_names(output)
     assert [(row.columns["class"], row.columns["sentences"]) for row in rows] == [
-        ("food", "2"),
+        ("country", "2"),
         ("accommodation", "1"),
         ("accommodation", "0"),
     ]
     assert rows[0].columns["memo"] == "007"
     with open_translator(work, output) as translator:
-        assert next(translator.translate(["ぬるぽを注文しました。"])).text == "I ordered Nurupo."
+        assert next(translator.translate(["ぬるぽから来ました。"])).text == "I am from Nurupo."
 
 
 def test_run_keeps_edits_and_added_names(work, write):

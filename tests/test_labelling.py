@@ -1,4 +1,6 @@
 import os
+import shutil
+import socket
 import subprocess
 import sys
 from collections import Counter
@@ -10,6 +12,7 @@ import tensorflow_datasets as tfds
 from classdict_tf.corpus.records import Example
 from classdict_tf.labelling.builder import read_labels
 from classdict_tf.labelling.scoring import Labeller
+from classdict_tf.pipeline import steps
 from classdict_tf.pipeline.running import run
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.engine import Translation
@@ -67,11 +70,24 @@ def test_tfds_loads_a_work_directorys_labels(sample):
         "classdict_labels", data_dir=sample / "tfds", split="train", with_info=True
     )
     assert info.features["label"].num_classes == 14
-    assert dict(info.metadata) == {"examples": 336, "skipped": 0}
+    assert dict(info.metadata) == {"examples": 336}
     for record in tfds.as_numpy(dataset):
         name = record["sentence"].decode()[record["name_start"] : record["name_end"]]
         assert name == record["name"].decode()
         assert record["scores"][record["label"]] == record["scores"].max()
+
+
+def test_beam_gives_the_same_records_and_loads_the_engine_once(sample, work, monkeypatch):
+    pytest.importorskip("apache_beam")
+    opened, open_engine = [], steps.open_engine
+    monkeypatch.setattr(steps, "open_engine", lambda *a: opened.append(1) or open_engine(*a))
+    monkeypatch.setattr(socket.socket, "connect", None)  # The default runner needs no socket.
+    shutil.rmtree(work / "tfds")
+    run(work, ["label"], beam_pipeline_options="job_name=labels")
+    plain, on_beam = read_labels(sample / "tfds"), read_labels(work / "tfds")
+    assert plain.keys() == on_beam.keys()
+    assert all((plain[feature] == on_beam[feature]).all() for feature in plain)
+    assert opened == [1]
 
 
 def test_tfds_build_never_reuses_stale_labels(work, write, tmp_path):

@@ -6,6 +6,7 @@ cases: it compares the name with each class's stand-ins and cues.
 
 import re
 from collections.abc import Sequence
+from statistics import fmean, mode
 
 import numpy as np
 
@@ -30,25 +31,23 @@ class Meaning:
     def __init__(self, classes: Sequence[WordClass], embeddings: Embeddings) -> None:
         self._embeddings = embeddings
         self._cues: list[set[str]] = []
-        self._tags: list[set[str]] = []
+        self._tags: list[str] = []
         self._vectors: list[Array] = []
         for word_class in classes:
             cues = {cue.lower() for cue in word_class.cues}
-            heads = [_analyse(stand_in.ja)[-1] for stand_in in word_class.stand_ins]
+            heads = [analyse(stand_in.ja)[-1] for stand_in in word_class.stand_ins]
             for stand_in, head in zip(word_class.stand_ins, heads, strict=True):
                 if not head.is_proper:  # ホテル and 京都駅 are their own cues.
                     cues |= {head.surface, english.scoring_tokens(stand_in.en)[-1]}
             words = cues | {head.surface for head in heads}
             rows = sorted(embeddings.rows[word] for word in words if word in embeddings.rows)
             self._cues.append(cues)
-            self._tags.append(
-                {head.tag for head in heads if head.tag.startswith((_PERSON, _PLACE))}
-            )
+            self._tags.append(mode(head.tag for head in heads))
             self._vectors.append(self._trusted(rows))
 
     def log_odds(self, ja: str, en: str) -> Array:
         """float64 [classes]."""
-        words = _analyse(ja)
+        words = analyse(ja)
         head = words[-1]
         surfaces = [word.surface for word in words]
         endings = {"".join(surfaces[start:]) for start in range(len(words))}
@@ -57,12 +56,14 @@ class Meaning:
         is_person = bool(head.reading) and head.tag.startswith(_PERSON)
         english_words = set() if is_person and len(words) == 1 else set(english.scoring_tokens(en))
         row = self._embeddings.rows.get(head.surface)
+        tags = _possible_tags(ja, head)
+        trust = 1 if head.reading else 1 / 3  # For an unknown word the tag is a guess.
         odds = np.zeros(len(self._cues))
-        for index, (cues, tags) in enumerate(zip(self._cues, self._tags, strict=True)):
+        for index, (cues, tag) in enumerate(zip(self._cues, self._tags, strict=True)):
             odds[index] = _JAPANESE_CUE * bool(cues & endings) + _ENGLISH_CUE * bool(
                 cues & english_words
             )
-            odds[index] += _tag_evidence(head, tags)
+            odds[index] += trust * _tag_evidence(tags, tag)
             if row is not None:
                 cosines = self._vectors[index] @ self._trusted([row])[0]
                 odds[index] += _SIMILARITY * cosines.max(initial=0)
@@ -75,22 +76,22 @@ class Meaning:
 
 
 def guess_form(ja: str) -> str:
-    """ "female" for a given name with a woman's ending, else nothing."""
-    head = _analyse(ja)[-1]
-    return "female" if head.tag == f"{_PERSON}-名" and _FEMALE_ENDING.search(head.surface) else ""
+    """Gives "female" for a given name with a woman's ending, and else nothing."""
+    if not _FEMALE_ENDING.search(ja):
+        return ""
+    return "female" if f"{_PERSON}-名" in _possible_tags(ja, analyse(ja)[-1]) else ""
 
 
-def _analyse(name: str) -> list[Morpheme]:
-    """MeCab tells a given name from a surname better before さん."""
-    words = analyse(name)
-    if words[-1].tag.startswith(_PERSON):
-        polite = analyse(f"{name}さん")[:-1]
-        if polite and polite[-1].surface == words[-1].surface:
-            return polite
-    return words
+def _possible_tags(name: str, head: Morpheme) -> list[str]:
+    """MeCab's tag for a person's name depends on the context, so it is asked before さん too."""
+    if not head.tag.startswith(_PERSON):
+        return [head.tag]
+    polite = analyse(f"{name}さん")[-2:-1]
+    return [head.tag, *(word.tag for word in polite if word.surface == head.surface)]
 
 
-def _tag_evidence(head: Morpheme, tags: set[str]) -> float:
-    family = any(tag.startswith(head.tag[: len(_PERSON)]) for tag in tags)
-    evidence = _SAME_TAG * (head.tag in tags) + _SAME_FAMILY * family
-    return evidence if head.reading else evidence / 3  # For an unknown word the tag is a guess.
+def _tag_evidence(tags: list[str], class_tag: str) -> float:
+    if not class_tag.startswith((_PERSON, _PLACE)):
+        return 0.0
+    family = class_tag[: len(_PERSON)]
+    return fmean(_SAME_TAG * (t == class_tag) + _SAME_FAMILY * t.startswith(family) for t in tags)

@@ -32,34 +32,36 @@ _CONSONANTS = [
 
 def likeness(japanese: Sequence[Morpheme], english: Sequence[str]) -> float:
     """From 0 to 1. Either order of the words counts, and so does a translated head: 駅, Station."""
+    written, heads = _written(tuple(english))
+    forms = [japanese]
+    if len(japanese) > 1 and not heads.isdisjoint(HEADS.get(japanese[-1].surface, ())):
+        forms.append(japanese[:-1])
+    best = 0.0
+    for words in forms:
+        spoken, origin = map("".join, zip(*map(_sounds, words), strict=True))
+        for sound in {spoken, origin} - {""}:
+            best = max(best, *(Indel.normalized_similarity(sound, text) for text in written))
+        if 0 < best < 1 and all(_LOANWORD.fullmatch(word.surface) for word in words):
+            skeleton = _consonants(spoken)
+            alike = max(Indel.normalized_similarity(skeleton, _consonants(w)) for w in written)
+            best = max(best, 0.3 * best + 0.7 * alike)
+    return best
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _written(english: tuple[str, ...]) -> tuple[set[str], frozenset[str]]:
+    """The spellings that a Japanese name may match, and the head words."""
     words = [word.lower() for word in english]
-    forms = [(japanese, words)]
-    if plain := [word for word in words if word not in HEAD_WORDS]:
-        has_head = any(word in words for word in HEADS.get(japanese[-1].surface, ()))
-        forms += [(japanese, plain)] + [(japanese[:-1], plain)] * has_head
-    return max(_likeness(tuple(ja), tuple(en)) for ja, en in forms)
+    plain = [word for word in words if word not in HEAD_WORDS] or words
+    orders = words, plain, plain[::-1], [word for word in plain if word != "no"] or plain
+    return {"".join(map(_spelling, order)) for order in orders}, HEAD_WORDS.intersection(words)
 
 
 @functools.lru_cache(maxsize=1 << 17)
-def _likeness(japanese: tuple[Morpheme, ...], english: tuple[str, ...]) -> float:
-    spoken = _spelling("".join(_romaji(word.reading or word.surface) for word in japanese))
-    origin = _spelling(
-        "".join(w.lemma.partition("-")[2] or _romaji(w.reading or w.surface) for w in japanese)
-    )
-    if not spoken:
-        return 0.0
-    without_no = [word for word in english if word != "no"]
-    written = {_spelling("".join(order)) for order in (english, without_no, english[::-1])}
-    best = max(Indel.normalized_similarity(a, b) for a in {spoken, origin} for b in written)
-    if best < 1 and _LOANWORD.fullmatch("".join(word.surface for word in japanese)):
-        pair = _consonants(spoken), _consonants(_spelling("".join(english)))
-        best = max(best, 0.3 * best + 0.7 * Indel.normalized_similarity(*pair))
-    return float(best)
-
-
-@functools.lru_cache(maxsize=1 << 17)
-def _romaji(kana: str) -> str:
-    return str(jaconv.kata2alphabet(kana))
+def _sounds(word: Morpheme) -> tuple[str, str]:
+    """The word as it is read, and as its original is spelt if it is a loan."""
+    spoken = _spelling(jaconv.kata2alphabet(word.reading or word.surface))
+    return spoken, _spelling(word.lemma.partition("-")[2]) or spoken
 
 
 @functools.lru_cache(maxsize=1 << 17)

@@ -1,6 +1,7 @@
 """The labels as a TensorFlow Datasets dataset."""
 
 import contextlib
+import importlib.util
 import io
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -47,7 +48,14 @@ class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  #
 
     def download_and_prepare(self, *, download_config: Any = None, **options: Any) -> None:
         config = (download_config or tfds.download.DownloadConfig()).replace(try_download_gcs=False)
+        self._uses_beam = bool(config.beam_options or config.beam_runner)
+        chosen = config.beam_options and config.beam_options.get_all_options()["runner"]
+        if self._uses_beam and not (chosen or config.beam_runner):
+            config.beam_runner = "FnApiRunner"  # Beam's own default downloads a program.
         super().download_and_prepare(download_config=config, **options)
+        labelled = self.info.splits["train"].num_examples
+        skipped = len(self._job.examples) - labelled
+        _log.info("  %d labelled; %d skipped, as every class lost the name", labelled, skipped)
         # `tfds.load("classdict_labels")` must find these labels, not ones that were built earlier.
         default = Path(self.data_dir).parents[1] / ".config" / "metadata.json"
         default.parent.mkdir(exist_ok=True)
@@ -85,28 +93,27 @@ class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  #
         )
 
     def _split_generators(self, dl_manager: Any) -> dict[str, Any]:
-        return {"train": self._generate_examples()}
+        return {"train": self._on_beam() if self._uses_beam else self._generate_examples()}
+
+    def _on_beam(self) -> Any:
+        """A PTransform with the records that `_generate_examples` gives."""
+        from classdict_tf.labelling.beam import label_on_beam
+
+        return label_on_beam(
+            self._job.examples, self._job.open_labeller, self._job.fingerprint, record
+        )
 
     def _generate_examples(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        examples, skipped, tied = self._job.examples, 0, 0
+        examples = self._job.examples
         with self._job.open_labeller() as labeller:
-            for key, found in enumerate(
-                progress(labeller.label_all(examples), "labelling", len(examples))
-            ):
-                if found is None:
-                    skipped += 1
-                    continue
-                tied += sum(found.best) > 1
-                yield key, record(found)
-        if skipped == len(examples):
+            results = progress(labeller.label_all(examples), "labelling", len(examples))
+            is_empty = True
+            for index, found in enumerate(results):
+                if found:
+                    is_empty = False
+                    yield index, record(found)
+        if is_empty:
             raise ClassdictError("the engine lost the name in every sentence, under every class")
-        self.info.metadata["skipped"] = skipped
-        _log.info(
-            "  %d labelled (%d with a tie); %d skipped, as every class lost the name",
-            len(examples) - skipped,
-            tied,
-            skipped,
-        )
 
 
 def record(labelled: Labelled) -> dict[str, Any]:
@@ -130,8 +137,18 @@ def read_labels(data_dir: Path) -> dict[str, Any]:
     return dict(tfds.as_numpy(dataset))
 
 
-def prepare_quietly(job: LabellingJob, data_dir: Path) -> None:
-    """Builds the dataset without TFDS's own progress bars and its messages on stdout."""
+def prepare_quietly(job: LabellingJob, data_dir: Path, beam_options: str = "") -> None:
+    """Builds the dataset without TFDS's own progress bars and its messages on stdout.
+
+    With `beam_options`, spelt as for `tfds build`, it runs on Beam.
+    """
+    config = tfds.download.DownloadConfig()
+    if beam_options:
+        if not importlib.util.find_spec("apache_beam"):
+            raise ClassdictError("--beam_pipeline_options needs Beam: pip install apache-beam")
+        from apache_beam.options.pipeline_options import PipelineOptions
+
+        config.beam_options = PipelineOptions([f"--{option}" for option in beam_options.split(",")])
     tfds.disable_progress_bar()
     with contextlib.redirect_stdout(io.StringIO()):
-        LabelsBuilder(job, data_dir=data_dir).download_and_prepare()
+        LabelsBuilder(job, data_dir=data_dir).download_and_prepare(download_config=config)

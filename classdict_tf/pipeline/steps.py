@@ -3,6 +3,7 @@
 Steps import what they need as they run, so that a command pays only for its own libraries.
 """
 
+import functools
 import logging
 import shutil
 from collections import Counter
@@ -91,6 +92,12 @@ def train_mt(step: Step) -> None:
     train_model(corpus, withheld, step.out / workdir.MT, step.settings.mt, step.seed, step.threads)
 
 
+@contextmanager
+def open_labeller(work: WorkDir, threads: int = 0) -> Iterator[Labeller]:
+    with open_engine(work, threads) as engine:
+        yield Labeller(engine, stored_classes(work), work.settings.ribes, work.settings.run.seed)
+
+
 def labelling_job(work: WorkDir, key: str, threads: int = 0) -> "LabellingJob":
     from classdict_tf.labelling.builder import LabellingJob
 
@@ -99,19 +106,16 @@ def labelling_job(work: WorkDir, key: str, threads: int = 0) -> "LabellingJob":
         cure = "give --known_names or --examples, or a larger corpus"
         raise ClassdictError(f"the corpus has no sentence pair with one name to label; {cure}")
 
-    @contextmanager
-    def open_labeller() -> Iterator[Labeller]:
-        with open_engine(work, threads) as engine:
-            yield Labeller(engine, word_classes, work.settings.ribes, work.settings.run.seed)
-
-    return LabellingJob(examples, [c.name for c in word_classes], open_labeller, key)
+    opener = functools.partial(open_labeller, work, threads)
+    return LabellingJob(examples, [c.name for c in word_classes], opener, key)
 
 
 def label(step: Step) -> None:
     import classdict_tf.quiet_tensorflow  # noqa: F401 (before TFDS imports it noisily)
     from classdict_tf.labelling.builder import prepare_quietly
 
-    prepare_quietly(labelling_job(step.work, step.key, step.threads), step.out / workdir.LABELS)
+    job = labelling_job(step.work, step.key, step.threads)
+    prepare_quietly(job, step.out / workdir.LABELS, step.settings.beam.beam_pipeline_options)
 
 
 def embed(step: Step) -> None:

@@ -13,7 +13,7 @@ from classdict_tf.settings import Search
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.builtin import moses_ini as feature
 from classdict_tf.translation.builtin.kneser_ney import UNKNOWN
-from classdict_tf.translation.builtin.language_model import cached_step
+from classdict_tf.translation.builtin.language_model import lm_step
 from classdict_tf.translation.builtin.model import Model
 from classdict_tf.translation.builtin.options import (
     COPIED,
@@ -200,7 +200,7 @@ def _trace(
         if position < out.ends[number + 1]:
             word = found.words[out.words[position]]
             out.words[position], lm_word = word.output, word.lm_word + 0
-        gained, state = cached_step(scorer.lm, found.cache, state, lm_word)
+        gained, state = lm_step(scorer.lm, found.cache, state, lm_word)
         features[feature.LANGUAGE_MODEL] += gained
     out.scores[number] = lattice.hypotheses[last].score
 

@@ -16,7 +16,7 @@ from classdict_tf.translation.builtin import moses_ini as feature
 from classdict_tf.translation.builtin.kneser_ney import UNKNOWN, NgramModel
 from classdict_tf.translation.builtin.language_model import (
     LanguageModel,
-    cached_step,
+    lm_step,
     compile_language_model,
     new_cache,
 )
@@ -194,7 +194,7 @@ def _rank(
         for row in range(first, end):
             estimate, state = row_score(table, weights, row), 0
             for word in row_words(table, row):
-                score, state = cached_step(lm, cache, state, table.lm_words[word] + 0)
+                score, state = lm_step(lm, cache, state, table.lm_words[word] + 0)
                 estimate += weights[feature.LANGUAGE_MODEL] * score
             place = min(row - first, len(best))
             while place > 0 and best[place - 1] < estimate:

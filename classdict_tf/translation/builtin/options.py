@@ -7,7 +7,7 @@ import numpy as np
 from classdict_tf.arrays import Array
 from classdict_tf.compiled import inline
 from classdict_tf.translation.builtin import moses_ini as feature
-from classdict_tf.translation.builtin.language_model import LanguageModel, cached_step, new_cache
+from classdict_tf.translation.builtin.language_model import LanguageModel, lm_step, new_cache
 from classdict_tf.translation.builtin.model import Limits, Table, find_phrase, row_score, row_words
 
 UNKNOWN_COST = -100.0
@@ -32,7 +32,7 @@ _OPTION = np.dtype(
     align=True,
 )
 # `rest` is the language model's score of the option's later words, given its earlier ones only.
-_WORD = np.dtype([("lm_word", "i4"), ("rest", "f4"), ("output", "i4")])
+_WORD = np.dtype([("lm_word", "u4"), ("rest", "f4"), ("output", "i4")])
 _SPAN = np.dtype([("first", "i4"), ("end", "i4"), ("hope", "f4", 3), ("estimate", "f4")])
 
 
@@ -95,7 +95,7 @@ def _add_option(scorer: Scorer, found: Options, row: int, count: int, score: flo
     words = found.words[option.first : option.first + count]
     total, state = 0.0, 0
     for word in words:
-        gained, state = cached_step(scorer.lm, found.cache, state, word.lm_word + 0)
+        gained, state = lm_step(scorer.lm, found.cache, state, word.lm_word + 0)
         total += gained
         word.rest = total
     for word in words:

@@ -16,7 +16,7 @@ import numpy as np
 from classdict_tf.arrays import Array
 from classdict_tf.compiled import inline, mix
 from classdict_tf.translation.builtin import moses_ini as feature
-from classdict_tf.translation.builtin.language_model import cached_step
+from classdict_tf.translation.builtin.language_model import lm_step
 from classdict_tf.translation.builtin.options import Options, Scorer
 from classdict_tf.translation.builtin.phrase_table import DISCONTINUOUS, MONOTONE, SWAP
 from classdict_tf.translation.builtin.stack import Stack, admit, close_stack, open_stack
@@ -104,8 +104,8 @@ def _in_context(scorer: Scorer, found: Options, option: Record, state: int) -> t
     """The language model's score of an option after `state`, and the state that follows."""
     lm, total = scorer.lm, 0.0
     for index in range(option.count):
-        word = found.words[option.first + index]
-        gained, state = cached_step(lm, found.cache, state, word.lm_word + 0)
+        word = found.words[np.uint32(option.first + index)]
+        gained, state = lm_step(lm, found.cache, state, word.lm_word + 0)
         total += gained
         if state < lm.longer_than[min(index + 1, len(lm.longer_than) - 1)]:
             return total + word.rest, option.last_state + 0  # The context no longer matters.
@@ -127,7 +127,7 @@ def _extend(
     place = step.gap << 40 | (step.end - step.gap & 0xFF) << 16 | (step.end - step.start) * can_swap
     place = 0 if done else mix(mix(mix(0, place), step.covered), 1)
     for index in range(span.first, span.end):
-        option = found.options[index]
+        option = found.options[np.uint32(index)]
         if hopeful + option.hope[way] < tally.bar:
             if hopeful + option.later_hope[way] < tally.bar:
                 return
@@ -137,7 +137,7 @@ def _extend(
         follow = option.forward[MONOTONE] if can_follow else jump
         swap = option.forward[SWAP] if can_swap else jump
         if done:
-            gained += cached_step(scorer.lm, found.cache, state, scorer.lm.edges[1])[0]
+            gained += lm_step(scorer.lm, found.cache, state, scorer.lm.edges[1])[0]
             state, follow, swap, jump = 0, np.float32(0), np.float32(0), np.float32(0)
         paid = max(follow, swap, jump)
         score = step.score + option.score + option.backward[way] + paid

@@ -21,7 +21,7 @@ HYPOTHESIS = np.dtype(
         ("gap", "i4"),  # The first word that is not covered.
         ("start", "i4"),  # The last phrase's span.
         ("end", "i4"),
-        ("state", "i4"),  # The language model's.
+        ("state", "u4"),  # The language model's.
         ("previous", "i4"),
         ("option", "i4"),
         ("forward", "f4", 3),  # What the next phrase's orientation adds to `score`.
