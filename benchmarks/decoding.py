@@ -57,7 +57,7 @@ def compare(title, sentences, ini, model, folder, pop_limits=()):
         return (np.array(scores) >= np.array(best) - TOLERANCE).mean()
 
     for name, scores, run in runs:
-        # The default search is judged as it is; against cube pruning, the narrowest that is as good.
+        # Our default search meets their default; cube pruning meets the narrowest that is as good.
         for search in [Search()] if name == "default" else [*LADDER, Search()]:
             found, seconds = ours(model, sentences, search)
             if quality(found) >= quality(scores):

@@ -18,5 +18,9 @@ class InputError(ClassdictError):
         return f"{path}: {cause}" if line is None else f"{path}:{line}: {cause}"
 
 
+class ServerError(ClassdictError):
+    """A model server could not be reached, or refused a request."""
+
+
 class EngineError(ClassdictError):
     """An external translation engine crashed, hung or broke the line-for-line contract."""

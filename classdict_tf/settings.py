@@ -141,6 +141,32 @@ class Run(_Group):
 
 
 @dataclass(frozen=True)
+class Connection(_Group):
+    """How to reach a served classifier. No work directory remembers it."""
+
+    server: str = _setting("", "host:port of TF Serving's gRPC port, or of `classdict serve`.")
+    model_name: str = _setting("classdict", "The model's name on the server.")
+    model_version: int = _setting(0, "The version to ask; 0 for the server's latest.", low=0)
+    model_label: str = _setting("", "A version label to ask, such as stable.")
+    deadline: float = _setting(30.0, "Seconds that one request may take.", low=0.001)
+    retries: int = _setting(3, "Further tries while the server is unavailable.", low=0, high=10)
+    tls: bool = _setting(False, "Connect over TLS, trusting the system's certificates.")
+    tls_ca: str = _setting("", "Connect over TLS, trusting the certificates in this PEM file.")
+
+
+@dataclass(frozen=True)
+class Hosting(_Group):
+    """How `serve` listens."""
+
+    host: str = _setting("127.0.0.1", "Address to listen on. There is no authentication.")
+    port: int = _setting(8500, "Port to listen on; 0 for any free one.", low=0, high=65535)
+    model_name: str = _setting("classdict", "The name that requests must give.")
+    poll_seconds: float = _setting(1.0, "How often to look for a new version.", low=0.01)
+    max_request_mb: int = _setting(4, "Larger requests are refused.", low=1, high=2047)
+    max_batch: int = _setting(4096, "Requests with more sentences are refused.", low=1)
+
+
+@dataclass(frozen=True)
 class Settings:
     """The settings of a work directory, in groups. No two groups share a setting's name."""
 

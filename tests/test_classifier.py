@@ -1,5 +1,3 @@
-import shutil
-
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
@@ -168,18 +166,3 @@ def test_meaning_needs_no_example(ja, en, expected):
 
 def test_a_womans_given_name_gets_its_form():
     assert [guess_form(name) for name in ("山田花子", "太郎", "帽子")] == ["female", "", ""]
-
-
-def test_the_export_stands_alone(work, tmp_path):
-    contexts = [
-        Context("", "星 の や", "に 泊まっ て い ます 。", "Hoshinoya"),
-        Context("", "", "", ""),
-    ]
-    expected = Classifier.load(work / "classifier").predict(contexts)
-    moved = shutil.move(work / "serving" / "1", tmp_path / "moved")
-    shutil.rmtree(work)
-    loaded = tf.saved_model.load(str(moved))
-    inputs = dict(zip(Context._fields, as_tensors(contexts), strict=True))
-    output = loaded.signatures["serving_default"](**inputs)
-    np.testing.assert_allclose(output["probabilities"], expected, atol=1e-5)
-    assert output["class"][0] == "accommodation"

@@ -126,6 +126,6 @@ def test_a_fault_is_an_error_with_the_command(replay, start, fault, message):
 def test_a_missing_program_and_a_tokeniser_that_drops_lines(replay, start):
     with pytest.raises(EngineError, match="cannot start `/no/moses "):
         start(Path("/no/moses"))
-    with start(replay(), moses_tokenizer="head -n 1") as engine:
-        with pytest.raises(EngineError, match="wrote 1 lines for the 2"):
-            engine.translate([HOTEL, HOTEL])
+    refused = pytest.raises(EngineError, match="wrote 1 lines for the 2")
+    with start(replay(), moses_tokenizer="head -n 1") as engine, refused:
+        engine.translate([HOTEL, HOTEL])

@@ -60,6 +60,13 @@ def test_bad_files_name_the_line_and_cause(write, content, message):
         read_pairs(write("corpus", content))
 
 
+def test_a_spreadsheets_cell_with_a_line_break(write):
+    path = write("corpus.tsv", 'ja\ten\r\nあ\t"One\ntwo"\r\nい\tThree\r\n')
+    assert [pair.en for pair in read_pairs(path)] == ["One\ntwo", "Three"]
+    path = write("corpus.tsv", 'ja\ten\nあ\t"One\nい\ttwo"\n')
+    assert [pair.en for pair in read_pairs(path)] == ['"One', 'two"']
+
+
 def test_faulty_rows_are_skipped_and_reported(write, messages):
     assert read_pairs(write("c.csv", "ja,en\n猫,\n犬,dog\nはい,Yes, sir\n")) == [("犬", "dog")]
     assert "line 2 has no en; line 4 has more cells than the header" in messages.text

@@ -33,36 +33,36 @@ class Encoder(tf.Module):  # type: ignore[misc]
         `words` is int32 [batch, time], a window of the sentence around the name. The paper's model
         reads the name's words in it; the default model reads NAME there, and the name apart.
         """
-        left, middle, right = (self._ids(part) for part in (before, name, after))
-        if self._is_paper:
-            return {"words": self._window(left, middle, right)}
-        marker = tf.RaggedTensor.from_tensor(tf.fill([tf.shape(name)[0], 1], NAME))
-        last = middle.row_splits[1:] * tf.sign(middle.row_lengths())
-        return {
-            "words": self._window(left, marker, right),
-            "head": tf.gather(tf.concat([[PADDING], middle.values], 0), last),
-            "spelling": _spelling(name, english),
-        }
+        # All three parts are split and looked up at once: for one sentence, time goes by ops.
+        places, tokens, _ = tf.raw_ops.StringSplitV2(
+            input=tf.concat([before, name, after], 0), sep=""
+        )
+        ids = tf.concat([self.table.lookup(tokens), [PADDING, NAME]], 0)
+        padding = tf.size(tokens)
+        rows = tf.cast(places[:, 0], tf.int32)
+        counts = tf.raw_ops.UnsortedSegmentSum(
+            data=tf.ones_like(rows), segment_ids=rows, num_segments=3 * tf.size(name)
+        )
+        lengths = tf.unstack(tf.reshape(counts, [3, -1, 1]))
+        starts = tf.unstack(tf.reshape(tf.cumsum(counts, exclusive=True), [3, -1, 1]))
+        inputs = {}
+        if not self._is_paper:
+            last = tf.where(lengths[1] > 0, starts[1] + lengths[1] - 1, padding)
+            inputs = {"head": tf.gather(ids, last[:, 0]), "spelling": _spelling(name, english)}
+            starts[1], lengths[1] = padding + 1, 1
+        return {"words": tf.gather(ids, self._window(starts, lengths, padding)), **inputs}
 
-    def _ids(self, text: Tensor) -> Tensor:
-        words = tf.strings.split(text)
-        return words.with_values(self.table.lookup(words.values))
-
-    def _window(self, left: Tensor, middle: Tensor, right: Tensor) -> Tensor:
-        a, b, c = (part.row_lengths()[:, None] for part in (left, middle, right))
-        room = tf.maximum(self._max_length - b, 0)
-        skipped = a - tf.minimum(a, tf.maximum(room // 2, room - c))
-        longest = tf.reduce_max(tf.concat([(a + b + c)[:, 0], [1]], 0))
-        at = skipped + tf.range(tf.minimum(longest, self._max_length))
-        # One gather from all three parts' words, laid end to end behind a PADDING.
-        values = tf.concat([[PADDING], left.values, middle.values, right.values], 0)
-        index, base = tf.zeros_like(at), tf.constant(1, tf.int64)
-        for part, length in ((left, a), (middle, b), (right, c)):
-            index = tf.where(
-                (at >= 0) & (at < length), base + part.row_starts()[:, None] + at, index
-            )
-            at, base = at - length, base + part.row_splits[-1]
-        return tf.gather(values, index)
+    def _window(self, starts: list[Tensor], lengths: list[Tensor], padding: Tensor) -> Tensor:
+        """Indices [batch, time] of the words to read, given each part's place [batch, 1]."""
+        left, middle, right = lengths
+        room = tf.maximum(self._max_length - middle, 0)
+        kept = tf.minimum(left, tf.maximum(room // 2, room - right))
+        time = tf.clip_by_value(tf.reduce_max(left + middle + right), 1, self._max_length)
+        at = tf.range(time) - kept  # 0 is the name's first word.
+        beyond = at - middle
+        index = tf.where(beyond < right, starts[2] + beyond, padding)
+        index = tf.where(beyond < 0, starts[1] + at, index)
+        return tf.where(at < 0, starts[0] + left + at, index)
 
 
 def _spelling(name: Tensor, english: Tensor) -> Tensor:

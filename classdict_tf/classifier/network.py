@@ -44,24 +44,27 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
         return shape[0], len(self.windows) * self.filters
 
     def call(self, words: Tensor) -> Tensor:
-        lengths = tf.math.count_nonzero(words, axis=1, dtype=tf.int32)
-        padded = tf.pad(words, [[0, 0], [0, max(self.windows)]])
-        time = tf.shape(padded)[1]
+        widest = max(self.windows)
         # PADDING comes first, so that an empty batch still multiplies a matrix with a row.
-        distinct, rows = tf.unique(tf.concat([[encoding.PADDING], tf.reshape(padded, [-1])], 0))
+        flat = tf.pad(tf.reshape(tf.pad(words, [[0, 0], [0, widest]]), [-1]), [[1, 0]])
+        distinct, rows = tf.unique(flat)
         vectors = self.embedding(distinct)
+        rows = tf.reshape(rows[1:], tf.shape(words) + [0, widest])
+        # A window may start at any word, and at the start of a sentence that has none.
+        places = tf.where(tf.logical_or(words > 0, tf.equal(tf.range(tf.shape(words)[1]), 0)))
+        sentences, steps = places[:, 0], np.arange(widest)[:, None] * [0, 1]
+        spans = tf.gather_nd(rows, places[:, None] + steps)  # [windows, widest]
+        is_first = tf.equal(places[:, 1], 0)
         pooled = []
         for width, kernel in zip(self.windows, self.kernels, strict=True):
             products = tf.reshape(tf.matmul(vectors, kernel), [-1, self.filters])
-            # A sentence shorter than the filter still has one window.
-            places = tf.cast(
-                tf.where(tf.sequence_mask(tf.maximum(lengths - width + 1, 1))), tf.int32
+            # A window must end on a word, except in a sentence shorter than the filter.
+            kept = tf.reshape(tf.where(tf.logical_or(spans[:, width - 1] > 0, is_first)), [-1])
+            summands = tf.reshape(
+                tf.gather(spans, kept)[:, :width] * width + list(range(width)), [-1]
             )
-            sentence, offsets = places[:, 0], tf.range(width)
-            words_at = (1 + sentence * time + places[:, 1])[:, None] + offsets
-            summands = tf.reshape(tf.gather(rows, words_at) * width + offsets, [-1])
             sums = tf.sparse.segment_sum(products, summands, tf.range(tf.size(summands)) // width)
-            pooled.append(tf.math.segment_max(sums, sentence))
+            pooled.append(tf.math.segment_max(sums, tf.gather(sentences, kept)))
         return tf.tanh(tf.concat(pooled, 1) + self.bias)
 
 

@@ -1,13 +1,13 @@
 """One class for each name, from all its sentences."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import softmax
 
-from classdict_tf.arrays import offsets_of
+from classdict_tf.arrays import Array, offsets_of
 from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.meaning import Meaning, guess_form
@@ -19,6 +19,7 @@ from classdict_tf.text.matching import NameMatcher
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
+Predict = Callable[[Sequence[Context]], Array]
 _MAX_SENTENCES = 50  # Read for one name: a random sample, if it has more.
 _REACH = 200  # Characters kept on each side of a name.
 
@@ -42,9 +43,15 @@ class _Sightings:
 
 
 def classify_names(
-    classifier: Classifier, names: Sequence[Name], text: Iterable[str]
+    classifier: Classifier,
+    names: Sequence[Name],
+    text: Iterable[str],
+    predict: Predict | None = None,
 ) -> list[Verdict]:
-    """Reads `text` once. A name that it lacks is judged on its own."""
+    """Reads `text` once. A name that it lacks is judged on its own.
+
+    `predict` takes the place of the classifier's own, to ask a server.
+    """
     sightings = {normalise(name.ja): _Sightings() for name in names}
     matcher = NameMatcher(sightings)
     for line in progress(text, "reading text"):
@@ -59,7 +66,9 @@ def classify_names(
         or [Context.alone(name.ja, name.en)]
         for name, seen in zip(progress(names, "classifying", len(names)), found, strict=True)
     ]
-    probabilities = classifier.predict([context for group in groups for context in group])
+    probabilities = (predict or classifier.predict)(
+        [context for group in groups for context in group]
+    )
     odds = np.log(np.maximum(probabilities, 1e-9))
     firsts = offsets_of([len(group) for group in groups])
     meaning = Meaning(classifier.classes, classifier.embeddings)

@@ -23,6 +23,8 @@ _COMMANDS = {
     "export": ("stage", "Write the classifier as a SavedModel."),
     "build_dictionary": ("build_dictionary", "Give each name a class, and add it to a dictionary."),
     "translate": ("translate", "Translate Japanese lines from stdin, with a dictionary."),
+    "serve": ("serve", "Serve the exported classifier over gRPC, as TF Serving does."),
+    "predict": ("predict", "Classify lines of sentence, name and English through a server."),
     "decode": ("decode", "Decode tokenised lines from stdin with a moses.ini."),
     "ribes": ("ribes", "Score tokenised translations by RIBES."),
 }
@@ -87,6 +89,7 @@ def _fail(message: str, status: int) -> int:
 
 
 def _log_to_stderr() -> None:
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # Its errors reach the user as exceptions.
     logger = logging.getLogger("classdict_tf")
     logger.handlers = [logging.StreamHandler()]
     logger.setLevel(logging.INFO)

@@ -2,13 +2,15 @@
 
 import dataclasses
 import textwrap
-from typing import Any
+from typing import Any, TypeVar
 
 from absl import flags
 
 from classdict_tf.settings import Settings
 
+_Group = TypeVar("_Group")
 _DEFINE: dict[type, Any] = {
+    bool: flags.DEFINE_bool,
     int: flags.DEFINE_integer,
     float: flags.DEFINE_float,
     tuple: flags.DEFINE_list,
@@ -29,6 +31,11 @@ def given_settings(values: flags.FlagValues) -> dict[str, Any]:
     """Only the settings that were given: a work directory remembers the others."""
     names = (name for group in Settings().groups() for name in vars(group))
     return {name: values[name].value for name in names if name in values and values[name].present}
+
+
+def group_of(values: flags.FlagValues, group: type[_Group]) -> _Group:
+    """For a group of settings that no work directory holds."""
+    return group(**{name: values[name].value for name in vars(group())})
 
 
 def define_work_dir(values: flags.FlagValues) -> None:

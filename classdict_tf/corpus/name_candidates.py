@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from classdict_tf.corpus.sounds import likeness
 from classdict_tf.text.english import FUNCTION_WORDS, SENTENCE_ENDS
-from classdict_tf.text.japanese import KATAKANA, Morpheme
+from classdict_tf.text.japanese import KANJI, KATAKANA, Morpheme
 from classdict_tf.text.name_words import DERIVING_SUFFIXES, HEAD_WORDS, HEADS, HONORIFIC
 from classdict_tf.text.spans import Span
 
@@ -22,6 +22,7 @@ _JOINERS = frozenset("of no de da del van von la le &".split())
 _NOT_IN_NAMES = DERIVING_SUFFIXES | {"たち", "達", "ら", "等", "先生", "夫人", "教授", "博士"}
 _INNER = frozenset("の・=ノ")
 _KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}|[A-Za-z]{{2}}")
+_KANJI_JOINT = re.compile(f"[{KANJI}]{{2}}")
 _LETTER_WORD = re.compile("[A-Z]-[a-z]+")  # T-shirt
 _MAX_WORDS = 7
 
@@ -93,8 +94,20 @@ def _best(
         # A head on one side only means that the name is cut short on the other.
         after = HEADS.get(japanese[span.end].surface, ()) if span.end < len(japanese) else ()
         cut = follows in after or any(w.lower() in after for w in english[run.start : run.end])
-        candidates.append(Candidate(span, target, _agreement(span, target, links) - cut, sound))
+        doubt = cut + 0.6 * (sound < 0.95 and _strands_kanji(japanese, span, target, links))
+        candidates.append(Candidate(span, target, _agreement(span, target, links) - doubt, sound))
     return max(candidates, key=lambda candidate: candidate.score, default=None)
+
+
+def _strands_kanji(
+    words: Sequence[Morpheme], source: Span, target: Span, links: Sequence[Sequence[int]]
+) -> bool:
+    """Whether the next word is kanji that no other English explains: 杉原定 without its 利."""
+    if source.end == len(words) or not _is_nominal(words[source.end]):
+        return False
+    joint = words[source.end - 1].surface[-1] + words[source.end].surface[0]
+    explained = any(s == source.end and not target.start <= t < target.end for s, t in links)
+    return bool(_KANJI_JOINT.match(joint)) and not explained
 
 
 def _agreement(source: Span, target: Span, links: Sequence[Sequence[int]]) -> float:

@@ -56,15 +56,15 @@ def read_names(
     path: Path, classes: Sequence[WordClass] | None = None, skip_faulty: bool = True
 ) -> list[Name]:
     """With `classes`, a row's class must be one of them, in any case, or empty."""
-    known = {word_class.name.casefold(): word_class.name for word_class in classes or ()}
+    known = {normalise(c.name).casefold(): c.name for c in classes or ()}
     names = []
     for row in read_table(path, ["ja", "en"], skip_faulty):
         cells = row.cells
         if "form" in cells:
             cells["form"] = _form(path, row)
         given = cells.get("class", "")
-        if known and given.casefold() in known:
-            cells["class"] = known[given.casefold()]
+        if (key := normalise(given).casefold()) in known:
+            cells["class"] = known[key]
         elif known and given and given != cells.get("predicted_class"):
             cause = f"the class {given!r} is not one of {', '.join(known.values())}"
             raise InputError(path, cause, row.line)

@@ -25,7 +25,7 @@ _ALIASES = {
 }
 _KNOWN = {"ja", "en", "class", "name_ja", "name_en", "form", "cues", "locked", "predicted_class"}
 _FORMULA = re.compile(r"'*[-=+@]")  # What a spreadsheet would run, and that behind apostrophes.
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_QUOTED = re.compile(r'(?<=[\t\n])"((?:[^"]|"")*+)"(?![^\t\r\n])')
 _log = logging.getLogger(__name__)
 
 
@@ -122,17 +122,20 @@ def _find_header(
 
 
 def _is_quoted_tsv(lines: list[str]) -> bool:
-    """Whether quotation marks are a spreadsheet's wrapping. In most TSV files they are text."""
+    """Whether quotation marks are a spreadsheet's wrapping. In most TSV files they are text.
+
+    They are wrapping if the header has them, or if each one belongs to a cell that needs them.
+    """
     if lines[0].startswith('"'):
         return True
-    wrapped = False
-    for line in lines:
-        for cell in line.rstrip("\r").split("\t") if '"' in line else ():
-            if '"' in cell:
-                wrapped = bool(_QUOTED.fullmatch(cell) and re.search('[",]', cell[1:-1]))
-                if not wrapped:
-                    return False
-    return wrapped
+    text = "\n".join(lines)
+    first = start = text.find('"')
+    while start >= 0:
+        cell = _QUOTED.match(text, start)
+        if not cell or not re.search('[",\t\n]', cell[1]) or {"\t", "\n"} <= set(cell[1]):
+            return False
+        start = text.find('"', cell.end())
+    return first >= 0
 
 
 def _records(

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 from classdict_tf import workdir
@@ -13,6 +14,7 @@ from classdict_tf.errors import InputError
 from classdict_tf.files import read_lines
 from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
+from classdict_tf.settings import Connection
 from classdict_tf.text.normalising import normalise
 from classdict_tf.workdir import WorkDir
 
@@ -25,10 +27,12 @@ def build_dictionary(
     names: PathLike | None = None,
     output: PathLike | None = None,
     text: PathLike | None = None,
+    connection: Connection = Connection(),
 ) -> Path:
     """Classifies `names` from their sentences in `text`, and adds them to the dictionary `output`.
 
-    `names` and `text` default to the work directory's, and `output` to its dictionary.tsv.
+    `names` and `text` default to the work directory's, and `output` to its dictionary.tsv. If
+    `connection` names a server, the sentences are classified there.
     """
     work = WorkDir(work_dir)
     work.require("train", "train")
@@ -38,11 +42,16 @@ def build_dictionary(
         path = Path(output).expanduser() if output else work / workdir.DICTIONARY
         if path.resolve() == (work / workdir.DICTIONARY).resolve():
             work.claim([workdir.DICTIONARY])
-        update_dictionary(work, path)
+        update_dictionary(work, path, connection=connection)
     return path
 
 
-def update_dictionary(work: WorkDir, output: Path, replace_extracted: bool = False) -> None:
+def update_dictionary(
+    work: WorkDir,
+    output: Path,
+    replace_extracted: bool = False,
+    connection: Connection = Connection(),
+) -> None:
     """With `replace_extracted`, untouched rows from an earlier extraction are dropped."""
     inputs, classes = work.settings.inputs, stored_classes(work)
     source = inputs.names or work / workdir.NAMES
@@ -75,7 +84,14 @@ def update_dictionary(work: WorkDir, output: Path, replace_extracted: bool = Fal
     else:
         text = dict.fromkeys(pair.ja for pair in ParallelCorpus.load(work / workdir.TOKENS).pairs)
     classifier = Classifier.load(work / workdir.CLASSIFIER)
-    verdicts = classify_names(classifier, [rows[index] for index in due], text)
+    with ExitStack() as stack:
+        predict = None
+        if connection.server:
+            from classdict_tf.serving.client import Client
+
+            client = stack.enter_context(Client(connection))
+            predict = client.predictor([c.name for c in classes], classifier.settings.model)
+        verdicts = classify_names(classifier, [rows[index] for index in due], text, predict)
     for index, verdict in zip(due, verdicts, strict=True):
         rows[index] = merging.with_verdict(rows[index], verdict)
     write_names(output, rows, merging.COLUMNS)

@@ -2,17 +2,25 @@
 
 from pathlib import Path
 
-from classdict_tf.classifier.classifier import INPUTS, Classifier
+from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.encoding import Tensor
 from classdict_tf.files import replacing, write_json
 from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.serving import protocol
+from classdict_tf.serving.raw_text import split_context
 from classdict_tf.text.japanese import TOKENIZER
 from classdict_tf.workdir import FORMAT
+
+_WARM_UP = {
+    protocol.TOKENS: ["明日", "京都", "に 行き ます 。", "Kyoto"],
+    protocol.RAW: ["明日京都に行きます。", "京都", "Kyoto"],
+}
 
 
 def export(classifier: Classifier, base_path: Path) -> Path:
     """Writes the next numbered version under `base_path`, and returns its folder."""
     class_names = [word_class.name for word_class in classifier.classes]
+    about = {"classes": class_names, "model": classifier.settings.model, "tokenizer": TOKENIZER}
 
     def classify(before: Tensor, name: Tensor, after: Tensor, english: Tensor) -> dict[str, Tensor]:
         probabilities = classifier.probabilities(before, name, after, english)
@@ -22,18 +30,36 @@ def export(classifier: Classifier, base_path: Path) -> Path:
             "probabilities": probabilities,
         }
 
+    def classify_raw(sentence: Tensor, name: Tensor, english: Tensor) -> dict[str, Tensor]:
+        english = tf.strings.regex_replace(tf.strings.strip(english), "^(?i:the) ", "")
+        return classify(*split_context(classifier.encoder.table, sentence, name), english)
+
+    def describe(rows: Tensor) -> dict[str, Tensor]:
+        """Every output of a server that batches must have a row for each input."""
+        return {key: tf.repeat([value], tf.size(rows), axis=0) for key, value in about.items()}
+
     # Saving the Keras model itself gives a file that loads in Python, but not in C++.
     module = tf.Module()
     module.weights = [weight.value for weight in classifier.network.weights]
     module.table = classifier.encoder.table
-    module.classify = tf.function(classify, input_signature=INPUTS, autograph=False)
+    functions = {protocol.TOKENS: classify, protocol.RAW: classify_raw, protocol.ABOUT: describe}
+    signatures = {
+        signature: tf.function(function, autograph=False).get_concrete_function(
+            *(tf.TensorSpec([None], tf.string, name) for name in protocol.INPUTS[signature])
+        )
+        for signature, function in functions.items()
+    }
 
     base_path.mkdir(parents=True, exist_ok=True)
-    versions = [int(path.name) for path in base_path.iterdir() if path.name.isdecimal()]
-    folder = base_path / str(max(versions, default=0) + 1)
+    folder = base_path / str(max(protocol.versions(base_path), default=0) + 1)
     with replacing(folder) as fresh:  # TF Serving would load a numbered folder, complete or not.
-        tf.saved_model.save(module, str(fresh), signatures={"serving_default": module.classify})
+        tf.saved_model.save(module, str(fresh), signatures)
         (fresh / "assets.extra").mkdir()
-        about = {"format": FORMAT, "classes": class_names, "model": classifier.settings.model}
-        write_json(fresh / "assets.extra" / "classdict.json", {**about, "tokenizer": TOKENIZER})
+        write_json(fresh / "assets.extra" / "classdict.json", {"format": FORMAT, **about})
+        with tf.io.TFRecordWriter(str(fresh / protocol.WARM_UP_FILE)) as writer:
+            for signature, row in _WARM_UP.items():
+                for size in (1, 64):
+                    request = protocol.predict_request(signature, [row] * size)
+                    log = protocol.PredictionLog(predict_log={"request": request})
+                    writer.write(log.SerializeToString())
     return folder

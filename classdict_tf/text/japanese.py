@@ -13,7 +13,7 @@ from classdict_tf.errors import ClassdictError
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
-TOKENIZER = f"NFKC, MeCab, unidic-lite {unidic_lite.VERSION}"
+TOKENIZER = f"NFKC, MeCab, unidic-lite (UniDic {unidic_lite.VERSION})"
 MAX_CHARACTERS = 100_000  # MeCab needs about 1 KB for each.
 KATAKANA = "ァ-ヺー"
 KANJI = "々〆ヶ㐀-鿿豈-﫿𠀀-𲎯"

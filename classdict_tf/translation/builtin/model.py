@@ -16,8 +16,8 @@ from classdict_tf.translation.builtin import moses_ini as feature
 from classdict_tf.translation.builtin.kneser_ney import UNKNOWN, NgramModel
 from classdict_tf.translation.builtin.language_model import (
     LanguageModel,
-    lm_step,
     compile_language_model,
+    lm_step,
     new_cache,
 )
 from classdict_tf.translation.builtin.phrase_table import Phrases, PhraseTable

@@ -1,0 +1,136 @@
+"""From a raw sentence and a name to the classifier's Context, in stock TensorFlow ops.
+
+TF Serving cannot run MeCab, so words are found by longest match over the model's vocabulary.
+"""
+
+import unicodedata
+
+import numpy as np
+
+from classdict_tf.arrays import Array
+from classdict_tf.classifier.encoding import UNKNOWN, Tensor
+from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.text.normalising import fold
+
+_LONGEST_WORD = 8  # Characters.
+_MAX_NAME_BYTES = 300
+_REACH_BYTES = 1200  # Kept on each side of the name.
+_TABLE_SIZE = 0x10000
+_SPACE, _DROPPED = 32, 0
+_VOICING_MARKS = "\u3099\u309a"
+_RUNS = ("ァ", "ヺ"), ("ー", "ー"), ("A", "Z"), ("a", "z"), ("0", "9")
+_RUN_KINDS = 1, 1, 2, 2, 3
+
+
+def split_context(
+    vocabulary: Tensor, sentence: Tensor, name: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The words before the name's first occurrence, its own, and those after it.
+
+    A name that is not in its sentence stands alone. `vocabulary` is Encoder's table.
+    """
+    sentence, name = tf.split(_fold(tf.concat([sentence, name], 0)), 2)
+    name = tf.strings.substr(tf.strings.strip(name), 0, _MAX_NAME_BYTES)
+    length, size = tf.strings.length(sentence), tf.strings.length(name)
+    start = _find(sentence, name, length, size)
+    is_found = start <= length
+    start = tf.where(is_found, start, 0)
+    reach = tf.where(is_found, _REACH_BYTES, 0)
+    before = tf.strings.substr(sentence, tf.maximum(start - reach, 0), tf.minimum(start, reach))
+    after = tf.strings.substr(sentence, tf.minimum(start + size, length), reach)
+    words = _tokenize(vocabulary, tf.concat([before, name, after], 0))
+    before, name, after = tf.split(words, 3)
+    return before, name, after
+
+
+def _decode(text: Tensor) -> tuple[Tensor, Tensor]:
+    """Code points, and where each text starts among them. Bytes that are not UTF-8 are dropped."""
+    splits, codes = tf.raw_ops.UnicodeDecode(
+        input=text, input_encoding="UTF-8", errors="ignore", Tsplits=tf.int32
+    )
+    return codes, splits
+
+
+def _encode(codes: Tensor, splits: Tensor) -> Tensor:
+    return tf.raw_ops.UnicodeEncode(
+        input_values=codes, input_splits=splits, output_encoding="UTF-8"
+    )
+
+
+def _look_up(table: Array, codes: Tensor) -> Tensor:
+    """0 for a code point beyond the table."""
+    return tf.gather(np.append(table, 0).astype(np.int32), tf.minimum(codes, len(table)))
+
+
+def _fold(text: Tensor) -> Tensor:
+    """`fold`, for the characters that it maps to one or none, and for kana with a voicing mark."""
+    codes, splits = _decode(text)
+    shifts = np.zeros(_TABLE_SIZE, int)
+    for code in [*range(0xD800), *range(0xE000, _TABLE_SIZE)]:
+        folded = " " if chr(code).isspace() else fold(chr(code))
+        if len(folded) <= 1:
+            shifts[code] = (ord(folded) if folded else _DROPPED) - code
+    codes += _look_up(shifts, codes)
+    for mark in _VOICING_MARKS:
+        voiced = (unicodedata.normalize("NFC", chr(code) + mark) for code in range(0x3100))
+        shifts = np.array([ord(c) - code if len(c) == 1 else 0 for code, c in enumerate(voiced)])
+        shift = _look_up(shifts, codes) * tf.cast(
+            tf.pad(codes, [[0, 1]])[1:] == ord(mark), tf.int32
+        )
+        codes = tf.where(tf.pad(shift, [[1, 0]])[:-1] != 0, _DROPPED, codes + shift)
+    return _encode(*_keep(codes, splits, codes != _DROPPED))
+
+
+def _keep(codes: Tensor, splits: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
+    earlier = tf.pad(tf.cumsum(tf.cast(wanted, tf.int32)), [[1, 0]])
+    return tf.gather(codes, tf.where(wanted)[:, 0]), tf.gather(earlier, splits)
+
+
+def _find(sentence: Tensor, name: Tensor, length: Tensor, size: Tensor) -> Tensor:
+    """The byte offset of each name in its sentence; int32's largest value if there is none."""
+    offsets = tf.ragged.range(tf.maximum(length - size + 1, 0), row_splits_dtype=tf.int32)
+    rows = offsets.value_rowids()
+    places = tf.gather(tf.cumsum(length, exclusive=True), rows) + offsets.values
+    pieces = tf.strings.substr(tf.strings.reduce_join(sentence), places, tf.gather(size, rows))
+    matching = tf.where(pieces == tf.gather(name, rows), rows, -1)
+    return tf.math.unsorted_segment_min(offsets.values, matching, tf.size(name))
+
+
+def _tokenize(vocabulary: Tensor, text: Tensor) -> Tensor:
+    """Each text with a space before each word."""
+    codes, splits = _decode(text)
+    count = tf.size(codes)
+    here = tf.range(count)
+    kinds = np.zeros(0x3100, int)
+    for (low, high), kind in zip(_RUNS, _RUN_KINDS, strict=True):
+        kinds[ord(low) : ord(high) + 1] = kind
+    kind = tf.pad(_look_up(kinds, codes), [[1, 1]])
+    text_end = tf.gather(splits, tf.searchsorted(splits, here, "right"))
+    # An edge inside a run of katakana, Latin letters or digits is a poor place to end a word.
+    in_run = (kind[1:] == kind[:-1]) & (kind[1:] > 0)
+    free_edges = tf.cast(tf.where(~in_run)[:, 0], tf.int32)
+    run_end = tf.minimum(
+        tf.gather(free_edges, tf.searchsorted(free_edges, here, "right")), text_end
+    )
+
+    characters = _encode(codes, tf.range(count + 1))
+    offsets = tf.pad(tf.cumsum(tf.strings.length(characters)), [[1, 0]])
+    ends = tf.minimum(here[:, None] + tf.range(1, _LONGEST_WORD + 1), text_end[:, None])
+    sizes = tf.gather(offsets, ends) - offsets[:-1, None]
+    starts = tf.broadcast_to(offsets[:-1, None], tf.shape(sizes))
+    pieces = tf.strings.substr(tf.strings.reduce_join(characters), starts, sizes)
+    is_word = vocabulary.lookup(pieces) != UNKNOWN
+    is_long = (ends - here[:, None] >= 3) & (run_end[:, None] - ends >= 3)
+    is_word &= ~tf.gather(in_run, ends) | is_long | (ends == text_end[:, None])
+    longest = tf.reduce_max(tf.where(is_word, ends, 0), axis=1)
+    following = tf.concat([tf.where(longest > 0, longest, run_end), [count]], 0)
+
+    # Words start where a text does, and where a word ends. Each pass doubles the reach of a jump.
+    is_start = tf.math.unsorted_segment_sum(tf.ones_like(splits), splits, count + 1)
+    for _ in range(_REACH_BYTES.bit_length()):
+        is_start = tf.minimum(
+            is_start + tf.math.unsorted_segment_sum(is_start, following, count + 1), 1
+        )
+        following = tf.gather(following, following)
+    spaced = tf.reshape(tf.stack([is_start[:-1] * _SPACE, codes], 1), [-1])
+    return _encode(*_keep(spaced, 2 * splits, spaced != _DROPPED))
