@@ -58,6 +58,7 @@ class Options(NamedTuple):
     options: Array
     words: Array
     spans: Array  # [start, length - 1]
+    starts: Array  # int64 [gap, length - 1]: bit i is set if a span at `gap + i` may be taken.
     future: Array  # float64 [start, length]: the best estimate for a gap.
     future_to_end: Array  # float64 [start]
     source: Array  # int32: the sentence's word ids.
@@ -71,6 +72,7 @@ def new_options(limits: Limits, longest: int, extra_words: int) -> Options:
         np.empty(count, _OPTION),
         np.empty(count * max(limits.target_length, 1) + extra_words, _WORD),
         np.empty((longest, limits.source_length), _SPAN),
+        np.empty((longest + 1, limits.source_length), np.int64),
         np.empty((longest + 1, limits.distortion + 1)),
         np.empty(longest + 1),
         np.empty(longest, np.int32),
@@ -192,9 +194,16 @@ def collect_options(scorer: Scorer, batch: Batch, base: int, size: int, found: O
         found.future[start, 0], found.future_to_end[start] = 0, -np.inf
         for gap in range(1, gaps + 1):
             found.future[start, gap] = -np.inf
-        for length in range(1, min(found.spans.shape[1], size - start) + 1):
+        for length in range(1, found.spans.shape[1] + 1):
+            found.starts[start, length - 1] = 0
+            if start + length > size:
+                continue
             _fill_span(scorer, batch, base, start, start + length, found)
             estimate = found.spans[start, length - 1].estimate
+            # A span that leaves the gap open must end where a jump back to it is still allowed.
+            later = found.starts[start + 1, length - 1] << 1 if start + 1 < size else 0
+            reach = (2 << max(scorer.limits.distortion - length, 0)) - 1
+            found.starts[start, length - 1] = (later | (estimate > -np.inf)) & reach
             whole = estimate + found.future_to_end[start + length]
             found.future_to_end[start] = max(found.future_to_end[start], whole)
             for gap in range(length, gaps + 1):

@@ -12,6 +12,7 @@ Moses' in how it spends effort:
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from classdict_tf.arrays import Array
 from classdict_tf.compiled import inline, mix
@@ -68,18 +69,15 @@ def _gap_estimate(found: Options, size: int, start: int, end: int) -> float:
 
 @inline
 def _step(scorer: Scorer, found: Options, size: int, old: Record, start: int, end: int) -> _Step:
-    left, right = start, end  # The gap that the span lies in.
-    while left > old.gap and not old.covered >> (left - 1 - old.gap) & 1:
-        left -= 1
     beyond = old.covered >> min(end - old.gap, 63)
-    right = end + _ones((beyond & -beyond) - 1) if beyond else size
+    # The gap that the span lies in.
+    left = old.gap + 64 - leading_zeros(old.covered & (1 << start - old.gap) - 1)
+    right = end + trailing_zeros(beyond) if beyond else size
     future = old.future - _gap_estimate(found, size, left, right)
     future += _gap_estimate(found, size, left, start) + _gap_estimate(found, size, end, right)
 
     if start == old.gap:
-        gap, covered = end, beyond
-        while covered & 1:
-            gap, covered = gap + 1, covered >> 1
+        gap, covered = end + trailing_zeros(~beyond), beyond >> trailing_zeros(~beyond)
     else:
         gap, covered = old.gap + 0, old.covered | ((1 << end - start) - 1) << start - old.gap
     # The search must return to the gap, and then pass every covered word that is not at the end.
@@ -168,13 +166,12 @@ def _expand(
 ) -> None:
     """Extends a hypothesis by every span of `length` words that the distortion limit allows."""
     old, limit = lattice.hypotheses[previous], scorer.limits.distortion
-    # A span that leaves the gap open must end where a jump back to the gap is still allowed.
-    last = min(max(old.gap + limit - length, old.gap + 0), size - length)
-    bits = (1 << min(length, 62)) - 1
-    for start in range(old.gap + 0, last + 1):
-        span = found.spans[start, length - 1]
-        if span.first == span.end or old.covered >> start - old.gap & bits:
-            continue
+    starts = found.starts[old.gap, length - 1]
+    for shift in range(min(length, 62)):
+        starts &= ~(old.covered >> shift)
+    while starts:
+        start = old.gap + trailing_zeros(starts)
+        starts &= starts - 1
         if abs(start - old.end) <= limit:
             step = _step(scorer, found, size, old, start, start + length)
             _extend(scorer, found, lattice, size, previous, step)
