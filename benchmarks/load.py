@@ -76,10 +76,9 @@ def main(_):
             finally:
                 server.terminate()
     times = np.concatenate(latencies) * 1000
+    p50, p99 = np.percentile(times, [50, 99])
     wrong, *by_version = np.bincount(np.concatenate(versions), minlength=3).tolist()
-    print(
-        f"{len(times) / SECONDS.value:.0f} requests/s, p50 {np.median(times):.1f} ms, p99 {np.percentile(times, 99):.1f} ms"
-    )
+    print(f"{len(times) / SECONDS.value:.0f} requests/s, p50 {p50:.1f} ms, p99 {p99:.1f} ms")
     print(f"{sum(errors)} errors, {wrong} wrong answers; from versions 1 and 2: {by_version}")
 
 

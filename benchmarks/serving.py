@@ -19,7 +19,7 @@ from classdict_tf.parallel import chunks
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.serving import protocol
 from classdict_tf.serving.saved_model import export
-from classdict_tf.serving.versions import Servable, signature_defs
+from classdict_tf.serving.versions import signature_defs
 from classdict_tf.settings import Network
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -36,7 +36,7 @@ def export_stock(classifier, folder):
     archive.track(classifier.encoder.table)
 
     def serve(text):
-        words = tf.strings.split(text).to_tensor("", [None, Network().max_length])
+        words = tf.strings.split(text).to_tensor("", shape=[None, Network().max_length])
         return {"probabilities": model(classifier.encoder.table.lookup(words), training=False)}
 
     archive.add_endpoint("serving_default", serve, [tf.TensorSpec([None], tf.string, "text")])
@@ -88,17 +88,18 @@ def main(_):
             for signature, given in rows.items():
                 batches = list(chunks(given, size))[:count]
                 own = timer(folder, signature)(protocol.INPUTS[signature], batches)
-                print(
-                    f"| {size} | {signature} | {theirs:.2f} ms | {own:.2f} ms | {theirs / own:.1f}× |"
-                )
+                times = f"{theirs:.2f} ms | {own:.2f} ms"
+                print(f"| {size} | {signature} | {times} | {theirs / own:.1f}× |")
 
-        signatures, classes = Servable.load(1, folder).model.signatures, []
+        model, classes = tf.saved_model.load(str(folder)), []
         for signature, given in rows.items():
             inputs = (
                 dict(zip(protocol.INPUTS[signature], as_tensors(b), strict=True))
                 for b in chunks(given, 256)
             )
-            classes.append(np.concatenate([signatures[signature](**b)["class"] for b in inputs]))
+            classes.append(
+                np.concatenate([model.signatures[signature](**b)["class"] for b in inputs])
+            )
     print(f"{ours.settings.model}: the signatures agree on {np.mean(classes[0] == classes[1]):.1%}")
 
 

@@ -17,11 +17,12 @@ def stock_copy(classifier, masked=False):
     vectors = layers.Embedding(*table[0].shape, weights=table, trainable=False)(words)
     lengths = keras.ops.sum(keras.ops.cast(words > 0, "int32"), axis=1, keepdims=True)
     pooled = []
+    kernels = np.split(ours.kernel.numpy(), np.cumsum(settings.windows)[:-1] * settings.filters, 1)
     biases = np.split(ours.bias.numpy(), len(settings.windows))
-    for width, kernel, bias in zip(settings.windows, ours.kernels, biases, strict=True):
+    for width, kernel, bias in zip(settings.windows, kernels, biases, strict=True):
         convolution = layers.Conv1D(settings.filters, width, activation="tanh")
         features = convolution(vectors)
-        kernel = kernel.numpy().reshape(-1, width, settings.filters).transpose(1, 0, 2)
+        kernel = kernel.reshape(-1, width, settings.filters).transpose(1, 0, 2)
         convolution.set_weights([kernel, bias])
         if masked:
             starts = np.arange(features.shape[1], dtype=np.int32)[None]

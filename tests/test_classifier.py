@@ -58,12 +58,15 @@ def test_the_convolution_equals_stock_keras():
         words = classifier.encoder(*as_tensors([context]))["words"]
         pooled = []
         for width, kernel, bias in zip(
-            (3, 4, 5), layer.kernels, np.split(layer.bias.numpy(), 3), strict=True
+            (3, 4, 5),
+            np.split(layer.kernel.numpy(), [48, 112], axis=1),
+            np.split(layer.bias.numpy(), 3),
+            strict=True,
         ):
             vectors = layer.embedding(tf.pad(words, [[0, 0], [0, max(width - words.shape[1], 0)]]))
             stock = keras.layers.Conv1D(16, width, activation="tanh")
             stock.build(vectors.shape)
-            stock.set_weights([kernel.numpy().reshape(16, width, 16).transpose(1, 0, 2), bias])
+            stock.set_weights([kernel.reshape(16, width, 16).transpose(1, 0, 2), bias])
             pooled.append(np.max(stock(vectors), axis=1))
         np.testing.assert_allclose(layer(words), np.hstack(pooled), atol=1e-5)
 

@@ -141,7 +141,7 @@ def test_the_export_has_warm_up_requests_and_its_identity(sample):
         ("東京にある", "京都", ["", "京 都", ""]),
     ],
 )
-def test_raw_text_is_folded_and_split_by_longest_match(sentence, name, expected):
+def test_raw_text_is_folded_and_split_into_known_words(sentence, name, expected):
     table = Encoder("東京 東京都 に ある ガス ガスト ホテル".split(), Network()).table
     parts = split_context(table, tf.constant([sentence, "に"]), tf.constant([name, "に"]))
     assert [" ".join(part.numpy()[0].decode().split()) for part in parts] == expected

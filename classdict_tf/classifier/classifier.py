@@ -17,7 +17,7 @@ from classdict_tf.settings import Network, Settings, plain_values
 from classdict_tf.word_classes import WordClass, from_plain, to_plain
 
 INPUTS = [tf.TensorSpec([None], tf.string, name=field) for field in Context._fields]
-_BATCH = 1024
+_BATCH = 2048
 
 
 class Classifier:

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.settings import Network
 
 Tensor = Any  # TensorFlow has no type information.
 PADDING, UNKNOWN, NAME, FIRST_WORD = range(4)
-SPELLING_BUCKETS = 1 << 13
-# Each feature of a name's spelling is what one pattern leaves of its Japanese or its English.
-_JAPANESE_FEATURES = [r"^.*(.)$", r"^.*(..)$", r"^(.).*$", r"^(..).*$"]
-_ENGLISH_FEATURES = [r"^.* (\S+)$", r"^(\S+) .*$", r"^.*(.)$", r"^.*(...)$"]
-_SCRIPTS = [(r"\p{Han}", "h"), (r"[\p{Katakana}ー]+", "k"), (r"\p{Hiragana}+", "g")]
-SPELLING_FEATURES = len(_JAPANESE_FEATURES) + len(_ENGLISH_FEATURES) + 1
+SPELLING_BUCKETS = 8191
+# A feature of a name's spelling hashes some characters from an end of its Japanese or English.
+_FIRST, _LAST = [0, 1, 2, 3], [-1, -2, -3, -4, -5]
+_JAPANESE_FEATURES = [_LAST[:1], _LAST[:2], _FIRST[:1], _FIRST[:2]]
+_ENGLISH_FEATURES = [_LAST[:1], _LAST[:3], _LAST, _FIRST]
+_SCRIPT_EDGES = [1, 0x3040, 0x30A0, 0x3100]  # None, Latin, hiragana, katakana, kanji.
+SPELLING_FEATURES = len(_JAPANESE_FEATURES) + len(_ENGLISH_FEATURES) + 1  # The last is scripts.
 
 
 class Encoder(tf.Module):  # type: ignore[misc]
@@ -66,13 +69,20 @@ class Encoder(tf.Module):  # type: ignore[misc]
 
 
 def _spelling(name: Tensor, english: Tensor) -> Tensor:
-    """int64 [batch, SPELLING_FEATURES]: hash buckets."""
-    replace = tf.strings.regex_replace
-    name, english = replace(name, r"\s", ""), tf.strings.lower(english)
-    scripts = name
-    for pattern, letter in _SCRIPTS:
-        scripts = replace(scripts, pattern, letter)
-    features = [replace(name, pattern, r"\1") for pattern in _JAPANESE_FEATURES]
-    features += [replace(english, pattern, r"\1") for pattern in _ENGLISH_FEATURES]
-    buckets = tf.strings.to_hash_bucket_fast(tf.stack([*features, scripts], 1), SPELLING_BUCKETS)
-    return (buckets + tf.range(SPELLING_FEATURES, dtype=tf.int64) * 911) % SPELLING_BUCKETS
+    """int32 [batch, SPELLING_FEATURES]: hash buckets."""
+    texts = tf.concat([tf.strings.regex_replace(name, " ", ""), tf.strings.lower(english)], 0)
+    splits, codes = tf.raw_ops.UnicodeDecode(input=texts, input_encoding="UTF-8", Tsplits=tf.int32)
+    starts, ends, offsets = splits[:-1, None], splits[1:, None], _FIRST + _LAST
+    places = tf.where([offset >= 0 for offset in offsets], starts, ends) + offsets
+    places = tf.where((places >= starts) & (places < ends), places + 1, 0)
+    ja, en = tf.split(tf.gather(tf.pad(codes, [[1, 0]]), places), 2)
+    scripts = tf.raw_ops.Bucketize(input=ja, boundaries=_SCRIPT_EDGES)
+
+    # A hash is a weighted sum of characters, so one product gives them all.
+    columns = [(0, f) for f in _JAPANESE_FEATURES] + [(1, f) for f in _ENGLISH_FEATURES]
+    weights = np.zeros((3, len(offsets), SPELLING_FEATURES), np.int32)
+    for feature, (side, chosen) in enumerate([*columns, (2, _FIRST + _LAST[:1])]):
+        for rank, offset in enumerate(chosen):
+            weights[side, offsets.index(offset), feature] = pow(131, feature + rank + 1, 251) | 1
+    sums = tf.matmul(tf.concat([ja, en, scripts], 1), weights.reshape(-1, SPELLING_FEATURES))
+    return (sums + list(range(0, 911 * SPELLING_FEATURES, 911))) % SPELLING_BUCKETS

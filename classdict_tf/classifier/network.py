@@ -3,7 +3,7 @@
 The default model adds the name's last word and its spelling to what the output layer sees.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,44 +28,56 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
     ) -> None:
         super().__init__(**options)
         self.embedding, self.windows, self.filters = embedding, tuple(windows), filters
-        self.kernels = []
-        for index, width in enumerate(self.windows):
-            limit = (6 / (width * (embedding.output_dim + filters))) ** 0.5  # Glorot's, for Conv1D.
-            start = keras.initializers.RandomUniform(-limit, limit, seed + index)
-            shape = (embedding.output_dim, width * filters)  # The window's positions side by side.
-            self.kernels.append(
-                self.add_weight(shape=shape, initializer=start, name=f"convolution_kernel_{index}")
-            )
+        # If set, it gives `products` of the whole vocabulary, and the weights are not read.
+        self.all_products: Callable[[], Tensor] | None = None
+        # A tap is one position of one filter width. The kernel has the taps side by side.
+        self._tap_width = np.repeat(np.arange(len(windows), dtype=np.int32), windows)
+        self._tap_offset = np.concatenate([np.arange(width) for width in windows])
+        size = embedding.output_dim
+        limits = (6 / (np.repeat(windows, windows) * (size + filters))) ** 0.5  # Glorot's.
+        start = np.random.default_rng(seed).uniform(-1, 1, (size, sum(windows) * filters))
+        self.kernel = self.add_weight(shape=start.shape, initializer="zeros", name="kernel")
+        self.kernel.assign(start * np.repeat(limits, filters))
         self.bias = self.add_weight(
-            shape=(len(self.windows) * filters,), initializer="zeros", name="convolution_bias"
+            shape=(len(windows) * filters,), initializer="zeros", name="bias"
         )
 
     def compute_output_shape(self, shape: tuple[int | None, ...]) -> tuple[int | None, int]:
         return shape[0], len(self.windows) * self.filters
 
+    def products(self, vectors: Tensor) -> Tensor:
+        """[words * taps, filters]: what each word adds to a window at each tap."""
+        return tf.reshape(tf.matmul(vectors, self.kernel), [-1, self.filters])
+
     def call(self, words: Tensor) -> Tensor:
-        widest = max(self.windows)
-        # PADDING comes first, so that an empty batch still multiplies a matrix with a row.
-        flat = tf.pad(tf.reshape(tf.pad(words, [[0, 0], [0, widest]]), [-1]), [[1, 0]])
-        distinct, rows = tf.unique(flat)
-        vectors = self.embedding(distinct)
-        rows = tf.reshape(rows[1:], tf.shape(words) + [0, widest])
-        # A window may start at any word, and at the start of a sentence that has none.
-        places = tf.where(tf.logical_or(words > 0, tf.equal(tf.range(tf.shape(words)[1]), 0)))
-        sentences, steps = places[:, 0], np.arange(widest)[:, None] * [0, 1]
-        spans = tf.gather_nd(rows, places[:, None] + steps)  # [windows, widest]
-        is_first = tf.equal(places[:, 1], 0)
-        pooled = []
-        for width, kernel in zip(self.windows, self.kernels, strict=True):
-            products = tf.reshape(tf.matmul(vectors, kernel), [-1, self.filters])
-            # A window must end on a word, except in a sentence shorter than the filter.
-            kept = tf.reshape(tf.where(tf.logical_or(spans[:, width - 1] > 0, is_first)), [-1])
-            summands = tf.reshape(
-                tf.gather(spans, kept)[:, :width] * width + list(range(width)), [-1]
-            )
-            sums = tf.sparse.segment_sum(products, summands, tf.range(tf.size(summands)) // width)
-            pooled.append(tf.math.segment_max(sums, tf.gather(sentences, kept)))
-        return tf.tanh(tf.concat(pooled, 1) + self.bias)
+        widths, taps = len(self.windows), len(self._tap_offset)
+        padded = tf.pad(words, [[0, 0], [0, max(self.windows)]])
+        # A window must end on a word, except the first, for a sentence shorter than the filter.
+        is_first = tf.equal(tf.range(tf.shape(words)[1]), 0)
+        narrowest = min(self.windows)
+        ends = padded[:, narrowest - 1 : narrowest - 1 - max(self.windows)]
+        places = tf.where(tf.logical_or(ends > 0, is_first))  # [windows, 2]: sentence and start.
+        tapped = tf.gather_nd(padded, places[:, None] + self._tap_offset[:, None] * [0, 1])
+        fits = tf.logical_or(
+            tf.gather(tapped, np.cumsum(self.windows) - 1, axis=1) > 0, places[:, 1:] < 1
+        )
+
+        if self.all_products:
+            products, rows = self.all_products(), tapped
+        else:
+            distinct, rows = tf.unique(tf.reshape(tapped, [-1]))
+            products = self.products(tf.gather(self.embedding.embeddings, distinct))
+        summands = tf.reshape(rows, [-1, taps]) * taps + list(range(taps))
+        windows = tf.range(0, tf.size(fits), widths)[:, None] + self._tap_width
+        sums = tf.sparse.segment_sum(
+            products, tf.reshape(summands, [-1]), tf.reshape(windows, [-1])
+        )
+        # Pooling drops a negative group.
+        groups = tf.where(fits, places[:, :1] * widths + list(range(widths)), -1)
+        pooled = tf.math.unsorted_segment_max(
+            sums, tf.reshape(groups, [-1]), tf.shape(words)[0] * widths
+        )
+        return tf.tanh(tf.reshape(pooled, [-1, widths * self.filters]) + self.bias)
 
 
 def build_network(
@@ -88,7 +100,7 @@ def build_network(
     if settings.model != "paper":
         inputs["head"] = keras.Input((), dtype="int32", name="head")
         inputs["spelling"] = keras.Input(
-            (encoding.SPELLING_FEATURES,), dtype="int64", name="spelling"
+            (encoding.SPELLING_FEATURES,), dtype="int32", name="spelling"
         )
         head = layers.Rescaling(size**0.5 / 4, name="head_vector")(embedding(inputs["head"]))
         features = layers.Concatenate(name="sentence_and_name")([features, head])

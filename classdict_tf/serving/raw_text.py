@@ -1,6 +1,6 @@
 """From a raw sentence and a name to the classifier's Context, in stock TensorFlow ops.
 
-TF Serving cannot run MeCab, so words are found by longest match over the model's vocabulary.
+TF Serving cannot run MeCab, so a text is split into the likeliest words of the model's vocabulary.
 """
 
 import unicodedata
@@ -14,7 +14,8 @@ from classdict_tf.text.normalising import fold
 
 _LONGEST_WORD = 8  # Characters.
 _MAX_NAME_BYTES = 300
-_REACH_BYTES = 1200  # Kept on each side of the name.
+_WORD_COST, _RUN_COST, _UNKNOWN_COST = 2.0, 4.0, 22.0
+_REACH_BYTES = 750  # Kept on each side of the name.
 _TABLE_SIZE = 0x10000
 _SPACE, _DROPPED = 32, 0
 _VOICING_MARKS = "\u3099\u309a"
@@ -119,11 +120,15 @@ def _tokenize(vocabulary: Tensor, text: Tensor) -> Tensor:
     sizes = tf.gather(offsets, ends) - offsets[:-1, None]
     starts = tf.broadcast_to(offsets[:-1, None], tf.shape(sizes))
     pieces = tf.strings.substr(tf.strings.reduce_join(characters), starts, sizes)
-    is_word = vocabulary.lookup(pieces) != UNKNOWN
-    is_long = (ends - here[:, None] >= 3) & (run_end[:, None] - ends >= 3)
-    is_word &= ~tf.gather(in_run, ends) | is_long | (ends == text_end[:, None])
-    longest = tf.reduce_max(tf.where(is_word, ends, 0), axis=1)
-    following = tf.concat([tf.where(longest > 0, longest, run_end), [count]], 0)
+    # Ids follow frequency, so by Zipf's law a word costs about the logarithm of its id.
+    ids = vocabulary.lookup(pieces)
+    costs = tf.math.log(tf.cast(ids, tf.float32)) + _WORD_COST
+    cuts_run = tf.gather(in_run, ends) & (ends < text_end[:, None])
+    costs += _RUN_COST * tf.cast(cuts_run, tf.float32)
+    costs = tf.where(ids != UNKNOWN, costs, np.inf)
+    costs = tf.pad(costs, [[0, 0], [0, 1]], constant_values=_UNKNOWN_COST)
+    ends = tf.concat([ends, run_end[:, None]], 1)
+    following = tf.concat([_cheapest_ends(costs, ends, text_end), [count]], 0)
 
     # Words start where a text does, and where a word ends. Each pass doubles the reach of a jump.
     is_start = tf.math.unsorted_segment_sum(tf.ones_like(splits), splits, count + 1)
@@ -134,3 +139,23 @@ def _tokenize(vocabulary: Tensor, text: Tensor) -> Tensor:
         following = tf.gather(following, following)
     spaced = tf.reshape(tf.stack([is_start[:-1] * _SPACE, codes], 1), [-1])
     return _encode(*_keep(spaced, 2 * splits, spaced != _DROPPED))
+
+
+def _cheapest_ends(costs: Tensor, ends: Tensor, text_end: Tensor) -> Tensor:
+    """For each character, where its word ends on the cheapest way to the end of its text.
+
+    `costs` and `ends` are [characters, words that start there]. All characters of the batch are
+    updated at once, until nothing changes.
+    """
+    onward = tf.where(ends < text_end[:, None], ends, tf.size(text_end))
+
+    def totals(best: Tensor) -> Tensor:
+        return costs + tf.gather(tf.pad(best, [[0, 1]]), onward)
+
+    best, _ = tf.while_loop(
+        lambda best, last: tf.reduce_any(best != last),
+        lambda best, _: (tf.reduce_min(totals(best), 1), best),
+        (costs[:, -1] * np.inf, costs[:, -1]),
+        shape_invariants=(tf.TensorShape([None]),) * 2,
+    )
+    return tf.gather(ends, tf.argmin(totals(best), 1), batch_dims=1)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.encoding import Tensor
+from classdict_tf.classifier.network import PooledConvolution
 from classdict_tf.files import replacing, write_json
 from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.serving import protocol
@@ -15,6 +16,31 @@ _WARM_UP = {
     protocol.TOKENS: ["明日", "京都", "に 行き ます 。", "Kyoto"],
     protocol.RAW: ["明日京都に行きます。", "京都", "Kyoto"],
 }
+
+
+class _Products(tf.saved_model.experimental.TrackableResource):  # type: ignore[misc]
+    """Every word's product with the filters, worked out as the model loads and never stored."""
+
+    def __init__(self, convolution: PooledConvolution) -> None:
+        super().__init__()
+        self._compute = lambda: convolution.products(convolution.embedding.embeddings.value)
+        self._shape = [
+            convolution.embedding.input_dim * sum(convolution.windows),
+            convolution.filters,
+        ]
+
+    def _create_resource(self) -> Tensor:
+        return tf.raw_ops.VarHandleOp(dtype=tf.float32, shape=self._shape, shared_name="products")
+
+    def _initialize(self) -> None:
+        tf.raw_ops.AssignVariableOp(resource=self.resource_handle, value=self._compute())
+
+    def release(self) -> None:
+        """Not `_destroy_resource`: a Python caller often keeps a signature and drops the model."""
+        tf.raw_ops.DestroyResourceOp(resource=self.resource_handle, ignore_lookup_error=True)
+
+    def read(self) -> Tensor:
+        return tf.raw_ops.ReadVariableOp(resource=self.resource_handle, dtype=tf.float32)
 
 
 def export(classifier: Classifier, base_path: Path) -> Path:
@@ -43,12 +69,19 @@ def export(classifier: Classifier, base_path: Path) -> Path:
     module.weights = [weight.value for weight in classifier.network.weights]
     module.table = classifier.encoder.table
     functions = {protocol.TOKENS: classify, protocol.RAW: classify_raw, protocol.ABOUT: describe}
-    signatures = {
-        signature: tf.function(function, autograph=False).get_concrete_function(
-            *(tf.TensorSpec([None], tf.string, name) for name in protocol.INPUTS[signature])
-        )
-        for signature, function in functions.items()
-    }
+    convolution = classifier.network.get_layer("convolution")
+    module.products = _Products(convolution)
+    module.release = tf.function(module.products.release, input_signature=[], autograph=False)
+    convolution.all_products = module.products.read
+    try:
+        signatures = {
+            signature: tf.function(function, autograph=False).get_concrete_function(
+                *(tf.TensorSpec([None], tf.string, name) for name in protocol.INPUTS[signature])
+            )
+            for signature, function in functions.items()
+        }
+    finally:
+        convolution.all_products = None
 
     base_path.mkdir(parents=True, exist_ok=True)
     folder = base_path / str(max(protocol.versions(base_path), default=0) + 1)

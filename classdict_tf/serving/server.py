@@ -20,8 +20,8 @@ _MAX_WAITING = 256
 
 
 class _Service(
-    protocol.prediction_service_pb2_grpc.PredictionServiceServicer,  # type: ignore[misc,name-defined]
-    protocol.model_service_pb2_grpc.ModelServiceServicer,  # type: ignore[misc,name-defined]
+    protocol.prediction_service_pb2_grpc.PredictionServiceServicer,  # type: ignore[misc]
+    protocol.model_service_pb2_grpc.ModelServiceServicer,  # type: ignore[misc]
 ):
     """Its status codes are TF Serving's. The methods that it lacks answer UNIMPLEMENTED."""
 

@@ -1,6 +1,7 @@
 """Following the newest version under a base path that loads."""
 
 import logging
+import weakref
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,7 @@ class Servable:
     def load(cls, version: int, folder: Path) -> "Servable":
         """Also runs the warm-up requests, so that a model that cannot answer fails here."""
         servable = cls(version, tf.saved_model.load(str(folder)), signature_defs(folder))
+        weakref.finalize(servable, servable.model.release).atexit = False
         for record in tf.data.TFRecordDataset(str(folder / protocol.WARM_UP_FILE)):
             request = protocol.PredictionLog.FromString(record.numpy()).predict_log.request
             servable.run(request.model_spec.signature_name, request.inputs)
