@@ -23,6 +23,9 @@ _READ_ERRORS: Any = (OSError, EOFError, LZMAError, isal_zlib.error, zlib.error)
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path. The file or folder made there becomes `path` if the block succeeds."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise InputError(path, "is not an ordinary file, so it cannot be written safely")
+    path = path.resolve()  # A link keeps pointing at the result.
     if not path.parent.is_dir():
         raise InputError(path, "the folder to write it in does not exist")
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=path.parent) as scratch:

@@ -1,6 +1,7 @@
 """Every setting, with its default and its help. Flags are made from these fields."""
 
 import dataclasses
+import shutil
 import typing
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -212,6 +213,8 @@ def plain_values(*groups: Any) -> dict[str, Any]:
 
 def _convert(item: dataclasses.Field[Any], value: Any) -> Any:
     if Path in typing.get_args(item.type):
+        if item.name == "moses_bin" and value:
+            value = shutil.which(value) or value
         return Path(value).expanduser().absolute() if value else None
     if isinstance(item.default, tuple):
         if not value or not all(str(number).isdecimal() for number in value):

@@ -21,7 +21,7 @@ from classdict_tf.word_classes import StandIn, WordClass
 CLASSES = [
     WordClass(en, (StandIn(ja, en),)) for ja, en in [("猫", "cat"), ("犬", "dog"), ("鳥", "bird")]
 ]
-DATASET = Path(__file__).parents[1] / "datasets" / "classdict_labels"
+DATASET = Path(__file__).parents[1] / "datasets"
 
 
 class ByFirstCharacter:

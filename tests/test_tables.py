@@ -69,10 +69,10 @@ def test_a_spreadsheets_cell_with_a_line_break(write):
 
 def test_faulty_rows_are_skipped_and_reported(write, messages):
     assert read_pairs(write("c.csv", "ja,en\n猫,\n犬,dog\nはい,Yes, sir\n")) == [("犬", "dog")]
-    assert "line 2 has no en; line 4 has more cells than the header" in messages.text
+    assert "line 2 has no en; line 4 has a cell that no header names" in messages.text
 
 
-@pytest.mark.parametrize("suffix", [".tsv", ".csv"])
+@pytest.mark.parametrize("suffix", [".tsv", ".csv", ".csv.gz"])
 def test_written_tables_read_back_unchanged(tmp_path, suffix):
     chance, path = random.Random(1), tmp_path / f"table{suffix}"
     for _ in range(200):

@@ -72,11 +72,8 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
         sums = tf.sparse.segment_sum(
             products, tf.reshape(summands, [-1]), tf.reshape(windows, [-1])
         )
-        # Pooling drops a negative group.
-        groups = tf.where(fits, places[:, :1] * widths + list(range(widths)), -1)
-        pooled = tf.math.unsorted_segment_max(
-            sums, tf.reshape(groups, [-1]), tf.shape(words)[0] * widths
-        )
+        sums = tf.reshape(sums, [-1, widths, self.filters]) + tf.where(fits, 0.0, -1e9)[:, :, None]
+        pooled = tf.math.segment_max(sums, places[:, 0])
         return tf.tanh(tf.reshape(pooled, [-1, widths * self.filters]) + self.bias)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import charset_normalizer
+from xopen import xopen
 
 from classdict_tf.errors import InputError
 from classdict_tf.files import open_bytes, replacing
@@ -38,7 +39,7 @@ def read_table(path: Path, required: Sequence[str], skip_faulty: bool = True) ->
     """The rows that are not blank.
 
     A row is faulty if a required cell is empty or it has more cells than the header. It is skipped
-    and reported, or with `skip_faulty` off it is an error.
+    and reported. With `skip_faulty` off it is an error, and so is a cell under a blank header.
     """
     with open_bytes(path) as stream:
         data = stream.read()
@@ -58,10 +59,13 @@ def read_table(path: Path, required: Sequence[str], skip_faulty: bool = True) ->
             name: cell for name, cell in itertools.zip_longest(header, cells, fillvalue="") if name
         }
         empty = [name for name in required if not normalise(row[name][:20])]
-        if not empty and not any(cells[len(header) :]):
+        unnamed = (
+            any(c for name, c in zip(header, cells, strict=False) if not name) and not skip_faulty
+        )
+        if not empty and not unnamed and not any(cells[len(header) :]):
             yield Row(line, row)
             continue
-        cause = f"has no {empty[0]}" if empty else "has more cells than the header"
+        cause = f"has no {empty[0]}" if empty else "has a cell that no header names"
         if not skip_faulty:
             raise InputError(path, cause, line)
         skipped.append(f"line {line} {cause}")
@@ -76,7 +80,7 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Mapping[str, s
     """Writes CSV for a .csv path and TSV otherwise, so that `read_table` gives the cells back."""
     table = [[_guard(cell) for cell in header]]
     table += [[_guard(row.get(name, "")) for name in header] for row in rows]
-    is_csv = path.suffix.lower() == ".csv"
+    is_csv = ".csv" in (suffix.lower() for suffix in path.suffixes[-2:])
     lines = ["\t".join(cells) for cells in table]
     breaks = any(re.search("[\t\r\n]", cell) for cells in table for cell in cells)
     text = io.StringIO()
@@ -86,8 +90,8 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Mapping[str, s
         csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL).writerows(table)
     else:
         text.writelines(f"{line}\n" for line in lines)
-    with replacing(path) as fresh:
-        fresh.write_bytes(text.getvalue().encode())
+    with replacing(path) as fresh, xopen(fresh, "wb", threads=0) as stream:
+        stream.write(text.getvalue().encode())
 
 
 def _guard(cell: str) -> str:

@@ -36,12 +36,14 @@ def build_dictionary(
     """
     work = WorkDir(work_dir)
     work.require("train", "train")
-    with work.locked():
-        given = {"names": names, "text": text}
-        work.settings = work.settings.changed({key: path for key, path in given.items() if path})
-        path = Path(output).expanduser() if output else work / workdir.DICTIONARY
-        if path.resolve() == (work / workdir.DICTIONARY).resolve():
+    own = work / workdir.DICTIONARY
+    path = Path(output).expanduser() if output else own
+    with ExitStack() as stack:
+        if path.resolve() == own.resolve():
+            stack.enter_context(work.locked())
             work.claim([workdir.DICTIONARY])
+        given = {"names": names, "text": text}
+        work.settings = work.settings.changed({key: file for key, file in given.items() if file})
         update_dictionary(work, path, connection=connection)
     return path
 

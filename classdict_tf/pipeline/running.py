@@ -62,14 +62,16 @@ def stage_key(work: WorkDir, stage: Stage) -> str:
 def _apply(work: WorkDir, changes: dict[str, Any]) -> None:
     """The sample's files are defaults only for as long as the corpus is the sample's."""
     inputs = vars(work.settings.inputs)
-    if changes.get("corpus") or changes.get("examples"):
-        stale = {key: None for key, path in SAMPLE_SETTINGS.items() if inputs[key] == path}
-        changes = {**stale, **changes}
-    elif not inputs["corpus"] and not inputs["examples"]:
-        changes = {**SAMPLE_SETTINGS, **changes}
-    work.settings = work.settings.changed(changes)
-    if work.is_new and work.settings.inputs.corpus == SAMPLE_SETTINGS["corpus"]:
-        _log.info("No --corpus: using the sample, a model-written travel phrasebook.")
+    own = {key: None for key, path in SAMPLE_SETTINGS.items() if inputs[key] == path}
+    settings = work.settings.changed({**own, **changes})
+    if not (settings.inputs.corpus or settings.inputs.examples):
+        unset = {
+            key: path for key, path in SAMPLE_SETTINGS.items() if not vars(settings.inputs)[key]
+        }
+        settings = settings.changed(unset)
+        if not own:
+            _log.info("No --corpus: using the sample, a model-written travel phrasebook.")
+    work.settings = settings
 
 
 def _with_sources(plan: dict[str, Stage], name: str) -> Iterator[str]:

@@ -11,8 +11,10 @@ from tensorflow.core.protobuf.saved_model_pb2 import SavedModel  # isort: skip
 from tensorflow_serving.apis import (  # isort: skip
     get_model_metadata_pb2,
     get_model_status_pb2,
+    model_service_pb2,
     model_service_pb2_grpc,
     predict_pb2,
+    prediction_service_pb2,
     prediction_service_pb2_grpc,
 )
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog  # isort: skip
@@ -27,6 +29,11 @@ __all__ = [
     "prediction_service_pb2_grpc",
 ]
 
+SERVICES = [
+    service.full_name
+    for module in (prediction_service_pb2, model_service_pb2)
+    for service in module.DESCRIPTOR.services_by_name.values()
+]
 TOKENS, RAW, ABOUT = "serving_default", "raw", "about"
 INPUTS = {
     TOKENS: ("before", "name", "after", "english"),

@@ -1,5 +1,6 @@
 """Publishing a classifier as a SavedModel that TF Serving's C++ loader accepts."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from classdict_tf.classifier.classifier import Classifier
@@ -23,7 +24,9 @@ class _Products(tf.saved_model.experimental.TrackableResource):  # type: ignore[
 
     def __init__(self, convolution: PooledConvolution) -> None:
         super().__init__()
-        self._compute = lambda: convolution.products(convolution.embedding.embeddings.value)
+        self._compute: Callable[[], Tensor] = lambda: convolution.products(
+            convolution.embedding.embeddings.value
+        )
         self._shape = [
             convolution.embedding.input_dim * sum(convolution.windows),
             convolution.filters,

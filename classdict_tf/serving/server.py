@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import grpc
 from grpc import StatusCode
+from grpc_reflection.v1alpha import reflection
 
 from classdict_tf.errors import ServerError
 from classdict_tf.parallel import thread_count
@@ -132,6 +133,7 @@ class Server:
             service, self._server
         )
         protocol.model_service_pb2_grpc.add_ModelServiceServicer_to_server(service, self._server)
+        reflection.enable_server_reflection(protocol.SERVICES, self._server)  # For grpcurl.
         host = f"[{hosting.host}]" if ":" in hosting.host else hosting.host
         try:
             self.address = f"{host}:{self._server.add_insecure_port(f'{host}:{hosting.port}')}"

@@ -12,7 +12,7 @@ Moses' in how it spends effort:
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.cpython.unsafe import numbers
 
 from classdict_tf.arrays import Array
 from classdict_tf.compiled import inline, mix
@@ -22,6 +22,8 @@ from classdict_tf.translation.builtin.options import Options, Scorer
 from classdict_tf.translation.builtin.phrase_table import DISCONTINUOUS, MONOTONE, SWAP
 from classdict_tf.translation.builtin.stack import Stack, admit, close_stack, open_stack
 
+leading_zeros: Any = numbers.leading_zeros
+trailing_zeros: Any = numbers.trailing_zeros
 Record = Any  # One element of a structured array.
 
 

@@ -1,4 +1,4 @@
-"""The builder that `tfds build datasets/classdict_labels` looks for."""
+"""The builder that `tfds build datasets` looks for."""
 
 from classdict_tf.pipeline import dataset
 
