@@ -2,7 +2,7 @@
 
 import multiprocessing
 import resource
-import time
+import timeit
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
@@ -16,9 +16,7 @@ WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict train`.", req
 
 def per_second(count, work):
     work()  # Traces the graph.
-    started = time.perf_counter()
-    work()
-    return count / (time.perf_counter() - started)
+    return count / np.median(timeit.repeat(work, number=1, repeat=3))
 
 
 def side(root, is_stock):

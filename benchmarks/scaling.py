@@ -14,7 +14,7 @@ from classdict_tf.translation.builtin.loading import load_model
 from classdict_tf.translation.escaping import escape
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict train_mt`.", required=True)
-EXAMPLES = flags.DEFINE_integer("examples", 200, "Examples to label; ten times as many to decode.")
+EXAMPLES = flags.DEFINE_integer("examples", 320, "Examples to label; ten times as many to decode.")
 
 
 def seconds(work, *arguments):
