@@ -69,8 +69,9 @@ class WorkDir:
             raise ClassdictError(f"another classdict is working in {self.root}") from None
         try:
             self._load()
-            for scratch in self.root.glob(f"{SCRATCH_PREFIX}*"):
-                shutil.rmtree(scratch)
+            for folder in (self.root, self / SERVING, self / CHECKPOINTS):
+                for scratch in folder.glob(f"{SCRATCH_PREFIX}*"):
+                    shutil.rmtree(scratch)
             yield
         finally:
             lock.release()

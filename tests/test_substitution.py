@@ -74,6 +74,7 @@ def translate(text, engine, classes=CLASSES):
         ("有名なルーブル。", "有名な動物園。", "The famous zoo.", "The famous Louvre."),
         ("オランダへ。", "カナダへ。", "It's Canada.", "It's the Netherlands."),
         ("タイのチーム。", "カナダのチーム。", "The Canada team won.", "The Thailand team won."),
+        ("パリのルーブル。", "パリの動物園。", "Paris's zoo.", "Paris's Louvre."),
         # Pronouns and number.
         (
             "裕子は母より高い。",

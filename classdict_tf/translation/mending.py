@@ -28,7 +28,7 @@ _STRAY_TITLE = re.compile(r"\b(Mr|Mrs|Ms)\b(?!\.? (?:[A-Z]|and Mrs))\.? ?")
 _WORD_BEFORE = re.compile(r"([\w.']+) $")
 _WORD_AFTER = re.compile(r"[ -](\w+)")
 _ARTICLES = frozenset(["the", "a", "an"])
-_DETERMINERS = frozenset("this that these those my your his her its our their which".split())
+_DETERMINERS = frozenset("this these those my your his her its our their".split())
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
 _HEAD = re.compile(f"({'|'.join(HEADS)})(?![{KANJI}{KATAKANA}])")
 _SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
@@ -89,45 +89,22 @@ def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, st
     heads = HEAD_WORDS.intersection(name.lower().split())
     after = _WORD_AFTER.match(text, end)
     if after and after[1].lower() in heads:  # "Kyoto Station station"
-        end, after = after.end(), _WORD_AFTER.match(text, after.end())
+        end = after.end()
     title = _TITLE_BEFORE.search(text, max(floor, start - _LOOK_BACK), start)
     if title and (re.match(_TITLE, name) or not _is_licensed(title[1], source)):
         start = title.start()
+    if (before := _word_before(text, floor, start)) in heads:
+        start -= len(before) + 1
 
-    def word_before() -> str:
-        word = _WORD_BEFORE.search(text, max(floor, start - _LOOK_BACK), start)
-        return word[1] if word else ""
-
-    if word_before().lower() in heads:
-        start -= len(word_before()) + 1
-    article = word_before()
-    if article.lower() in _ARTICLES:
+    if (article := _word_before(text, floor, start)) in _ARTICLES:
         start -= len(article) + 1
-        # In "the Canada team" the article is the team's, and stays.
-        is_modifier = (
-            spot.stand_in.en[0].isupper()
-            and _MODIFIES.match(source, spot.mention.span.end)
-            and after
-            and after[1].islower()
-            and after[1] not in FUNCTION_WORDS
-            and not after[1].endswith("ed")
-        )
-        if is_modifier:
-            bare = without_article(name)
-            indefinite = "an" if re.match("(?i)[aeio]|u(?!ni|.$)", bare) else "a"
-            name = f"{'the' if article.lower() == 'the' else indefinite} {bare}"
-    elif (
-        article.lower() in _DETERMINERS - {"that", "which"}
-        or article.endswith("'s")
-        and article.lower()[:-2] not in FUNCTION_WORDS
-    ):
+        if _is_modifier(source, spot, text[end:]):
+            name = without_article(name)
+            indefinite = "an" if re.match("(?i)[aeio]|u(?!ni|.$)", name) else "a"
+            name = f"{'the' if article == 'the' else indefinite} {name}"
+    elif _has_determiner(text, floor, start):
         name = without_article(name)
-    elif (
-        article
-        and article.lower() not in FUNCTION_WORDS
-        and _has_article_before(text, floor, start - len(article) - 1)
-    ):
-        name = without_article(name)  # "a famous Louvre", not "a famous the Louvre".
+
     if name.endswith("'s") and text.startswith("'s", end):  # "McDonald's's"
         end += 2
     if name.endswith(".") and text[end : end + 2] in (".", ". "):  # "Apple Inc.."
@@ -136,9 +113,29 @@ def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, st
     return Span(start, end), capitalise(name) if starts_sentence else name
 
 
-def _has_article_before(text: str, floor: int, position: int) -> bool:
+def _word_before(text: str, floor: int, position: int) -> str:
     word = _WORD_BEFORE.search(text, max(floor, position - _LOOK_BACK), position)
-    return bool(word and word[1].lower() in _ARTICLES)
+    return word[1].lower() if word else ""
+
+
+def _is_modifier(source: str, spot: Spot, following: str) -> bool:
+    """Whether an article belongs to a later noun, as in "the Canada team"."""
+    word = _WORD_AFTER.match(following)
+    if not (
+        word and spot.stand_in.en[0].isupper() and _MODIFIES.match(source, spot.mention.span.end)
+    ):
+        return False
+    return word[1].islower() and word[1] not in FUNCTION_WORDS and not word[1].endswith("ed")
+
+
+def _has_determiner(text: str, floor: int, position: int) -> bool:
+    """As in "this Louvre", "Paris's Louvre" and "the famous Louvre", but not "it's the Louvre"."""
+    word = _word_before(text, floor, position)
+    if word in _DETERMINERS:
+        return True
+    if not word or word.removesuffix("'s") in FUNCTION_WORDS:
+        return False
+    return word.endswith("'s") or _word_before(text, floor, position - len(word) - 1) in _ARTICLES
 
 
 def _is_licensed(title: str, source: str) -> bool:
