@@ -8,7 +8,6 @@ import cc_loader
 import numpy as np
 import pytest
 from google.protobuf import text_format
-from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 from tensorflow_serving.config.model_server_config_pb2 import ModelServerConfig
 
@@ -17,6 +16,7 @@ from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.encoding import Encoder
 from classdict_tf.pipeline.running import run
 from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.serving.protocol import SavedModel
 from classdict_tf.serving.raw_text import split_context
 from classdict_tf.settings import Network
 

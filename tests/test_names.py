@@ -57,6 +57,15 @@ def test_examples_have_one_name_and_no_name_swamps_them():
         assert Counter(example.name_ja for example in examples) == expected
 
 
+def test_an_ordinary_word_that_is_sometimes_a_name_is_not_usual():
+    pairs = [
+        Pair("ビルとトムが来た。", "Bill and Tom came."),
+        Pair("トムのビルだ。", "His building."),
+    ]
+    usages = find_usage(ParallelCorpus.of(pairs), [Name("ビル", "Bill"), Name("トム", "Tom")], 40)
+    assert [usage.is_usual for usage in usages] == [False, True]
+
+
 def test_names_that_share_a_form_are_held_out_together():
     groups = name_groups(["ケン", "健", "健", "ﾊﾟﾘ", "パリ"], ["Ken", "KEN", "Takeshi", "A", "B"])
     assert groups[0] == groups[1] == groups[2] != groups[3] == groups[4]

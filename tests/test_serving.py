@@ -12,7 +12,11 @@ from pathlib import Path
 
 import grpc
 import pytest
+from google.protobuf.descriptor_pool import DescriptorPool
 from grpc import StatusCode
+from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
+    ProtoReflectionDescriptorDatabase,
+)
 from tensorflow_serving.apis import (
     get_model_metadata_pb2,
     get_model_status_pb2,
@@ -182,6 +186,18 @@ def test_versions_change_under_load(work):
         finally:
             done.append(True)
         assert [client.result() for client in clients] == [None, None]
+
+
+def test_serve_describes_itself_for_grpcurl(sample):
+    with (
+        Server(sample / "serving", ANY_PORT) as server,
+        grpc.insecure_channel(server.address) as channel,
+    ):
+        pool = DescriptorPool(ProtoReflectionDescriptorDatabase(channel))
+        assert (
+            "Predict"
+            in pool.FindServiceByName("tensorflow.serving.PredictionService").methods_by_name
+        )
 
 
 def test_limits_and_faults_at_the_start(sample, tmp_path):

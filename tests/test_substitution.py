@@ -28,6 +28,7 @@ ENTRIES = [
     Entry("ルーブル", "the Louvre", "attraction"),
     Entry("嵯峨", "Saga Station", "building"),
     Entry("アイフォン", "iPhone", "souvenir"),
+    Entry("フランス", "France", "country", is_familiar=True),
     Entry("たこ焼き", "takoyaki", "food"),
 ]
 
@@ -107,6 +108,19 @@ def test_the_english_around_a_name(text, sent, answer, expected):
 def test_a_stand_in_that_is_not_clear_gives_way_to_another(answer):
     engine = Scripted({"カナダへ。": answer, "ドイツへ。": "To Germany."})
     assert translate("タイへ。", engine) == ("To Thailand.", [Method.OTHER_STAND_IN])
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("French food.", ("French food.", [Method.ITSELF])),
+        ("Food of the france.", ("Food of France.", [Method.ITSELF])),
+        ("Food.", ("France's food.", [Method.STAND_IN])),
+    ],
+)
+def test_a_familiar_name_is_left_to_the_engine_if_it_comes_out(answer, expected):
+    engine = Scripted({"フランスの料理。": answer, "カナダの料理。": "Canada's food."})
+    assert translate("フランスの料理。", engine) == expected
 
 
 def test_the_last_two_fallbacks():

@@ -9,10 +9,12 @@ from classdict_tf.corpus.records import Example, Name
 from classdict_tf.parallel import progress
 from classdict_tf.settings import Extraction
 from classdict_tf.text.english import find_phrase, without_article
+from classdict_tf.text.japanese import analyse
 from classdict_tf.text.matching import NameMatcher
 from classdict_tf.text.normalising import normalise
 
 _USUAL_SHARE = 0.4
+_USUAL_SHARE_OF_ORDINARY_WORD = 0.85
 
 
 @dataclass
@@ -28,7 +30,10 @@ class Usage:
     @property
     def is_usual(self) -> bool:
         """False for an ordinary word that is now and then a name, or has a capital by chance."""
-        return self.capitalised >= max(1, _USUAL_SHARE * self.sentences)
+        first, *others = analyse(self.name.ja)
+        is_ordinary = not others and first.reading and not first.is_proper  # ビル
+        share = _USUAL_SHARE_OF_ORDINARY_WORD if is_ordinary else _USUAL_SHARE
+        return self.capitalised >= max(1, share * self.sentences)
 
 
 def find_usage(corpus: ParallelCorpus, names: Sequence[Name], max_length: int) -> list[Usage]:

@@ -19,7 +19,10 @@ _CAPITALISED_ANYWAY = frozenset(
     july august september october november december ok tv god mom dad""".split()
 )
 _JOINERS = frozenset("of no de da del van von la le &".split())
-_NOT_IN_NAMES = DERIVING_SUFFIXES | {"たち", "達", "ら", "等", "先生", "夫人", "教授", "博士"}
+_NOT_IN_NAMES = DERIVING_SUFFIXES | set(
+    """たち 達 ら 等 兄 姉 先生 夫人 教授 博士
+    主任 課長 部長 社長 会長 選手 監督 首相 大統領 知事""".split()
+)
 _INNER = frozenset("の・=ノ")
 _KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}|[A-Za-z]{{2}}")
 _KANJI_JOINT = re.compile(f"[{KANJI}]{{2}}")

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from classdict_tf.corpus.records import read_names
+from classdict_tf.dictionary.merging import is_extracted
 from classdict_tf.errors import InputError
 from classdict_tf.text.matching import NameMatcher
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import WordClass
 
+_FAMILIAR_SENTENCES = 20
 _log = logging.getLogger(__name__)
 
 
@@ -22,6 +24,7 @@ class Entry:
     en: str  # With its article, if it takes one: "the Louvre".
     word_class: str
     form: str = ""  # Selects a stand-in: male, female or plural.
+    is_familiar: bool = False  # The engine probably knows it, and so gets the first try.
 
 
 class Mention(NamedTuple):
@@ -54,8 +57,11 @@ class Dictionary:
                 raise InputError(
                     path, f"{name.ja} has no current class; run `classdict build_dictionary`"
                 )
+            count = name.columns.get("sentences", "")
+            is_frequent = count.isdecimal() and int(count) >= _FAMILIAR_SENTENCES
+            word_class, form = name.columns["class"], name.columns.get("form", "")
             entries.append(
-                Entry(name.ja, name.en, name.columns["class"], name.columns.get("form", ""))
+                Entry(name.ja, name.en, word_class, form, is_frequent and is_extracted(name))
             )
         return cls(entries)
 

@@ -54,7 +54,7 @@ def merge(
             en = next(iter(listed[ja]))
         if en in listed[ja]:
             rows.append(_updated(row, _new_row(listed[ja].pop(en), source)))
-        elif not replace_extracted or row.columns.get("source") != CORPUS or _is_touched(row):
+        elif not (replace_extracted and is_extracted(row)):
             rows.append(row)
     return rows + [_new_row(name, source) for group in listed.values() for name in group.values()]
 
@@ -101,8 +101,8 @@ def _updated(row: Name, new: Name) -> Name:
     return Name(row.ja, new.en if row.en == row.columns.get("source_en") else row.en, columns)
 
 
-def _is_touched(row: Name) -> bool:
-    theirs = any(
-        value for key, value in row.columns.items() if key not in COLUMNS or key == "enabled"
-    )
-    return theirs or bool(persons_class(row)) or row.en != row.columns.get("source_en")
+def is_extracted(row: Name) -> bool:
+    """Whether the row is the program's own finding in the corpus, and no person has touched it."""
+    notes = (value for key, value in row.columns.items() if key not in COLUMNS or key == "enabled")
+    is_edited = any(notes) or persons_class(row) or row.en != row.columns.get("source_en")
+    return row.columns.get("source") == CORPUS and not is_edited

@@ -34,7 +34,7 @@ _HEAD = re.compile(f"({'|'.join(HEADS)})(?![{KANJI}{KATAKANA}])")
 _SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
 # For an entry's form: pronouns that cannot be its own, and the Japanese that would explain them.
 _PRONOUNS = {
-    "female": ({"his": "her", "himself": "herself"}, "彼(?!女)"),
+    "female": ({"his": "her", "himself": "herself", "yourself": "herself"}, "彼(?!女)|あなた|君"),
     "male": ({"herself": "himself"}, "彼女"),
     "plural": ({"his": "their", "himself": "themselves"}, "彼(?!女)"),
 }

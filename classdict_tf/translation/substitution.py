@@ -3,7 +3,7 @@
 A name is swapped for a stand-in of its class, the sentence is translated, and the name's English
 takes the stand-in's place. If the stand-in cannot be told for certain in the output, the sentence
 goes back with another one, and then with a made-up word. A translation is used only once each of
-its stand-ins is accounted for, so none leaks out.
+its stand-ins is accounted for, so none leaks out. A familiar name is first sent as it is.
 """
 
 import enum
@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Entry, Mention
-from classdict_tf.text.english import find_phrase
+from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.engine import Engine, Mark, Source, Translation
@@ -28,6 +28,7 @@ _MAX_STAND_INS = 3  # Tried for one name.
 class Method(enum.StrEnum):
     """How a name got into a translation, from the best way to the worst."""
 
+    ITSELF = "itself"  # The engine knew the name.
     STAND_IN = "stand_in"
     OTHER_STAND_IN = "other_stand_in"
     PASTED = "pasted"  # Over a made-up word that the engine copied through.
@@ -57,10 +58,14 @@ class _Slot:
     stand_in: StandIn | None = None
     tries: int = 0
     is_made_up: bool = False
+    is_itself: bool = False  # Sent as it is, which lets the engine say "Japanese food".
+    is_adjective: bool = False
     places: list[Span] = field(default_factory=list)  # In the latest translation.
 
     @property
     def method(self) -> Method:
+        if self.is_itself:
+            return Method.ITSELF
         if self.is_made_up:
             return Method.PASTED if self.places else Method.APPENDED
         return Method.STAND_IN if self.tries == 1 else Method.OTHER_STAND_IN
@@ -79,7 +84,7 @@ class _Sentence:
         for slot in self._slots:
             slot.stand_in = slot.stand_in or self._next_stand_in(slot)
             edits.append((slot.mention.span, slot.stand_in.ja))
-            wanted.append("" if slot.is_made_up else slot.stand_in.en)
+            wanted.append("" if slot.is_made_up or slot.is_itself else slot.stand_in.en)
         text, spans = splice(self._text, edits)
         return Source(text, list(map(Mark, spans, wanted)))
 
@@ -100,7 +105,7 @@ class _Sentence:
             Spot(place, slot.mention, slot.stand_in)
             for slot in self._slots
             for place in slot.places
-            if slot.stand_in
+            if slot.stand_in and not (slot.is_itself and slot.is_adjective)
         ]
         text = put_names_back(self._text, translation.text, spots)
         for slot in self._slots:
@@ -109,6 +114,10 @@ class _Sentence:
         return Result(text, [(slot.mention.entry, slot.method) for slot in self._slots])
 
     def _next_stand_in(self, slot: _Slot) -> StandIn:
+        entry = slot.mention.entry
+        slot.is_itself = entry.is_familiar and not (slot.tries or slot.is_itself)
+        if slot.is_itself:
+            return StandIn(entry.ja, without_article(entry.en))
         slot.tries += 1
         if slot.untried and slot.tries <= _MAX_STAND_INS:
             stand_in = min(slot.untried, key=self._uses)  # One that is not in the sentence yet.
@@ -136,6 +145,12 @@ class _Sentence:
         if slot.is_made_up:
             return [Span(*m.span()) for m in re.finditer(slot.stand_in.en, text, re.IGNORECASE)]
         found = find_phrase(slot.stand_in.en, text)
+        if slot.is_itself:
+            slot.is_adjective = not found
+            found = found or [
+                Span(*m.span()) for m in re.finditer(_adjective(slot.stand_in.en), text)
+            ]
+            return found if len(found) == 1 else []
         if slot.stand_in.ja.lower() != slot.stand_in.en.lower():  # Left untranslated.
             found += find_phrase(slot.stand_in.ja, text)
         uses = self._uses(slot.stand_in)
@@ -150,6 +165,11 @@ class _Sentence:
     def _is_contested(self, slot: _Slot) -> bool:
         others = (place for other in self._slots if other is not slot for place in other.places)
         return any(map(slot.places[0].overlaps, others))
+
+
+def _adjective(english: str) -> str:
+    """Matches "Japanese" for Japan, and "French" for France."""
+    return rf"\b{re.escape(english[:2])}\w+(?:ese|ish|an|nch|iss|eek)\b"
 
 
 @functools.cache
