@@ -16,6 +16,7 @@ COLUMNS = (
     *("form", "locked", "enabled", "source", "source_en", "source_class"),
 )
 CORPUS = "corpus"  # The `source` of a row that nobody listed.
+_NO = ("no", "false", "0")
 
 
 class Verdict(NamedTuple):
@@ -80,7 +81,7 @@ def with_verdict(row: Name, verdict: Verdict) -> Name:
 def persons_class(row: Name) -> str:
     """The row's class if a person set it."""
     given = row.columns.get("class", "")
-    locked = row.columns.get("locked", "").lower() not in ("", "no", "false", "0")
+    locked = row.columns.get("locked", "").lower() not in ("", *_NO)
     return given if locked or given != row.columns.get("predicted_class") else ""
 
 
@@ -99,6 +100,10 @@ def _updated(row: Name, new: Name) -> Name:
         columns |= {"class": given, "locked": "yes" if given else ""}
     columns |= {key: new.columns[key] for key in ("source", "source_en", "source_class")}
     return Name(row.ja, new.en if row.en == row.columns.get("source_en") else row.en, columns)
+
+
+def is_enabled(row: Name) -> bool:
+    return row.columns.get("enabled", "").lower() not in _NO
 
 
 def is_extracted(row: Name) -> bool:
