@@ -58,18 +58,20 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(path, getattr(error, "strerror", None) or str(error)) from error
 
 
-def decode_lines(stream: Iterable[bytes], name: str | Path, first: int = 1) -> Iterator[str]:
+def decode_lines(
+    stream: Iterable[bytes], name: str | Path, first: int = 1, encoding: str = ""
+) -> Iterator[str]:
     """Lines of UTF-8. Only LF ends a line, so a stray CR or U+2028 never shifts the count."""
     for number, line in enumerate(stream, first):
         try:
-            yield line.decode("utf-8-sig").rstrip("\r\n")
+            yield line.decode(encoding or "utf-8-sig").rstrip("\r\n")
         except UnicodeDecodeError as error:
             raise InputError(name, "is not UTF-8; save the text as UTF-8", number) from error
 
 
-def read_lines(path: Path) -> Iterator[str]:
+def read_lines(path: Path, encoding: str = "") -> Iterator[str]:
     with open_bytes(path) as stream:
-        yield from decode_lines(stream, path)
+        yield from decode_lines(stream, path, 1, encoding)
 
 
 def file_fingerprint(path: Path) -> str:

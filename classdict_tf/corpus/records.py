@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from classdict_tf.corpus.tables import Row, read_table, write_table
 from classdict_tf.errors import InputError
+from classdict_tf.files import read_lines
 from classdict_tf.text.matching import locate
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
@@ -45,20 +46,28 @@ class Example:
         return self.span.of(self.ja)
 
 
-def read_pairs(path: Path) -> list[Pair]:
-    pairs = [Pair(cells["ja"], cells["en"]) for _, cells in read_table(path, ["ja", "en"])]
+def read_pairs(path: Path, english: Path | None = None, encoding: str = "") -> list[Pair]:
+    if english:
+        ja, en = list(read_lines(path, encoding)), list(read_lines(english, encoding))
+        if len(ja) != len(en):
+            raise InputError(path, f"has {len(ja)} lines, but {english} has {len(en)}")
+        return list(map(Pair, ja, en))
+    pairs = [Pair(c["ja"], c["en"]) for _, c in read_table(path, ["ja", "en"], encoding=encoding)]
     if not pairs:
         raise InputError(path, "has no sentence pairs")
     return pairs
 
 
 def read_names(
-    path: Path, classes: Sequence[WordClass] | None = None, skip_faulty: bool = True
+    path: Path,
+    classes: Sequence[WordClass] | None = None,
+    skip_faulty: bool = True,
+    encoding: str = "",
 ) -> list[Name]:
     """With `classes`, a row's class must be one of them, in any case, or empty."""
     known = {normalise(c.name).casefold(): c.name for c in classes or ()}
     names = []
-    for row in read_table(path, ["ja", "en"], skip_faulty):
+    for row in read_table(path, ["ja", "en"], skip_faulty, encoding):
         cells = row.cells
         if "form" in cells:
             cells["form"] = _form(path, row)
@@ -78,9 +87,9 @@ def write_names(path: Path, names: Sequence[Name], columns: Sequence[str] = ()) 
     write_table(path, list(header), ({**n.columns, "ja": n.ja, "en": n.en} for n in names))
 
 
-def read_examples(path: Path) -> list[Example]:
+def read_examples(path: Path, encoding: str = "") -> list[Example]:
     examples, faulty = [], []
-    for line, cells in read_table(path, ["ja", "en", "name_ja", "name_en"]):
+    for line, cells in read_table(path, ["ja", "en", "name_ja", "name_en"], encoding=encoding):
         if span := locate(cells["name_ja"], cells["ja"]):
             manual = cells.get("class", "")
             examples.append(Example(cells["ja"], cells["en"], span, cells["name_en"], manual))
@@ -104,9 +113,9 @@ def write_examples(path: Path, examples: Iterable[Example]) -> None:
     write_table(path, header, (dict(zip(header, row, strict=True)) for row in rows))
 
 
-def read_classes(path: Path = DEFAULT_CLASSES) -> list[WordClass]:
+def read_classes(path: Path = DEFAULT_CLASSES, encoding: str = "") -> list[WordClass]:
     rows: dict[str, list[Row]] = {}
-    for row in read_table(path, ["class", "ja", "en"], skip_faulty=False):
+    for row in read_table(path, ["class", "ja", "en"], skip_faulty=False, encoding=encoding):
         rows.setdefault(row.cells["class"], []).append(row)
     if not 2 <= len(rows) <= MAX_CLASSES:
         raise InputError(path, f"must have 2 to {MAX_CLASSES} classes, not {len(rows)}")

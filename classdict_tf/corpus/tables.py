@@ -35,7 +35,9 @@ class Row(NamedTuple):
     cells: dict[str, str]  # By header name, without spaces at the ends.
 
 
-def read_table(path: Path, required: Sequence[str], skip_faulty: bool = True) -> Iterator[Row]:
+def read_table(
+    path: Path, required: Sequence[str], skip_faulty: bool = True, encoding: str = ""
+) -> Iterator[Row]:
     """The rows that are not blank.
 
     A row is faulty if a required cell is empty or it has more cells than the header. It is skipped
@@ -43,7 +45,9 @@ def read_table(path: Path, required: Sequence[str], skip_faulty: bool = True) ->
     """
     with open_bytes(path) as stream:
         data = stream.read()
-    decoded = charset_normalizer.from_bytes(data, threshold=1.0, cp_isolation=_ENCODINGS).best()
+    decoded = charset_normalizer.from_bytes(
+        data, threshold=1.0, cp_isolation=[encoding] if encoding else _ENCODINGS
+    ).best()
     if decoded is None:
         raise InputError(path, "is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP; save it as CSV")
     text = str(decoded)
