@@ -1,11 +1,13 @@
-"""Atomic writes, fingerprints, and reading lines of text."""
+"""Atomic writes, fingerprints, and reading plain or compressed files."""
 
 import hashlib
+import io
 import json
 import shutil
+import sys
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from lzma import LZMAError
 from pathlib import Path
@@ -14,10 +16,18 @@ from typing import IO, Any
 from isal import isal_zlib
 from xopen import xopen
 
+from classdict_tf.decoding import decode, split_lines
 from classdict_tf.errors import InputError
 
+if sys.version_info >= (3, 14):
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError
+
 SCRATCH_PREFIX = ".classdict-partial-"
-_READ_ERRORS: Any = (OSError, EOFError, LZMAError, isal_zlib.error, zlib.error)
+MAX_BYTES = 1 << 30  # Of a file that is read whole.
+READ_ERRORS: Any = (OSError, EOFError, LZMAError, ZstdError, isal_zlib.error, zlib.error)
+_CHUNK_BYTES = 1 << 20
 
 
 @contextmanager
@@ -36,9 +46,14 @@ def replacing(path: Path) -> Iterator[Path]:
         fresh.replace(path)
 
 
+def write_text(path: Path, text: str) -> None:
+    """Writes UTF-8, compressed if the path's suffix says so."""
+    with replacing(path) as fresh, xopen(fresh, "wb", threads=0) as stream:
+        stream.write(text.encode())
+
+
 def write_json(path: Path, value: Any) -> None:
-    with replacing(path) as fresh:
-        fresh.write_text(json.dumps(value, ensure_ascii=False) + "\n", encoding="utf-8")
+    write_text(path, json.dumps(value, ensure_ascii=False) + "\n")
 
 
 def read_json(path: Path) -> Any:
@@ -54,24 +69,35 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     try:
         with xopen(path, "rb", threads=0) as stream:
             yield stream
-    except _READ_ERRORS as error:
+    except READ_ERRORS as error:
         raise InputError(path, getattr(error, "strerror", None) or str(error)) from error
 
 
-def decode_lines(
-    stream: Iterable[bytes], name: str | Path, first: int = 1, encoding: str = ""
-) -> Iterator[str]:
-    """Lines of UTF-8. Only LF ends a line, so a stray CR or U+2028 never shifts the count."""
-    for number, line in enumerate(stream, first):
-        try:
-            yield line.decode(encoding or "utf-8-sig").rstrip("\r\n")
-        except UnicodeDecodeError as error:
-            raise InputError(name, "is not UTF-8; save the text as UTF-8", number) from error
+def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: stream.read(_CHUNK_BYTES), b"")
 
 
 def read_lines(path: Path, encoding: str = "") -> Iterator[str]:
+    """The lines of a text file of any size, as a stream."""
     with open_bytes(path) as stream:
-        yield from decode_lines(stream, path, 1, encoding)
+        yield from split_lines(decode(chunks_of(stream), path, encoding), path)
+
+
+def read_whole(path: Path) -> bytes:
+    """A file's content, decompressed, if that is within MAX_BYTES."""
+    whole = io.BytesIO()
+    with open_bytes(path) as stream:
+        check_size(path, path.stat().st_size)
+        for chunk in chunks_of(stream):
+            check_size(path, whole.tell() + len(chunk))
+            whole.write(chunk)
+    return whole.getvalue()
+
+
+def check_size(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        limit = f"{MAX_BYTES >> 20:,} MiB"
+        raise InputError(path, f"holds over {limit} once unpacked, the limit; use a part of it")
 
 
 def file_fingerprint(path: Path) -> str:

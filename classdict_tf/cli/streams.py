@@ -3,20 +3,18 @@
 import sys
 from collections.abc import Iterable, Iterator
 
-from classdict_tf.files import decode_lines
+from classdict_tf.decoding import decode, line_batches
 
 _READ_BYTES = 1 << 20
 
 
 def input_batches(encoding: str = "") -> Iterator[list[str]]:
-    """The lines that have arrived so far, again and again, so that a pipe is answered at once."""
-    done, pending = 0, b""
-    while data := sys.stdin.buffer.read1(_READ_BYTES):  # type: ignore[union-attr]
-        *lines, pending = (pending + data).split(b"\n")
-        yield list(decode_lines(lines, "stdin", done + 1, encoding))
-        done += len(lines)
-    if pending:
-        yield list(decode_lines([pending], "stdin", done + 1, encoding))
+    """The lines that have arrived so far, again and again, so that a pipe is answered at once.
+
+    A first line is too little to tell an encoding by, so any but UTF-8 has to be named.
+    """
+    chunks = iter(lambda: sys.stdin.buffer.read1(_READ_BYTES), b"")  # type: ignore[union-attr]
+    return line_batches(decode(chunks, "stdin", encoding or "utf-8"), "stdin")
 
 
 def write_lines(lines: Iterable[str]) -> None:

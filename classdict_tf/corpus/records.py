@@ -1,14 +1,15 @@
 """What users' tables hold: sentence pairs, names, examples and word classes."""
 
-import logging
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from classdict_tf.corpus.skipping import Skipped
 from classdict_tf.corpus.tables import Row, read_table, write_table
 from classdict_tf.errors import InputError
-from classdict_tf.files import read_lines
 from classdict_tf.text.matching import locate
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
@@ -16,7 +17,12 @@ from classdict_tf.word_classes import FORMS, StandIn, WordClass
 
 DEFAULT_CLASSES = Path(__file__).with_name("default_classes.tsv")
 MAX_CLASSES = 200
-_log = logging.getLogger(__name__)
+_EXAMPLE_COLUMNS = ("ja", "en", "name_ja", "name_en")
+_MARKS = "\u0300-\u036f\u3099\u309a"
+_HALF_WIDTH = "\uff61-\uff9f"
+_NOT_COMPOSED = re.compile(f"[{_MARKS}{_HALF_WIDTH}]")
+_IN_PIECES = re.compile(f".[{_MARKS}]+")
+_NARROW = re.compile(f"[{_HALF_WIDTH}]+")
 
 
 class Pair(NamedTuple):
@@ -47,12 +53,9 @@ class Example:
 
 
 def read_pairs(path: Path, english: Path | None = None, encoding: str = "") -> list[Pair]:
-    if english:
-        ja, en = list(read_lines(path, encoding)), list(read_lines(english, encoding))
-        if len(ja) != len(en):
-            raise InputError(path, f"has {len(ja)} lines, but {english} has {len(en)}")
-        return list(map(Pair, ja, en))
-    pairs = [Pair(c["ja"], c["en"]) for _, c in read_table(path, ["ja", "en"], encoding=encoding)]
+    """From a table, or from two line-aligned files, of which `path` is the Japanese."""
+    rows = read_table(path, ["ja", "en"], encoding=encoding, english=english)
+    pairs = [Pair(_composed(cells["ja"]), _composed(cells["en"])) for _, cells in rows]
     if not pairs:
         raise InputError(path, "has no sentence pairs")
     return pairs
@@ -67,7 +70,7 @@ def read_names(
     """With `classes`, a row's class must be one of them, in any case, or empty."""
     known = {normalise(c.name).casefold(): c.name for c in classes or ()}
     names = []
-    for row in read_table(path, ["ja", "en"], skip_faulty, encoding):
+    for row in read_table(path, ["ja", "en"], skip_faulty, encoding, optional=["class"]):
         cells = row.cells
         if "form" in cells:
             cells["form"] = _form(path, row)
@@ -77,38 +80,40 @@ def read_names(
         elif known and given and given != cells.get("predicted_class"):
             cause = f"the class {given!r} is not one of {', '.join(known.values())}"
             raise InputError(path, cause, row.line)
-        names.append(Name(cells.pop("ja"), " ".join(cells.pop("en").split()), cells))
+        ja, en = _composed(cells.pop("ja")), _composed(cells.pop("en"))
+        names.append(Name(ja, " ".join(en.split()), cells))
     return names
 
 
-def write_names(path: Path, names: Sequence[Name], columns: Sequence[str] = ()) -> None:
-    """`columns` come first, in that order."""
+def write_names(
+    path: Path, names: Sequence[Name], columns: Sequence[str] = (), for_excel: str = ""
+) -> None:
+    """`columns` come first, in that order. `for_excel` is as in `write_table`."""
     header = dict.fromkeys(["ja", "en", *columns, *(c for name in names for c in name.columns)])
-    write_table(path, list(header), ({**n.columns, "ja": n.ja, "en": n.en} for n in names))
+    write_table(
+        path, list(header), ({**n.columns, "ja": n.ja, "en": n.en} for n in names), for_excel
+    )
 
 
 def read_examples(path: Path, encoding: str = "") -> list[Example]:
-    examples, faulty = [], []
-    for line, cells in read_table(path, ["ja", "en", "name_ja", "name_en"], encoding=encoding):
-        if span := locate(cells["name_ja"], cells["ja"]):
-            manual = cells.get("class", "")
-            examples.append(Example(cells["ja"], cells["en"], span, cells["name_en"], manual))
-        else:
-            faulty.append(line)
-    if faulty and not examples:
-        raise InputError(path, "name_ja is not in ja", faulty[0])
-    if faulty:
-        _log.warning(
-            "%s: skipped %d rows whose name_ja is not in ja, first on line %d",
-            path,
-            len(faulty),
-            faulty[0],
-        )
+    examples = []
+    with Skipped(path) as skipped:
+        for line, cells in read_table(
+            path, _EXAMPLE_COLUMNS, encoding=encoding, optional=["class"], skipped=skipped
+        ):
+            ja, en, name_ja, name_en = (_composed(cells[name]) for name in _EXAMPLE_COLUMNS)
+            if span := locate(name_ja, ja):
+                examples.append(Example(ja, en, span, name_en, cells.get("class", "")))
+            else:
+                skipped.add(line, "has a name_ja that is not in ja")
+        if skipped.first and not examples:
+            line, cause = skipped.first[0]
+            raise InputError(path, cause, line)
     return examples
 
 
 def write_examples(path: Path, examples: Iterable[Example]) -> None:
-    header = ["ja", "en", "name_ja", "name_en", "class"]
+    header = [*_EXAMPLE_COLUMNS, "class"]
     rows = ((e.ja, e.en, e.name_ja, e.name_en, e.manual_class) for e in examples)
     write_table(path, header, (dict(zip(header, row, strict=True)) for row in rows))
 
@@ -122,7 +127,10 @@ def read_classes(path: Path = DEFAULT_CLASSES, encoding: str = "") -> list[WordC
     return [
         WordClass(
             name,
-            tuple(StandIn(r.cells["ja"], normalise(r.cells["en"]), _form(path, r)) for r in group),
+            tuple(
+                StandIn(_composed(r.cells["ja"]), normalise(r.cells["en"]), _form(path, r))
+                for r in group
+            ),
             tuple(cue for r in group for cue in normalise(r.cells.get("cues", "")).split()),
         )
         for name, group in rows.items()
@@ -136,3 +144,11 @@ def _form(path: Path, row: Row) -> str:
             path, f"form must be {', '.join(FORMS[1:])} or empty, not {form!r}", row.line
         )
     return form
+
+
+def _composed(text: str) -> str:
+    """Widens half-width katakana and joins accents to their letters. All else stays as written."""
+    if text.isascii() or not _NOT_COMPOSED.search(text):
+        return text
+    wide = _NARROW.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return _IN_PIECES.sub(lambda match: unicodedata.normalize("NFC", match[0]), wide)
