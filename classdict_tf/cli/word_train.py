@@ -1,0 +1,21 @@
+"""`classdict word_train`."""
+
+from absl import flags
+
+from classdict_tf.cli import options
+from classdict_tf.cli.streams import write_lines
+from classdict_tf.word_translation.settings import WordInputs, WordSettings
+
+
+def define_flags(values: flags.FlagValues) -> None:
+    options.define_work_dir(values)
+    options.define_settings(values, WordInputs, WordSettings)
+    options.define_threads(values)
+
+
+def main(name: str, values: flags.FlagValues) -> None:
+    from classdict_tf.word_translation.evaluation import training_lines
+    from classdict_tf.word_translation.training import word_train
+
+    inputs, settings = options.group_of(values, WordInputs), options.group_of(values, WordSettings)
+    write_lines(training_lines(word_train(values.work_dir, inputs, settings, values.threads)))

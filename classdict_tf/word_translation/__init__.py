@@ -1,0 +1,1 @@
+"""Choosing the English of a word in its sentence, after Uchimoto et al."""

@@ -1,0 +1,54 @@
+"""Method 1: the memory's example whose characters agree best with the sentence (section 3.1)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import LCSseq
+
+from classdict_tf.word_translation.memory import Sense
+from classdict_tf.word_translation.morphemes import Occurrence, find_loosely, morphemes, spell, stem
+
+
+@dataclass(frozen=True)
+class Pattern:
+    sense: Sense
+    stem: str
+    precision: float = 1.0  # How often it is expected to be right when it agrees in full.
+
+    @classmethod
+    def of(cls, headword: str, sense: Sense) -> "Pattern":
+        found = find_loosely(headword, sense.ja)
+        return cls(sense, stem(found.words, found.end) if found else stem(morphemes(sense.ja), 0))
+
+    def covers(self, occurrence: Occurrence) -> bool:
+        """Whether the stem stands unbroken over this occurrence, not another in its sentence."""
+        start = len(spell(occurrence.words[: occurrence.start]))
+        return (
+            self.stem
+            in occurrence.text[max(start - len(self.stem) + 1, 0) : start + len(self.stem)]
+        )
+
+
+@dataclass(frozen=True)
+class Agreement:
+    headword: str
+    patterns: Sequence[Pattern]
+    threshold: float = 1.0
+    allows_gaps: bool = True  # As `diff` does. If not, an example agrees in full or not at all.
+
+    def best(self, occurrence: Occurrence) -> tuple[Pattern, float] | None:
+        """The most similar example by equation 1, with its similarity. The longest wins a tie.
+
+        An example is passed over if the part that agrees is shorter than the headword.
+        """
+        text, best, rank = occurrence.text, None, (self.threshold, 0)
+        for pattern in self.patterns:
+            if self.allows_gaps:
+                agreeing = LCSseq.similarity(pattern.stem, text)
+            else:
+                agreeing = len(pattern.stem) * (pattern.stem in text and pattern.covers(occurrence))
+            if agreeing >= len(self.headword):
+                candidate = (agreeing / len(pattern.stem), len(pattern.sense.ja))
+                if candidate > rank:
+                    best, rank = pattern, candidate
+        return (best, rank[0]) if best else None

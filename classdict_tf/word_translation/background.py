@@ -1,0 +1,139 @@
+"""Unlabelled text, analysed once for everything that is learnt from it."""
+
+import functools
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from classdict_tf.arrays import Array
+from classdict_tf.corpus.records import Pair
+from classdict_tf.parallel import progress
+from classdict_tf.text.english import scoring_tokens
+from classdict_tf.text.normalising import fold
+from classdict_tf.text.sentences import Sentences
+from classdict_tf.word_translation.base_forms import base_form, base_words
+from classdict_tf.word_translation.examples import Example
+from classdict_tf.word_translation.morphemes import (
+    Morpheme,
+    Occurrence,
+    endings,
+    morphemes,
+    occurrences,
+)
+
+MAX_CHARACTERS = 500  # A longer line is a paragraph, and says little about any one word.
+
+
+def word_counts(sentences: Sentences) -> csr_array:
+    """float32 [sentences, vocabulary]."""
+    parts = np.ones(len(sentences.words), np.float32), sentences.words, sentences.offsets
+    matrix = csr_array(parts, shape=(len(sentences), len(sentences.vocabulary)), copy=True)
+    matrix.sum_duplicates()
+    return matrix
+
+
+@dataclass(frozen=True)
+class JapaneseText:
+    sentences: Sequence[Sequence[Morpheme]]
+    found: dict[str, list[tuple[int, Occurrence]]]  # By headword, with the sentence's number.
+
+    @classmethod
+    def of(cls, lines: Sequence[str], headwords: Collection[str]) -> "JapaneseText":
+        ending_in: dict[str, list[str]] = {}
+        for headword in headwords:
+            for form in endings(headword):
+                ending_in.setdefault(form, []).append(headword)
+
+        @functools.cache
+        def may_end(word: Morpheme) -> set[str]:
+            return {h for form in word[:3] for h in ending_in.get(form, ())}
+
+        sentences = list(map(morphemes, progress(lines, "Japanese", len(lines))))
+        found: dict[str, list[tuple[int, Occurrence]]] = {headword: [] for headword in headwords}
+        for number, words in enumerate(sentences):
+            for headword in set().union(*map(may_end, words)):
+                found[headword] += [(number, o) for o in occurrences(headword, words)]
+        return cls(sentences, found)
+
+    @functools.cached_property
+    def lemmas(self) -> Sentences:
+        return Sentences.of([word.lemma for word in words] for words in self.sentences)
+
+
+@dataclass(frozen=True)
+class EnglishText:
+    lines: Sequence[str]
+    words: Sentences  # In their base forms.
+
+    @classmethod
+    def of(cls, lines: Sequence[str]) -> "EnglishText":
+        tokens = Sentences.of(map(scoring_tokens, progress(lines, "English", len(lines))))
+        return cls(lines, tokens.rewritten(base_form))
+
+    @functools.cached_property
+    def counts(self) -> csr_array:
+        return word_counts(self.words)
+
+    @functools.cached_property
+    def _index(self) -> tuple[dict[str, int], csr_array]:
+        return {word: i for i, word in enumerate(self.words.vocabulary)}, self.counts.T.tocsr()
+
+    def holding(self, phrase: str) -> Array:
+        """The numbers of the sentences that have all the phrase's words."""
+        ids, places = self._index
+        words = base_words(phrase)
+        if not words or not all(word in ids for word in words):
+            return np.zeros(0, np.int64)
+        rows: Iterable[Array] = (places[[ids[word]]].indices for word in words)
+        return functools.reduce(np.intersect1d, rows)
+
+
+@dataclass(frozen=True)
+class Background:
+    """Each side starts with the corpus's pairs, and goes on with monolingual text."""
+
+    ja: JapaneseText
+    en: EnglishText
+    pairs: int
+    collectable: int  # The first pairs are the user's corpus; the rest come from the examples.
+
+    def is_example(self, number: int) -> bool:
+        return self.collectable <= number < self.pairs
+
+    @classmethod
+    def of(
+        cls,
+        headwords: Collection[str],
+        corpus: Sequence[Pair],
+        examples: Sequence[Example],
+        ja_lines: Iterable[str] = (),
+        en_lines: Iterable[str] = (),
+    ) -> "Background":
+        """Nothing here gives an example's label away.
+
+        A pair that shares a side with an example is left out. The example takes its place, without
+        its English headword.
+        """
+        hidden: dict[str, tuple[str, set[str]]] = {}
+        for example in examples:
+            labels = hidden.setdefault(example.occurrence.text, (example.en, set()))[1]
+            labels.update(base_words(example.english))
+        taken = {_bare(example.en) for example in examples} | set(map(_bare, hidden))
+        pairs = [p for p in corpus if all(len(s) <= MAX_CHARACTERS for s in p)]
+        pairs = [p for p in dict.fromkeys(pairs) if taken.isdisjoint(map(_bare, p))]
+        collectable = len(pairs)
+        for ja, (en, labels) in hidden.items():
+            pairs.append(Pair(ja, " ".join(w for w in base_words(en) if w not in labels)))
+
+        def side(index: int, lines: Iterable[str]) -> list[str]:
+            more = (s for s in lines if 0 < len(s) <= MAX_CHARACTERS and _bare(s) not in taken)
+            return [*(pair[index] for pair in pairs), *more]
+
+        japanese = JapaneseText.of(side(0, ja_lines), headwords)
+        return cls(japanese, EnglishText.of(side(1, en_lines)), len(pairs), collectable)
+
+
+def _bare(text: str) -> str:
+    return "".join(fold(text).lower().split())

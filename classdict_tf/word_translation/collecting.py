@@ -1,0 +1,184 @@
+"""Collecting examples from a parallel corpus and a dictionary (section 3.2).
+
+The paper keeps any pair that has both headwords, and names that as its main flaw. Here the two
+must be aligned.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from classdict_tf.text.english import detokenize, scoring_tokens
+from classdict_tf.word_translation.background import Background
+from classdict_tf.word_translation.base_forms import Phrases, base_words
+from classdict_tf.word_translation.english_headwords import (
+    PARTICLES,
+    is_open,
+    translations_of_context,
+)
+from classdict_tf.word_translation.examples import Example, Source
+from classdict_tf.word_translation.lexicon import Lexicon
+from classdict_tf.word_translation.memory import Sense
+from classdict_tf.word_translation.morphemes import Occurrence, morphemes, occurrences, spell
+
+_ENOUGH_PAIRS = 120_000  # Pairs with no headword are aligned too, to make up this many.
+_MOST_TRANSLATIONS = 10
+_SENSES_PER_TRANSLATION = 5
+_LONGEST_PHRASE = 6  # Morphemes.
+# Function words that can translate a content word, if they do so often.
+_LIGHT_VERBS = frozenset("have do".split())
+_LIGHT_WORDS = frozenset("after before during in near next now on over under while".split())
+
+
+class Aligned(NamedTuple):
+    """A headword in a pair of the corpus."""
+
+    occurrence: Occurrence
+    en: str
+    bases: list[str]  # Of the English tokens.
+    links: list[list[int]]
+
+    def targets(self, start: int | None = None) -> list[int]:
+        """The English tokens aligned with the headword, or with all from `start` to its end."""
+        first = self.occurrence.start if start is None else start
+        return sorted({t for s, t in self.links if first <= s < self.occurrence.end})
+
+
+def align_headwords(text: Background, seed: int, threads: int = 0) -> dict[str, list[Aligned]]:
+    """Each headword's occurrences in the corpus, in a random order."""
+    aligned: dict[str, list[Aligned]] = {headword: [] for headword in text.ja.found}
+    wanted = [n for found in text.ja.found.values() for n, _ in found if n < text.collectable]
+    if not wanted:
+        return aligned
+    from classdict_tf.alignment.aligner import align, alignable  # numba takes a while to load.
+
+    ja, en, everything = text.ja.lemmas, text.en.words, np.arange(text.pairs)
+    usable = np.flatnonzero(alignable(ja.take(everything), en.take(everything)))
+    needed = np.intersect1d(usable, wanted)
+    rest = np.random.default_rng(seed).permutation(np.setdiff1d(usable, needed))
+    chosen = np.concatenate([needed, rest[: max(_ENOUGH_PAIRS - len(needed), 0)]])
+    if not len(needed):
+        return aligned
+    alignment = align(ja.take(chosen), en.take(chosen), seed, threads)
+    rows = {number: row for row, number in enumerate(needed.tolist())}
+    for headword, found in text.ja.found.items():
+        aligned[headword] = [
+            Aligned(occurrence, text.en.lines[n], en[n], alignment.of(rows[n]))
+            for n, occurrence in found
+            if n in rows
+        ]
+        random.Random(seed).shuffle(aligned[headword])
+    return aligned
+
+
+def aligned_translations(aligned: Sequence[Aligned]) -> list[str]:
+    """The English words that a headword is aligned with often, and most times that they meet."""
+    linked = Counter(word for pair in aligned for word in _linked_words(pair))
+    frequent = [word for word, count in linked.most_common() if count >= max(2, len(aligned) / 200)]
+    phrases = Phrases(frequent)
+    met = Counter(word for pair in aligned for word in {w for _, w in phrases.find(pair.bases)})
+    return [
+        word
+        for word in frequent
+        if 2 * linked[word] >= met[word]
+        and (is_open(word.split()[0]) or " " in word or linked[word] >= len(aligned) / 10)
+    ][:_MOST_TRANSLATIONS]
+
+
+def _linked_words(pair: Aligned) -> list[str]:
+    is_verb = pair.occurrence.words[pair.occurrence.end - 1].major == "動詞"
+    tokens = pair.bases if is_verb else scoring_tokens(pair.en)
+    words = []
+    for target in pair.targets():
+        word = tokens[target] if tokens[target].endswith("ing") else pair.bases[target]
+        if is_verb and word in PARTICLES and target and is_open(pair.bases[target - 1]):
+            return [f"{pair.bases[target - 1]} {word}"]
+        if is_open(word) or word in (_LIGHT_VERBS if is_verb else _LIGHT_WORDS):
+            words.append(word)
+    return list(dict.fromkeys(words))
+
+
+def from_corpus(aligned: Sequence[Aligned], classes: Phrases) -> list[tuple[Aligned, Example]]:
+    """The pairs in which the headword is aligned with exactly one of the classes."""
+    collected = []
+    for pair in aligned:
+        targets = pair.targets()
+        found = {
+            phrase
+            for (start, end), phrase in classes.find(pair.bases)
+            if any(start <= target < end for target in targets)
+        }
+        if len(found) == 1:
+            collected.append((pair, Example(pair.occurrence, found.pop(), pair.en, Source.CORPUS)))
+    return collected
+
+
+def from_lexicon(headword: str, lexicon: Lexicon, classes: Phrases) -> list[Example]:
+    """The dictionary's phrases whose gloss has a class that no other of their words explains."""
+    examples = []
+    for phrase in [phrase for phrase in lexicon.entries if headword in phrase]:
+        if phrase == headword or not (
+            found := next(occurrences(headword, morphemes(phrase)), None)
+        ):
+            continue
+        for gloss in lexicon.glosses(phrase):
+            words = base_words(gloss)
+            matches = classes.find(words)
+            taken = translations_of_context(found, lexicon) if matches else set()
+            if (
+                len(free := {english for at, english in matches if words[at.start] not in taken})
+                == 1
+            ):
+                examples.append(Example(found, free.pop(), gloss, Source.LEXICON))
+                break
+    return examples
+
+
+def build_senses(collected: Sequence[tuple[Aligned, Example]], entry: int) -> list[Sense]:
+    """A memory's entry: the phrases that nearly always take one translation, like 電話に出る.
+
+    A translation that has no such phrase gets its shortest sentence.
+    """
+    uses: dict[str, list[tuple[Aligned, str]]] = {}
+    for pair, example in collected:
+        if phrase := _phrase(pair.occurrence):
+            uses.setdefault(phrase, []).append((pair, example.english))
+    rows: dict[str, list[tuple[str, str]]] = {
+        english: [] for english, _ in Counter(e.english for _, e in collected).most_common()
+    }
+    for phrase, pairs in sorted(uses.items(), key=lambda item: -len(item[1])):
+        [(english, count)] = Counter(english for _, english in pairs).most_common(1)
+        if count >= max(2, 0.8 * len(pairs)) and len(rows[english]) < _SENSES_PER_TRANSLATION:
+            texts = Counter(_english_phrase(pair, e) for pair, e in pairs if e == english)
+            rows[english].append((phrase, texts.most_common(1)[0][0]))
+    for pair, example in sorted(collected, key=lambda item: len(item[0].occurrence.words)):
+        rows[example.english] = rows[example.english] or [(pair.occurrence.text, pair.en)]
+    senses = [(ja, en, english) for english, pairs in rows.items() for ja, en in pairs]
+    return [Sense(f"{entry}-{number}", *sense) for number, sense in enumerate(senses, 1)]
+
+
+def _phrase_start(occurrence: Occurrence) -> int:
+    """The nearest content word on the left, or the headword if a clause ends between them."""
+    words, start, _ = occurrence
+    for index in range(start - 1, max(start - _LONGEST_PHRASE, -1), -1):
+        if words[index].is_content:
+            return index
+        if words[index].major != "助詞" and words[index].major != "助動詞":
+            break
+    return start
+
+
+def _phrase(occurrence: Occurrence) -> str:
+    words, start, end = occurrence
+    first = _phrase_start(occurrence)
+    return spell(words[first : end - 1]) + words[end - 1].base if first < start else ""
+
+
+def _english_phrase(pair: Aligned, english: str) -> str:
+    """The stretch of English that the phrase is aligned with, around the English headword."""
+    spans = [span for span, _ in Phrases([english]).find(pair.bases)]
+    targets = [*pair.targets(_phrase_start(pair.occurrence)), spans[0].start, spans[0].end - 1]
+    return detokenize(scoring_tokens(pair.en)[min(targets) : max(targets) + 1])[0]

@@ -1,0 +1,123 @@
+"""Accuracy as section 2 defines it, and the tables that the word commands print."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from classdict_tf.errors import ClassdictError, InputError
+from classdict_tf.word_translation.examples import Item, Source, read_items
+from classdict_tf.word_translation.storage import open_word_translator
+from classdict_tf.word_translation.translator import Answer, WordTranslator
+
+_ROW = "{:6}  {:8.4f}  {:13.4f}  {:14.4f}  {}"
+_WARNINGS = 5
+_log = logging.getLogger(__name__)
+
+
+class Score(NamedTuple):
+    items: int
+    accuracy: float
+    most_frequent: float  # The accuracy of each headword's most frequent translation.
+    method_2: float  # The accuracy of method 2 alone on the same items.
+
+
+class _Outcome(NamedTuple):
+    headword: str
+    method: str
+    learner: str
+    right: tuple[bool, bool, bool]  # As in `Score`.
+
+
+@dataclass(frozen=True)
+class WordReport:
+    overall: Score
+    by_headword: dict[str, Score]
+    by_method: dict[str, Score]  # 1, 2, or "none" for items that could not be answered.
+    by_learner: dict[str, Score]  # Of the items that method 2 answered.
+
+    def lines(self) -> list[str]:
+        parts = {"headword": self.by_headword, "learner": self.by_learner, "method": self.by_method}
+        rows = [(f"{kind} {name}", s) for kind, part in parts.items() for name, s in part.items()]
+        return [
+            f"{'items':>6}  accuracy  most frequent  method 2 alone",
+            *(_ROW.format(*score, name) for name, score in [*rows, ("all", self.overall)]),
+            f"accuracy {self.overall.accuracy:.4f}",
+        ]
+
+
+def word_evaluate(
+    work_dir: str | os.PathLike[str], test: str | os.PathLike[str], encoding: str = ""
+) -> WordReport:
+    translator = open_word_translator(work_dir)
+    if not (items := list(read_items(Path(test), encoding))):
+        raise InputError(test, "has no test items")
+    return evaluate_items(translator, items)
+
+
+def evaluate_items(translator: WordTranslator, items: Sequence[Item]) -> WordReport:
+    """An item that cannot be answered counts as wrong, with a warning."""
+    questions = [item.question for item in items]
+    answers = translator.translate_all(questions), translator.translate_all(questions, False)
+    outcomes, failures = [], []
+    for item, answer, second in zip(items, *answers, strict=True):
+        headword = item.question.headword
+        if isinstance(answer, ClassdictError) or isinstance(second, ClassdictError):
+            failures.append(f"line {item.line}: {answer}")
+            outcomes.append(_Outcome(headword, "none", "", (False, False, False)))
+            continue
+        model = translator.headwords[headword]
+        guess = answer._replace(english=model.most_frequent, sense="")
+        a, b, c = (_is_right(one, item.answers, model.senses) for one in (answer, guess, second))
+        outcomes.append(_Outcome(headword, str(answer.method), answer.learner, (a, b, c)))
+    if failures:
+        shown = "; ".join(failures[:_WARNINGS])
+        _log.warning("%d of the items have no answer and count as wrong: %s", len(failures), shown)
+    return WordReport(
+        _score(outcomes),
+        _scores(outcomes, lambda outcome: outcome.headword),
+        dict(sorted(_scores(outcomes, lambda outcome: outcome.method).items())),
+        _scores((o for o in outcomes if o.learner), lambda outcome: outcome.learner),
+    )
+
+
+def _is_right(answer: Answer, wanted: Sequence[str], senses: dict[str, str]) -> bool:
+    """Method 2 names no sense, so its English headword stands for all the senses that have it."""
+    if not answer.sense:
+        wanted = [senses.get(text, text) for text in wanted]
+    return answer.sense in wanted or answer.english.casefold() in map(str.casefold, wanted)
+
+
+def _score(outcomes: Sequence[_Outcome]) -> Score:
+    return Score(len(outcomes), *map(fmean, zip(*(o.right for o in outcomes), strict=True)))
+
+
+def _scores(outcomes: Iterable[_Outcome], key: Callable[[_Outcome], str]) -> dict[str, Score]:
+    groups = defaultdict(list)
+    for outcome in outcomes:
+        groups[key(outcome)].append(outcome)
+    return {name: _score(group) for name, group in groups.items()}
+
+
+def training_lines(translator: WordTranslator) -> list[str]:
+    """Each headword's examples by source, its cross-validation, its learner and its classes."""
+    models = translator.headwords
+    learners = list(dict.fromkeys(name for model in models.values() for name in model.accuracies))
+    sources = [source.value for source in Source]
+    lines = ["".join(f"{name:>9}" for name in [*sources, *learners]) + "  learner  headword"]
+    for headword, model in models.items():
+        cells = [str(model.sources.get(source, 0)) for source in sources]
+        cells += [f"{model.accuracies[name]:.3f}" if model.accuracies else "-" for name in learners]
+        name = f"{model.classifier.learner:7}  {headword}: {', '.join(model.classifier.classes)}"
+        lines.append("".join(f"{cell:>9}" for cell in cells) + f"  {name}")
+    if judged := [model.accuracies for model in models.values() if model.accuracies]:
+        means = (fmean(accuracies[name] for accuracies in judged) for name in learners)
+        cells = [""] * len(sources) + [f"{mean:.3f}" for mean in means]
+        lines.append(
+            "".join(f"{cell:>9}" for cell in cells) + "  mean accuracy in cross-validation"
+        )
+    return lines

@@ -1,0 +1,149 @@
+"""Each headword's classes, memory and training examples, from all the sources given."""
+
+import logging
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from classdict_tf.corpus.records import Pair, read_pairs
+from classdict_tf.errors import ClassdictError
+from classdict_tf.files import read_lines
+from classdict_tf.text.normalising import normalise
+from classdict_tf.word_translation import collecting
+from classdict_tf.word_translation.background import Background
+from classdict_tf.word_translation.base_forms import Phrases
+from classdict_tf.word_translation.english_headwords import with_english_headwords
+from classdict_tf.word_translation.examples import Example, Source, judges, read_labelled
+from classdict_tf.word_translation.lexicon import Lexicon, read_lexicon
+from classdict_tf.word_translation.memory import Memory, Sense, read_memory
+from classdict_tf.word_translation.morphemes import find_loosely
+from classdict_tf.word_translation.settings import WordInputs, WordSettings
+
+_MOST_NEW_CLASSES = 10  # That only the dictionary or the corpus knows.
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Material:
+    """What a word translator is made from, in memory."""
+
+    memory: Memory = field(default_factory=dict)
+    labelled: dict[str, list[Example]] = field(default_factory=dict)
+    corpus: Sequence[Pair] = ()
+    lexicon: Lexicon = Lexicon()
+    words: Sequence[str] = ()
+    ja_text: Sequence[str] = ()
+    en_text: Sequence[str] = ()
+
+    @classmethod
+    def read(cls, inputs: WordInputs) -> "Material":
+        if not (inputs.memory or inputs.examples or inputs.words):
+            raise ClassdictError("there are no headwords: give --memory, --examples or --words")
+        encoding = inputs.encoding
+        words, ja_text, en_text = (
+            list(read_lines(path, encoding)) if path else []
+            for path in (inputs.words, inputs.ja_text, inputs.en_text)
+        )
+        return cls(
+            read_memory(inputs.memory, encoding) if inputs.memory else {},
+            read_labelled(inputs.examples, encoding) if inputs.examples else {},
+            read_pairs(inputs.corpus, inputs.corpus_en, encoding) if inputs.corpus else [],
+            read_lexicon(inputs.lexicon, encoding) if inputs.lexicon else Lexicon(),
+            [word for line in words for word in normalise(line).split()],
+            ja_text,
+            en_text,
+        )
+
+
+class Gathered(NamedTuple):
+    senses: list[Sense]
+    examples: list[Example]
+
+    @property
+    def classes(self) -> list[str]:
+        """The most frequent first, and those of labelled sentences before any other."""
+        counts = Counter(self.examples[index].english for index in judges(self.examples))
+        others = (example.english for example in self.examples)
+        return list(dict.fromkeys([*(english for english, _ in counts.most_common()), *others]))
+
+
+def gather(
+    material: Material, settings: WordSettings, threads: int = 0
+) -> tuple[dict[str, Gathered], Background]:
+    """A headword that no source has an example of is left out, with a warning."""
+    headwords = list(dict.fromkeys([*material.memory, *material.labelled, *material.words]))
+    labelled = [example for examples in material.labelled.values() for example in examples]
+    text = Background.of(headwords, material.corpus, labelled, material.ja_text, material.en_text)
+    aligned = collecting.align_headwords(text, settings.seed, threads)
+    found = {
+        headword: _gather(headword, entry, material, aligned[headword], settings)
+        for entry, headword in enumerate(headwords, 1)
+    }
+    gathered = {headword: value for headword, value in found.items() if value.examples}
+    missing = ", ".join(headword for headword in headwords if headword not in gathered)
+    if not gathered:
+        cure = "give --memory or --examples, or a --corpus that has each word several times"
+        raise ClassdictError(f"found no example of {missing or 'any headword'}; {cure}")
+    if missing:
+        _log.warning("found no example of %s, which will be unknown", missing)
+    return gathered, text
+
+
+def _gather(
+    headword: str,
+    entry: int,
+    material: Material,
+    aligned: Sequence[collecting.Aligned],
+    settings: WordSettings,
+) -> Gathered:
+    given = material.memory.get(headword, [])
+    labelled = material.labelled.get(headword, [])
+    if len(labelled) > settings.max_labelled:
+        labelled = random.Random(settings.seed).sample(labelled, settings.max_labelled)
+    ids = {sense.id for sense in given}
+    labels = list(dict.fromkeys(e.english for e in labelled if e.english not in ids))
+    glosses = material.lexicon.translations(headword)
+    frequent = collecting.aligned_translations(aligned)
+    senses = with_english_headwords(headword, given, [labels, glosses, frequent], material.lexicon)
+    by_id = {sense.id: sense.english for sense in senses}
+    examples = [e._replace(english=by_id.get(e.english, e.english)) for e in labelled]
+    examples += _memory_examples(headword, senses)
+
+    # The paper always adds the dictionary's words. The default lets labelled sentences settle it.
+    own = dict.fromkeys([*labels, *by_id.values()])
+    offered = glosses if settings.model == "paper" or not labelled else []
+    classes = Phrases([*own, *offered, *([] if own else frequent)])
+    pairs = collecting.from_corpus(aligned, classes)
+    collected = [example for _, example in pairs]
+    phrases = collecting.from_lexicon(headword, material.lexicon, classes)
+    collected += random.Random(settings.seed).sample(phrases, len(phrases))
+    counts = Counter(example.english for example in collected if example.english not in own)
+    kept = {*own, *(english for english, _ in counts.most_common(_MOST_NEW_CLASSES))}
+    seen = {example.occurrence.text: example for example in examples}
+    fresh = [
+        e for e in collected if e.english in kept and seen.setdefault(e.occurrence.text, e) is e
+    ]
+    if not senses:
+        senses = collecting.build_senses([p for p in pairs if p[1].english in kept], entry)
+    return Gathered(senses, [*_distinct(examples), *fresh[: settings.max_collected]])
+
+
+def _distinct(examples: Sequence[Example]) -> list[Example]:
+    """A copy of an example would count towards its features, and flatter cross-validation."""
+    first: dict[tuple[str, int, str], Example] = {}
+    for example in examples:
+        key = example.occurrence.text, example.occurrence.start, example.english
+        first.setdefault(key, example)
+    return list(first.values())
+
+
+def _memory_examples(headword: str, senses: Sequence[Sense]) -> list[Example]:
+    examples = []
+    for sense in senses:
+        if found := find_loosely(headword, sense.ja):
+            examples.append(Example(found, sense.english, sense.en, Source.MEMORY))
+        else:
+            _log.warning("sense %s, %s, lacks its headword %s", sense.id, sense.ja, headword)
+    return examples

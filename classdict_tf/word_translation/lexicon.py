@@ -1,0 +1,76 @@
+"""A Japanese-English dictionary, from EDICT or from a table."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from classdict_tf.corpus.skipping import Skipped
+from classdict_tf.corpus.tables import read_table
+from classdict_tf.errors import InputError
+from classdict_tf.files import open_bytes, read_lines
+from classdict_tf.text.normalising import normalise
+
+_ENTRY = re.compile(r"\s*([^\s\[/]+)\s+(?:\[([^\]]*)\]\s*)?/(.*)")
+_LOOKS_LIKE_EDICT = re.compile(rb"[^\t,/]* /[^\t]*/\s*")
+_NOTE = re.compile(r"\([^()]*\)|\{[^{}]*\}")
+_SEQUENCE_NUMBER = re.compile(r"EntL\d+X?")
+_LEAD = re.compile(r"^(?:to be|to|an?|the) ")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    entries: dict[str, str] = field(default_factory=dict)  # Glosses and notes, between slashes.
+
+    def glosses(self, word: str) -> list[str]:
+        """In the dictionary's order, without notes: `to answer`."""
+        text, count = self.entries.get(word, ""), 1
+        while count:  # Notes nest.
+            text, count = _NOTE.subn("", text)
+        glosses = (" ".join(gloss.split()) for gloss in text.split("/"))
+        return list(dict.fromkeys(g for g in glosses if g and not _SEQUENCE_NUMBER.fullmatch(g)))
+
+    def translations(self, word: str, longest: int = 2) -> list[str]:
+        """The glosses that are short enough to be English headwords: `answer`."""
+        bare = (_LEAD.sub("", gloss.lower()) for gloss in self.glosses(word))
+        return list(dict.fromkeys(b for b in bare if b.count(" ") < longest and b[0].isalpha()))
+
+
+def read_lexicon(path: Path, encoding: str = "") -> Lexicon:
+    """EDICT and EDICT2 are told from a table by their lines, whatever the file is called."""
+    entries: dict[str, list[str]] = {}
+    for word, glosses in (_edict if _is_edict(path) else _table)(path, encoding):
+        entries.setdefault(normalise(word), []).append(glosses)
+    if not entries:
+        raise InputError(path, "has no dictionary entries")
+    return Lexicon({word: "/".join(glosses) for word, glosses in entries.items()})
+
+
+def _is_edict(path: Path) -> bool:
+    with open_bytes(path) as stream:
+        head = stream.read(1 << 16).replace(b"\0", b"")  # So that UTF-16 passes too.
+    lines = itertools.islice(filter(bytes.strip, head.splitlines()), 20)
+    return any(map(_LOOKS_LIKE_EDICT.fullmatch, lines))
+
+
+def _table(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
+    for _, cells in read_table(path, ["ja", "en"], encoding=encoding):
+        yield cells["ja"], normalise(cells["en"]).replace(";", "/")
+
+
+def _edict(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
+    """Each spelling with its glosses. A reading counts as one if the word is usually in kana."""
+    with Skipped(path) as skipped:
+        for number, line in enumerate(read_lines(path, encoding), 1):
+            if not (found := _ENTRY.match(line)):
+                if line.strip():
+                    skipped.add(number, "is not WORD [READING] /gloss/")
+                continue
+            words, readings, glosses = found.groups()
+            if words == "？？？":  # The file's version.
+                continue
+            if readings and "(uk)" in glosses:
+                words += f";{readings}"
+            for word in filter(None, (_NOTE.sub("", words) if "(" in words else words).split(";")):
+                yield word, glosses

@@ -1,0 +1,163 @@
+"""Japanese sentences as morphemes, and a headword's place among them."""
+
+import functools
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from classdict_tf.errors import ClassdictError
+from classdict_tf.text.japanese import _parse
+from classdict_tf.text.normalising import normalise
+from classdict_tf.text.spans import Span
+
+_FORMAT = shlex.join(
+    [
+        "--output-format-type=",
+        r"--node-format=%m\t%f[10]\t%f[7]\t%f[0]\t%F-[1,2]\t%f[4]\t%f[5]\n",
+        r"--unk-format=%m\t%m\t%m\t%f[0]\t%F-[1,2]\t\t\n",
+        "--eos-format=",
+    ]
+)
+_CONTENT = frozenset("名詞 動詞 形容詞 形状詞 副詞 連体詞".split())
+
+
+class Morpheme(NamedTuple):
+    surface: str
+    base: str  # Uninflected, in the same spelling: でる for で.
+    lemma: str  # In the standard spelling: 出る.
+    major: str  # Part of speech, such as 名詞.
+    minor: str  # Such as 普通名詞-一般.
+    conjugation: str  # Such as 下一段-ダ行. Empty for a word that does not inflect.
+    inflection: str  # Such as 連用形-一般.
+    is_content: bool  # A noun, verb, adjective, adverb or attributive.
+
+
+class Occurrence(NamedTuple):
+    """A headword in a sentence."""
+
+    words: Sequence[Morpheme]
+    start: int  # The headword is `words[start:end]`.
+    end: int
+
+    @property
+    def text(self) -> str:
+        """The sentence, normalised and without spaces."""
+        return spell(self.words)
+
+    @property
+    def context(self) -> list[Morpheme]:
+        return [*self.words[: self.start], *self.words[self.end :]]
+
+
+def spell(words: Sequence[Morpheme]) -> str:
+    return "".join([word.surface for word in words])
+
+
+@functools.lru_cache(maxsize=1 << 17)
+def _morpheme(line: str) -> Morpheme:
+    surface, base, lemma, major, minor, conjugation, inflection = line.split("\t")
+    base, lemma = base or surface, lemma.partition("-")[0] or surface
+    return Morpheme(surface, base, lemma, major, minor, conjugation, inflection, major in _CONTENT)
+
+
+def morphemes(text: str) -> list[Morpheme]:
+    return list(map(_morpheme, _parse(_FORMAT, normalise(text)).split("\n")[:-1]))
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def endings(headword: str) -> dict[str, str]:
+    """Each word that can end the headword, with the text that must then come before it."""
+    found = {headword[cut:]: headword[:cut] for cut in range(len(headword))}
+    words = morphemes(headword)
+    if len(words) == 1 and words[0].conjugation and all("ぁ" <= c <= "ゖ" for c in headword):
+        found[words[0].lemma] = ""  # かける also stands for 掛ける.
+    return found
+
+
+def occurrences(headword: str, words: Sequence[Morpheme]) -> Iterator[Occurrence]:
+    """Wherever whole morphemes spell the headword; the last may be inflected or respelt."""
+    wanted = endings(headword)
+    for end, word in enumerate(words, 1):
+        for form in (word.surface, word.base, word.lemma):
+            if (before := wanted.get(form)) is None:
+                continue
+            start = end - 1
+            while start and before and before.endswith(words[start - 1].surface):
+                start -= 1
+                before = before.removesuffix(words[start].surface)
+            if not before:
+                yield Occurrence(words, start, end)
+                break
+
+
+def find(headword: str, sentence: str, span: Span | None = None) -> Occurrence:
+    """The headword at `span`, an offset in characters, or else its first occurrence."""
+    if span is None:
+        if found := next(occurrences(headword, morphemes(sentence)), None):
+            return found
+        cure = "; it is only part of a word there, so give its offsets" * (headword in sentence)
+        raise ClassdictError(f"{headword} is not a word of {sentence[:60]!r}{cure}")
+    if not 0 <= span.start < span.end <= len(sentence):
+        raise ClassdictError(
+            f"the offsets {span.start} and {span.end} are not a stretch of {sentence[:60]!r}, "
+            f"which has {len(sentence)} characters"
+        )
+    found = _at(sentence, span)
+    marked = found.words[found.start : found.end]
+    if set(headword).isdisjoint(spell(marked)) and not any(occurrences(headword, marked)):
+        raise ClassdictError(
+            f"the offsets {span.start} and {span.end} hold {span.of(sentence)!r}, not {headword}"
+        )
+    return found
+
+
+def find_loosely(headword: str, phrase: str) -> Occurrence | None:
+    """As `find`, but part of a word will do: a memory files 乗客 under 客."""
+    if found := next(occurrences(headword, morphemes(phrase)), None):
+        return found
+    phrase = normalise(phrase)
+    for part in (headword, stem(morphemes(headword), 0)):
+        if part and (start := phrase.find(part)) >= 0:
+            return _at(phrase, Span(start, start + len(part)))
+    return None
+
+
+def _at(sentence: str, span: Span) -> Occurrence:
+    words = morphemes(sentence)
+    before, marked = (normalise(s) for s in (sentence[: span.start], span.of(sentence)))
+    first = len(before) - before.count(" ")
+    last = first + len(marked) - marked.count(" ")
+    edges, offset = {0: 0}, 0
+    for index, word in enumerate(words, 1):
+        offset += len(word.surface)
+        edges[offset] = index
+    if first in edges and last in edges:
+        return Occurrence(words, edges[first], edges[last])
+    left, middle = morphemes(before), morphemes(marked)  # The span cuts through a word.
+    words = [*left, *middle, *morphemes(sentence[span.end :])]
+    return Occurrence(words, len(left), len(left) + len(middle))
+
+
+def stem(words: Sequence[Morpheme], keep: int) -> str:
+    """Section 3.1: drops function words and auxiliaries from the right, then any inflection.
+
+    The first `keep` morphemes, which end in the headword, are never dropped.
+    """
+    end = len(words)
+    while end > max(keep, 1) and _is_functional(words[end - 2], words[end - 1]):
+        end -= 1
+    if not end:
+        return ""
+    last = words[end - 1]
+    if not last.conjugation:
+        return spell(words[:end])
+    root = last.base[:-2] if last.conjugation == "サ行変格" else last.base[:-1]
+    fits = root and last.surface.startswith(root)
+    return spell(words[: end - 1]) + (root if fits else last.surface[:1])
+
+
+def _is_functional(before: Morpheme, word: Morpheme) -> bool:
+    if word.major in ("助詞", "助動詞", "補助記号"):
+        return True
+    follows_te = before.major == "助詞" and before.minor == "接続助詞"
+    return word.lemma == "為る" or (word.minor == "非自立可能" and follows_te)

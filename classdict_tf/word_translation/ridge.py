@@ -1,0 +1,184 @@
+"""The default method 2: ridge regression on a sentence's words, characters and word vectors.
+
+Its leave-one-out answers come free with the fit, and they decide where method 1 is trusted.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import add
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from classdict_tf.arrays import Array, offsets_of
+from classdict_tf.word_translation.examples import Example, Source
+from classdict_tf.word_translation.features import Choices, Columns, Groups, leads, strongest
+from classdict_tf.word_translation.morphemes import Morpheme, Occurrence, spell
+from classdict_tf.word_translation.vectors import WordVectors, unit
+
+# Each group's squared norm. A pooled vector and the associations have 1.
+_GROUPS = {
+    "next to": 2,
+    "phrase": 2,
+    "part of speech": 1,
+    "characters": 1,
+    "near": 1,
+    "near character": 1,
+    "case": 1,
+    "word": 1,
+    "character": 1,
+    "bigram": 1,
+}
+_PENALTY = 8.0
+_SHARED_BIAS = 18.0
+_LABELLED_BIAS = 18.0  # Labelled sentences may favour other classes than the rest do.
+_WEIGHTS = {Source.LABELLED: 1.0, Source.MEMORY: 1.0, Source.CORPUS: 1.0, Source.LEXICON: 0.3}
+_EDGE = [Morpheme("|", "|", "|", "|", "", "", "", False)] * 3
+
+
+def context_features(occurrence: Occurrence) -> Groups:
+    """The values of each of `_GROUPS`. An underscore stands for the headword."""
+    words, start, end = occurrence
+    before, after = words[:start], words[end:]
+    l3, l2, l1 = [*_EDGE, *before[-3:]][-3:]
+    r1, r2, r3 = [*after[:3], *_EDGE][:3]
+    left, word, right = spell(before), spell(words[start:end]), spell(after)
+    text = left + word + right
+    on_left, on_right = f"{l2.lemma}{l1.lemma}_", f"_{r1.lemma}{r2.lemma}"
+    once = dict.fromkeys
+    return (
+        (f"{l1.lemma}_", f"_{r1.lemma}", word, words[end - 1].inflection),
+        (on_left, on_right, f"{l1.lemma}_{r1.lemma}", l3.lemma + on_left, on_right + r3.lemma),
+        (
+            f"{l2.major}{l2.minor} * _",
+            f"{l1.major}{l1.minor} _",
+            f"_ {r1.major}{r1.minor}",
+            f"_ * {r2.major}{r2.minor}",
+            f"{l2.major}{l2.minor} {l1.lemma} _",
+            f"_ {r1.lemma} {r2.major}{r2.minor}",
+        ),
+        [f"{left[-n:]:|>{n}}_" for n in (1, 2, 3, 4)]
+        + [f"_{right[:n]:|<{n}}" for n in (1, 2, 3, 4)],
+        [*once([f"{w.lemma}…_" for w in before[-4:]] + [f"_…{w.lemma}" for w in after[:4]])],
+        [*once([c + "…_" for c in left[-4:]] + ["_…" + c for c in right[:4]])],
+        _cases(before),
+        [*once([w.lemma for w in (*before, *after) if w.is_content])],
+        [*once(left + right)],
+        [*once(map(add, text, text[1:]))],
+    )
+
+
+def _cases(before: Sequence[Morpheme]) -> list[str]:
+    """The particles of the headword's own clause, alone and with their nouns."""
+    cases = []
+    for index in range(len(before) - 1, 0, -1):
+        word = before[index]
+        if word.major == "動詞" and index < len(before) - 2:
+            break
+        if word.major == "助詞":
+            cases += [word.lemma, before[index - 1].lemma + word.lemma]
+    return list(dict.fromkeys(cases))
+
+
+def _pools(occurrences: Sequence[Occurrence], rows: dict[str, int]) -> list[csr_array]:
+    """Five ways to weigh a sentence's other words, each [sentences, vocabulary].
+
+    They are: content words by nearness, content words, all words, and the nearest content word on
+    the left and on the right.
+    """
+    words = [word for occurrence in occurrences for word in occurrence.words]
+    columns = np.array([rows.get(word.lemma, -1) for word in words], np.int32)
+    is_content = np.array([word.is_content or word.major == "代名詞" for word in words])
+    lengths, starts, ends = np.array([(len(o.words), o.start, o.end) for o in occurrences]).T
+    sentence = np.repeat(np.arange(len(occurrences)), lengths)
+    place = np.arange(len(words)) - offsets_of(lengths)[sentence]
+    distance = np.maximum(starts[sentence] - place, place - ends[sentence] + 1)
+    others = np.flatnonzero((distance > 0) & (columns >= 0))
+    content = others[is_content[others]]
+    is_left = place[content] < starts[sentence[content]]
+    left, right = content[is_left], content[~is_left]
+    left = left[np.diff(sentence[left], append=-1) != 0]
+    right = right[np.diff(sentence[right], prepend=-1) != 0]
+    shape = len(occurrences), len(rows)
+
+    def pool(chosen: Array, decay: float = 0.0) -> csr_array:
+        offsets = offsets_of(np.bincount(sentence[chosen], minlength=shape[0]))
+        return csr_array((distance[chosen] ** -decay, columns[chosen], offsets), shape, np.float32)
+
+    return [pool(content, 0.7), pool(content), pool(others), pool(left), pool(right)]
+
+
+def _dense_features(
+    occurrences: Sequence[Occurrence], vectors: WordVectors, ratios: csr_array, offsets: Array
+) -> Array:
+    """[sentences, classes + pools × size]: the context's ties to each class, and its vectors."""
+    pools = _pools(occurrences, vectors.rows)
+    ties = (pools[0] @ ratios).toarray() + np.outer(pools[0].sum(axis=1), offsets)
+    ties -= ties.mean(axis=1, keepdims=True)
+    return np.hstack([ties, *(unit(pool @ vectors.vectors) for pool in pools)])
+
+
+@dataclass(frozen=True)
+class RidgeClassifier:
+    classes: list[str]
+    columns: Columns
+    ratios: csr_array  # With `offsets`, from `WordStatistics.associations`.
+    offsets: Array
+    weights: Array  # float32 [columns, classes]
+    dense_weights: Array  # float32 [dense features, classes]
+    bias: Array
+    learner: str = "ridge"
+
+    def choose(self, occurrences: Sequence[Occurrence], vectors: WordVectors) -> Choices:
+        rows = list(map(context_features, occurrences))
+        sparse = self.columns.matrix(rows, list(_GROUPS.values()))
+        dense = _dense_features(occurrences, vectors, self.ratios, self.offsets)
+        scores = sparse @ self.weights + dense @ self.dense_weights + self.bias
+        evidence = strongest(sparse, leads(sparse, self.weights, scores), self.columns.names)
+        # Regression on zeros and ones estimates a probability, but may overshoot.
+        return Choices(scores.argmax(axis=1), scores.max(axis=1).clip(0, 1), evidence)
+
+
+def train_ridge(
+    examples: Sequence[Example],
+    classes: list[str],
+    vectors: WordVectors,
+    associations: tuple[csr_array, Array],
+) -> tuple[RidgeClassifier, Array]:
+    """Also returns each example's scores [examples, classes] from a model of all the others."""
+    occurrences = [example.occurrence for example in examples]
+    rows = list(map(context_features, occurrences))
+    columns = Columns.of(list(_GROUPS), rows)
+    sparse = columns.matrix(rows, list(_GROUPS.values()))
+    dense = _dense_features(occurrences, vectors, *associations)
+    scales = np.ones(dense.shape[1], np.float32)
+    scales[: len(classes)] /= max(np.linalg.norm(dense[:, : len(classes)]) / len(rows) ** 0.5, 0.5)
+    dense *= scales
+
+    is_labelled = np.array([example.source is Source.LABELLED for example in examples])
+    kernel = (sparse @ sparse.T).toarray() + dense @ dense.T + _SHARED_BIAS
+    kernel[np.ix_(is_labelled, is_labelled)] += _LABELLED_BIAS
+    targets = np.eye(len(classes))[[classes.index(example.english) for example in examples]]
+    penalties = np.array([_PENALTY / _WEIGHTS[example.source] for example in examples])
+    duals, left_out = solve(kernel, targets - 1 / len(classes), penalties)
+
+    bias = _SHARED_BIAS * duals.sum(axis=0) + _LABELLED_BIAS * duals[is_labelled].sum(axis=0)
+    weights = sparse.T @ duals, scales[:, None] * (dense.T @ duals), bias + 1 / len(classes)
+    learnt = (array.astype(np.float32) for array in weights)
+    sparse_weights, dense_weights, bias = learnt
+    classifier = RidgeClassifier(
+        classes, columns, *associations, sparse_weights, dense_weights, bias
+    )
+    return classifier, left_out + 1 / len(classes)
+
+
+def solve(kernel: Array, targets: Array, penalties: Array) -> tuple[Array, Array]:
+    """Kernel ridge regression: the dual weights, and the exact leave-one-out predictions."""
+    from scipy.linalg import cholesky, lapack
+
+    kernel = kernel.astype(np.float64)
+    kernel[np.diag_indices_from(kernel)] += penalties
+    inverse_factor = lapack.dtrtri(cholesky(kernel.T, overwrite_a=True), overwrite_c=True)[0]
+    duals = inverse_factor @ (inverse_factor.T @ targets)
+    diagonal = np.einsum("ij,ij->i", inverse_factor, inverse_factor)
+    return duals, targets - duals / diagonal[:, None]
