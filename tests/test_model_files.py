@@ -1,21 +1,33 @@
 """The tables and the language model, and their files."""
 
+import gzip
 import math
+import shutil
 
 import numpy as np
 import pytest
 
 from classdict_tf.alignment.links import Alignment
+from classdict_tf.corpus.parallel_corpus import ParallelCorpus
+from classdict_tf.corpus.records import Pair
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.files import read_lines
+from classdict_tf.settings import MtTraining
+from classdict_tf.text.casing import Recaser
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.translation.builtin.arpa import read_arpa, write_arpa
 from classdict_tf.translation.builtin.decoder import Decoder
+from classdict_tf.translation.builtin.engine import BuiltinEngine
 from classdict_tf.translation.builtin.kneser_ney import estimate
 from classdict_tf.translation.builtin.loading import load_model
-from classdict_tf.translation.builtin.moses_ini import read_ini
+from classdict_tf.translation.builtin.moses_ini import MosesIni, read_ini, write_ini
 from classdict_tf.translation.builtin.phrase_scoring import build_phrase_table
 from classdict_tf.translation.builtin.table_files import read_tables, write_tables
+from classdict_tf.translation.builtin.training import train_model
+from classdict_tf.translation.engine import Source
+
+ANIMALS = [("猫", "cat"), ("犬", "dog"), ("鳥", "bird")]
+ARPA = "\\data\\\nngram 1=3\nngram 2=1\n\\1-grams:\n-1 <s>\n-1 </s>\n-1 a\n\\2-grams:\n-1 <s> a\n"
 
 
 def sentences(lines):
@@ -99,6 +111,42 @@ def test_text_files_hold_the_compiled_model(work):
     )
 
 
+def test_reserved_characters_survive_the_text_files(tmp_path):
+    words = ["|", "|||", "[x]", "<b>", "&amp;", "<s>", "\\end\\", "😀", "\x01", "\x1b", "\x7f", "#"]
+    pairs = [Pair(f"{ja} {word}", f"{en} {word}") for word in words for ja, en in ANIMALS]
+    corpus = ParallelCorpus.of(pairs)
+
+    def monotone(source, target, *_):
+        return Alignment.parse(" ".join(f"{i}-{i}" for i in range(n)) for n in source.lengths)
+
+    kept = np.flatnonzero(corpus.ja.lengths == corpus.en.lengths)
+    settings, folder = MtTraining(tuning_pairs=0, tuning_rounds=0), tmp_path / "mt"
+    withheld = ~np.isin(np.arange(len(pairs)), kept)
+    train_model(corpus, withheld, folder, settings, threads=1, aligner=monotone)
+    compiled = load_model(folder / "moses.ini")
+    shutil.rmtree(folder / "compiled")
+    parsed = load_model(folder / "moses.ini")
+    assert set(parsed.lm_vocabulary) == set(compiled.lm_vocabulary)
+    assert set(parsed.target_vocabulary) >= {"&#124;", "&#91;", "&lt;", "&amp;", "😀", "\x1b"}
+    for model in (compiled, parsed):
+        outputs = BuiltinEngine(model, Recaser()).translate([Source(pair.ja) for pair in pairs])
+        assert [o.text.lower().replace(" ", "") for o in outputs] == [
+            pair.en.replace(" ", "") for pair in pairs
+        ]
+
+
+def test_spacing_does_not_make_another_phrase(write):
+    phrases = write("p", "a b ||| x ||| 1\na  b ||| y ||| 1\na\tb ||| y z ||| 1\n")
+    table = read_tables(phrases, write("r", "a b ||| y  z ||| .1 .2 .3 .4 .5 .6\n"), 1)
+    assert table.first_rows.tolist() == [0, 3]
+    assert np.exp(table.reordering[:, 0]) == pytest.approx([1, 1, 0.1])
+
+
+def test_impossible_ngrams_get_a_finite_score(write):
+    unigrams = read_arpa(write("lm", ARPA.replace("-1 a", "-inf a -1e308"))).tables[0]
+    assert (unigrams.probabilities[2], unigrams.backoffs[2]) == (-100, -100)
+
+
 def test_tables_in_any_order_with_gaps(write):
     phrases = write("p", "b ||| y ||| 0.5\na ||| x ||| 0\n\nb ||| z w ||| 1e-2 ||| 0-1 ||| 1 1\n")
     table = read_tables(phrases, write("r", "b ||| z w ||| .1 .2 .3 .4 .5 .6\n"), 1)
@@ -127,7 +175,19 @@ def test_a_bad_table_line_is_named(write, line, message):
         ("\\data\\\nngram 1=3\n\\1-grams:\n-1\t<s>\n-1\t</s>\n", "no whole ARPA file"),
         ("\\data\\\nngram 1=1\n\\1-grams:\n-1\ta b c\n", "lm:4: needs a score"),
         ("mmap lm http", "is binary"),
+        (ARPA.replace("1=3", "1=" + "9" * 5000), "no whole ARPA file"),
+        (ARPA.replace("-1 a", "-1 <s>"), "lm:7: lists its word a second time"),
+        (ARPA.replace("<s> a", "<s> b"), "lm:9: has a word that is no 1-gram"),
+        (ARPA.replace("-1 a", "inf a"), "lm:7: has a logarithm over 100"),
+        (ARPA.replace("-1 a", "-1 a 1e308"), "lm:7: has a logarithm over 100"),
+        (ARPA.replace("-1 </s>", "-inf </s>").replace("-1 a", "1_0 a"), "lm:7: has a score that"),
+        (
+            ARPA.replace("2=1", "2=0\nngram 3=1").replace("-1 <s> a", "\\3-grams:\n-1 <s> a a"),
+            "has no 2-grams, but longer ones",
+        ),
+        (gzip.compress(b"\n" + b"a" * (18 << 20)), "lm:2: has a line of over 1,000,000 bytes"),
     ],
+    ids=lambda value: "",
 )
 def test_a_bad_language_model_is_refused(write, content, message):
     with pytest.raises(InputError, match=message):
@@ -145,10 +205,17 @@ def test_a_bad_language_model_is_refused(write, content, message):
         ("[distortion-limit]\n10", "[distortion-limit]\n-1", "distortion-limit"),
         ("\nLM0=", "\nLM1=", "no line for LM0"),
         ("\nLM0=", "\nLM0= 1", "needs 1 weights"),
+        ("\nLM0=", "\nLM0= 1e308 #", "a weight must be within"),
+        ("\nLM0=", "\nLM0= nan #", "a weight must be within"),
+        pytest.param("table-limit=", "table-limit=" + "9" * 5000, "up to 9 digits", id="digits"),
+        pytest.param("path=lm", "path=" + "x" * 300, "cannot be a file's path", id="long path"),
+        ("path=lm", "path=\0", "cannot be a file's path"),
     ],
 )
-def test_what_the_decoder_lacks_is_refused_by_name(sample, write, old, new, named):
-    text = (sample / "mt" / "moses.ini").read_text()
+def test_what_the_decoder_lacks_is_refused_by_name(tmp_path, write, old, new, named):
+    files = (tmp_path / name for name in ("phrases", "reordering", "lm"))
+    write_ini(MosesIni(*files, distortion_limit=10), tmp_path / "moses.ini")
+    text = (tmp_path / "moses.ini").read_text()
     assert old in text
     with pytest.raises(ClassdictError, match=rf"moses.ini:\d+: .*{named}"):
         read_ini(write("moses.ini", text.replace(old, new)))

@@ -1,5 +1,7 @@
+import itertools
 import math
 import random
+import statistics
 
 import pytest
 
@@ -42,6 +44,46 @@ def test_scores_are_bounded_and_ignore_spelling():
         score = ribes(*pair)
         assert 0 <= score <= 1
         assert ribes(*([word * 2 for word in words] for words in pair)) == score
+
+
+def defined_ribes(reference, hypothesis):
+    """RIBES straight from its definition, by counting n-grams."""
+
+    def starts(ngram, words):
+        return [i for i in range(len(words)) if words[i : i + len(ngram)] == ngram]
+
+    def position(index):
+        for width in range(len(hypothesis)):
+            for start in (index - width, index):
+                ngram = hypothesis[max(start, 0) : start + width + 1]
+                there, here = starts(ngram, reference), starts(ngram, hypothesis)
+                if len(ngram) == width + 1 and len(there) == len(here) == 1:
+                    return [there[0] + index - start]
+        return []
+
+    order = [place for index in range(len(hypothesis)) for place in position(index)]
+    ascending = [a < b for a, b in itertools.combinations(order, 2)]
+    kendall = statistics.mean(ascending or [len(order) == len(reference) == 1])
+    brevity = min(1, math.exp(1 - len(reference) / len(hypothesis)))
+    return kendall * (len(order) / len(hypothesis)) ** 0.25 * brevity**0.1
+
+
+def test_random_sentences_score_as_defined():
+    chance = random.Random(2)
+    for _ in range(2000):
+        words = "abcdefgh"[: chance.randint(2, 8)]
+        pair = [chance.choices(words, k=chance.randint(1, 10)) for _ in range(2)]
+        assert ribes(*pair) == pytest.approx(defined_ribes(*pair)), pair
+
+
+def test_swapping_two_neighbours_costs_one_pair():
+    chance = random.Random(3)
+    for length in range(2, 40):
+        reference = list(map(str, range(length)))
+        swapped, at = reference.copy(), chance.randrange(length - 1)
+        swapped[at : at + 2] = reference[at + 1], reference[at]
+        assert ribes(reference, reference) == 1
+        assert ribes(reference, swapped) == pytest.approx(1 - 1 / math.comb(length, 2))
 
 
 def test_overlap_sees_an_added_word():

@@ -262,6 +262,12 @@ def test_the_default_classes_are_the_papers():
     assert [word_class.name for word_class in read_classes()] == expected.split()
 
 
+def test_a_class_may_be_spelt_in_another_case_or_width(write):
+    rows = "class,ja,en\nｆｏｏｄ,寿司,sushi\nFOOD,ピザ,pizza\nshop,店,shop\n"
+    classes = read_classes(write("c", rows))
+    assert [(c.name, len(c.stand_ins)) for c in classes] == [("food", 2), ("shop", 1)]
+
+
 def test_an_unknown_class_or_form_is_refused(write):
     with pytest.raises(InputError, match="n:3: the class 'hotel' is not one of accommodation"):
         read_names(write("n", "ja,en,class\n寿司,sushi,Food\n宿,Yado,hotel\n"), read_classes())

@@ -68,14 +68,14 @@ def read_names(
     encoding: str = "",
 ) -> list[Name]:
     """With `classes`, a row's class must be one of them, in any case, or empty."""
-    known = {normalise(c.name).casefold(): c.name for c in classes or ()}
+    known = {_class_key(c.name): c.name for c in classes or ()}
     names = []
     for row in read_table(path, ["ja", "en"], skip_faulty, encoding, optional=["class"]):
         cells = row.cells
         if "form" in cells:
             cells["form"] = _form(path, row)
         given = cells.get("class", "")
-        if (key := normalise(given).casefold()) in known:
+        if (key := _class_key(given)) in known:
             cells["class"] = known[key]
         elif known and given and given != cells.get("predicted_class"):
             cause = f"the class {given!r} is not one of {', '.join(known.values())}"
@@ -121,20 +121,24 @@ def write_examples(path: Path, examples: Iterable[Example]) -> None:
 def read_classes(path: Path = DEFAULT_CLASSES, encoding: str = "") -> list[WordClass]:
     rows: dict[str, list[Row]] = {}
     for row in read_table(path, ["class", "ja", "en"], skip_faulty=False, encoding=encoding):
-        rows.setdefault(row.cells["class"], []).append(row)
+        rows.setdefault(_class_key(row.cells["class"]), []).append(row)
     if not 2 <= len(rows) <= MAX_CLASSES:
         raise InputError(path, f"must have 2 to {MAX_CLASSES} classes, not {len(rows)}")
     return [
         WordClass(
-            name,
+            normalise(group[0].cells["class"]),
             tuple(
                 StandIn(_composed(r.cells["ja"]), normalise(r.cells["en"]), _form(path, r))
                 for r in group
             ),
             tuple(cue for r in group for cue in normalise(r.cells.get("cues", "")).split()),
         )
-        for name, group in rows.items()
+        for group in rows.values()
     ]
+
+
+def _class_key(name: str) -> str:
+    return normalise(name).casefold()
 
 
 def _form(path: Path, row: Row) -> str:

@@ -13,7 +13,9 @@ from classdict_tf.translation.builtin import columns
 from classdict_tf.translation.builtin.kneser_ney import END, START, UNKNOWN, NgramModel, NgramTable
 
 _ROWS_PER_BLOCK = 200_000
+_SIZE = r"=\s*([0-9]{1,18})\b"
 _MISSING_UNKNOWN = -100.0  # KenLM's score for <unk> in a model that lacks it.
+_EXTREME = 100.0  # A logarithm is raised to minus this, and refused above it.
 
 
 def write_arpa(model: NgramModel, path: Path) -> None:
@@ -52,7 +54,7 @@ def read_arpa(path: Path) -> NgramModel:
                     sections.append([])
             part = block.where((part_of == index) & ~headings)
             if heading == "\\data\\":
-                sizes += map(int, re.findall(r"=\s*(\d+)", "\n".join(part.lines.to_pylist())))
+                sizes += map(int, re.findall(_SIZE, "\n".join(part.lines.to_pylist())))
             elif heading == f"\\{len(sections)}-grams:" and sections and len(part.lines):
                 sections[-1].append(_read_ngrams(part, len(sections), ids))
 
@@ -61,8 +63,10 @@ def read_arpa(path: Path) -> NgramModel:
         raise InputError(
             path, f"is no whole ARPA file: it declares {sizes} n-grams and has {found}"
         )
-    if len(ids) != sizes[0] or not {START, END} <= ids.keys():
-        raise InputError(path, f"must list each word once as a 1-gram, {START} and {END} included")
+    if not {START, END} <= ids.keys():
+        raise InputError(path, f"must list {START} and {END} as 1-grams")
+    if 0 in sizes and any(sizes[sizes.index(0) :]):
+        raise InputError(path, f"has no {sizes.index(0) + 1}-grams, but longer ones")
     if UNKNOWN not in ids:
         score = np.array([_MISSING_UNKNOWN], np.float32)
         sections[0].append(NgramTable(np.array([[len(ids)]], np.int32), score, 0 * score))
@@ -78,11 +82,18 @@ def _read_ngrams(block: columns.Block, n: int, ids: dict[str, int]) -> NgramTabl
         has_backoff | (lengths == n + 1), f"needs a score, {n} words and maybe a back-off"
     )
     starts = offsets_of(lengths)[:-1]
-    words = columns.word_ids(fields.take((starts[:, None] + np.arange(1, n + 1)).ravel()), ids)
+    known = len(ids)
+    texts = fields.take((starts[:, None] + np.arange(1, n + 1)).ravel())
+    words = columns.word_ids(texts, ids).reshape(-1, n)
+    if n == 1:
+        block.require(words[:, 0] == known + np.arange(len(words)), "lists its word a second time")
+    else:
+        block.require((words < known).all(axis=1), "has a word that is no 1-gram")
     scores = block.floats(fields.take(starts))[:, 0]
     backoffs = block.floats(fields.take(starts + has_backoff * (n + 1)))[:, 0]
+    block.require(np.maximum(scores, backoffs) <= _EXTREME, f"has a logarithm over {_EXTREME:g}")
     return NgramTable(
-        words.reshape(-1, n),
-        np.maximum(scores, _MISSING_UNKNOWN).astype(np.float32),
-        np.where(has_backoff, backoffs, 0).astype(np.float32),
+        words,
+        np.maximum(scores, -_EXTREME).astype(np.float32),
+        np.where(has_backoff, np.maximum(backoffs, -_EXTREME), 0).astype(np.float32),
     )

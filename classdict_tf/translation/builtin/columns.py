@@ -11,11 +11,13 @@ import pyarrow.compute as pc
 from isal import igzip
 
 from classdict_tf.arrays import Array, gather_rows
+from classdict_tf.decoding import MAX_LINE
 from classdict_tf.errors import InputError
 from classdict_tf.files import open_bytes
 
 Column = Any  # A pyarrow array; the library has no type information.
 _BLOCK_BYTES = 16 << 20
+_NUMBER = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)$"
 
 
 def phrase_column(vocabulary: Column, words: Array, starts: Array, lengths: Array) -> Column:
@@ -63,9 +65,9 @@ class Block:
         """float64 [lines, n], from n texts for each line."""
         try:
             values = pc.cast(texts, pa.float64()).to_numpy()
-        except pa.ArrowInvalid:
-            is_number = pc.match_substring_regex(texts, r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$")
-            values = np.where(is_number.to_numpy(zero_copy_only=False), 0, np.nan)
+        except pa.ArrowInvalid:  # It doesn't say which text it failed on.
+            is_number = pc.match_substring_regex(texts, _NUMBER, ignore_case=True)
+            values = pc.cast(pc.if_else(is_number, texts, "nan"), pa.float64()).to_numpy()
         rows: Array = values.reshape(len(self.lines), -1)
         self.require(~np.isnan(rows).any(axis=1), "has a score that is not a number")
         return rows
@@ -75,9 +77,12 @@ def read_blocks(path: Path) -> Iterator[Block]:
     """The lines of a file that are not blank, without spaces at their ends."""
     done = 0
     with open_bytes(path) as stream:
-        while data := stream.read(_BLOCK_BYTES) + stream.readline():
-            if data.startswith(b"mmap lm ") or b"\0" in data[:256]:
+        while data := stream.read(_BLOCK_BYTES) + stream.readline(MAX_LINE + 1):
+            if not done and (data.startswith(b"mmap lm ") or b"\0" in data[:256]):
                 raise InputError(path, "is binary; the built-in engine needs the text form")
+            if len(data) > _BLOCK_BYTES + MAX_LINE:
+                line = done + data.count(b"\n", 0, -1) + 1
+                raise InputError(path, f"has a line of over {MAX_LINE:,} bytes", line)
             try:
                 text = data.decode("utf-8-sig").removesuffix("\n")
             except UnicodeDecodeError as error:

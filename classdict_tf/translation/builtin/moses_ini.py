@@ -1,6 +1,6 @@
 """Reading and writing moses.ini, for the features that the built-in decoder has."""
 
-import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,8 @@ from classdict_tf.files import read_lines
 from classdict_tf.translation.moses_paths import model_folder
 
 MAX_DISTORTION = 60  # Coverage beyond the first gap must fit a 64-bit word.
+_MAX_WEIGHT = 1e6  # Scores must stay finite as 32-bit floats.
+_WHOLE_NUMBER = re.compile("[0-9]{1,9}")
 # The decoder's features, in order. The phrase table's scores fill the rest.
 UNKNOWN_WORDS, WORDS, PHRASES, DISTORTION, LANGUAGE_MODEL, REORDERING = range(6)
 TRANSLATION = REORDERING + 6
@@ -178,8 +180,11 @@ def _feature(path: Path, line: _Line) -> tuple[str, dict[str, str]]:
             or (key == "type" and value not in _REORDERING_TYPES)
         ):
             raise _lacks(path, line, f"{kind} with {key}={value}")
-        if key in ("num-features", "table-limit") and not value.isdecimal():
-            raise InputError(path, f"{key} must be a whole number, not {value!r}", line.number)
+        if key in ("num-features", "table-limit") and not _WHOLE_NUMBER.fullmatch(value):
+            cause = f"{key} must be a whole number of up to 9 digits, not {value[:20]!r}"
+            raise InputError(path, cause, line.number)
+        if key == "path" and ("\0" in value or max(map(len, value.encode().split(b"/"))) > 250):
+            raise InputError(path, f"{value[:60]!r} cannot be a file's path", line.number)
     return kind, options
 
 
@@ -188,14 +193,16 @@ def _weights(path: Path, line: _Line, count: int) -> list[float]:
         values = [float(word) for word in line.text.partition("=")[2].split()]
     except ValueError:
         values = []
-    if not values or len(values) != count or not all(map(math.isfinite, values)):
+    if not values or len(values) != count:
         raise InputError(path, f"needs {count} weights after its =", line.number)
+    if not all(abs(value) <= _MAX_WEIGHT for value in values):
+        raise InputError(path, f"a weight must be within ±{_MAX_WEIGHT:,.0f}", line.number)
     return values
 
 
 def _distortion_limit(path: Path, lines: list[_Line]) -> int:
     if not lines:
         raise InputError(path, "needs a [distortion-limit]; without one, jumps are unlimited")
-    if not lines[0].text.isdecimal() or int(lines[0].text) > MAX_DISTORTION:
+    if not _WHOLE_NUMBER.fullmatch(lines[0].text) or int(lines[0].text) > MAX_DISTORTION:
         raise _lacks(path, lines[0], f"a distortion-limit outside 0 to {MAX_DISTORTION}")
     return int(lines[0].text)

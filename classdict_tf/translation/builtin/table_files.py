@@ -141,7 +141,15 @@ def _fields(block: Block) -> list[Column]:
     block.require(
         pc.list_value_length(fields).to_numpy() >= 4, "needs source ||| target ||| scores"
     )
-    return [pc.ascii_trim_whitespace(pc.list_element(fields, index)) for index in range(4)]
+    texts = [pc.ascii_trim_whitespace(pc.list_element(fields, index)) for index in range(4)]
+    return [*map(_single_spaced, texts[:2]), *texts[2:]]
+
+
+def _single_spaced(phrases: Column) -> Column:
+    """Rows are matched by their text, so one phrase must have one spelling."""
+    if any(pc.any(pc.match_substring(phrases, space)).as_py() for space in ("  ", "\t")):
+        return pc.binary_join(pc.ascii_split_whitespace(phrases), " ")
+    return phrases
 
 
 def _pair_texts(source: Column, target: Column) -> Column:
