@@ -48,7 +48,7 @@ class JapaneseText:
 
         @functools.cache
         def may_end(word: Morpheme) -> set[str]:
-            return {h for form in word[:3] for h in ending_in.get(form, ())}
+            return {h for form in word.forms for h in ending_in.get(form, ())}
 
         sentences = list(map(morphemes, progress(lines, "Japanese", len(lines))))
         found: dict[str, list[tuple[int, Occurrence]]] = {headword: [] for headword in headwords}

@@ -55,13 +55,13 @@ def align_headwords(text: Background, seed: int, threads: int = 0) -> dict[str, 
         return aligned
     from classdict_tf.alignment.aligner import align, alignable  # numba takes a while to load.
 
-    ja, en, everything = text.ja.lemmas, text.en.words, np.arange(text.pairs)
+    ja, en, everything = text.ja.lemmas, text.en.words, np.arange(text.collectable)
     usable = np.flatnonzero(alignable(ja.take(everything), en.take(everything)))
     needed = np.intersect1d(usable, wanted)
-    rest = np.random.default_rng(seed).permutation(np.setdiff1d(usable, needed))
-    chosen = np.concatenate([needed, rest[: max(_ENOUGH_PAIRS - len(needed), 0)]])
     if not len(needed):
         return aligned
+    rest = np.random.default_rng(seed).permutation(np.setdiff1d(usable, needed))
+    chosen = np.concatenate([needed, rest[: max(_ENOUGH_PAIRS - len(needed), 0)]])
     alignment = align(ja.take(chosen), en.take(chosen), seed, threads)
     rows = {number: row for row, number in enumerate(needed.tolist())}
     for headword, found in text.ja.found.items():
@@ -91,8 +91,10 @@ def aligned_translations(aligned: Sequence[Aligned]) -> list[str]:
 def _linked_words(pair: Aligned) -> list[str]:
     is_verb = pair.occurrence.words[pair.occurrence.end - 1].major == "動詞"
     tokens = pair.bases if is_verb else scoring_tokens(pair.en)
+    sentence, start, end = pair.occurrence
+    shared = {t for s, t in pair.links if sentence[s].is_content and not start <= s < end}
     words = []
-    for target in pair.targets():
+    for target in [target for target in pair.targets() if target not in shared]:
         word = tokens[target] if tokens[target].endswith("ing") else pair.bases[target]
         if is_verb and word in PARTICLES and target and is_open(pair.bases[target - 1]):
             return [f"{pair.bases[target - 1]} {word}"]

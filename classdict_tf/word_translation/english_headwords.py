@@ -65,7 +65,7 @@ def translations_of_context(occurrence: Occurrence | None, lexicon: Lexicon) -> 
 
 
 def _read(headword: str, sense: Sense, lexicon: Lexicon) -> _Reading:
-    text = _ASIDE.sub(" ", sense.en)
+    text = _ASIDE.sub(" ", sense.en).replace("-", " ")
     bases, occurrence = base_words(text), find_loosely(headword, sense.ja)
     others = {word.lemma for word in occurrence.context if word.is_content} if occurrence else set()
     taken = translations_of_context(occurrence, lexicon)
@@ -122,7 +122,7 @@ def _spelt(reading: _Reading, index: int) -> str:
     """A verb in its base form, with its particle or complement; a noun in the singular."""
     token, base = reading.tokens[index], reading.bases[index]
     if not (_is_verb(reading) or reading.tokens[index - 1 : index] == ["to"]):
-        return base if token.endswith("s") else token
+        return token if token.endswith("ing") else base
     after = "".join(reading.tokens[index + 1 : index + 2])
     belongs = after in PARTICLES or (base in _LINKING and after.endswith("ed"))
     return f"{base} {after}" if belongs else base

@@ -13,8 +13,8 @@ from classdict_tf.word_translation.features import Choices, leads, row_numbers, 
 LEARNERS = ("svm", "me", "dl", "sb")
 _SVM_COST = 0.02
 _ME_COST = 0.2
-_DL_SMOOTHING = 0.5
-_SB_SMOOTHING = 0.1
+_DL_SMOOTHING = 0.05
+_SB_SMOOTHING = 0.5
 _NEVER = -1e9  # The score of a class that had no example.
 
 

@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import jaconv
+
 from classdict_tf.errors import ClassdictError
 from classdict_tf.text.japanese import _parse
 from classdict_tf.text.normalising import normalise
@@ -13,8 +15,8 @@ from classdict_tf.text.spans import Span
 _FORMAT = shlex.join(
     [
         "--output-format-type=",
-        r"--node-format=%m\t%f[10]\t%f[7]\t%f[0]\t%F-[1,2]\t%f[4]\t%f[5]\n",
-        r"--unk-format=%m\t%m\t%m\t%f[0]\t%F-[1,2]\t\t\n",
+        r"--node-format=%m\t%f[10]\t%f[7]\t%f[6]\t%f[0]\t%F-[1,2]\t%f[4]\t%f[5]\n",
+        r"--unk-format=%m\t%m\t%m\t\t%f[0]\t%F-[1,2]\t\t\n",
         "--eos-format=",
     ]
 )
@@ -25,11 +27,16 @@ class Morpheme(NamedTuple):
     surface: str
     base: str  # Uninflected, in the same spelling: でる for で.
     lemma: str  # In the standard spelling: 出る.
+    reading: str  # Of the lemma: デル.
     major: str  # Part of speech, such as 名詞.
     minor: str  # Such as 普通名詞-一般.
     conjugation: str  # Such as 下一段-ダ行. Empty for a word that does not inflect.
     inflection: str  # Such as 連用形-一般.
     is_content: bool  # A noun, verb, adjective, adverb or attributive.
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return self[:4]
 
 
 class Occurrence(NamedTuple):
@@ -55,9 +62,12 @@ def spell(words: Sequence[Morpheme]) -> str:
 
 @functools.lru_cache(maxsize=1 << 17)
 def _morpheme(line: str) -> Morpheme:
-    surface, base, lemma, major, minor, conjugation, inflection = line.split("\t")
+    surface, base, lemma, reading, major, minor, conjugation, inflection = line.split("\t")
     base, lemma = base or surface, lemma.partition("-")[0] or surface
-    return Morpheme(surface, base, lemma, major, minor, conjugation, inflection, major in _CONTENT)
+    is_content = major in _CONTENT
+    return Morpheme(
+        surface, base, lemma, reading, major, minor, conjugation, inflection, is_content
+    )
 
 
 def morphemes(text: str) -> list[Morpheme]:
@@ -68,9 +78,8 @@ def morphemes(text: str) -> list[Morpheme]:
 def endings(headword: str) -> dict[str, str]:
     """Each word that can end the headword, with the text that must then come before it."""
     found = {headword[cut:]: headword[:cut] for cut in range(len(headword))}
-    words = morphemes(headword)
-    if len(words) == 1 and words[0].conjugation and all("ぁ" <= c <= "ゖ" for c in headword):
-        found[words[0].lemma] = ""  # かける also stands for 掛ける.
+    if len(headword) > 2 and all("ぁ" <= c <= "ゖ" for c in headword):
+        found[jaconv.hira2kata(headword)] = ""  # かける also stands for 掛ける.
     return found
 
 
@@ -78,7 +87,7 @@ def occurrences(headword: str, words: Sequence[Morpheme]) -> Iterator[Occurrence
     """Wherever whole morphemes spell the headword; the last may be inflected or respelt."""
     wanted = endings(headword)
     for end, word in enumerate(words, 1):
-        for form in (word.surface, word.base, word.lemma):
+        for form in word.forms:
             if (before := wanted.get(form)) is None:
                 continue
             start = end - 1

@@ -31,9 +31,9 @@ _GROUPS = {
 }
 _PENALTY = 8.0
 _SHARED_BIAS = 18.0
-_LABELLED_BIAS = 18.0  # Labelled sentences may favour other classes than the rest do.
+_LABELLED_BIAS = 2.0  # Labelled sentences may favour other classes than the rest do.
 _WEIGHTS = {Source.LABELLED: 1.0, Source.MEMORY: 1.0, Source.CORPUS: 1.0, Source.LEXICON: 0.3}
-_EDGE = [Morpheme("|", "|", "|", "|", "", "", "", False)] * 3
+_EDGE = [Morpheme("|", "|", "|", "", "|", "", "", "", False)] * 3
 
 
 def context_features(occurrence: Occurrence) -> Groups:
