@@ -96,6 +96,13 @@ def test_the_longest_line(write):
         read_pairs(write("c.csv", f"ja,en\n猫,{'a' * (MAX_LINE - 1)}\n"))
 
 
+def test_the_most_lines(write, monkeypatch):
+    monkeypatch.setattr("classdict_tf.corpus.sources.MAX_LINES", 3)
+    assert len(read_pairs(write("c", "猫\tcat\n" * 3))) == 3
+    with pytest.raises(InputError, match="has over 3 lines"):
+        read_pairs(write("c", "猫\tcat\n" * 4))
+
+
 @pytest.mark.parametrize("name", ["corpus.tsv", "[Content_Types].xml"])
 def test_the_size_limit_holds_for_what_a_zip_unpacks_to(tmp_path, monkeypatch, name):
     monkeypatch.setattr(files, "MAX_BYTES", 1 << 20)

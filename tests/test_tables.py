@@ -122,6 +122,7 @@ def test_quotation_marks_in_plain_tsv_are_text(write):
         ("", "corpus:1: needs a header with the columns ja, en; it is empty"),
         ("猫\n犬\n", "corpus:1: needs a header"),
         ("ja,class\n猫,food\n犬,food\n", "needs a header.*first row is 'ja \\| class'"),
+        ("日本語,Note\n猫,pet\n", "corpus:1: needs a header"),
         ("pets\t猫\tcat\n", "corpus:1: needs a header"),
         ("猫;a cat, too\n", "both commas and semicolons"),
         (TMX.replace("</body>", ""), "corpus:10: is not well-formed XML"),

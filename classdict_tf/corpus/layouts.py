@@ -117,13 +117,13 @@ def _guessed(sample: list[Record], wanted: Wanted) -> Layout | None:
     rows = [
         line for line, cells in sample if len(cells) > max(names) and _is_pair(cells[ja], cells[en])
     ]
-    above = [(line, cells) for line, cells in sample if rows and line < rows[0]]
+    top = [(line, cells) for line, cells in sample if rows and line <= rows[0]]
     # A header that lacks a column is a mistake, and no reason to guess.
-    if not rows or any(set(wanted.required) & set(_column_names(cells)) for _, cells in above):
+    if not rows or any(set(wanted.required) & set(_column_names(cells)) for _, cells in top):
         return None
     used = {index: name for index, name in optional.items() if _column(sample, index)}
     header = [(used | names).get(index, "") for index in range(max([*filled, *used]) + 1)]
-    return Layout(header, rows[0], True, [line for line, _ in above], len(rows))
+    return Layout(header, rows[0], True, [line for line, _ in top[:-1]], len(rows))
 
 
 def _column(sample: Sequence[Record], index: int) -> list[str]:

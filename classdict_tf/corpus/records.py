@@ -75,7 +75,7 @@ def read_names(
         if "form" in cells:
             cells["form"] = _form(path, row)
         given = cells.get("class", "")
-        if (key := _class_key(given)) in known:
+        if given and (key := _class_key(given)) in known:
             cells["class"] = known[key]
         elif known and given and given != cells.get("predicted_class"):
             cause = f"the class {given!r} is not one of {', '.join(known.values())}"

@@ -13,6 +13,7 @@ from classdict_tf.decoding import decode, split_lines
 from classdict_tf.errors import InputError
 from classdict_tf.files import READ_ERRORS, check_size, chunks_of, read_whole
 
+MAX_LINES = 10_000_000
 _ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
 _ZIP_ERRORS = (*READ_ERRORS, zipfile.BadZipFile, RuntimeError, ValueError, OverflowError)
@@ -36,15 +37,22 @@ def _table(
     if data.startswith(_ZIP_START):
         return _zipped(path, data, wanted, encoding, is_member)
     texts = _texts(path, data, encoding)
-    head = next(texts)
-    texts = itertools.chain([head], texts)
-    if tmx.XML_START.match(head):
-        return _pairs(path, tmx.records(path, texts), wanted)
-    return delimited.parse(path, list(split_lines(texts, path)), wanted)
+    if tmx.XML_START.match(head := next(texts)):
+        return _pairs(path, tmx.records(path, itertools.chain([head], texts)), wanted)
+    return delimited.parse(path, _lines(path, data, encoding), wanted)
 
 
 def _texts(path: Path, data: bytes, encoding: str) -> Iterator[str]:
     return decode(chunks_of(io.BytesIO(data)), path, encoding)
+
+
+def _lines(path: Path, data: bytes, encoding: str) -> list[str]:
+    # Counted before any is kept. Bytes give only a bound: in UTF-16, some kanji hold these too.
+    if max(data.count(b"\n"), data.count(b"\r")) >= MAX_LINES:
+        beyond = itertools.islice(split_lines(_texts(path, data, encoding), path), MAX_LINES, None)
+        if next(beyond, None) is not None:
+            raise InputError(path, f"has over {MAX_LINES:,} lines, the limit; use a part of it")
+    return list(split_lines(_texts(path, data, encoding), path))
 
 
 def _pairs(path: Path, records: Iterator[Record], wanted: Wanted) -> Table:
@@ -57,7 +65,7 @@ def _aligned(files: dict[Path, bytes], wanted: Wanted, encoding: str) -> Table:
     path, *others = files
     if not others:
         raise InputError(path, "is given as both the Japanese and the English")
-    ja, en = (list(split_lines(_texts(f, data, encoding), f)) for f, data in files.items())
+    ja, en = (_lines(file, data, encoding) for file, data in files.items())
     if any(map(str.strip, ja[len(en) :] + en[len(ja) :])):  # Blank lines may end either.
         cause = f"has {len(ja)} lines, but {others[0]} has {len(en)}; they must match line by line"
         raise InputError(path, cause)

@@ -56,11 +56,12 @@ def read_table(
             skipped.add(line, "looks like a title or a header")
         for line, raw in table.records:
             cells = list(map(str.strip, raw))
-            if not any(cells):
+            if not (joined := "".join(cells)):
                 continue
-            if not is_text:
+            if "'" in joined and not is_text:
                 cells = list(map(_unguard, cells))
-            cells += [""] * (width - len(cells))
+            if len(cells) < width:
+                cells += [""] * (width - len(cells))
             row = dict(zip(header, cells, strict=False))
             row.pop("", None)
             cause = _fault(row, required)
