@@ -25,8 +25,8 @@ def side(root, is_stock):
 
     from classdict_tf.classifier.classifier import Classifier, as_tensors
     from classdict_tf.classifier.embeddings import Embeddings
+    from classdict_tf.classifier.learner import Learner
     from classdict_tf.classifier.objectives import TrainingSet, balanced_batches
-    from classdict_tf.classifier.training import Learner
     from classdict_tf.labelling.builder import read_labels
     from classdict_tf.pipeline.engines import stored_classes
 
@@ -49,7 +49,8 @@ def side(root, is_stock):
         print(f"largest difference in a probability: {gap:.1e}")
     else:
         learner = Learner(classifier, data, Training())
-        training = per_second(batches.size, lambda: learner.train(batches).numpy())
+        rows, random = np.arange(len(data.labels)), np.random.default_rng(1)
+        training = per_second(batches.size, lambda: learner.train(rows, len(batches), random))
         bulk = per_second(len(data.contexts), lambda: classifier.predict(data.contexts))
     return training, bulk, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 

@@ -38,6 +38,7 @@ class _Group:
 @dataclass(frozen=True)
 class Inputs(_Group):
     corpus: Path | None = _setting(None, "Parallel corpus: columns ja, en.")
+    corpus_en: Path | None = _setting(None, "English lines, if --corpus is Japanese lines.")
     classes: Path | None = _setting(None, "Word classes: class, ja, en. Default: the paper's 14.")
     known_names: Path | None = _setting(None, "Names to look for in the corpus: ja, en.")
     examples: Path | None = _setting(None, "Ready-made examples: ja, en, name_ja, name_en.")
@@ -45,6 +46,11 @@ class Inputs(_Group):
     vectors: Path | None = _setting(None, "Your own word vectors, in word2vec or gensim format.")
     names: Path | None = _setting(None, "Names to classify: ja, en. Default: the extracted ones.")
     text: Path | None = _setting(None, "Japanese lines that hold the names to classify.")
+
+
+@dataclass(frozen=True)
+class Reading(_Group):
+    encoding: str = _setting("", "Of your files, such as cp932. Default: detected.")
 
 
 @dataclass(frozen=True)
@@ -93,6 +99,19 @@ class Moses(_Group):
 
 
 @dataclass(frozen=True)
+class Command(_Group):
+    translate_command: str = _setting(
+        "", "A program that translates a line for each line; run with no shell."
+    )
+    command_timeout: float = _setting(
+        600.0, "Seconds that it may stay silent, loading included.", low=0.1
+    )
+    keep_command_running: bool = _setting(
+        False, "Start it once, not for each batch. It must flush each line."
+    )
+
+
+@dataclass(frozen=True)
 class Ribes(_Group):
     ribes_alpha: float = _setting(0.25, "Exponent of RIBES' precision.", low=0)
     ribes_beta: float = _setting(0.10, "Exponent of its brevity penalty; the paper's is 0.", low=0)
@@ -121,6 +140,22 @@ class Network(_Group):
 
 
 @dataclass(frozen=True)
+class Objective(_Group):
+    """What the default model strives for."""
+
+    overlap_share: float = _setting(
+        0.5, "Share of word overlap in the reward; the rest is RIBES.", low=0, high=1
+    )
+    meaning_weight: float = _setting(1.0, "Weight of what a name means; 0 for scores alone.", low=0)
+    reward_per_odds: float = _setting(
+        0.03, "The gain in reward that is worth one unit of log-odds.", low=0.001
+    )
+    frames_per_class: int = _setting(
+        150, "Sentences taken from around each class's stand-ins and cues.", low=0
+    )
+
+
+@dataclass(frozen=True)
 class Training(_Group):
     batch_size: int = _setting(65, "Sentences in a batch.", low=1)
     learning_rate: float = _setting(0.001, "Adam's learning rate.", low=0)
@@ -139,6 +174,15 @@ class Beam(_Group):
 @dataclass(frozen=True)
 class Run(_Group):
     seed: int = _setting(1, "Seed of every random choice.", low=0, high=2**31 - 1)
+
+
+@dataclass(frozen=True)
+class Evaluation(_Group):
+    folds: int = _setting(10, "Folds of the cross-validation.", low=2)
+    repeats: int = _setting(1, "Cross-validations to average, with seeds from --seed up.", low=1)
+    extra_examples: int = _setting(
+        4000, "Most examples of other names that the default model also learns from.", low=0
+    )
 
 
 @dataclass(frozen=True)
@@ -172,16 +216,20 @@ class Settings:
     """The settings of a work directory, in groups. No two groups share a setting's name."""
 
     inputs: Inputs = Inputs()
+    reading: Reading = Reading()
     extraction: Extraction = Extraction()
     mt: MtTraining = MtTraining()
     search: Search = Search()
     moses: Moses = Moses()
+    command: Command = Command()
     ribes: Ribes = Ribes()
     embedding: Embedding = Embedding()
     network: Network = Network()
+    objective: Objective = Objective()
     training: Training = Training()
     beam: Beam = Beam()
     run: Run = Run()
+    evaluation: Evaluation = Evaluation()
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """A copy with some settings, named as their flags are, set to other values."""

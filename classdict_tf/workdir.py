@@ -25,11 +25,15 @@ CLASSIFIER = "classifier"
 LOGS = "logs"
 DICTIONARY = "dictionary.tsv"
 SERVING = "serving"
+CACHE = "translations.sqlite"
+EVALUATION = "evaluation"
 
 
 class WorkDir:
-    def __init__(self, root: str | os.PathLike[str]) -> None:
-        self.root = Path(root).expanduser().absolute()
+    def __init__(self, root: str | os.PathLike[str], engine: Any = None) -> None:
+        """`engine` is the caller's own Engine, to use in place of the one that settings name."""
+        self.root, self.engine = Path(root).expanduser().absolute(), engine
+        self.cache = self / CACHE
         self._load()
 
     def __truediv__(self, artefact: str) -> Path:

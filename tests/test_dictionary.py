@@ -1,5 +1,6 @@
 import pytest
 
+from classdict_tf.corpus.occurrences import Attestation
 from classdict_tf.corpus.records import Name, read_names, write_names
 from classdict_tf.dictionary.merging import CORPUS, Verdict, merge, with_verdict
 from classdict_tf.errors import InputError
@@ -8,9 +9,10 @@ from classdict_tf.pipeline.running import run
 from classdict_tf.pipeline.translating import open_translator
 
 
-def rebuild(old, names, predicted="food", **options):
+def rebuild(old, names, predicted="food", source="names.csv", **options):
     verdict = Verdict(predicted, 0.9, "shop", 1, "", "")
-    return [with_verdict(row, verdict) for row in merge(old, names, **options)]
+    rows = merge(old, names, source, **options).rows
+    return [with_verdict(row, verdict, Attestation(0, 0)) for row in rows]
 
 
 def edited(row, en=None, **columns):
@@ -54,7 +56,7 @@ def test_new_names_are_classified_from_japanese_text(work, write, tmp_path):
         "names.csv", "日本語,英語,memo\nぬるぽ,Nurupo,007\nぴよぴよ,Piyo,\n桜旅館,Sakura Inn,\n"
     )
     text = "ぬるぽへのビザが必要ですか。\n来週ぬるぽに帰ります。\nぴよぴよに泊まっています。\n"
-    output = build_dictionary(work, names, tmp_path / "out.csv", write("text", text))
+    output = build_dictionary(work, names, tmp_path / "out.csv", write("text", text)).path
     rows = read_names(output)
     assert [(row.columns["class"], row.columns["sentences"]) for row in rows] == [
         ("country", "2"),
@@ -67,7 +69,7 @@ def test_new_names_are_classified_from_japanese_text(work, write, tmp_path):
 
 
 def test_run_keeps_edits_and_added_names(work, write):
-    path = build_dictionary(work, write("names", "ja,en\nケニア,Kenya\n"))
+    path = build_dictionary(work, write("names", "ja,en\nケニア,Kenya\n")).path
     rows = read_names(path)
     write_names(path, [edited(rows[0], en="the Granvia"), *rows[1:]])
     run(work, ["dictionary"], epochs=1)

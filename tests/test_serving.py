@@ -144,7 +144,9 @@ def test_the_client_batches_under_the_message_limit(address):
 
 
 def test_a_dictionary_through_a_server_equals_the_local_one(address, work, tmp_path):
-    served = build_dictionary(work, output=tmp_path / "d.tsv", connection=Connection(address))
+    served = build_dictionary(
+        work, output=tmp_path / "d.tsv", reclassify=True, connection=Connection(address)
+    ).path
     assert read_names(served) == read_names(work / "dictionary.tsv")
 
 

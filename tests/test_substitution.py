@@ -6,7 +6,8 @@ import re
 import pytest
 
 from classdict_tf.corpus.records import read_classes
-from classdict_tf.dictionary.entries import Dictionary, Entry
+from classdict_tf.dictionary.entries import Entry
+from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.text.english import find_phrase
 from classdict_tf.text.spans import Span
@@ -52,7 +53,7 @@ class Scripted:
 
 def translate(text, engine, classes=CLASSES):
     (result,) = Translator(engine, classes, Dictionary(ENTRIES)).translate([text])
-    return result.text, [method for _, method in result.names]
+    return result.text, [name.method for name in result.names]
 
 
 @pytest.mark.parametrize(
@@ -114,7 +115,7 @@ def test_a_stand_in_that_is_not_clear_gives_way_to_another(answer):
     ("answer", "expected"),
     [
         ("French food.", ("French food.", [Method.ITSELF])),
-        ("Food of the france.", ("Food of France.", [Method.ITSELF])),
+        ("Food of france.", ("Food of France.", [Method.ITSELF])),
         ("Food.", ("France's food.", [Method.STAND_IN])),
     ],
 )

@@ -84,7 +84,9 @@ def test_escaping_round_trips():
 )
 def test_names_match_as_words(text, expected):
     names = ["京都", "京都駅", "タイ", "ガーナ", "のみ", "森", "ミラコスタ", "はなまるうどん"]
-    assert [match.span.of(text) for match in NameMatcher(names).find(text)] == expected
+    assert [
+        match.span.of(text) for match in NameMatcher(map(normalise, names)).find(text)
+    ] == expected
 
 
 def test_a_known_name_is_located_as_a_word_where_possible():

@@ -1,6 +1,7 @@
 """A classifier with all that it needs: word classes, word vectors, encoder and network."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,12 @@ from classdict_tf.arrays import Array
 from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.encoding import Encoder, Tensor
+from classdict_tf.classifier.meaning import Meaning
 from classdict_tf.classifier.network import build_network
 from classdict_tf.files import read_json, write_json
 from classdict_tf.parallel import chunks, map_threads
 from classdict_tf.quiet_tensorflow import tf
-from classdict_tf.settings import Network, Settings, plain_values
+from classdict_tf.settings import Network, Objective, Settings, plain_values
 from classdict_tf.word_classes import WordClass, from_plain, to_plain
 
 INPUTS = [tf.TensorSpec([None], tf.string, name=field) for field in Context._fields]
@@ -27,7 +29,10 @@ class Classifier:
         embeddings: Embeddings,
         settings: Network = Network(),
         seed: int = 1,
+        objective: Objective = Objective(),
     ) -> None:
+        self.objective = objective
+        self.temperature = 1.0  # Calibrates a name's confidence.
         self.classes, self.embeddings, self.settings = classes, embeddings, settings
         self.encoder = Encoder(embeddings.words, settings)
         self.network = build_network(embeddings.vectors, len(classes), settings, seed)
@@ -45,9 +50,23 @@ class Classifier:
         parts = map_threads(lambda batch: run(*as_tensors(batch)).numpy(), chunks(contexts, _BATCH))
         return np.concatenate([np.empty((0, len(self.classes)), np.float32), *parts])
 
+    @cached_property
+    def meaning(self) -> Meaning:
+        return Meaning(self.classes, self.embeddings)
+
+    def meaning_odds(self, names: Sequence[tuple[str, str]]) -> Array:
+        """[names, classes]: what each name's Japanese and English add to the network's log-odds."""
+        if self.settings.model == "paper":
+            return np.zeros((len(names), len(self.classes)))
+        return self.objective.meaning_weight * np.array([self.meaning.log_odds(*n) for n in names])
+
     def save(self, folder: Path) -> None:
         self.embeddings.save(folder)
-        about = {"classes": to_plain(self.classes), "settings": plain_values(self.settings)}
+        about = {
+            "classes": to_plain(self.classes),
+            "settings": plain_values(self.settings, self.objective),
+            "temperature": self.temperature,
+        }
         write_json(folder / "classifier.json", about)
         np.savez(
             folder / "weights.npz", **{w.path: w.numpy() for w in self.network.trainable_weights}
@@ -56,8 +75,14 @@ class Classifier:
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
         about = read_json(folder / "classifier.json")
-        settings = Settings().changed(about["settings"]).network
-        classifier = cls(from_plain(about["classes"]), Embeddings.load(folder), settings)
+        settings = Settings().changed(about["settings"])
+        classifier = cls(
+            from_plain(about["classes"]),
+            Embeddings.load(folder),
+            settings.network,
+            objective=settings.objective,
+        )
+        classifier.temperature = about["temperature"]
         with np.load(folder / "weights.npz") as stored:
             for weight in classifier.network.trainable_weights:
                 weight.assign(stored[weight.path])

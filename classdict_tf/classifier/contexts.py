@@ -1,11 +1,14 @@
 """A name in a sentence, as the classifier reads it."""
 
+import re
 from typing import NamedTuple
 
 from classdict_tf.text.english import without_article
 from classdict_tf.text.japanese import tokenize_around
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
+
+_SPACE_IN_JAPANESE = re.compile("(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 
 
 class Context(NamedTuple):
@@ -21,9 +24,22 @@ class Context(NamedTuple):
         tokens, ((start, end),) = tokenize_around(sentence, [span])
         parts = tokens[:start], tokens[start:end], tokens[end:]
         before, name, after = map(" ".join, parts)
-        return cls(before, name, after, without_article(normalise(english)))
+        return cls(before, name, after, plain_english(english))
 
     @classmethod
     def alone(cls, name: str, english: str) -> "Context":
         """For a name with no sentence."""
         return cls.of(name, Span(0, len(name)), english)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """The name's Japanese and English."""
+        return self.name.replace(" ", ""), self.english
+
+    @property
+    def sentence(self) -> str:
+        return _SPACE_IN_JAPANESE.sub("", f"{self.before} {self.name} {self.after}").strip()
+
+
+def plain_english(english: str) -> str:
+    return without_article(normalise(english))

@@ -1,10 +1,12 @@
 """`classdict build_dictionary`."""
 
+from collections.abc import Iterator, Sequence
+
 from absl import flags
 
 from classdict_tf.cli import options
 from classdict_tf.cli.streams import write_lines
-from classdict_tf.settings import Connection
+from classdict_tf.settings import Connection, Reading
 
 
 def define_flags(values: flags.FlagValues) -> None:
@@ -12,14 +14,46 @@ def define_flags(values: flags.FlagValues) -> None:
     for name, text in {
         "names": "Names to classify: ja, en. Default: the work directory's.",
         "text": "Japanese lines that hold the names. Default: the work directory's.",
-        "output": "The dictionary to write or update, TSV or CSV. Default: the work directory's.",
+        "output": "The dictionary to write or update. Default: the work directory's.",
+        "format": "tsv, csv, tbx or srilm. Default: by the ending of --output.",
     }.items():
-        flags.DEFINE_string(name, None, text, values)
-    options.define_settings(values, Connection)
+        flags.DEFINE_string(name, "", text, values)
+    flags.DEFINE_bool("reclassify", False, "Classify every listed name, not only new ones.", values)
+    flags.DEFINE_integer(
+        "review", 20, "Most lines in each part of the report.", 0, flag_values=values
+    )
+    options.define_settings(values, Reading, Connection)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
     from classdict_tf.pipeline.dictionaries import build_dictionary
 
-    paths = values.work_dir, values.names, values.output, values.text
-    write_lines([str(build_dictionary(*paths, options.group_of(values, Connection)))])
+    build = build_dictionary(
+        *(values.work_dir, values.names, values.output, values.text),
+        format=values.format,
+        reclassify=values.reclassify,
+        encoding=values.encoding,
+        connection=options.group_of(values, Connection),
+    )
+    rows = build.merged.rows
+    changes = [
+        f"{old.ja}: {old.en} ({old.columns.get('class')}) → {rows[index].en} ({rows[index].columns['class']})"
+        for index, old in build.merged.changed.items()
+    ]
+    unsure = [
+        "{confidence}  {ja}  {en}  {class}, or {runner_up}; sentences: {sentences}".format_map(
+            {**row.columns, "ja": row.ja, "en": row.en}
+        )
+        for row in build.least_sure()
+    ]
+    parts = {"Conflicts": build.merged.conflicts, "Changed": changes, "Least sure first": unsure}
+    for title, lines in parts.items():
+        write_lines(_part(title, lines, values.review))
+    write_lines([str(build.path)])
+
+
+def _part(title: str, lines: Sequence[str], most: int) -> Iterator[str]:
+    if lines:
+        more = f"; --review={len(lines)} shows all" if len(lines) > most else ""
+        yield f"{title} ({len(lines)}{more}):"
+        yield from (f"  {line}" for line in lines[:most])

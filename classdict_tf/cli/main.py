@@ -21,12 +21,18 @@ _COMMANDS = {
     "embed": ("stage", "Train word2vec, or take in your own vectors."),
     "train": ("stage", "Train the classifier."),
     "export": ("stage", "Write the classifier as a SavedModel."),
+    "evaluate": ("evaluate", "Rerun the paper's experiment: does a dictionary help this engine?"),
     "build_dictionary": ("build_dictionary", "Give each name a class, and add it to a dictionary."),
     "translate": ("translate", "Translate Japanese lines from stdin, with a dictionary."),
+    "preview": ("preview", "Show an entry in a few sentences, under its best classes."),
+    "compare": ("compare", "Show the lines of stdin that a new dictionary translates otherwise."),
     "serve": ("serve", "Serve the exported classifier over gRPC, as TF Serving does."),
     "predict": ("predict", "Classify lines of sentence, name and English through a server."),
     "decode": ("decode", "Decode tokenised lines from stdin with a moses.ini."),
     "ribes": ("ribes", "Score tokenised translations by RIBES."),
+    "word_train": ("word_train", "Learn to choose ambiguous words' English, from a memory."),
+    "word_translate": ("word_translate", "Choose the English of a word in its sentence."),
+    "word_evaluate": ("word_evaluate", "Measure the accuracy of word translation."),
 }
 _FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 
@@ -49,6 +55,8 @@ def run_command(arguments: list[str]) -> int:
     command = importlib.import_module(f"{__package__}.{module}")
     values = flags.FlagValues()  # Not the global ones, which libraries add theirs to.
     command.define_flags(values)
+    if "encoding" in values:  # It reads users' tables.
+        flags.DEFINE_bool("list_skipped", False, "List each row of a file that is skipped.", values)
     if {"--help", "-h", "--helpfull"} & set(arguments):
         print(f"Usage: classdict {name} [flags]\n\n{summary}\n\n{describe_flags(values)}")
         return 0
@@ -58,7 +66,9 @@ def run_command(arguments: list[str]) -> int:
     except flags.Error as error:
         return _fail(f"{str(error).rstrip('.')}; see `classdict {name} --help`", _MISUSED)
 
-    _log_to_stderr()
+    _log_to_stderr(
+        logging.DEBUG if "list_skipped" in values and values.list_skipped else logging.INFO
+    )
     try:
         command.main(name, values)
         sys.stdout.flush()
@@ -88,10 +98,10 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
-def _log_to_stderr() -> None:
+def _log_to_stderr(level: int) -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # Its errors reach the user as exceptions.
     logger = logging.getLogger("classdict_tf")
     logger.handlers = [logging.StreamHandler()]
-    logger.setLevel(logging.INFO)
+    logger.setLevel(level)
     logger.propagate = False
     library_logging.set_verbosity(library_logging.ERROR)

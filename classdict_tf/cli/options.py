@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from absl import flags
 
-from classdict_tf.settings import Settings
+from classdict_tf.settings import Command, Moses, Search, Settings
 
 _Group = TypeVar("_Group")
 _DEFINE: dict[type, Any] = {
@@ -46,6 +46,19 @@ def define_threads(values: flags.FlagValues) -> None:
     flags.DEFINE_integer(
         "threads", 0, "Threads to translate and align with; 0 for all cores.", 0, flag_values=values
     )
+
+
+def define_translation(values: flags.FlagValues) -> None:
+    """The flags of a command that translates with a work directory's engine and a dictionary."""
+    define_work_dir(values)
+    text = "The dictionary to use; empty for none. Default: the work directory's."
+    flags.DEFINE_string("dictionary", None, text, values)
+    define_threads(values)
+    define_settings(values, Search, Moses, Command)
+
+
+def chosen_dictionary(values: flags.FlagValues) -> str | bool:
+    return values.dictionary or values.dictionary is None
 
 
 def describe_flags(values: flags.FlagValues) -> str:

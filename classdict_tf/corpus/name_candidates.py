@@ -1,5 +1,6 @@
 """Within one sentence pair: the English names, and the Japanese words that each translates."""
 
+import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -89,7 +90,11 @@ def _best(
     anchors: set[int],
 ) -> Candidate | None:
     candidates = []
-    for span in _spans_around(japanese, anchors):
+    spans = _spans_around(japanese, anchors)
+    if spans:  # No other link can matter.
+        low, high = spans[0].start, max(span.end for span in spans)
+        links = [(s, t) for s, t in links if low <= s <= high or run.start <= t <= run.end]
+    for span in spans:
         heads = HEADS.get(japanese[span.end - 1].surface, ())
         follows = "".join(english[run.end : run.end + 1])
         target = Span(run.start, run.end + (follows in heads))  # "the Ouchi clan"
@@ -148,6 +153,7 @@ def _spans_around(words: Sequence[Morpheme], anchors: set[int]) -> list[Span]:
     return sorted(spans)
 
 
+@functools.lru_cache(maxsize=1 << 17)
 def _is_nominal(word: Morpheme) -> bool:
     if not word.surface[0].isalnum():
         return False

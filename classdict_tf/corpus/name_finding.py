@@ -128,7 +128,9 @@ def _is_name(evidence: _Evidence, share: float) -> bool:
         return False
     if evidence.sound >= 0.85:
         return score >= 0.9
-    if evidence.sound >= 0.65 and proper:
+    # Kanji that were seen once, and sound only roughly right, are often a name cut short.
+    is_doubtful = evidence.votes == 1 and evidence.sound < 0.8 and len(words) > 1
+    if evidence.sound >= 0.65 and proper and not is_doubtful:
         return score >= 1.0 and share >= 0.3
     needed = 2 if proper else 3
     return (

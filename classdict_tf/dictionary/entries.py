@@ -1,21 +1,17 @@
-"""A dictionary's entries, and where a sentence mentions them."""
+"""One entry of a dictionary, and what a row of its file means."""
 
-import logging
-from collections.abc import Iterable, Sequence
+import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
-from classdict_tf.corpus.records import read_names
-from classdict_tf.dictionary.merging import is_extracted
-from classdict_tf.errors import InputError
-from classdict_tf.text.matching import NameMatcher
-from classdict_tf.text.normalising import normalise
+from classdict_tf.corpus.records import Name
+from classdict_tf.dictionary.merging import has_edited_class, is_forced
 from classdict_tf.text.spans import Span
-from classdict_tf.word_classes import WordClass
 
-_FAMILIAR_SENTENCES = 20
-_log = logging.getLogger(__name__)
+_FAMILIAR_SENTENCES = 12  # That translate a name as its entry does.
+_DISPUTING_SENTENCES = 3
+_DISPUTED_SHARE = 0.5
+_GLOSS = re.compile(r"(?<=\S) \([a-z].* .*\)$")
 
 
 @dataclass(frozen=True)
@@ -24,7 +20,27 @@ class Entry:
     en: str  # With its article, if it takes one: "the Louvre".
     word_class: str
     form: str = ""  # Selects a stand-in: male, female or plural.
-    is_familiar: bool = False  # The engine probably knows it, and so gets the first try.
+    share: float = 0.0  # Of the corpus's sentences with this Japanese, those with this English.
+    is_familiar: bool = False  # The engine has seen it often enough to need no stand-in.
+    is_disputed: bool = False  # The corpus mostly translates this Japanese in other ways.
+
+    @classmethod
+    def of(cls, row: Name) -> "Entry":
+        cells = row.columns
+        sentences, share = (
+            _number(cells.get("corpus_sentences")),
+            _number(cells.get("corpus_share")),
+        )
+        is_disputed = sentences >= _DISPUTING_SENTENCES and share < _DISPUTED_SHARE
+        return cls(
+            row.ja,
+            running_english(row),
+            cells["class"],
+            cells.get("form", ""),
+            share,
+            is_familiar=sentences * share >= _FAMILIAR_SENTENCES and not has_edited_class(row),
+            is_disputed=is_disputed and not is_forced(row),
+        )
 
 
 class Mention(NamedTuple):
@@ -32,38 +48,13 @@ class Mention(NamedTuple):
     entry: Entry
 
 
-class Dictionary:
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
-        """Of several entries with one spelling, the first is used."""
-        self._entries: dict[str, Entry] = {}
-        hidden = [e.ja for e in entries if self._entries.setdefault(normalise(e.ja), e) != e]
-        if hidden:
-            _log.warning(
-                "The first of several entries is used for %d spellings, such as %s",
-                len(set(hidden)),
-                hidden[0],
-            )
-        self._matcher = NameMatcher(self._entries)
+def running_english(name: Name) -> str:
+    """The English for a sentence, without a closing gloss: "Sasumata (a forked weapon)"."""
+    return name.en if name.ja.endswith((")", "）")) else _GLOSS.sub("", name.en)
 
-    @classmethod
-    def read(cls, path: Path, classes: Sequence[WordClass]) -> "Dictionary":
-        """Leaves out the rows whose `enabled` column says no."""
-        known = {word_class.name for word_class in classes}
-        entries = []
-        for name in read_names(path, classes, skip_faulty=False):
-            if name.columns.get("enabled", "").lower() in ("no", "false", "0"):
-                continue
-            if name.columns.get("class") not in known:
-                raise InputError(
-                    path, f"{name.ja} has no current class; run `classdict build_dictionary`"
-                )
-            count = name.columns.get("sentences", "")
-            is_frequent = count.isdecimal() and int(count) >= _FAMILIAR_SENTENCES
-            word_class, form = name.columns["class"], name.columns.get("form", "")
-            entries.append(
-                Entry(name.ja, name.en, word_class, form, is_frequent and is_extracted(name))
-            )
-        return cls(entries)
 
-    def mentions(self, text: str) -> list[Mention]:
-        return [Mention(span, self._entries[name]) for span, name in self._matcher.find(text)]
+def _number(cell: str | None) -> float:
+    try:
+        return float((cell or "0").replace(",", "."))  # Excel writes the locale's decimal mark.
+    except ValueError:
+        return 0.0

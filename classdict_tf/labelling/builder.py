@@ -68,6 +68,7 @@ class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  #
             "scores": (np.float32, "Each class's RIBES; 0 where the name was lost."),
             "overlaps": (np.float32, "Each class's F1 over words and pairs of words."),
             "lost": (np.bool_, "Whether each class's hypothesis lost the name."),
+            "retried": (np.bool_, "Whether the engine lost each class's first stand-in."),
         }
         described = {
             "sentence": features.Text(doc="The Japanese sentence."),

@@ -15,8 +15,8 @@ from classdict_tf.metrics.ribes import ribes
 from classdict_tf.parallel import chunks, map_threads
 from classdict_tf.settings import Ribes
 from classdict_tf.text.english import scoring_tokens
-from classdict_tf.translation.engine import Engine
-from classdict_tf.translation.substitution import ClassTranslator, Request, Result
+from classdict_tf.translation.engine import Engine, batch_size
+from classdict_tf.translation.substitution import ClassTranslator, Method, Request, Result
 from classdict_tf.word_classes import WordClass
 
 EXAMPLES_PER_JOB = 16
@@ -32,7 +32,13 @@ class Labelled(NamedTuple):
     scores: list[float]  # RIBES; 0 where the name was lost.
     overlaps: list[float]  # Content, by metrics.overlap; 0 where the name was lost.
     lost: list[bool]
+    retried: list[bool]  # The class's first stand-in could not be found in its translation.
     hypotheses: list[str]
+
+
+def request(example: Example, word_class: str) -> Request:
+    entry = Entry(example.name_ja, example.name_en, word_class)
+    return Request(example.ja, [Mention(example.span, entry)])
 
 
 class Labeller:
@@ -45,24 +51,26 @@ class Labeller:
 
     def label_all(self, examples: Sequence[Example]) -> Iterator[Labelled | None]:
         """As `label`, on as many threads as the engine allows."""
-        jobs = chunks(examples, EXAMPLES_PER_JOB)
-        for part in map_threads(self.label, jobs, self._translator.engine.threads):
-            yield from part
+        return map(_unless_lost, self.judge_all(examples))
 
     def label(self, examples: Sequence[Example]) -> list[Labelled | None]:
         """None for an example whose name was lost under every class."""
-        requests = [
-            Request(e.ja, [Mention(e.span, Entry(e.name_ja, e.name_en, word_class))])
-            for e in examples
-            for word_class in self._classes
-        ]
+        return list(map(_unless_lost, self._judge_job(examples)))
+
+    def judge_all(self, examples: Sequence[Example]) -> Iterator[Labelled]:
+        """Keeps the examples whose name was lost under every class too. Their label is arbitrary."""
+        engine, width = self._translator.engine, len(self._classes)
+        jobs = chunks(examples, max(batch_size(engine, EXAMPLES_PER_JOB * width) // width, 1))
+        for part in map_threads(self._judge_job, jobs, engine.threads):
+            yield from part
+
+    def _judge_job(self, examples: Sequence[Example]) -> list[Labelled]:
+        requests = [request(e, word_class) for e in examples for word_class in self._classes]
         groups = chunks(self._translator.translate(requests), len(self._classes))
         return list(map(self._judge, examples, groups))
 
-    def _judge(self, example: Example, results: list[Result]) -> Labelled | None:
+    def _judge(self, example: Example, results: list[Result]) -> Labelled:
         lost = [result.lost_a_name for result in results]
-        if all(lost):
-            return None
         reference = scoring_tokens(example.en)
         measured = {}
         for text in {result.text for result in results}:
@@ -72,9 +80,17 @@ class Labeller:
         scores, overlaps = map(list, zip(*pairs, strict=True))
         best = [not gone and s >= max(scores) - _TIE for s, gone in zip(scores, lost, strict=True)]
         # The draw depends on the classes' names, not on their order.
-        tied = sorted(name for name, ties in zip(self._classes, best, strict=True) if ties)
+        tied = (
+            sorted(name for name, ties in zip(self._classes, best, strict=True) if ties)
+            or self._classes
+        )
         winner = tied[int(fingerprint(self._seed, example.ja, example.span), 16) % len(tied)]
         hypotheses = [result.text for result in results]
+        retried = [result.names[0].method is not Method.STAND_IN for result in results]
         return Labelled(
-            example, self._classes.index(winner), best, scores, overlaps, lost, hypotheses
+            example, self._classes.index(winner), best, scores, overlaps, lost, retried, hypotheses
         )
+
+
+def _unless_lost(labelled: Labelled) -> Labelled | None:
+    return None if all(labelled.lost) else labelled

@@ -1,25 +1,52 @@
 """Building a dictionary with a work directory's classifier."""
 
+import codecs
 import logging
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 from classdict_tf import workdir
+from classdict_tf.corpus.occurrences import attest
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.corpus.records import read_names, write_names
+from classdict_tf.corpus.records import Name, read_names, write_names
 from classdict_tf.dictionary import merging
-from classdict_tf.errors import InputError
-from classdict_tf.files import read_lines
+from classdict_tf.dictionary.entries import running_english
+from classdict_tf.dictionary.formats import FORMATS, write_format
+from classdict_tf.errors import ClassdictError, InputError
+from classdict_tf.files import open_bytes, read_lines
 from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
 from classdict_tf.settings import Connection
-from classdict_tf.text.normalising import normalise
+from classdict_tf.text.matching import holding_any
+from classdict_tf.text.sentences import Sentences
 from classdict_tf.workdir import WorkDir
 
 PathLike = str | os.PathLike[str]
+# The formats that are not read back, and how a file that was written in each one starts.
+_EXPORTS = {
+    "tbx": re.compile(b"dictionary from classdict"),
+    "srilm": re.compile(rb"\A\S+ [-.\de]+ \S"),
+}
 _log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Build:
+    """What one build did."""
+
+    path: Path
+    merged: merging.Merged
+    classified: Sequence[int]  # Indices into `merged.rows`.
+
+    def least_sure(self) -> list[Name]:
+        """The entries that were classified now, and that no person has given a class."""
+        rows = (self.merged.rows[index] for index in self.classified)
+        unsettled = (row for row in rows if not merging.persons_class(row))
+        return sorted(unsettled, key=lambda row: row.columns["confidence"])
 
 
 def build_dictionary(
@@ -27,77 +54,148 @@ def build_dictionary(
     names: PathLike | None = None,
     output: PathLike | None = None,
     text: PathLike | None = None,
+    *,
+    format: str = "",
+    reclassify: bool = False,
+    encoding: str = "",
     connection: Connection = Connection(),
-) -> Path:
-    """Classifies `names` from their sentences in `text`, and adds them to the dictionary `output`.
+) -> Build:
+    """Classifies the new ones of `names` from their sentences in `text`, and adds them to `output`.
 
-    `names` and `text` default to the work directory's, and `output` to its dictionary.tsv. If
-    `connection` names a server, the sentences are classified there.
+    `names` and `text` default to the work directory's, and `output` to its dictionary.tsv. TBX and
+    SRILM files are written afresh, by default from that dictionary. If `connection` names a
+    server, the sentences are classified there.
     """
     work = WorkDir(work_dir)
     work.require("train", "train")
     own = work / workdir.DICTIONARY
     path = Path(output).expanduser() if output else own
+    format = format or ("tbx" if path.suffix.lower() == ".tbx" else "")
+    if format not in ("", *FORMATS):
+        raise ClassdictError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
+    if format in _EXPORTS and (
+        path.resolve() == own.resolve()
+        or _state(path)
+        and not _EXPORTS[format].search(_start(path))
+    ):
+        raise InputError(path, f"is no {format} file of classdict's; choose another --output")
+    if not names and own.exists() and (format in _EXPORTS or not path.exists()):
+        names = own
+    given = {key: file for key, file in {"names": names, "text": text}.items() if file}
     with ExitStack() as stack:
         if path.resolve() == own.resolve():
             stack.enter_context(work.locked())
             work.claim([workdir.DICTIONARY])
-        given = {"names": names, "text": text}
-        work.settings = work.settings.changed({key: file for key, file in given.items() if file})
-        update_dictionary(work, path, connection=connection)
-    return path
+        work.settings = work.settings.changed(
+            {**given, "encoding": encoding} if given or encoding else {}
+        )
+        return update_dictionary(work, path, format, reclassify, connection=connection)
 
 
 def update_dictionary(
     work: WorkDir,
     output: Path,
+    format: str = "",
+    reclassify: bool = False,
     replace_extracted: bool = False,
     connection: Connection = Connection(),
-) -> None:
+) -> Build:
     """With `replace_extracted`, untouched rows from an earlier extraction are dropped."""
     inputs, classes = work.settings.inputs, stored_classes(work)
     source = inputs.names or work / workdir.NAMES
-    names = read_names(source, classes)
+    names = read_names(
+        source, classes, encoding=work.settings.reading.encoding if inputs.names else ""
+    )
     if not names:
         raise InputError(source, "has no names")
-    old = (
-        read_names(output, classes, skip_faulty=False)
-        if output.exists() and output.stat().st_size
-        else []
-    )
+    state = _state(output)
+    old = read_names(output, classes, skip_faulty=False) if state and format not in _EXPORTS else []
     if old and "predicted_class" not in old[0].columns and not output.samefile(source):
         raise InputError(output, "exists and is no dictionary; choose another --output")
     is_users = inputs.names and inputs.names != SAMPLE_SETTINGS["names"]
-    rows = merging.merge(old, names, "names" if is_users else merging.CORPUS, replace_extracted)
-
-    from classdict_tf.classifier.classifier import Classifier  # Seconds, so after the checks.
-    from classdict_tf.classifier.verdicts import classify_names
+    merged = merging.merge(
+        old, names, source.name if is_users else merging.CORPUS, replace_extracted
+    )
 
     # A name that is not listed now may have no sentence in this text, so it keeps its verdict.
-    listed, known = {normalise(name.ja) for name in names}, {c.name for c in classes}
-    due = [
-        index
-        for index, row in enumerate(rows)
-        if normalise(row.ja) in listed or row.columns.get("predicted_class") not in known
-    ]
-    text: Iterable[str]
-    if inputs.text:
-        text = read_lines(inputs.text)
+    rows, known = merged.rows, {word_class.name for word_class in classes}
+    due = {i for i, row in enumerate(rows) if row.columns.get("predicted_class") not in known}
+    due |= {index for index, before in merged.changed.items() if before.en != rows[index].en}
+    classified = sorted(due.union(merged.listed if reclassify else ()))
+    if classified:
+        _classify(work, rows, classified, connection)
+    if _state(output) != state:
+        raise InputError(output, "was saved by someone else during the build; build it again")
+    _write(output, rows, format)
+    _log.info(
+        "  %d entries: %d added, %d changed, %d listed ones unchanged, %d repeats skipped",
+        *(len(rows), len(merged.added), len(merged.changed)),
+        *(len(merged.listed) - len(merged.added) - len(merged.changed), merged.repeated),
+    )
+    return Build(output, merged, classified)
+
+
+def japanese_text(work: WorkDir) -> Iterable[str]:
+    """The lines of --text, or else the corpus's distinct Japanese sentences."""
+    if work.settings.inputs.text:
+        return read_lines(work.settings.inputs.text, work.settings.reading.encoding)
+    return dict.fromkeys(pair.ja for pair in ParallelCorpus.load(work / workdir.TOKENS).pairs)
+
+
+def _state(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does. None if it is missing or empty."""
+    found = path.stat() if path.exists() else None
+    return (found.st_size, found.st_mtime_ns) if found and found.st_size else None
+
+
+def _start(path: Path) -> bytes:
+    with open_bytes(path) as stream:
+        return stream.read(1000)
+
+
+def _write(path: Path, rows: Sequence[Name], format: str) -> None:
+    """With no format, a TSV file that was made for Excel stays so."""
+    rows = [Name(r.ja, r.en, {**dict.fromkeys(merging.COLUMNS, ""), **r.columns}) for r in rows]
+    if (
+        not format
+        and path.suffix == ".tsv"
+        and _state(path)
+        and _start(path).startswith(codecs.BOM_UTF8)
+    ):
+        format = "tsv"
+    if format:
+        write_format(path, rows, format)
     else:
-        text = dict.fromkeys(pair.ja for pair in ParallelCorpus.load(work / workdir.TOKENS).pairs)
-    classifier = Classifier.load(work / workdir.CLASSIFIER)
+        write_names(path, rows)
+
+
+def _classify(work: WorkDir, rows: list[Name], due: Sequence[int], connection: Connection) -> None:
+    from classdict_tf.classifier.sightings import gather_sightings
+
+    names = [rows[index] for index in due]
+    spellings = [name.ja for name in names]
+    longer = holding_any(spellings, (row.ja for row in rows))
+    sightings = gather_sightings(spellings, japanese_text(work), longer)
+    ja, en = (Sentences.load(work / workdir.TOKENS / side) for side in ("ja", "en"))
+    attestations = attest(ja, en, [(name.ja, running_english(name)) for name in names], longer)
+
+    from classdict_tf.classifier.classifier import Classifier  # Seconds, so after the reading.
+    from classdict_tf.classifier.verdicts import classify_names
+
+    classifier, predict = Classifier.load(work / workdir.CLASSIFIER), None
     with ExitStack() as stack:
-        predict = None
         if connection.server:
             from classdict_tf.serving.client import Client
 
             client = stack.enter_context(Client(connection))
-            predict = client.predictor([c.name for c in classes], classifier.settings.model)
-        verdicts = classify_names(classifier, [rows[index] for index in due], text, predict)
-    for index, verdict in zip(due, verdicts, strict=True):
-        rows[index] = merging.with_verdict(rows[index], verdict)
-    write_names(output, rows, merging.COLUMNS)
-    unseen = sum(not verdict.sentences for verdict in verdicts)
+            predict = client.predictor(
+                [c.name for c in classifier.classes], classifier.settings.model
+            )
+        verdicts = classify_names(classifier, names, sightings, predict)
+        for index, verdict, attestation in zip(due, verdicts, attestations, strict=True):
+            rows[index] = merging.with_verdict(rows[index], verdict, attestation)
     _log.info(
-        "  %d entries: %d classified now, %d of them with no sentence", len(rows), len(due), unseen
+        "  %d names classified, %d of them with no sentence",
+        len(due),
+        sum(not s.count for s in sightings),
     )

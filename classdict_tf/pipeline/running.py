@@ -1,7 +1,10 @@
 """Bringing stages up to date."""
 
+import dataclasses
+import functools
 import logging
 import os
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -14,7 +17,8 @@ from classdict_tf.errors import InputError
 from classdict_tf.files import SCRATCH_PREFIX, file_fingerprint, fingerprint, replacing
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
 from classdict_tf.pipeline.stages import Stage, stages
-from classdict_tf.pipeline.steps import Step
+from classdict_tf.pipeline.steps import Step, given_classes
+from classdict_tf.translation.engine import Engine
 from classdict_tf.workdir import WorkDir
 
 EVERYTHING = ("dictionary", "export")
@@ -25,41 +29,64 @@ def run(
     work_dir: str | os.PathLike[str],
     targets: Sequence[str] = EVERYTHING,
     threads: int = 0,
+    engine: Engine | None = None,
     **settings: Any,
 ) -> WorkDir:
     """Runs the target stages and any earlier ones, where their results are missing or stale.
 
     `settings` are named as their flags are, and the work directory remembers them. With neither
-    `corpus` nor `examples`, now or earlier, the sample is used.
+    `corpus` nor `examples`, now or earlier, the sample is used. `engine` is your own, to label with.
     """
-    work = WorkDir(work_dir)
+    work = WorkDir(work_dir, engine)
     with work.locked():
-        _apply(work, settings)
-        plan = stages(work)
-        order = list(
-            dict.fromkeys(name for target in targets for name in _with_sources(plan, target))
-        )
-        _check_inputs(work, [plan[name] for name in order])
-        work.claim(artefact for name in order for artefact in plan[name].artefacts)
-        for name in order:
-            key = stage_key(work, plan[name])
-            if work.key_of(name) != key or not all(
-                (work / a).exists() for a in plan[name].artefacts
-            ):
-                _run_stage(work, name, plan[name], key, threads)
-            elif name in targets:
-                _log.info("%s: up to date", name)
-        work.remember_settings()
+        apply_settings(work, settings)
+        run_stages(work, stages(work), targets, threads)
     return work
 
 
-def stage_key(work: WorkDir, stage: Stage) -> str:
+def run_stages(
+    work: WorkDir,
+    plan: dict[str, Stage],
+    targets: Sequence[str],
+    threads: int,
+    donor: WorkDir | None = None,
+) -> None:
+    """The caller holds the lock. A result that `donor` has already is copied from there."""
+    order = list(dict.fromkeys(name for target in targets for name in _with_sources(plan, target)))
+    _check_inputs(work, [plan[name] for name in order])
+    probed = {name: probe(work) for name in order if (probe := plan[name].probe)}  # Fails early.
+    work.claim(artefact for name in order for artefact in plan[name].artefacts)
+    for name in order:
+        stage = plan[name]
+        key = stage_key(work, stage, probed.get(name))
+        if not _has_result(work, name, stage, key):
+            if donor and _has_result(donor, name, stage, key):
+                stage = dataclasses.replace(stage, step=functools.partial(_copy, donor, stage))
+            _run_stage(work, name, stage, key, threads)
+        elif name in targets:
+            _log.info("%s: up to date", name)
+    work.remember_settings()
+
+
+def _has_result(work: WorkDir, name: str, stage: Stage, key: str) -> bool:
+    return work.key_of(name) == key and all((work / a).exists() for a in stage.artefacts)
+
+
+def _copy(donor: WorkDir, stage: Stage, step: Step) -> None:
+    for artefact in stage.artefacts:
+        copy = shutil.copytree if (donor / artefact).is_dir() else shutil.copyfile
+        copy(donor / artefact, step.out / artefact)
+
+
+def stage_key(work: WorkDir, stage: Stage, probed: str | None = None) -> str:
     """Fingerprints all that a stage's result depends on. Its sources must be up to date."""
     files = [path and file_fingerprint(path) for path in stage.files]
+    if stage.probe:
+        files.append(probed or stage.probe(work))
     return fingerprint(stage.revision, list(map(work.key_of, stage.sources)), files, stage.values)
 
 
-def _apply(work: WorkDir, changes: dict[str, Any]) -> None:
+def apply_settings(work: WorkDir, changes: dict[str, Any]) -> None:
     """The sample's files are defaults only for as long as the corpus is the sample's."""
     inputs = vars(work.settings.inputs)
     own = {key: None for key, path in SAMPLE_SETTINGS.items() if inputs[key] == path}
@@ -71,6 +98,8 @@ def _apply(work: WorkDir, changes: dict[str, Any]) -> None:
         settings = settings.changed(unset)
         if not own:
             _log.info("No --corpus: using the sample, a model-written travel phrasebook.")
+    if "corpus" in changes and "corpus_en" not in changes:  # It belonged to the earlier corpus.
+        settings = settings.changed({"corpus_en": None})
     work.settings = settings
 
 
@@ -99,7 +128,7 @@ def _check_inputs(work: WorkDir, planned: list[Stage]) -> None:
             )
     if inputs.names and inputs.names in read:
         records.read_names(
-            inputs.names, records.read_classes(inputs.classes or records.DEFAULT_CLASSES)
+            inputs.names, given_classes(work), encoding=work.settings.reading.encoding
         )
 
 

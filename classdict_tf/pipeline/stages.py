@@ -8,7 +8,12 @@ from typing import Any
 from classdict_tf import workdir
 from classdict_tf.corpus.records import DEFAULT_CLASSES
 from classdict_tf.pipeline import steps
-from classdict_tf.pipeline.engines import engine_stages
+from classdict_tf.pipeline.engines import (
+    black_box_identity,
+    engine_stages,
+    is_black_box,
+    trains_engine,
+)
 from classdict_tf.settings import plain_values
 from classdict_tf.text.japanese import TOKENIZER
 from classdict_tf.translation.moses_paths import model_files
@@ -22,6 +27,7 @@ class Stage:
     sources: Sequence[str] = ()  # Earlier stages.
     files: Sequence[Path | None] = ()  # Whose content it reads.
     values: dict[str, Any] = field(default_factory=dict)  # Settings.
+    probe: Callable[[WorkDir], str] | None = None  # Identifies what has no file to fingerprint.
     revision: int = 1  # Goes up when the same inputs start to give another result.
 
 
@@ -38,18 +44,34 @@ def stages(work: WorkDir) -> dict[str, Stage]:
         "tokenizer": moses.moses_tokenizer,
         "casing": moses.moses_casing,
     }
-    finding = {**plain_values(s.extraction, s.run), "withheld": not moses.moses_ini}
+    if is_black_box(work):
+        engine_files, engine_values = [], {}
+    finding = {**plain_values(s.extraction, s.run), "withheld": trains_engine(work)}
+
+    def read(*paths: Path | None) -> dict[str, Any]:
+        return plain_values(s.reading) if any(paths) and s.reading.encoding else {}
+
     return {
         "classes": Stage(
-            steps.classes, [workdir.CLASSES], files=[inputs.classes or DEFAULT_CLASSES]
+            steps.classes,
+            [workdir.CLASSES],
+            [],
+            [inputs.classes or DEFAULT_CLASSES],
+            read(inputs.classes),
         ),
-        "tokenize": Stage(steps.tokenize, [workdir.TOKENS], [], [corpus], {"by": TOKENIZER}),
+        "tokenize": Stage(
+            steps.tokenize,
+            [workdir.TOKENS],
+            [],
+            [corpus, inputs.corpus_en],
+            {"by": TOKENIZER, **read(corpus)},
+        ),
         "extract": Stage(
             steps.extract,
             [workdir.EXAMPLES, workdir.NAMES],
             [] if inputs.examples else ["tokenize"],
             [inputs.examples, None if inputs.examples else inputs.known_names],
-            {} if inputs.examples else finding,
+            {**({} if inputs.examples else finding), **read(inputs.examples, inputs.known_names)},
         ),
         "train_mt": Stage(
             steps.train_mt,
@@ -61,28 +83,30 @@ def stages(work: WorkDir) -> dict[str, Stage]:
         "label": Stage(
             steps.label,
             [workdir.LABELS],
-            ["classes", "extract", *engine_stages(s)],
+            ["classes", "extract", *engine_stages(work)],
             [examples, *engine_files],
             {**engine_values, **plain_values(s.ribes, s.run)},
+            black_box_identity if is_black_box(work) else None,
         ),
         "embed": Stage(
             steps.embed,
             [workdir.EMBEDDINGS],
             [] if own_text else ["tokenize"],
             [inputs.vectors, None if inputs.vectors else inputs.embedding_text],
-            {**plain_values(s.embedding, s.run), "by": TOKENIZER},
+            {**plain_values(s.embedding, s.run), "by": TOKENIZER, **read(inputs.embedding_text)},
         ),
         "train": Stage(
             steps.train,
             [workdir.CLASSIFIER],
-            ["classes", "label", "embed"],
-            values=plain_values(s.network, s.training, s.run),
+            ["classes", "tokenize", "label", "embed"],
+            values=plain_values(s.network, s.objective, s.training, s.run),
         ),
         "dictionary": Stage(
             steps.dictionary,
             [workdir.DICTIONARY],
-            ["train", "extract", *([] if inputs.text else ["tokenize"])],
+            ["train", "extract", "tokenize"],
             [inputs.names or work / workdir.NAMES, inputs.text],
+            read(inputs.names, inputs.text),
         ),
         "export": Stage(steps.export, [workdir.SERVING], ["train"]),
     }

@@ -14,16 +14,17 @@ from typing import TYPE_CHECKING
 
 from classdict_tf import workdir
 from classdict_tf.corpus import records
+from classdict_tf.corpus.cues import with_cues
 from classdict_tf.corpus.examples import choose_examples, find_usage
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.errors import ClassdictError
 from classdict_tf.files import read_lines, write_json
 from classdict_tf.labelling.scoring import Labeller
 from classdict_tf.parallel import progress
-from classdict_tf.pipeline.engines import open_engine, stored_classes
+from classdict_tf.pipeline.engines import open_engine, stored_classes, trains_engine
 from classdict_tf.text.japanese import tokenize as tokenize_japanese
 from classdict_tf.text.sentences import Sentences
-from classdict_tf.word_classes import to_plain
+from classdict_tf.word_classes import WordClass, to_plain
 from classdict_tf.workdir import WorkDir
 
 if TYPE_CHECKING:
@@ -37,38 +38,43 @@ class Step:
 
     def __init__(self, work: WorkDir, out: Path, key: str, threads: int) -> None:
         self.work, self.out, self.key, self.threads = work, out, key, threads
-        self.settings, self.inputs, self.seed = (
-            work.settings,
-            work.settings.inputs,
-            work.settings.run.seed,
-        )
+        self.settings, self.inputs = work.settings, work.settings.inputs
+        self.seed, self.encoding = work.settings.run.seed, work.settings.reading.encoding
 
     def corpus(self) -> ParallelCorpus:
         return ParallelCorpus.load(self.work / workdir.TOKENS)
 
 
+def given_classes(work: WorkDir) -> list[WordClass]:
+    path = work.settings.inputs.classes
+    return (
+        records.read_classes(path, work.settings.reading.encoding)
+        if path
+        else records.read_classes()
+    )
+
+
 def classes(step: Step) -> None:
-    found = records.read_classes(step.inputs.classes or records.DEFAULT_CLASSES)
-    write_json(step.out / workdir.CLASSES, to_plain(found))
+    write_json(step.out / workdir.CLASSES, to_plain(with_cues(given_classes(step.work))))
 
 
 def tokenize(step: Step) -> None:
     path = step.inputs.corpus or step.inputs.examples  # Examples are a small corpus too.
     assert path
-    pairs = records.read_pairs(path)
+    pairs = records.read_pairs(path, step.inputs.corpus_en, step.encoding)
     ParallelCorpus.of(pairs).save(step.out / workdir.TOKENS)
     _log.info("  %d sentence pairs", len(pairs))
 
 
 def extract(step: Step) -> None:
     if step.inputs.examples:
-        examples = records.read_examples(step.inputs.examples)
+        examples = records.read_examples(step.inputs.examples, step.encoding)
         usual = Counter((example.name_ja, example.name_en) for example in examples).most_common()
         names = list({ja: records.Name(ja, en) for (ja, en), _ in reversed(usual)}.values())[::-1]
     else:
         corpus, longest = step.corpus(), step.settings.extraction.max_example_length
         if step.inputs.known_names:
-            known = records.read_names(step.inputs.known_names)
+            known = records.read_names(step.inputs.known_names, encoding=step.encoding)
             usages = [usage for usage in find_usage(corpus, known, longest) if usage.translated]
         else:
             from classdict_tf.corpus.name_finding import find_names
@@ -76,9 +82,9 @@ def extract(step: Step) -> None:
             found = find_names(corpus, step.seed, step.threads)
             usages = [usage for usage in find_usage(corpus, found, longest) if usage.is_usual]
         # Examples are withheld from the built-in engine, which needs most of the corpus itself.
-        most = len(corpus.pairs) // (1 if step.settings.moses.moses_ini else 3)
+        most = len(corpus.pairs) // (3 if trains_engine(step.work) else 1)
         examples = choose_examples(usages, step.settings.extraction, most, step.seed)
-        names = [usage.name for usage in usages]
+        names = [usage.name for usage in sorted(usages, key=lambda usage: -usage.translated)]
     records.write_examples(step.out / workdir.EXAMPLES, examples)
     records.write_names(step.out / workdir.NAMES, names)
     _log.info("  %d names, %d examples", len(names), len(examples))
@@ -112,10 +118,12 @@ def labelling_job(work: WorkDir, key: str, threads: int = 0) -> "LabellingJob":
 
 def label(step: Step) -> None:
     import classdict_tf.quiet_tensorflow  # noqa: F401 (before TFDS imports it noisily)
-    from classdict_tf.labelling.builder import prepare_quietly
+    from classdict_tf.labelling.builder import prepare_quietly, read_labels
+    from classdict_tf.pipeline.advice import advise_on_stand_ins
 
     job = labelling_job(step.work, step.key, step.threads)
     prepare_quietly(job, step.out / workdir.LABELS, step.settings.beam.beam_pipeline_options)
+    advise_on_stand_ins(step.work, read_labels(step.out / workdir.LABELS), step.threads)
 
 
 def embed(step: Step) -> None:
@@ -125,7 +133,7 @@ def embed(step: Step) -> None:
         embeddings = read_embeddings(step.inputs.vectors, step.settings.embedding)
     else:
         if step.inputs.embedding_text:
-            lines = progress(read_lines(step.inputs.embedding_text), "tokenising")
+            lines = progress(read_lines(step.inputs.embedding_text, step.encoding), "tokenising")
             text = Sentences.of(map(tokenize_japanese, lines))
         else:
             text = Sentences.load(step.work / workdir.TOKENS / "ja")
@@ -138,18 +146,22 @@ def train(step: Step) -> None:
     from classdict_tf.classifier import training
     from classdict_tf.classifier.classifier import Classifier
     from classdict_tf.classifier.embeddings import Embeddings
-    from classdict_tf.classifier.objectives import TrainingSet
+    from classdict_tf.classifier.objectives import TrainingSet, find_frames
     from classdict_tf.labelling.builder import read_labels
 
     work, settings = step.work, step.settings
     work.claim([workdir.CHECKPOINTS, workdir.LOGS])
     (work / workdir.CHECKPOINTS).mkdir(exist_ok=True)
     embeddings = Embeddings.load(work / workdir.EMBEDDINGS)
-    classifier = Classifier(stored_classes(work), embeddings, settings.network, step.seed)
+    classifier = Classifier(
+        stored_classes(work), embeddings, settings.network, step.seed, settings.objective
+    )
     data = TrainingSet.of(read_labels(work / workdir.LABELS))
     checkpoint = work / workdir.CHECKPOINTS / f"{step.key}.npz"
     logs = work / workdir.LOGS / f"{settings.network.model}-{step.key[:8]}"
-    training.train(classifier, data, checkpoint, logs, settings.training, step.seed)
+    text = Sentences.load(work / workdir.TOKENS / "ja")
+    frames = find_frames(text, classifier.classes, settings.objective.frames_per_class, step.seed)
+    training.train(classifier, data, checkpoint, logs, settings.training, step.seed, frames)
     classifier.save(step.out / workdir.CLASSIFIER)
     shutil.rmtree(work / workdir.CHECKPOINTS)
 
@@ -157,7 +169,12 @@ def train(step: Step) -> None:
 def dictionary(step: Step) -> None:
     from classdict_tf.pipeline.dictionaries import update_dictionary
 
-    update_dictionary(step.work, step.work / workdir.DICTIONARY, replace_extracted=True)
+    path = step.work / workdir.DICTIONARY
+    conflicts = update_dictionary(
+        step.work, path, reclassify=True, replace_extracted=True
+    ).merged.conflicts
+    if conflicts:
+        _log.warning("  %d conflicts, such as: %s", len(conflicts), conflicts[0])
 
 
 def export(step: Step) -> None:

@@ -7,39 +7,50 @@ from pathlib import Path
 from typing import Any
 
 from classdict_tf import workdir
-from classdict_tf.dictionary.entries import Dictionary
+from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.files import read_lines
 from classdict_tf.pipeline.engines import engine_stages, open_engine, stored_classes
 from classdict_tf.pipeline.sample import DEMONSTRATION
+from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.translator import Translator
 from classdict_tf.workdir import WorkDir
+
+# A path, True for the work directory's own dictionary, or False for none.
+DictionaryChoice = str | os.PathLike[str] | bool
 
 
 @contextmanager
 def open_translator(
     work_dir: str | os.PathLike[str],
-    dictionary: str | os.PathLike[str] | bool = True,
+    dictionary: DictionaryChoice = True,
     threads: int = 0,
+    engine: Engine | None = None,
     **settings: Any,
 ) -> Iterator[Translator]:
-    """`dictionary` is a path, True for the work directory's own, or False for none.
-
-    `settings` for the search or for Moses hold for this translator only.
-    """
-    work = WorkDir(work_dir)
+    """`engine`, and `settings` for the search, Moses or a command, hold for this translator only."""
+    work = WorkDir(work_dir, engine)
     work.settings = work.settings.changed(settings)
-    for stage in reversed(engine_stages(work.settings)):
+    for stage in reversed(engine_stages(work)):
         work.require(stage, "train_mt" if stage == "train_mt" else "run")
-    classes, entries = [], None
-    if dictionary is not False:
-        work.require("classes", "run")
-        path = work / workdir.DICTIONARY if dictionary is True else Path(dictionary)
-        if dictionary is True and not path.exists():
-            work.require("dictionary", "run")
-        classes = stored_classes(work)
-        entries = Dictionary.read(path, classes)
-    with open_engine(work, threads) as engine:
-        yield Translator(engine, classes, entries)
+    entries = read_dictionary(work, dictionary)
+    with open_engine(work, threads) as opened:
+        yield Translator(opened, stored_classes(work) if work.key_of("classes") else [], entries)
+
+
+def dictionary_path(work: WorkDir, dictionary: DictionaryChoice) -> Path:
+    work.require("classes", "run")
+    if not isinstance(dictionary, bool):
+        return Path(dictionary).expanduser()
+    if not (work / workdir.DICTIONARY).exists():
+        work.require("dictionary", "run")
+    return work / workdir.DICTIONARY
+
+
+def read_dictionary(work: WorkDir, dictionary: DictionaryChoice) -> Dictionary:
+    if dictionary is False:
+        return Dictionary()
+    path, text = dictionary_path(work, dictionary), work / workdir.TOKENS / "ja"
+    return Dictionary.read(path, stored_classes(work), text if text.exists() else None)
 
 
 def demonstrate(work_dir: str | os.PathLike[str]) -> list[tuple[str, str, str]]:

@@ -21,6 +21,7 @@ _TOKEN = re.compile(
 _JOINS_LEFT = frozenset(". , ! ? : ; % ) ] } ... 's 'm 're 've 'll 'd n't 't @-@".split())
 _JOINS_RIGHT = frozenset("( [ { $ £ ¥ @-@".split())
 SENTENCE_ENDS = frozenset(".!?")
+_ARTICLE = re.compile("^(?:(?i:the)|an?) ")
 _LETTER = re.compile("[0-9A-Za-zÀ-ÖØ-öø-ɏ]")
 
 # Words that cannot be the noun which a name modifies, and are never a name themselves.
@@ -71,7 +72,7 @@ def capitalise(text: str) -> str:
 
 
 def without_article(name: str) -> str:
-    return name[4:] if name[:4].lower() == "the " else name
+    return _ARTICLE.sub("", name)
 
 
 def find_phrase(phrase: str, text: str) -> list[Span]:

@@ -10,13 +10,14 @@ import MeCab
 import unidic_lite
 
 from classdict_tf.errors import ClassdictError
-from classdict_tf.text.normalising import normalise
+from classdict_tf.text.normalising import fold, normalise
 from classdict_tf.text.spans import Span
 
 TOKENIZER = f"NFKC, MeCab, unidic-lite (UniDic {unidic_lite.VERSION})"
 MAX_CHARACTERS = 100_000  # MeCab needs about 1 KB for each.
 KATAKANA = "ァ-ヺー"
 KANJI = "々〆ヶ㐀-鿿豈-﫿𠀀-𲎯"
+PERSON, PLACE = "名詞-固有名詞-人名", "名詞-固有名詞-地名"  # The starts of tags.
 JAPANESE = re.compile(f"[ぁ-ゖ{KATAKANA}{KANJI}]")
 
 _WORDS = "-Owakati"
@@ -42,27 +43,44 @@ class Morpheme(NamedTuple):
         return self.tag.startswith("名詞-固有名詞")
 
 
+def _tagger(options: str) -> Any:
+    taggers: dict[str, Any] = vars(_taggers)
+    if options not in taggers:
+        folder = shlex.quote(unidic_lite.DICDIR)
+        taggers[options] = MeCab.Tagger(f"-r {folder}/mecabrc -d {folder} {options}")
+    return taggers[options]
+
+
 def _parse(options: str, text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         raise ClassdictError(
             f"a line may have {MAX_CHARACTERS:,} characters; one has {len(text):,}: {text[:20]}…"
         )
-    taggers: dict[str, Any] = vars(_taggers)
-    if options not in taggers:
-        folder = shlex.quote(unidic_lite.DICDIR)
-        taggers[options] = MeCab.Tagger(f"-r {folder}/mecabrc -d {folder} {options}")
-    return str(taggers[options].parse(text))
+    return str(_tagger(options).parse(text))
 
 
 def tokenize(text: str) -> list[str]:
     """The words of raw text, normalised."""
-    return _parse(_WORDS, normalise(text)).split()
+    return split_folded(fold(text))
+
+
+def split_folded(text: str) -> list[str]:
+    """The words of text that `fold` has been through."""
+    return _parse(_WORDS, " ".join(text.split())).split()
 
 
 def analyse(text: str) -> list[Morpheme]:
     """The words that `tokenize` gives, with what UniDic knows of them."""
-    lines = _parse(_MORPHEMES, normalise(text)).split("\n")
-    return [Morpheme._make(line.split("\t")) for line in lines if "\t" in line]
+    return _morphemes(_parse(_MORPHEMES, normalise(text)))
+
+
+def readings(word: str) -> list[Morpheme]:
+    """The likeliest ways to take a word whole, the best first."""
+    return [m for m in _morphemes(_tagger(_MORPHEMES).parseNBest(8, word)) if m.surface == word]
+
+
+def _morphemes(output: str) -> list[Morpheme]:
+    return [Morpheme._make(line.split("\t")) for line in output.split("\n") if "\t" in line]
 
 
 def split_at(text: str, spans: Sequence[Span]) -> list[str]:

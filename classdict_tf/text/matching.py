@@ -1,57 +1,160 @@
 """Finding listed names in Japanese text."""
 
+import functools
+import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import ahocorasick
 
-from classdict_tf.text.japanese import KATAKANA, Morpheme, analyse
+from classdict_tf.text.japanese import KATAKANA, Morpheme, analyse, split_folded
 from classdict_tf.text.name_words import DERIVING_SUFFIXES, HONORIFIC
 from classdict_tf.text.normalising import fold_with_offsets, normalise
 from classdict_tf.text.spans import Span
 
 _ONE_RUN = re.compile(f"[{KATAKANA}]{{2}}|[A-Za-z0-9]{{2}}")
+_HIRAGANA = re.compile("[ぁ-ゖ]")
+_SPACE = re.compile(r"\s")
 _NOUN_LIKE = ("名詞", "記号", "接尾辞")
 _SURE_LENGTH = 4  # A match this long is no accident, even where MeCab sees no word boundary.
 
 
 class Match(NamedTuple):
-    span: Span  # In the text as it was given.
+    span: Span
     name: str  # Normalised.
+
+
+class Words:
+    """MeCab's reading of a folded sentence, by character offset. Tags are fetched on demand."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @functools.cached_property
+    def tokens(self) -> list[str]:
+        return split_folded(self.text)
+
+    @functools.cached_property
+    def edges(self) -> dict[int, int]:
+        """For each offset at which a word starts or ends, how many words come before it."""
+        if not _SPACE.search(self.text):
+            return dict(
+                zip(itertools.accumulate(map(len, self.tokens), initial=0), itertools.count())
+            )
+        edges, offset = {}, 0
+        for index, token in enumerate(self.tokens):
+            offset = self.text.find(token, offset)
+            edges[offset], edges[offset + len(token)] = index, index + 1
+            offset += len(token)
+        return edges
+
+    @functools.cached_property
+    def _morphemes(self) -> list[Morpheme]:
+        return analyse(self.text)
+
+    def token_span(self, span: Span) -> Span:
+        """The words that hold a span of characters."""
+        start, end = span
+        while start and start not in self.edges:
+            start -= 1
+        while end < len(self.text) and end not in self.edges:
+            end += 1
+        return Span(self.edges.get(start, 0), self.edges.get(end, len(self.tokens)))
+
+    def within(self, span: Span) -> list[Morpheme]:
+        first, end = self.token_span(span)
+        return self._morphemes[first:end]
+
+    def is_name(self, start: int, end: int) -> bool:
+        text, edges = self.text, self.edges
+        if end - start < _SURE_LENGTH and not (start in edges and end in edges):
+            return False
+        if start and _ONE_RUN.match(text, start - 1) and not self._parts_at(start, -1):
+            return False
+        if _ONE_RUN.match(text, end - 1) and not self._parts_at(end, 0):
+            return False
+        if text[end : end + 1] in DERIVING_SUFFIXES and end in edges and end + 1 in edges:
+            return False
+        if end - start >= _SURE_LENGTH or edges[end] - edges[start] > 1:
+            return True
+        if HONORIFIC.match(text, end):
+            return True
+        if (always := _is_noun_anywhere(text[start:end])) is not None:
+            return always
+        word = self._morphemes[edges[start]]
+        return word.is_proper if end - start == 1 else word.tag.startswith(_NOUN_LIKE)
+
+    def _parts_at(self, edge: int, side: int) -> bool:
+        """A run of katakana or Latin may be cut only beside a word like ホテル."""
+        if edge not in self.edges or len(self.tokens[self.edges[edge] + side]) < 3:
+            return False
+        outside = self._morphemes[self.edges[edge] + side]
+        return bool(outside.reading) and outside.tag.startswith("名詞-普通名詞-一般")
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _is_noun_anywhere(word: str) -> bool | None:
+    """Whether a short word can be a name; None if that depends on its sentence."""
+    if len(word) == 1:
+        return (
+            None if any(analyse(word + end)[0].is_proper for end in ("", "さん", "に")) else False
+        )
+    return (
+        True
+        if not _HIRAGANA.search(word) and analyse(word)[-1].tag.startswith(_NOUN_LIKE)
+        else None
+    )
+
+
+class Scan(NamedTuple):
+    words: Words
+    matches: list[Match]  # In `words.text`: in order, without overlaps.
+    offsets: Sequence[int]  # From offsets in `words.text` to those in the text as it was given.
+
+    def given(self, span: Span) -> Span:
+        return Span(self.offsets[span.start], self.offsets[span.end])
 
 
 class NameMatcher:
     """Takes the longest match, treats width variants alike, and skips parts of other words."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._automaton = ahocorasick.Automaton()
-        for name in map(normalise, names):
-            self._automaton.add_word(name, name)
-        self._automaton.make_automaton()
+        """`names` are normalised."""
+        self._automaton = _automaton(names)
 
     def find(self, text: str) -> list[Match]:
-        """In order, without overlaps."""
-        if not len(self._automaton):
-            return []
+        """In order, without overlaps, with spans in the text as it was given."""
+        scan = self.scan(text)
+        return [Match(scan.given(span), name) for span, name in scan.matches]
+
+    def scan(self, text: str) -> Scan:
         folded, offsets = fold_with_offsets(text)
-        hits = [
-            Match(Span(end + 1 - len(n), end + 1), n) for end, n in self._automaton.iter(folded)
-        ]
-        if not hits:
-            return []
-        words = _Words(folded)
-        found: list[Match] = []
-        for hit in sorted(hits, key=lambda hit: (-len(hit.name), hit.span)):
-            if not any(hit.span.overlaps(other.span) for other in found) and words.is_name(
-                hit.span
-            ):
-                found.append(hit)
-        return [
-            Match(Span(offsets[span.start], offsets[span.end]), name)
-            for span, name in sorted(found)
-            if offsets[span.start] < offsets[span.end]
-        ]
+        words, spans = Words(folded), []
+        taken = 0  # A bit for each character.
+        hits = self._automaton.iter(folded) if len(self._automaton) else ()
+        for minus_length, last in sorted([(size, last) for last, size in hits]):
+            start, end = last + 1 + minus_length, last + 1
+            bits = (1 << end) - (1 << start)
+            if not taken & bits and offsets[start] < offsets[end] and words.is_name(start, end):
+                taken |= bits
+                spans.append(Span(start, end))
+        return Scan(words, [Match(span, span.of(folded)) for span in sorted(spans)], offsets)
+
+
+def holding_any(names: Iterable[str], others: Iterable[str]) -> list[str]:
+    """Those of `others` that have one of the names in them."""
+    automaton = _automaton(map(normalise, names))
+    return [text for text in others if len(automaton) and any(automaton.iter(normalise(text)))]
+
+
+def _automaton(names: Iterable[str]) -> ahocorasick.Automaton:
+    """A match's value is its length, negated so that the longest sorts first."""
+    automaton = ahocorasick.Automaton()
+    for name in names:
+        automaton.add_word(name, -len(name))
+    automaton.make_automaton()
+    return automaton
 
 
 def locate(name: str, text: str) -> Span | None:
@@ -64,44 +167,3 @@ def locate(name: str, text: str) -> Span | None:
     if folded.count(name) > 1 and (matches := NameMatcher([name]).find(text)):
         return matches[0].span
     return Span(offsets[start], offsets[start + len(name)])
-
-
-class _Words:
-    """MeCab's reading of a folded sentence, by character offset."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._starting: dict[int, Morpheme] = {}
-        self._ending: dict[int, Morpheme] = {}
-        offset = 0
-        for word in analyse(text):
-            offset = text.find(word.surface, offset)
-            self._starting[offset] = self._ending[offset + len(word.surface)] = word
-            offset += len(word.surface)
-
-    def is_name(self, span: Span) -> bool:
-        first, after = self._starting.get(span.start), self._starting.get(span.end)
-        length = span.end - span.start
-        if length < _SURE_LENGTH and not (first and span.end in self._ending):
-            return False
-        if self._splits_run(span.start, self._ending.get(span.start)):
-            return False
-        if self._splits_run(span.end, after) or (after and after.surface in DERIVING_SUFFIXES):
-            return False
-        if length >= _SURE_LENGTH or HONORIFIC.match(self._text, span.end):
-            return True
-        assert first
-        if length == 1:
-            return first.is_proper
-        return len(first.surface) < length or first.tag.startswith(_NOUN_LIKE)
-
-    def _splits_run(self, edge: int, outside: Morpheme | None) -> bool:
-        """Whether an edge cuts a run of katakana or Latin, other than beside a word like ホテル."""
-        if edge == 0 or not _ONE_RUN.match(self._text, edge - 1):
-            return False
-        return not (
-            outside
-            and outside.reading
-            and len(outside.surface) >= 3
-            and outside.tag.startswith("名詞-普通名詞-一般")
-        )

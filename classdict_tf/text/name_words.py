@@ -2,7 +2,7 @@
 
 import re
 
-from classdict_tf.text.japanese import KANJI
+from classdict_tf.text.japanese import KANJI, KATAKANA
 
 # A Japanese head word, and the English words that say the same in a name.
 HEADS = {
@@ -39,8 +39,10 @@ HEADS = {
     "時代": ("period", "era"),
 }
 HEAD_WORDS = frozenset(word for words in HEADS.values() for word in words)
+HEAD = re.compile(f"({'|'.join(HEADS)})(?![{KANJI}{KATAKANA}])")
 
 # Honorifics that English leaves out. They say nothing of gender.
 HONORIFIC = re.compile(f"さん|ちゃん|くん|さま(?!ざま)|[様君](?![{KANJI}])")
+PERSONAL_SUFFIX = re.compile(f"{HONORIFIC.pattern}|氏|先生|夫[人妻]|博士|教授|[社部課]長|選手")
 # After these, a name is part of a nationality or a language: タイ人, タイ語.
 DERIVING_SUFFIXES = frozenset("人語")

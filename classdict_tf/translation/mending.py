@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Mention
 from classdict_tf.text.english import FUNCTION_WORDS, capitalise, without_article
-from classdict_tf.text.japanese import KANJI, KATAKANA
-from classdict_tf.text.name_words import HEAD_WORDS, HEADS, HONORIFIC
+from classdict_tf.text.japanese import KANJI, KATAKANA, PLACE, analyse
+from classdict_tf.text.name_words import HEAD, HEAD_WORDS, HEADS, HONORIFIC
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.word_classes import StandIn
 
@@ -30,7 +30,6 @@ _WORD_AFTER = re.compile(r"[ -](\w+)")
 _ARTICLES = frozenset(["the", "a", "an"])
 _DETERMINERS = frozenset("this these those my your his her its our their".split())
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
-_HEAD = re.compile(f"({'|'.join(HEADS)})(?![{KANJI}{KATAKANA}])")
 _SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
 # For an entry's form: pronouns that cannot be its own, and the Japanese that would explain them.
 _PRONOUNS = {
@@ -45,6 +44,14 @@ class Spot(NamedTuple):
     place: Span  # Of the stand-in, in the translation.
     mention: Mention
     stand_in: StandIn
+    is_itself: bool = False  # The engine was given the name, and brought nothing of another word's.
+
+
+def may_be_adjective(source: str, mention: Mention) -> bool:
+    """Whether a place's name modifies a noun, so that English may say "Japanese food"."""
+    entry = mention.entry
+    is_place = entry.en.isalpha() and analyse(entry.ja)[-1].tag.startswith(PLACE)
+    return is_place and bool(_MODIFIES.match(source, mention.span.end))
 
 
 def absorb_suffix(source: str, mention: Mention) -> Mention:
@@ -54,7 +61,7 @@ def absorb_suffix(source: str, mention: Mention) -> Mention:
         end = title.end()
         if not re.match(f"{_TITLE}|Prof", entry.en):
             entry = dataclasses.replace(entry, en=f"{_STATED_TITLES[title[1]]} {entry.en}")
-    head = _HEAD.match(source, end)
+    head = HEAD.match(source, end)
     if head and set(HEADS[head[1]]) & set(mention.entry.en.lower().split()):
         end = head.end()
     if honorific := HONORIFIC.match(source, end):

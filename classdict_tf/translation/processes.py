@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from classdict_tf.errors import EngineError
@@ -14,9 +14,13 @@ from classdict_tf.errors import EngineError
 _STDERR_LINES = 8
 
 
+class MiscountError(EngineError):
+    """A program did not write one line for each line."""
+
+
 def split_command(command: str) -> list[str]:
     try:
-        return shlex.split(command)
+        return shlex.split(command) or [""]
     except ValueError as error:
         raise EngineError(f"cannot read the command {command!r}: {error}") from error
 
@@ -50,24 +54,37 @@ class LineProcess:
         """The next line, or None if the program has finished without an error."""
         try:
             line = self._output.get(timeout=self._timeout)
-            if line is None:
+            if line is None or not line.endswith(b"\n"):  # A crash may cut the last line short.
                 self._output.put(None)
                 if status := self._process.wait(self._timeout):
                     raise self.failure(f"ended with status {status}")
-                return None
-            return line.decode().rstrip("\r\n")
+            return None if line is None else line.decode().rstrip("\r\n")
         except (queue.Empty, subprocess.TimeoutExpired):
             raise self.failure(f"gave no answer for {self._timeout:g} s") from None
         except UnicodeDecodeError:
             raise self.failure("wrote text that is not UTF-8") from None
 
-    def failure(self, what: str) -> EngineError:
+    def exchange(self, lines: Sequence[str], stays: bool = False) -> Iterator[str]:
+        """An answer for each line. Unless the program `stays`, it need not flush after each."""
+        self.send(lines)
+        if not stays:
+            self.end_input()
+        for done in range(len(lines)):
+            if (line := self.receive()) is None:
+                what = f"wrote {done} lines for the {len(lines)} that it was given"
+                raise self.failure(what, MiscountError)
+            yield line
+        if not (stays and self._output.empty()) and self.receive() is not None:
+            what = f"wrote more lines than the {len(lines)} that it was given"
+            raise self.failure(what, MiscountError)
+
+    def failure(self, what: str, kind: type[EngineError] = EngineError) -> EngineError:
         """Stops the program, and describes what it did."""
         self.close()
         self._error_reader.join(1)
         errors = b"".join(list(self._errors)).decode(errors="replace").strip()[-2000:]
         ending = f"; its stderr ends with:\n{errors}" if errors else ""
-        return EngineError(f"`{shlex.join(self._command)}` {what}{ending}")
+        return kind(f"`{shlex.join(self._command)}` {what}{ending}")
 
     def close(self) -> None:
         self.end_input()
@@ -99,15 +116,7 @@ class LineProcess:
 def filter_lines(command: str, lines: Sequence[str], timeout: float) -> list[str]:
     """Runs a command over all the lines at once, so it need not flush after each."""
     with contextlib.closing(LineProcess(split_command(command), timeout)) as process:
-        process.send(lines)
-        process.end_input()
-        output: list[str] = []
-        while len(output) <= len(lines) and (line := process.receive()) is not None:
-            output.append(line)
-        if len(output) != len(lines):
-            count = "more lines than" if len(output) > len(lines) else f"{len(output)} lines for"
-            raise process.failure(f"wrote {count} the {len(lines)} that it was given")
-        return output
+        return list(process.exchange(lines))
 
 
 def _start(work: Callable[[], None]) -> threading.Thread:

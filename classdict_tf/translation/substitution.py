@@ -10,19 +10,27 @@ import enum
 import functools
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Entry, Mention
+from classdict_tf.parallel import chunks, map_threads
 from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.spans import Span, splice
-from classdict_tf.translation.engine import Engine, Mark, Source, Translation
-from classdict_tf.translation.mending import Spot, absorb_suffix, append_name, put_names_back
+from classdict_tf.translation.engine import Engine, Mark, Source, Translation, batch_size
+from classdict_tf.translation.mending import (
+    Spot,
+    absorb_suffix,
+    append_name,
+    may_be_adjective,
+    put_names_back,
+)
 from classdict_tf.word_classes import StandIn, WordClass
 
 _MAX_STAND_INS = 3  # Tried for one name.
+_REQUESTS_PER_JOB = 64
 
 
 class Method(enum.StrEnum):
@@ -40,13 +48,19 @@ class Request(NamedTuple):
     mentions: Sequence[Mention]  # In order, without overlaps.
 
 
+class Placed(NamedTuple):
+    entry: Entry
+    method: Method
+    sent_as: str  # What the engine was given in the name's place.
+
+
 class Result(NamedTuple):
     text: str
-    names: Sequence[tuple[Entry, Method]]
+    names: Sequence[Placed]
 
     @property
     def lost_a_name(self) -> bool:
-        return any(method is Method.APPENDED for _, method in self.names)
+        return any(name.method is Method.APPENDED for name in self.names)
 
 
 @dataclass
@@ -58,7 +72,7 @@ class _Slot:
     stand_in: StandIn | None = None
     tries: int = 0
     is_made_up: bool = False
-    is_itself: bool = False  # Sent as it is, which lets the engine say "Japanese food".
+    is_itself: bool = False  # Sent as it is, which the engine knows the company of.
     is_adjective: bool = False
     places: list[Span] = field(default_factory=list)  # In the latest translation.
 
@@ -80,11 +94,16 @@ class _Sentence:
 
     def source(self) -> Source:
         """Gives each mention that lacks one its next stand-in."""
+        for slot in sorted(self._slots, key=lambda slot: not slot.mention.entry.is_familiar):
+            slot.stand_in = slot.stand_in or self._next_stand_in(slot)
         edits, wanted = [], []
         for slot in self._slots:
-            slot.stand_in = slot.stand_in or self._next_stand_in(slot)
+            assert slot.stand_in
             edits.append((slot.mention.span, slot.stand_in.ja))
-            wanted.append("" if slot.is_made_up or slot.is_itself else slot.stand_in.en)
+            is_free = (
+                slot.is_made_up or slot.is_itself and may_be_adjective(self._text, slot.mention)
+            )
+            wanted.append("" if is_free else slot.stand_in.en)
         text, spans = splice(self._text, edits)
         return Source(text, list(map(Mark, spans, wanted)))
 
@@ -102,7 +121,7 @@ class _Sentence:
         if failed:
             return None
         spots = [
-            Spot(place, slot.mention, slot.stand_in)
+            Spot(place, slot.mention, slot.stand_in, slot.is_itself)
             for slot in self._slots
             for place in slot.places
             if slot.stand_in and not (slot.is_itself and slot.is_adjective)
@@ -111,7 +130,10 @@ class _Sentence:
         for slot in self._slots:
             if not slot.places:
                 text = append_name(text, slot.mention.entry.en)
-        return Result(text, [(slot.mention.entry, slot.method) for slot in self._slots])
+        return Result(
+            text,
+            [Placed(s.mention.entry, s.method, s.stand_in.ja) for s in self._slots if s.stand_in],
+        )
 
     def _next_stand_in(self, slot: _Slot) -> StandIn:
         entry = slot.mention.entry
@@ -146,11 +168,7 @@ class _Sentence:
             return [Span(*m.span()) for m in re.finditer(slot.stand_in.en, text, re.IGNORECASE)]
         found = find_phrase(slot.stand_in.en, text)
         if slot.is_itself:
-            slot.is_adjective = not found
-            found = found or [
-                Span(*m.span()) for m in re.finditer(_adjective(slot.stand_in.en), text)
-            ]
-            return found if len(found) == 1 else []
+            return self._locate_itself(index, translation, found)
         if slot.stand_in.ja.lower() != slot.stand_in.en.lower():  # Left untranslated.
             found += find_phrase(slot.stand_in.ja, text)
         uses = self._uses(slot.stand_in)
@@ -162,14 +180,27 @@ class _Sentence:
             return []
         return found if len(found) == 1 else []
 
+    def _locate_itself(self, index: int, translation: Translation, found: list[Span]) -> list[Span]:
+        """Any free occurrence will do, as it is the name's own English and cannot leak."""
+        slot = self._slots[index]
+        adjectives = _adjective(slot.mention.entry.en).finditer(translation.text)
+        places = found + [Span(*adjective.span()) for adjective in adjectives]
+        if translation.places is not None:
+            places = [at for at in places if any(map(at.overlaps, translation.places[index]))]
+        taken = [place for other in self._slots[:index] for place in other.places]
+        places = [at for at in places if not any(map(at.overlaps, taken))][:1]
+        slot.is_adjective = not set(places) & set(found)
+        return places
+
     def _is_contested(self, slot: _Slot) -> bool:
         others = (place for other in self._slots if other is not slot for place in other.places)
         return any(map(slot.places[0].overlaps, others))
 
 
-def _adjective(english: str) -> str:
+def _adjective(english: str) -> re.Pattern[str]:
     """Matches "Japanese" for Japan, and "French" for France."""
-    return rf"\b{re.escape(english[:2])}\w+(?:ese|ish|an|nch|iss|eek)\b"
+    start = re.escape(english[:2]) if english.istitle() and english.isalpha() else "(?!)"
+    return re.compile(rf"\b{start}[a-z]+(?:ese|ish|an|nch|iss|eek)\b")
 
 
 @functools.cache
@@ -184,6 +215,12 @@ class ClassTranslator:
     def __init__(self, engine: Engine, classes: Sequence[WordClass]) -> None:
         self.engine = engine
         self._stand_ins = {word_class.name: word_class.stand_ins for word_class in classes}
+
+    def translate_all(self, requests: Iterable[Request]) -> Iterator[Result]:
+        """As `translate`, on as many threads as the engine allows."""
+        jobs = chunks(requests, batch_size(self.engine, _REQUESTS_PER_JOB))
+        for results in map_threads(self.translate, jobs, self.engine.threads):
+            yield from results
 
     def translate(self, requests: Sequence[Request]) -> list[Result]:
         """One result for each request, on the calling thread."""
@@ -210,6 +247,8 @@ class ClassTranslator:
     def _candidates(self, entry: Entry) -> list[StandIn]:
         """The class's stand-ins of the entry's form; other classes', if it has none."""
         own = self._stand_ins[entry.word_class]
+        if not own:  # The name is pasted.
+            return []
         if entry.form in ("female", "plural"):
             for group in (own, itertools.chain(*self._stand_ins.values())):
                 if fitting := [stand_in for stand_in in group if stand_in.form == entry.form]:

@@ -1,0 +1,95 @@
+"""Where names stand in a tokenised corpus, and how its English treats them."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import ahocorasick
+import numpy as np
+
+from classdict_tf.arrays import Array, offsets_of
+from classdict_tf.text import english
+from classdict_tf.text.normalising import normalise
+from classdict_tf.text.sentences import Sentences
+
+_BLOCK = 20_000  # Sentences searched at a time.
+_CHECKED = 24  # Most sentences whose English is read for one name.
+
+
+class Occurrences(NamedTuple):
+    sentences: Array
+    names: Array  # Indices into the names that were looked for.
+
+
+class Attestation(NamedTuple):
+    sentences: int  # Of the corpus, that hold the name's Japanese.
+    share: float  # Of those, whose English holds the name's English.
+
+
+def find_occurrences(text: Sentences, names: Sequence[str], nested: bool = True) -> Occurrences:
+    """Where each name fills whole tokens. Unless `nested`, not inside a longer one's occurrence.
+
+    Of names that normalise alike, the last one is reported.
+    """
+    spellings = [_spelling(name) for name in names]
+    automaton = ahocorasick.Automaton()
+    for index, spelling in enumerate(spellings):
+        automaton.add_word(spelling, index)
+    automaton.make_automaton()
+    parts = [np.empty((2, 0), np.int64)]
+    if len(automaton):
+        parts += _search(text, automaton, np.array([len(s) for s in spellings]), nested)
+    return Occurrences(*np.hstack(parts))
+
+
+def _search(
+    text: Sentences, automaton: ahocorasick.Automaton, sizes: Array, nested: bool
+) -> Iterator[Array]:
+    """For each block, [2, occurrences]: sentences and names."""
+    vocabulary = np.array(text.vocabulary, object)
+    lengths = np.array([len(word) for word in text.vocabulary])
+    for first in range(0, len(text), _BLOCK):
+        offsets = text.offsets[first : first + _BLOCK + 1]
+        words = text.words[offsets[0] : offsets[-1]]
+        edges = offsets_of(lengths[words])
+        is_edge = np.zeros(edges[-1] + 1, bool)
+        is_edge[edges] = True
+        hits = itertools.chain.from_iterable(automaton.iter("".join(vocabulary[words])))
+        lasts, names = np.fromiter(hits, np.int64).reshape(-1, 2).T
+        starts, ends = lasts + 1 - sizes[names], lasts + 1
+        limits = edges[offsets - offsets[0]]
+        sentences = np.searchsorted(limits, starts, "right") - 1
+        kept = np.flatnonzero(is_edge[starts] & is_edge[ends] & (ends <= limits[sentences + 1]))
+        if not nested:
+            kept = kept[np.lexsort((-ends[kept], starts[kept]))]
+            kept = kept[np.diff(np.maximum.accumulate(ends[kept]), prepend=0) > 0]
+        yield np.stack([sentences[kept] + first, names[kept]])
+
+
+def attest(
+    ja: Sentences, en: Sentences, pairs: Sequence[tuple[str, str]], longer: Sequence[str] = ()
+) -> list[Attestation]:
+    """For each pair of a name and its English. It does not count inside one of `longer`."""
+    names = list(dict.fromkeys(map(_spelling, [*(name for name, _ in pairs), *longer])))
+    found = find_occurrences(ja, names, nested=False)
+    indices, sentences = np.divmod(np.unique(found.names * len(ja) + found.sentences), len(ja))
+    firsts = offsets_of(np.bincount(indices, minlength=len(names))).tolist()
+    holding = {name: sentences[firsts[i] : firsts[i + 1]] for i, name in enumerate(names)}
+    lower = np.array([word.lower() for word in en.vocabulary], object)
+    attestations = []
+    for name, translation in pairs:
+        rows = holding[_spelling(name)]
+        checked = rows[:: len(rows) // _CHECKED + 1]
+        wanted = " ".join(english.scoring_tokens(english.without_article(translation)))
+        agreeing = sum(
+            f" {wanted} " in f" {' '.join(lower[en.words[start:end]])} "
+            for start, end in zip(
+                en.offsets[checked].tolist(), en.offsets[checked + 1].tolist(), strict=True
+            )
+        )
+        attestations.append(Attestation(len(rows), agreeing / max(len(checked), 1)))
+    return attestations
+
+
+def _spelling(name: str) -> str:
+    return normalise(name).replace(" ", "")

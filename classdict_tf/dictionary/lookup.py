@@ -1,0 +1,55 @@
+"""Which of a dictionary's entries a sentence mentions."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from classdict_tf.corpus.records import read_names
+from classdict_tf.dictionary.entries import Entry, Mention
+from classdict_tf.dictionary.homographs import Homographs
+from classdict_tf.dictionary.merging import is_enabled
+from classdict_tf.errors import InputError
+from classdict_tf.text.matching import NameMatcher, Words
+from classdict_tf.text.name_words import HONORIFIC
+from classdict_tf.text.normalising import normalise
+from classdict_tf.text.spans import Span
+from classdict_tf.word_classes import WordClass
+
+
+class Dictionary:
+    def __init__(self, entries: Iterable[Entry] = (), homographs: Homographs | None = None) -> None:
+        """`homographs` chooses among the entries of one spelling."""
+        self._entries: dict[str, list[Entry]] = {}
+        for entry in entries:
+            self._entries.setdefault(normalise(entry.ja), []).append(entry)
+        self._matcher = NameMatcher(self._entries)
+        self._homographs = homographs or Homographs()
+
+    @classmethod
+    def read(
+        cls, path: Path, classes: Sequence[WordClass], text: Path | None = None
+    ) -> "Dictionary":
+        """Leaves out the rows that are switched off. `text` is a saved Sentences, for homographs."""
+        known = {word_class.name for word_class in classes}
+        rows = list(filter(is_enabled, read_names(path, classes, skip_faulty=False)))
+        for row in rows:
+            if row.columns.get("class") not in known:
+                cure = "run `classdict build_dictionary`"
+                raise InputError(path, f"{row.ja} has no current class; {cure}")
+        return cls(map(Entry.of, rows), Homographs(classes, text))
+
+    def mentions(self, text: str) -> list[Mention]:
+        """In order, without overlaps."""
+        scan, mentions = self._matcher.scan(text), []
+        for span, spelling in scan.matches:
+            entries = [e for e in self._entries[spelling] if not _is_ordinary(e, scan.words, span)]
+            if entries:
+                entry = self._homographs.choose(entries, scan.words, span)
+                mentions.append(Mention(scan.given(span), entry))
+        return mentions
+
+
+def _is_ordinary(entry: Entry, words: Words, span: Span) -> bool:
+    """Whether this is an ordinary word, which the engine has learnt other English for: ビル."""
+    if not entry.is_disputed or HONORIFIC.match(words.text, span.end):
+        return False
+    return entry.en.islower() or all(w.reading and not w.is_proper for w in words.within(span))

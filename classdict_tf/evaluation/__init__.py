@@ -1,0 +1,1 @@
+"""Section 4 of Takai et al.: conditions, cross-validation and the report."""

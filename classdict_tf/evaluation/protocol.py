@@ -1,0 +1,69 @@
+"""What is evaluated, and what the engine and the classifiers must therefore never see."""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+
+from classdict_tf.arrays import Array
+from classdict_tf.corpus.folds import name_groups
+from classdict_tf.corpus.occurrences import find_occurrences
+from classdict_tf.corpus.parallel_corpus import ParallelCorpus
+from classdict_tf.corpus.records import Example, Pair
+from classdict_tf.errors import ClassdictError
+from classdict_tf.word_classes import WordClass
+
+_WITHHELD_SHARE = 0.15  # The most of a corpus that the program's own choice of names may cost.
+_RARE = 50  # Sentences. Leaving out a commoner name would cost the engine too much.
+
+
+def choose_evaluated(
+    corpus: ParallelCorpus, examples: Sequence[Example], classes: Sequence[WordClass], seed: int
+) -> list[Example]:
+    """The examples of a random choice of rare names, at most half of all the names."""
+    names = sorted({e.name_ja for e in examples} - {s.ja for c in classes for s in c.stand_ins})
+    random.Random(seed).shuffle(names)
+    counts = np.bincount(find_occurrences(corpus.ja, names).names, minlength=len(names))
+    rare = np.flatnonzero(counts <= _RARE)[: len(names) // 2]
+    affordable = rare[np.cumsum(counts[rare]) <= _WITHHELD_SHARE * len(corpus.pairs)]
+    chosen = {names[index] for index in affordable}
+    return [example for example in examples if example.name_ja in chosen]
+
+
+def choose_extras(
+    candidates: Sequence[Example], evaluated: Sequence[Example], most: int, seed: int
+) -> list[Example]:
+    """Examples for training only. None holds an evaluated name, or shares a form with one."""
+    if not candidates:
+        return []
+    groups = groups_of([*evaluated, *candidates])
+    is_related = np.isin(groups[len(evaluated) :], groups[: len(evaluated)])
+    is_related |= touched_by(ParallelCorpus.of([Pair(e.ja, e.en) for e in candidates]), evaluated)
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(~is_related))[:most]
+    return [candidates[row] for row in sorted(rows)]
+
+
+def touched_by(corpus: ParallelCorpus, evaluated: Sequence[Example]) -> Array:
+    """bool [pairs]: those that hold an evaluated name, or share a side with an evaluated pair."""
+    touched = corpus.sharing_a_side_with(Pair(e.ja, e.en) for e in evaluated)
+    touched[find_occurrences(corpus.ja, [e.name_ja for e in evaluated]).sentences] = True
+    return touched
+
+
+def groups_of(examples: Sequence[Example]) -> Array:
+    return name_groups([e.name_ja for e in examples], [e.name_en for e in examples])
+
+
+def check_folds(groups: Array, folds: int) -> None:
+    if (count := len(np.unique(groups))) < max(folds, 4):
+        cure = "give more --examples, a larger corpus or fewer --folds"
+        raise ClassdictError(
+            f"{folds} folds need {max(folds, 4)} names or more, not {count}; {cure}"
+        )
+
+
+def assign_folds(groups: Array, folds: int, seed: int) -> Array:
+    """int [examples]. A group's examples share a fold."""
+    check_folds(groups, folds)
+    assigned: Array = np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % folds
+    return assigned

@@ -1,0 +1,52 @@
+"""A report as a table of text, a chart and a page."""
+
+import math
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from classdict_tf.evaluation.conditions import DESCRIPTIONS
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TICKS = 6  # At most.
+
+
+def table(report: Mapping[str, Any]) -> Iterator[str]:
+    yield f"{'condition':<25}{'RIBES':<8}{'BLEU':<7}{'chrF':<7}{'names':<8}{'agreement':<11}classdict's lead (95%)"
+    for name, row in report["conditions"].items():
+        agreement = f"{row['agreement']:.1%}" if "agreement" in row else ""
+        lead = report["differences"].get(f"classdict-{name}")
+        interval = "{mean:+.4f} ({low:+.4f} to {high:+.4f})".format_map(lead) if lead else ""
+        scores = f"{row['ribes']:<8.4f}{row['bleu']:<7.2f}{row['chrf']:<7.2f}{row['name_accuracy']:<8.1%}"
+        yield f"{name:<25}{scores}{agreement:<11}{interval}".rstrip()
+    yield from report["notes"]
+
+
+def chart(report: Mapping[str, Any]) -> str:
+    """Figure 4 of the paper, as SVG: each condition's gain over no dictionary."""
+    gains = {
+        name: report["differences"][f"{name}-no_dictionary"]
+        for name in report["conditions"]
+        if name != "no_dictionary"
+    }
+    ends = [0, *(gain[end] for gain in gains.values() for end in ("low", "high"))]
+    steps = (step * 10.0**power for power in range(-3, 1) for step in (1, 2, 5))
+    step = next(step for step in steps if step * _TICKS > max(ends) - min(ends))
+    first, last = math.floor(min(ends) / step), math.floor(max(ends) / step) + 1
+    ticks = [index * step for index in range(first, last + 1)]
+    return _TEMPLATES.get_template("chart.svg.jinja").render(
+        report=report, gains=gains, ticks=ticks
+    )
+
+
+def page(report: Mapping[str, Any]) -> str:
+    template = _TEMPLATES.get_template("report.html.jinja")
+    return template.render(report=report, chart=chart(report), descriptions=DESCRIPTIONS)

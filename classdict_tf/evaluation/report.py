@@ -1,0 +1,136 @@
+"""The figures of an evaluation, as report.json holds them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean, stdev
+from typing import Any
+
+import numpy as np
+
+from classdict_tf.arrays import Array
+from classdict_tf.evaluation.conditions import DESCRIPTIONS, Condition, manual_classes
+from classdict_tf.evaluation.protocol import groups_of
+from classdict_tf.evaluation.translations import Output, Translations
+from classdict_tf.metrics.bootstrap import mean_interval
+from classdict_tf.metrics.references import References
+from classdict_tf.parallel import progress
+from classdict_tf.settings import Ribes
+
+FORMAT = 1
+_SHOWN = 8  # Sentences most helped, and most hurt.
+_BANDS = 4
+
+
+class Scorer:
+    def __init__(self, translations: Translations, classes: Sequence[str], settings: Ribes) -> None:
+        self._translations, self._classes = translations, classes
+        self._references = References([example.en for example in translations.examples], settings)
+        self._groups = groups_of(translations.examples)
+        self._manual = manual_classes(translations.examples, classes)
+
+    def report(
+        self, conditions: Mapping[str, Condition], confidences: Sequence[Sequence[float]]
+    ) -> dict[str, Any]:
+        """`confidences` are those of each run of `classdict`."""
+        names = [name for name in DESCRIPTIONS if name in conditions]
+        ribes = {name: self._ribes(conditions[name].runs).mean(axis=0) for name in names}
+        compared = [(name, "no_dictionary") for name in names[1:]]
+        compared += [("classdict", name) for name in names if name != "classdict"]
+        compared += [("paper", name) for name in ("uniform", "prior", "manual") if name in names]
+        compared += [("classdict_own_stand_ins", "classdict")]
+        chosen = np.array(conditions["classdict"].classes)
+        order = np.argsort(ribes["classdict"] - ribes["no_dictionary"], kind="stable").tolist()
+        gains = (ribes["classdict"] - ribes["no_dictionary"]).tolist()
+        return {
+            "format": FORMAT,
+            "examples": len(self._groups),
+            "names": int(self._groups.max()) + 1,
+            "extra_examples": len(self._translations.extras),
+            "signatures": self._references.signatures,
+            "conditions": {
+                name: self._summary(conditions[name]) for name in progress(names, "scoring")
+            },
+            "differences": {
+                f"{a}-{b}": mean_interval(ribes[a] - ribes[b], self._groups)._asdict()
+                for a, b in compared
+            },
+            "classes": list(self._by_class(chosen)),
+            "confusion": self._confusion(chosen[0]),
+            "confidence": list(self._by_confidence(chosen, np.array(confidences))),
+            "helped": [
+                self._sentence(row, chosen[0, row])
+                for row in order[::-1][:_SHOWN]
+                if gains[row] > 0
+            ],
+            "hurt": [
+                self._sentence(row, chosen[0, row]) for row in order[:_SHOWN] if gains[row] < 0
+            ],
+        }
+
+    def _ribes(self, runs: Sequence[Sequence[Output]]) -> Array:
+        """[runs, examples]"""
+        return np.array([self._references.ribes([output.text for output in run]) for run in runs])
+
+    def _scores(self, runs: Sequence[Sequence[Output]]) -> dict[str, Any]:
+        means = self._ribes(runs).mean(axis=1).tolist()
+        corpus = [self._references.corpus_scores([output.text for output in run]) for run in runs]
+        return {
+            "ribes": fmean(means),
+            **({"ribes_deviation": stdev(means)} if len(runs) > 1 else {}),
+            **{metric: fmean(scores[metric] for scores in corpus) for metric in corpus[0]},
+            "name_accuracy": fmean(output.has_name for run in runs for output in run),
+        }
+
+    def _summary(self, condition: Condition) -> dict[str, Any]:
+        summary = self._scores(condition.runs)
+        if self._manual and condition.classes:
+            summary["agreement"] = float(np.equal(condition.classes, self._manual).mean())
+        if condition.per_sentence:
+            summary["per_sentence"] = self._scores(condition.per_sentence)
+        return summary
+
+    def _by_class(self, chosen: Array) -> Iterator[dict[str, Any]]:
+        plain = self._ribes([self._translations.no_dictionary])[0]
+        for index, name in enumerate(self._classes):
+            ribes = self._ribes([self._translations.under([index] * len(plain))])[0]
+            rows = np.nonzero(chosen == index)[1]
+            yield {
+                "class": name,
+                "share": len(rows) / chosen.size,
+                "gain": float((ribes - plain)[rows].mean()) if len(rows) else None,
+                "ribes_for_all": float(ribes.mean()),
+                "stand_in_lost": fmean(row.retried[index] for row in self._translations.evaluated),
+            }
+
+    def _confusion(self, chosen: Array) -> dict[str, list[int]]:
+        """For each manual class that occurs, how often each class was chosen."""
+        return (
+            {
+                self._classes[index]: np.bincount(
+                    chosen[np.equal(self._manual, index)], minlength=len(self._classes)
+                ).tolist()
+                for index in sorted(set(self._manual))
+            }
+            if self._manual
+            else {}
+        )
+
+    def _by_confidence(self, chosen: Array, confidences: Array) -> Iterator[dict[str, float]]:
+        if self._manual:
+            agrees = np.equal(chosen, self._manual).ravel()
+            for band in np.array_split(np.argsort(confidences, axis=None), _BANDS):
+                yield {
+                    "confidence": float(confidences.ravel()[band].mean()),
+                    "agreement": float(agrees[band].mean()),
+                }
+
+    def _sentence(self, row: int, chosen: int) -> dict[str, Any]:
+        labelled = self._translations.evaluated[row]
+        return {
+            "ja": labelled.example.ja,
+            "name": labelled.example.name_ja,
+            "reference": labelled.example.en,
+            "no_dictionary": self._translations.no_dictionary[row].text,
+            "class": self._classes[chosen],
+            "translations": dict(zip(self._classes, labelled.hypotheses, strict=True)),
+            "ribes": dict(zip(self._classes, labelled.scores, strict=True)),
+        }

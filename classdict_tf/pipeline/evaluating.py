@@ -1,0 +1,102 @@
+"""Rerunning the paper's experiment, in a work directory of its own inside the user's."""
+
+import dataclasses
+import functools
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from classdict_tf import workdir
+from classdict_tf.errors import InputError
+from classdict_tf.files import read_json, replacing, write_json
+from classdict_tf.pipeline import evaluation_steps as steps
+from classdict_tf.pipeline.engines import engine_stages
+from classdict_tf.pipeline.running import apply_settings, run_stages
+from classdict_tf.pipeline.stages import Stage, stages
+from classdict_tf.settings import plain_values
+from classdict_tf.translation.engine import Engine
+from classdict_tf.workdir import WorkDir
+
+_FLAGS = "flags.json"  # The settings in which the evaluation differs from its work directory.
+
+
+def evaluate(
+    work_dir: str | os.PathLike[str],
+    threads: int = 0,
+    engine: Engine | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Writes report.json and report.html, and returns the former.
+
+    The work directory's settings hold, and stay as they are. `settings` change them for this
+    evaluation and later ones.
+    """
+    outer = WorkDir(work_dir)
+    with outer.locked():
+        outer.claim([workdir.EVALUATION, steps.REPORT, steps.PAGE])
+        work = run_evaluation(outer, ["report"], threads, engine, settings)
+        for name in (steps.REPORT, steps.PAGE):
+            with replacing(outer / name) as fresh:
+                shutil.copyfile(work / name, fresh)
+        report: dict[str, Any] = read_json(outer / steps.REPORT)
+        return report
+
+
+def run_evaluation(
+    outer: WorkDir,
+    targets: Sequence[str],
+    threads: int,
+    engine: Engine | None,
+    settings: dict[str, Any],
+) -> WorkDir:
+    work = WorkDir(outer / workdir.EVALUATION, engine)
+    with work.locked():
+        flags = {**(read_json(work / _FLAGS) if (work / _FLAGS).exists() else {}), **settings}
+        work.settings, work.cache = outer.settings, outer.cache
+        apply_settings(work, flags)
+        values, inputs = plain_values(*work.settings.groups()), work.settings.inputs
+        if inputs.examples and not inputs.examples.is_file():
+            raise InputError(inputs.examples, "no such file")
+        write_json(work / _FLAGS, {name: values[name] for name in flags})
+        # Given examples are evaluated, and the corpus's own are still extracted, to train on.
+        work.settings = work.settings.changed(
+            {"corpus": inputs.corpus or inputs.examples, "examples": None}
+        )
+        run_stages(work, _stages(work, inputs.examples), targets, threads, donor=outer)
+    return work
+
+
+def _stages(work: WorkDir, examples: Path | None) -> dict[str, Stage]:
+    s, plan = work.settings, stages(work)
+    label = plan["label"]  # Its files are the examples, and then the engine's.
+    folding = {"folds": s.evaluation.folds, "repeats": s.evaluation.repeats}
+    network = dataclasses.replace(s.network, model="classdict")  # Both models are run.
+    return {
+        **plan,
+        "split": Stage(
+            functools.partial(steps.split, examples),
+            [steps.EVALUATED, steps.EXTRAS, steps.WITHHELD],
+            ["tokenize", "extract", *([] if examples else ["classes"])],
+            [examples],
+            {"extras": s.evaluation.extra_examples, **plain_values(s.reading, s.run)},
+        ),
+        "train_mt": Stage(steps.train_mt, [workdir.MT], ["split"], [], plan["train_mt"].values),
+        "translate": Stage(
+            steps.translate,
+            [steps.TRANSLATIONS],
+            ["classes", "split", *engine_stages(work)],
+            label.files[1:],
+            label.values,
+            label.probe,
+        ),
+        "predict": Stage(
+            steps.predict,
+            [steps.PREDICTIONS],
+            ["translate", "embed"],
+            values={**folding, **plain_values(network, s.objective, s.training)},
+        ),
+        "stand_ins": Stage(steps.stand_ins, [steps.SUGGESTED, steps.RETRANSLATIONS], ["predict"]),
+        "report": Stage(steps.report, [steps.REPORT, steps.PAGE, steps.CHART], ["stand_ins"]),
+    }

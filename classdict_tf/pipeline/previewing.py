@@ -1,0 +1,63 @@
+"""Seeing an entry at work under its best classes."""
+
+import itertools
+import os
+from typing import Any, NamedTuple
+
+from classdict_tf.corpus.records import read_names
+from classdict_tf.dictionary.entries import Entry, running_english
+from classdict_tf.dictionary.lookup import Dictionary
+from classdict_tf.errors import InputError
+from classdict_tf.pipeline.dictionaries import japanese_text
+from classdict_tf.pipeline.engines import stored_classes
+from classdict_tf.pipeline.translating import DictionaryChoice, dictionary_path, open_translator
+from classdict_tf.text.matching import NameMatcher
+from classdict_tf.text.normalising import normalise
+from classdict_tf.workdir import WorkDir
+
+_SENTENCES = 3
+_LONGEST = 80  # Characters of a sentence that is shown.
+_PATTERNS = ("{}はどこですか。", "私は{}が好きです。", "{}について教えてください。")
+
+
+class Preview(NamedTuple):
+    sentence: str
+    english: str  # The entry's.
+    translations: dict[
+        str, str
+    ]  # Under the entry's class, then the predicted one and the runner-up.
+
+
+def preview(
+    work_dir: str | os.PathLike[str],
+    name: str,
+    dictionary: DictionaryChoice = True,
+    **settings: Any,
+) -> list[Preview]:
+    """The sentences are the entry's example, then lines of the setting `text`, then stock ones."""
+    work, spelling = WorkDir(work_dir), normalise(name)
+    work.settings = work.settings.changed(settings)
+    path, known = dictionary_path(work, dictionary), {c.name for c in stored_classes(work)}
+    rows = [row for row in read_names(path, stored_classes(work)) if normalise(row.ja) == spelling]
+    if not rows:
+        raise InputError(path, f"has no entry for {name}")
+    matcher = NameMatcher([spelling])
+    found = (line for line in japanese_text(work) if len(line) <= _LONGEST and matcher.find(line))
+    lines = [*itertools.islice(found, _SENTENCES), *(pattern.format(name) for pattern in _PATTERNS)]
+
+    previews = []
+    with open_translator(work_dir, False, **settings) as translator:
+        for row in rows:
+            distinct = dict.fromkeys(map(normalise, [row.columns.get("example", ""), *lines]))
+            sentences = list(filter(None, distinct))[:_SENTENCES]
+            best = (row.columns.get(key, "") for key in ("class", "predicted_class", "runner_up"))
+            columns = {}
+            for word_class in filter(known.__contains__, best):
+                entry = Entry(row.ja, running_english(row), word_class, row.columns.get("form", ""))
+                results = translator.using(Dictionary([entry])).translate(sentences)
+                columns[word_class] = [result.text for result in results]
+            previews += [
+                Preview(sentence, row.en, {key: texts[index] for key, texts in columns.items()})
+                for index, sentence in enumerate(sentences)
+            ]
+    return previews
