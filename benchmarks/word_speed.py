@@ -1,6 +1,6 @@
 """Time and peak memory of the word commands. Flags after `--` go to `word_train`."""
 
-import itertools
+import random
 import sys
 import time
 from pathlib import Path
@@ -30,7 +30,7 @@ def main(arguments):
         print(report("", "word_train", *arguments[1:]), file=sys.stderr)
     questions = [item.question for item in read_items(Path(SENTENCES.value))]
     for count in map(int, LINES.value):
-        chosen = itertools.islice(itertools.cycle(questions), count)
+        chosen = random.Random(1).choices(questions, k=count)
         lines = [f"{question.headword}\t{question.sentence}" for question in chosen]
         report(f", {count} lines", "word_translate", lines=lines)
     report(f", {len(questions)} items", "word_evaluate", f"--test={SENTENCES.value}")

@@ -70,6 +70,8 @@ def test_figure_1_in_its_forms(write, content):
         (FIGURE_1.replace("母への遠慮", ""), "sense 1-2 has no text in <jexpression>"),
         (FIGURE_1.replace("transmemo", "expression"), "sense 1-2 has two <expression>"),
         (FIGURE_1.replace("1-2", "1-1"), "two senses of 遠慮 have the same id"),
+        (FIGURE_1 + "<sense/>", "has a <sense> outside any <entry>"),
+        (f'<entry headword="母">{FIGURE_1}</entry>', "has an <entry> inside another"),
         ("ja\ten\n", "is not a translation memory"),
     ],
 )
@@ -120,6 +122,12 @@ def test_edict(write, encoding):
     assert set(lexicon.entries) == {"出る", "掛ける", "懸ける", "かける", "テレビ"}
     assert lexicon.translations("出る") == ["leave", "go out", "answer"]
     assert lexicon.glosses("懸ける") == ["to hang", "to be hung on a hook"]
+
+
+def test_edict_skips_a_broken_line_and_padding(write, messages):
+    lexicon = read_lexicon(write("edict", EDICT + "客 guest\n本 /book/\0\n"), "utf-8")
+    assert lexicon.glosses("本") == ["book"]
+    assert "line 5 is not WORD [READING] /gloss/" in messages.text
 
 
 def test_a_lexicon_may_be_a_table(write):

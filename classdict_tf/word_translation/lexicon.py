@@ -15,6 +15,7 @@ from classdict_tf.text.normalising import normalise
 _ENTRY = re.compile(r"\s*([^\s\[/]+)\s+(?:\[([^\]]*)\]\s*)?/(.*)")
 _LOOKS_LIKE_EDICT = re.compile(rb"[^\t,/]* /[^\t]*/\s*")
 _NOTE = re.compile(r"\([^()]*\)|\{[^{}]*\}")
+_NOTE_DEPTH = 3
 _SEQUENCE_NUMBER = re.compile(r"EntL\d+X?")
 _LEAD = re.compile(r"^(?:to be|to|an?|the) ")
 
@@ -25,10 +26,10 @@ class Lexicon:
 
     def glosses(self, word: str) -> list[str]:
         """In the dictionary's order, without notes: `to answer`."""
-        text, count = self.entries.get(word, ""), 1
-        while count:  # Notes nest.
-            text, count = _NOTE.subn("", text)
-        glosses = (" ".join(gloss.split()) for gloss in text.split("/"))
+        text = self.entries.get(word, "")
+        for _ in range(_NOTE_DEPTH):
+            text = _NOTE.sub("", text)
+        glosses = map(str.strip, normalise(text).split("/"))
         return list(dict.fromkeys(g for g in glosses if g and not _SEQUENCE_NUMBER.fullmatch(g)))
 
     def translations(self, word: str, longest: int = 2) -> list[str]:

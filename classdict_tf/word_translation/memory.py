@@ -32,9 +32,12 @@ Memory = dict[str, list[Sense]]  # By Japanese headword.
 
 def read_memory(path: Path, encoding: str = "") -> Memory:
     """Entries may stand under any root element or none. Those of one headword are joined."""
-    entries = list(_root(path, encoding).iter("entry"))
+    root = _root(path, encoding)
+    entries = list(root.iter("entry"))
     if not entries:
         raise InputError(path, 'is not a translation memory: it has no <entry headword="...">')
+    if any(entry.find(".//entry") is not None for entry in entries):
+        raise InputError(path, "has an <entry> inside another")
     memory: Memory = {}
     for number, entry in enumerate(entries, 1):
         name = entry.get("id") or str(number)
@@ -43,8 +46,11 @@ def read_memory(path: Path, encoding: str = "") -> Memory:
         senses = memory.setdefault(headword, [])
         for sense in entry.iter("sense"):
             senses.append(_sense(path, sense, f"{name}-{len(senses) + 1}"))
+    for headword, senses in memory.items():
         if len({sense.id for sense in senses}) < len(senses):
             raise InputError(path, f"two senses of {headword} have the same id")
+    if sum(map(len, memory.values())) < len(root.findall(".//sense")):
+        raise InputError(path, "has a <sense> outside any <entry>")
     return memory
 
 
