@@ -4,18 +4,20 @@ import logging
 import os
 import warnings
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import scipy.linalg  # noqa: F401 (its BLAS can be limited only once it is loaded)
+from threadpoolctl import threadpool_limits
 
 from classdict_tf.files import file_fingerprint
 from classdict_tf.parallel import map_threads, progress
 from classdict_tf.word_translation.agreement import Agreement, Pattern
 from classdict_tf.word_translation.background import Background
-from classdict_tf.word_translation.example_sets import translation_candidates
+from classdict_tf.word_translation.example_sets import Candidates, translation_candidates
 from classdict_tf.word_translation.examples import judges
 from classdict_tf.word_translation.gathering import Gathered, Material, gather
-from classdict_tf.word_translation.lexicon import Lexicon
 from classdict_tf.word_translation.memory import Memory, write_memory
 from classdict_tf.word_translation.paper import PaperClassifier, PaperTrainer
 from classdict_tf.word_translation.ridge import RidgeClassifier, train_ridge
@@ -59,56 +61,46 @@ def train_translator(
 ) -> tuple[WordTranslator, Memory]:
     """Also returns the memory as it was completed or built."""
     gathered, text = gather(material, settings, threads)
-    memory = {headword: found.senses for headword, found in gathered.items()}
-    if settings.model == "paper":
-        return train_paper(gathered, text, material.lexicon, settings, threads), memory
-    return train_default(gathered, text, settings), memory
-
-
-def train_paper(
-    gathered: dict[str, Gathered],
-    text: Background,
-    lexicon: Lexicon,
-    settings: WordSettings,
-    threads: int = 0,
-) -> WordTranslator:
-    from threadpoolctl import threadpool_limits
-
-    candidates = translation_candidates(lexicon)
-
-    def train(headword: str) -> HeadwordModel:
-        found = gathered[headword]
-        trainer = PaperTrainer(headword, found.examples, found.classes, text, candidates)
-        patterns = [Pattern.of(headword, sense) for sense in found.senses]
-        agreement = Agreement(headword, patterns, settings.threshold)
-        return _headword_model(found, agreement, *trainer.train(settings))
-
-    with warnings.catch_warnings(), threadpool_limits(1):
+    # Headwords train side by side, and threads inside BLAS would only wait for each other.
+    with threadpool_limits(1), warnings.catch_warnings():
         # A memory may well have a class for each example, which scikit-learn finds suspicious.
         warnings.filterwarnings("ignore", "The number of unique classes")
-        models = progress(map_threads(train, gathered, threads), "headwords", len(gathered))
-        headwords = dict(zip(gathered, models, strict=True))
-    return WordTranslator("paper", headwords, WordVectors([], np.zeros((0, 0))), candidates)
+        vectors, candidates = WordVectors([], np.zeros((0, 0))), {}
+        if settings.model == "paper":
+            candidates = translation_candidates(material.lexicon)
+            train = partial(_train_paper, text, candidates, settings)
+        else:
+            statistics = WordStatistics(text)
+            vectors = statistics.vectors(settings.seed)
+            train = partial(_train_default, statistics, vectors)
+        jobs = map_threads(lambda item: train(*item), gathered.items(), threads)
+        models = dict(zip(gathered, progress(jobs, "headwords", len(gathered)), strict=True))
+    memory = {headword: found.senses for headword, found in gathered.items()}
+    return WordTranslator(settings.model, models, vectors, candidates), memory
 
 
-def train_default(
-    gathered: dict[str, Gathered], text: Background, settings: WordSettings
-) -> WordTranslator:
-    statistics = WordStatistics(text)
-    vectors = statistics.vectors(settings.seed)
-    headwords = {}
-    for headword, found in progress(gathered.items(), "headwords", len(gathered)):
-        examples, classes = found.examples, found.classes
-        associations = statistics.associations(headword, classes)
-        classifier, left_out = train_ridge(examples, classes, vectors, associations)
-        guesses = [classes[index] for index in left_out.argmax(axis=1)]
-        patterns = [Pattern.of(headword, sense) for sense in found.senses]
-        patterns = trusted_patterns(headword, patterns, examples, guesses)
-        accuracy = float(np.mean([guesses[i] == examples[i].english for i in judges(examples)]))
-        agreement = Agreement(headword, patterns, allows_gaps=False)
-        accuracies = {classifier.learner: accuracy} if len(examples) > 1 else {}
-        headwords[headword] = _headword_model(found, agreement, classifier, accuracies)
-    return WordTranslator("classdict", headwords, vectors, {})
+def _train_paper(
+    text: Background, candidates: Candidates, settings: WordSettings, headword: str, found: Gathered
+) -> HeadwordModel:
+    trainer = PaperTrainer(headword, found.examples, found.classes, text, candidates)
+    patterns = [Pattern.of(headword, sense) for sense in found.senses]
+    agreement = Agreement(headword, patterns, settings.threshold)
+    return _headword_model(found, agreement, *trainer.train(settings))
+
+
+def _train_default(
+    statistics: WordStatistics, vectors: WordVectors, headword: str, found: Gathered
+) -> HeadwordModel:
+    examples, classes = found.examples, found.classes
+    associations = statistics.associations(headword, classes)
+    classifier, left_out = train_ridge(examples, classes, vectors, associations)
+    guesses = [classes[index] for index in left_out.argmax(axis=1)]
+    patterns = [Pattern.of(headword, sense) for sense in found.senses]
+    patterns = trusted_patterns(headword, patterns, examples, guesses)
+    accuracy = float(np.mean([guesses[i] == examples[i].english for i in judges(examples)]))
+    accuracies = {classifier.learner: accuracy} if len(examples) > 1 else {}
+    agreement = Agreement(headword, patterns, allows_gaps=False)
+    return _headword_model(found, agreement, classifier, accuracies)
 
 
 def _headword_model(
