@@ -130,6 +130,10 @@ def test_edict_skips_a_broken_line_and_padding(write, messages):
     assert "line 5 is not WORD [READING] /gloss/" in messages.text
 
 
+def test_an_invisible_word_is_no_entry(write):
+    assert list(read_lexicon(write("edict", "\u200b /none/\n本 /book/\n")).entries) == ["本"]
+
+
 def test_a_lexicon_may_be_a_table(write):
     lexicon = read_lexicon(write("terms.csv", "ja,en\n出る,to leave; answer\n出る,attend\n"))
     assert lexicon.translations("出る") == ["leave", "answer", "attend"]

@@ -42,7 +42,8 @@ def read_lexicon(path: Path, encoding: str = "") -> Lexicon:
     """EDICT and EDICT2 are told from a table by their lines, whatever the file is called."""
     entries: dict[str, list[str]] = {}
     for word, glosses in (_edict if _is_edict(path) else _table)(path, encoding):
-        entries.setdefault(normalise(word), []).append(glosses)
+        if word := normalise(word):
+            entries.setdefault(word, []).append(glosses)
     if not entries:
         raise InputError(path, "has no dictionary entries")
     return Lexicon({word: "/".join(glosses) for word, glosses in entries.items()})
