@@ -8,12 +8,18 @@ First `--corpus` is split, and the rest is given to `classdict run`:
 """
 
 import random
+import time
+from collections import Counter
 from pathlib import Path
 
+import numpy as np
 from absl import app, flags
 
 from classdict_tf.corpus.records import read_pairs
 from classdict_tf.corpus.tables import write_table
+from classdict_tf.metrics.bootstrap import mean_interval
+from classdict_tf.metrics.references import References
+from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.text.normalising import normalise
 
 CORPUS = flags.DEFINE_string("corpus", None, "The corpus to split.")
@@ -34,9 +40,32 @@ def split(corpus, folder):
         write_table(folder / f"{name}.tsv", ["ja", "en"], (pair._asdict() for pair in part))
 
 
+def compare(work_dir, dictionary, pairs):
+    references, results, seconds = References([pair.en for pair in pairs]), [], []
+    for used in (False, dictionary):
+        started = time.process_time()
+        with open_translator(work_dir, used) as translator:
+            results.append(list(translator.translate(pair.ja for pair in pairs)))
+        seconds.append(time.process_time() - started)
+    texts = [[result.text for result in side] for side in results]
+    ribes = list(map(references.ribes, texts))
+    for label, side, scores, spent in zip(("without", "with"), texts, ribes, seconds, strict=True):
+        chrf = references.corpus_scores(side)["chrf"]
+        print(
+            f"{label}: RIBES {scores.mean():.4f}, chrF {chrf:.2f}, {spent:.1f} CPU-s with loading"
+        )
+    gain = mean_interval(ribes[1] - ribes[0], np.arange(len(pairs)))
+    print("gain in RIBES {:+.4f} ({:+.4f} to {:+.4f})".format(*gain))
+    print(f"{sum(a != b for a, b in zip(*texts, strict=True))} of {len(pairs)} lines change")
+    print(dict(Counter(str(name.method) for result in results[1] for name in result.names)))
+
+
 def main(_):
+    folder = Path(FOLDER.value)
     if CORPUS.value:
-        return split(Path(CORPUS.value), Path(FOLDER.value))
+        split(Path(CORPUS.value), folder)
+    else:
+        compare(WORK_DIR.value, DICTIONARY.value or True, read_pairs(folder / f"{PART.value}.tsv"))
 
 
 if __name__ == "__main__":

@@ -82,3 +82,42 @@ def test_another_file_is_not_overwritten(work, write):
     with pytest.raises(InputError, match="is no dictionary"):
         build_dictionary(work, output=corpus)
     assert corpus.read_text(encoding="utf-8") == "ja\ten\n猫だ。\tA cat.\n"
+
+
+def test_conflicts_are_reported_not_merged():
+    first = [Name("清水", "Kiyomizu"), Name("甲", "A", {"class": "shop"})]
+    rows = rebuild([], first, source="monday.csv")
+    rows[1] = edited(rows[1], **{"class": "other"})
+    second = [
+        Name("清水", "Shimizu"),
+        *(Name("甲", "A", {"class": c}) for c in ("country", "shop")),
+    ]
+    merged = merge(rows, second, "tuesday.csv")
+    assert [row.en for row in merged.rows] == ["Kiyomizu", "A", "Shimizu"]
+    assert (merged.added, merged.changed, merged.repeated) == ([2], {}, 1)
+    assert merged.conflicts == [
+        "甲 (A) is listed again with class 'shop'; 'country' is kept",
+        "甲 is now listed with the class 'country'; the dictionary's own 'other' is kept",
+        "清水 has several entries; the sentence decides: Kiyomizu | Shimizu",
+    ]
+
+
+def test_only_new_names_are_classified(work, write):
+    names = write("names.csv", "ja,en\nケニア,Kenya\nぬるぽ,Nurupo\n")
+    first = build_dictionary(work, names)
+    assert [row.en for row in first.least_sure()] == ["Nurupo", "Kenya"]
+    write("names.csv", "ja,en\nケニア,Kenya\nぬるぽ,Nullpo\nチリ,Chile\n")
+    second = build_dictionary(work, names)
+    assert [second.merged.rows[index].en for index in second.classified] == ["Nullpo", "Chile"]
+    assert not build_dictionary(work, names).classified
+    assert len(build_dictionary(work, names, reclassify=True).classified) == 3
+
+
+@pytest.mark.parametrize("format", ["tbx", "srilm"])
+def test_an_export_replaces_only_an_export(work, write, tmp_path, format):
+    for _ in range(2):
+        path = build_dictionary(work, output=tmp_path / "export", format=format).path
+    assert "星のや" in path.read_text(encoding="utf-8")
+    for other in (write("notes", "my notes"), None):
+        with pytest.raises(InputError, match=f"is no {format} file"):
+            build_dictionary(work, output=other, format=format)

@@ -24,6 +24,8 @@ JAPANESE_CUE = 8.0  # The name ends in a cue: 京都駅.
 _ENGLISH_CUE = 5.0
 _SAME_TAG = 4.0  # UniDic gives the name and a stand-in the same kind: surname, country.
 _SAME_FAMILY = 3.0  # Both are people, or both are places.
+_OTHER_FAMILY = -2.0  # The stand-in is a person or a place, and the name is known to be neither.
+_LOWER_CASE = -4.0  # The stand-in is a person or a place, and the English has no capital.
 _SIMILARITY = 5.0  # Times the cosine of the word vectors.
 _FREQUENT_WORDS = 8000
 _FEMALE_ENDING = re.compile("[子美恵奈香菜こコ]$")
@@ -66,6 +68,8 @@ class Meaning:
         trust = 1 if head.reading else 1 / 3  # For an unknown word the tag is a guess.
         tags = _possible_tags(words, english_words)
         odds: Array = trust * self._tag_odds(tags) + self._similarities(head.surface)
+        if en.islower():
+            odds += [_LOWER_CASE * tag.startswith((PERSON, PLACE)) for tag in self._tags]
         odds[self._classes_cued_by(endings)] += JAPANESE_CUE
         if not (len(words) == 1 and head.reading and tags[0].startswith(PERSON)):  # Mr. Hall
             odds[self._classes_cued_by(set(english_words))] += _ENGLISH_CUE
@@ -99,10 +103,12 @@ def guess_form(ja: str) -> str:
 def _possible_tags(words: list[Morpheme], english_words: list[str]) -> tuple[str, ...]:
     """MeCab's tag for a name depends on the context, and may be that of another reading."""
     head = words[-1]
-    if len(words) == 1 and english_words and likeness(words, english_words) < 0.85:
-        others = (word for word in readings(head.surface) if word.is_proper)
-        if other := next((w for w in others if likeness([w], english_words) >= 0.85), None):
-            return (other.tag,)  # 清水 as Kiyomizu.
+    if len(words) == 1 and english_words:
+        is_misread = likeness(words, english_words) < 0.85  # 清水 as Kiyomizu.
+        if is_misread or not head.is_proper:  # ビル as Bill.
+            others = (word for word in readings(head.surface) if word.is_proper)
+            if other := next((w for w in others if likeness([w], english_words) >= 0.85), None):
+                return (other.tag,) if is_misread else (head.tag, other.tag)
     if not head.tag.startswith(PERSON):
         return (head.tag,)
     polite = analyse("".join(word.surface for word in words) + "さん")[-2:-1]
@@ -113,4 +119,9 @@ def _tag_evidence(tags: Sequence[str], class_tag: str) -> float:
     if not class_tag.startswith((PERSON, PLACE)):
         return 0.0
     family = class_tag[: len(PERSON)]
-    return fmean(_SAME_TAG * (t == class_tag) + _SAME_FAMILY * t.startswith(family) for t in tags)
+    return fmean(
+        _SAME_TAG * (tag == class_tag) + _SAME_FAMILY * tag.startswith(family)
+        if tag.startswith((PERSON, PLACE))
+        else _OTHER_FAMILY
+        for tag in tags
+    )

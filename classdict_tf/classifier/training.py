@@ -19,6 +19,7 @@ from classdict_tf.files import replacing
 from classdict_tf.settings import Training
 
 _MIN_STEPS = 20  # In an epoch, so that a small set is not stopped before it has been learnt.
+_GAIN = 0.01  # A smaller fall in the held-out loss is not worth waiting for.
 _log = logging.getLogger(__name__)
 
 
@@ -86,7 +87,8 @@ def fit(
     )
     steps = max(math.ceil(len(training) / settings.batch_size), _MIN_STEPS)
     for epoch in range(len(losses), settings.epochs):
-        if losses and epoch - np.argmin(losses) > settings.patience:
+        earlier, recent = losses[: -settings.patience], losses[-settings.patience :]
+        if earlier and min(recent) > (1 - _GAIN) * min(earlier):
             break
         training_loss = learner.train(training, steps, np.random.default_rng([seed, epoch]))
         loss, odds = learner.evaluate(held_out)

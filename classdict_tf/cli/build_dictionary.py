@@ -37,7 +37,7 @@ def main(name: str, values: flags.FlagValues) -> None:
     )
     rows = build.merged.rows
     changes = [
-        f"{old.ja}: {old.en} ({old.columns.get('class')}) → {rows[index].en} ({rows[index].columns['class']})"
+        f"{old.ja}: " + " → ".join(f"{r.en} ({r.columns.get('class')})" for r in (old, rows[index]))
         for index, old in build.merged.changed.items()
     ]
     unsure = [

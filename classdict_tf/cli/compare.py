@@ -23,7 +23,7 @@ def main(name: str, values: flags.FlagValues) -> None:
     new, settings = options.chosen_dictionary(values), options.given_settings(values)
     with open_translator(values.work_dir, new, values.threads, **settings) as translator:
         old = read_dictionary(WorkDir(values.work_dir), values.old or False)
-        for batch in input_batches():
+        for batch in input_batches(values.encoding):
             for index, before, after in translator.changes(batch, old):
                 write_lines(
                     [f"{done + index + 1}: {batch[index]}", f"- {before.text}", f"+ {after.text}"]

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from absl import flags
 
-from classdict_tf.settings import Command, Moses, Search, Settings
+from classdict_tf.settings import Command, Moses, Reading, Search, Settings
 
 _Group = TypeVar("_Group")
 _DEFINE: dict[type, Any] = {
@@ -54,7 +54,7 @@ def define_translation(values: flags.FlagValues) -> None:
     text = "The dictionary to use; empty for none. Default: the work directory's."
     flags.DEFINE_string("dictionary", None, text, values)
     define_threads(values)
-    define_settings(values, Search, Moses, Command)
+    define_settings(values, Reading, Search, Moses, Command)
 
 
 def chosen_dictionary(values: flags.FlagValues) -> str | bool:

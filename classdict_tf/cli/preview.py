@@ -4,7 +4,6 @@ from absl import flags
 
 from classdict_tf.cli import options
 from classdict_tf.cli.streams import write_lines
-from classdict_tf.settings import Reading
 
 
 def define_flags(values: flags.FlagValues) -> None:
@@ -13,7 +12,6 @@ def define_flags(values: flags.FlagValues) -> None:
         "text", None, "Japanese lines that hold it. Default: the work directory's.", values
     )
     options.define_translation(values)
-    options.define_settings(values, Reading)
 
 
 def main(name: str, values: flags.FlagValues) -> None:

@@ -31,7 +31,7 @@ def main(name: str, values: flags.FlagValues) -> None:
     methods: Counter[Method] = Counter()
     done = 0
     with open_translator(values.work_dir, dictionary, values.threads, **settings) as translator:
-        for batch in input_batches():
+        for batch in input_batches(values.encoding):
             for line, result in zip(batch, translator.translate(batch), strict=True):
                 write_lines([_explanation(line, result) if values.explain else result.text])
                 done += 1

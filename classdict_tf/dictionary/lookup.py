@@ -28,7 +28,7 @@ class Dictionary:
     def read(
         cls, path: Path, classes: Sequence[WordClass], text: Path | None = None
     ) -> "Dictionary":
-        """Leaves out the rows that are switched off. `text` is a saved Sentences, for homographs."""
+        """Leaves out rows that are off. `text` is a saved Sentences, for homographs."""
         known = {word_class.name for word_class in classes}
         rows = list(filter(is_enabled, read_names(path, classes, skip_faulty=False)))
         for row in rows:

@@ -48,7 +48,7 @@ class Merged:
 def merge(
     old: Sequence[Name], names: Sequence[Name], source: str, replace_extracted: bool = False
 ) -> Merged:
-    """The rows of `old` updated from `names`, which come from the file `source`; then the new names.
+    """The rows of `old` updated from `names`, read from the file `source`; then the new names.
 
     With `replace_extracted`, a row from the corpus that `names` lacks stays only if a person has
     touched it.
@@ -139,7 +139,8 @@ def _by_spelling(names: Sequence[Name], merged: Merged) -> defaultdict[str, dict
             continue
         merged.repeated += 1
         merged.conflicts += [
-            f"{name.ja} ({name.en}) is listed again with {key} {value!r}; {first.columns.get(key, '')!r} is kept"
+            f"{name.ja} ({name.en}) is listed again with {key} {value!r}; "
+            f"{first.columns.get(key, '')!r} is kept"
             for key, value in name.columns.items()
             if value and value != first.columns.get(key)
         ]
@@ -173,7 +174,8 @@ def _update(row: Name, new: Name, merged: Merged) -> None:
     ):
         if theirs not in ("", earlier, ours):
             merged.conflicts.append(
-                f"{row.ja} is now listed with the {what} {theirs!r}; the dictionary's own {ours!r} is kept"
+                f"{row.ja} is now listed with the {what} {theirs!r}; "
+                f"the dictionary's own {ours!r} is kept"
             )
 
 
@@ -184,5 +186,5 @@ def _report_homographs(merged: Merged) -> None:
     for ja in dict.fromkeys(normalise(merged.rows[index].ja) for index in merged.added):
         if len(english[ja]) > 1:
             merged.conflicts.append(
-                f"{ja} has several entries, among which the sentence decides: {' | '.join(english[ja])}"
+                f"{ja} has several entries; the sentence decides: {' | '.join(english[ja])}"
             )

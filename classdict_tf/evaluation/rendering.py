@@ -20,12 +20,12 @@ _TICKS = 6  # At most.
 
 
 def table(report: Mapping[str, Any]) -> Iterator[str]:
-    yield f"{'condition':<25}{'RIBES':<8}{'BLEU':<7}{'chrF':<7}{'names':<8}{'agreement':<11}classdict's lead (95%)"
+    yield f"{'condition':<25}RIBES   BLEU   chrF   names   agreement  classdict's lead (95%)"
     for name, row in report["conditions"].items():
         agreement = f"{row['agreement']:.1%}" if "agreement" in row else ""
         lead = report["differences"].get(f"classdict-{name}")
         interval = "{mean:+.4f} ({low:+.4f} to {high:+.4f})".format_map(lead) if lead else ""
-        scores = f"{row['ribes']:<8.4f}{row['bleu']:<7.2f}{row['chrf']:<7.2f}{row['name_accuracy']:<8.1%}"
+        scores = "{ribes:<8.4f}{bleu:<7.2f}{chrf:<7.2f}{name_accuracy:<8.1%}".format_map(row)
         yield f"{name:<25}{scores}{agreement:<11}{interval}".rstrip()
     yield from report["notes"]
 

@@ -58,7 +58,7 @@ class Labeller:
         return list(map(_unless_lost, self._judge_job(examples)))
 
     def judge_all(self, examples: Sequence[Example]) -> Iterator[Labelled]:
-        """Keeps the examples whose name was lost under every class too. Their label is arbitrary."""
+        """Also keeps an example whose name every class lost, with an arbitrary label."""
         engine, width = self._translator.engine, len(self._classes)
         jobs = chunks(examples, max(batch_size(engine, EXAMPLES_PER_JOB * width) // width, 1))
         for part in map_threads(self._judge_job, jobs, engine.threads):

@@ -4,7 +4,8 @@ import functools
 from collections.abc import Sequence
 
 import numpy as np
-from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.metrics.bleu import BLEU
+from sacrebleu.metrics.chrf import CHRF
 
 from classdict_tf.arrays import Array
 from classdict_tf.metrics.ribes import ribes

@@ -167,7 +167,8 @@ def report(step: Step) -> None:
         share = np.load(step.work / WITHHELD).mean()
         note = f"The engine saw no evaluated name: {share:.1%} of the corpus was withheld from it."
     else:
-        note = "classdict cannot know what your engine was trained on. If it has seen these sentences or names, the dictionary will seem to help less than it does with new ones."
+        note = "classdict cannot know what your engine was trained on. If it has seen these "
+        note += "sentences or names, the dictionary will seem to help less than it does."
     confidences = [run.confidences for run in learned["classdict"]]
     figures: dict[str, Any] = {
         **Scorer(made, names, step.settings.ribes).report(compared, confidences),

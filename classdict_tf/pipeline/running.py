@@ -35,7 +35,7 @@ def run(
     """Runs the target stages and any earlier ones, where their results are missing or stale.
 
     `settings` are named as their flags are, and the work directory remembers them. With neither
-    `corpus` nor `examples`, now or earlier, the sample is used. `engine` is your own, to label with.
+    `corpus` nor `examples`, now or earlier, the sample is used. `engine` is your own.
     """
     work = WorkDir(work_dir, engine)
     with work.locked():

@@ -27,7 +27,7 @@ def open_translator(
     engine: Engine | None = None,
     **settings: Any,
 ) -> Iterator[Translator]:
-    """`engine`, and `settings` for the search, Moses or a command, hold for this translator only."""
+    """`engine`, and `settings` for the search or an engine, hold for this translator only."""
     work = WorkDir(work_dir, engine)
     work.settings = work.settings.changed(settings)
     for stage in reversed(engine_stages(work)):

@@ -13,7 +13,7 @@ _SCHEMA = (
     "PRAGMA journal_mode = WAL",
     "BEGIN IMMEDIATE",
     "CREATE TABLE IF NOT EXISTS engines (probed TEXT PRIMARY KEY, command TEXT, engine TEXT)",
-    "CREATE TABLE IF NOT EXISTS answers (engine TEXT, source TEXT, text TEXT, UNIQUE (engine, source))",
+    "CREATE TABLE IF NOT EXISTS answers (engine, source, text, UNIQUE (engine, source))",
     f"PRAGMA user_version = {_FORMAT}",
     "COMMIT",
 )

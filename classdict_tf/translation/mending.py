@@ -33,8 +33,11 @@ _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
 _SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
 # For an entry's form: pronouns that cannot be its own, and the Japanese that would explain them.
 _PRONOUNS = {
-    "female": ({"his": "her", "himself": "herself", "yourself": "herself"}, "彼(?!女)|あなた|君"),
-    "male": ({"herself": "himself"}, "彼女"),
+    "female": (
+        {"his": "her", "their": "her", "himself": "herself", "yourself": "herself"},
+        "彼(?!女)|彼女ら|たち|達|あなた|君",
+    ),
+    "male": ({"herself": "himself", "their": "his"}, "彼[女ら]|たち|達"),
     "plural": ({"his": "their", "himself": "themselves"}, "彼(?!女)"),
 }
 _LOOK_BACK = 40  # Characters.

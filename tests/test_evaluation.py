@@ -1,0 +1,157 @@
+import dataclasses
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import sacrebleu
+
+from classdict_tf.classifier.classifier import Classifier
+from classdict_tf.classifier.embeddings import Embeddings
+from classdict_tf.corpus.parallel_corpus import ParallelCorpus
+from classdict_tf.corpus.records import (
+    Example,
+    Pair,
+    read_classes,
+    read_examples,
+    read_names,
+    write_examples,
+)
+from classdict_tf.evaluation import conditions, protocol, rendering
+from classdict_tf.evaluation.cross_validation import cross_validate
+from classdict_tf.evaluation.translations import Translations
+from classdict_tf.files import read_lines
+from classdict_tf.metrics.bootstrap import mean_interval
+from classdict_tf.pipeline.evaluating import evaluate
+from classdict_tf.settings import Network, Training
+from classdict_tf.text.matching import locate
+
+
+def example(ja, en, name_ja, name_en):
+    return Example(ja, en, locate(name_ja, ja), name_en)
+
+
+@pytest.fixture(scope="module")
+def evaluated(sample, tmp_path_factory):
+    """The sample, evaluated on a third of its names, with classes from its dictionary of them."""
+    work = Path(shutil.copytree(sample, tmp_path_factory.mktemp("evaluated") / "work"))
+    names = sorted(name.ja for name in read_names(sample / "extracted_names.tsv"))[::3]
+    examples = [e for e in read_examples(sample / "examples.tsv") if e.name_ja in names]
+    classes = ["food" if e.name_en.islower() else "landmark" for e in examples]
+    write_examples(
+        work.parent / "given.tsv",
+        (dataclasses.replace(e, manual_class=c) for e, c in zip(examples, classes, strict=True)),
+    )
+    evaluate(work, examples=work.parent / "given.tsv", folds=3, epochs=4)
+    return work
+
+
+def test_the_report_has_every_condition(evaluated):
+    report = json.loads((evaluated / "report.json").read_bytes())
+    scores = report["conditions"]
+    assert list(scores) == list(conditions.DESCRIPTIONS)
+    assert (
+        scores["no_dictionary"]["name_accuracy"] == 0 and scores["classdict"]["name_accuracy"] == 1
+    )
+    assert scores["manual"]["agreement"] == 1 and scores["uniform"]["ribes_deviation"] > 0
+    assert scores["uniform"]["ribes"] < scores["classdict"]["ribes"] <= scores["oracle"]["ribes"]
+    lead = report["differences"]["classdict-manual"]
+    assert lead["mean"] == pytest.approx(scores["classdict"]["ribes"] - scores["manual"]["ribes"])
+    assert lead["low"] <= lead["mean"] <= lead["high"]
+
+    made = Translations.load(evaluated / "evaluation" / "translations.json")
+    texts = [output.text.lower() for output in made.pasted], [[e.en.lower() for e in made.examples]]
+    assert scores["pasted"]["chrf"] == pytest.approx(sacrebleu.corpus_chrf(*texts).score)
+
+
+def test_it_keeps_apart_and_translates_once(evaluated, sample, messages):
+    for name in ("dictionary.tsv", "examples.tsv", "mt/moses.ini"):
+        assert (evaluated / name).read_bytes() == (sample / name).read_bytes()
+    states = (json.loads((root / "classdict.json").read_bytes()) for root in (evaluated, sample))
+    assert len({json.dumps([state["settings"], state["stages"]]) for state in states}) == 1
+    assert evaluate(evaluated)["folds"] == 3
+    assert "running" not in messages.text and "redoing" not in messages.text
+
+
+def test_the_engine_and_the_extras_hold_no_evaluated_name(evaluated):
+    folder = evaluated / "evaluation"
+    names = {e.name_ja for e in read_examples(folder / "evaluated.tsv")}
+    phrases = {
+        line.split(" ||| ")[0].replace(" ", "")
+        for line in read_lines(folder / "mt/phrase-table.gz")
+    }
+    extras = read_examples(folder / "extras.tsv")
+    assert "ホテル" in phrases and not names & phrases
+    assert len(extras) > 100 and not names & {e.name_ja for e in extras}
+
+
+def test_what_touches_an_evaluated_name():
+    evaluated = [
+        example("京都へ行く。", "I go to Kyoto.", "京都", "Kyoto"),
+        example("ﾊﾟﾘだ。", "Paris.", "ﾊﾟﾘ", "Paris"),
+    ]
+    pairs = {
+        Pair("京都駅だ。", "A station."): True,
+        Pair("パリへ。", "There."): True,
+        Pair("都へ行く。", "i go to kyoto."): True,
+        Pair("東京都だ。", "Tokyo."): False,
+    }
+    assert protocol.touched_by(ParallelCorpus.of(list(pairs)), evaluated).tolist() == list(
+        pairs.values()
+    )
+    candidates = [
+        example("トムは京都だ。", "Tom is there.", "トム", "Tom"),
+        example("巴里だ。", "It is PARIS.", "巴里", "PARIS"),
+        example("トムだ。", "It is Tom.", "トム", "Tom"),
+    ]
+    assert protocol.choose_extras(candidates, evaluated, 9, seed=1) == candidates[2:]
+
+
+def test_a_names_examples_share_a_fold():
+    groups = np.random.default_rng(0).permutation(np.arange(200) % 40)
+    folds = protocol.assign_folds(groups, 10, seed=1)
+    assert len(set(zip(groups, folds, strict=True))) == 40 and set(np.bincount(folds)) == {20}
+
+
+@pytest.mark.parametrize("model", ["paper", "classdict"])
+def test_a_folds_own_scores_cannot_change_its_classes(evaluated, model):
+    made = Translations.load(evaluated / "evaluation" / "translations.json")
+    folds = protocol.assign_folds(protocol.groups_of(made.examples), 2, seed=1)
+    shop = np.eye(14)[11].tolist()
+    altered = [
+        row._replace(label=11, scores=shop, overlaps=shop) if fold else row
+        for row, fold in zip(made.evaluated, folds, strict=True)
+    ]
+
+    def confidences(rows):
+        embeddings = Embeddings.load(evaluated / "embeddings")
+        classifier = Classifier(read_classes(), embeddings, Network(model, filters=8))
+        return np.array(
+            cross_validate(classifier, rows, folds, settings=Training(epochs=1)).confidences
+        )
+
+    changed = confidences(made.evaluated) != confidences(altered)
+    assert changed[folds == 0].any() and not changed[folds == 1].any()
+    singles = conditions.conditions(
+        dataclasses.replace(made, evaluated=altered),
+        [c.name for c in read_classes()],
+        [folds],
+        {},
+        1,
+    )
+    assert np.array_equal(np.equal(singles["best_single_class"].classes[0], 11), folds == 0)
+
+
+def test_the_interval_is_over_names_not_sentences():
+    values = np.random.default_rng(0).normal(size=400)
+    _, low, high = mean_interval(np.repeat(values, 25), np.repeat(np.arange(400), 25))
+    assert high - low == pytest.approx(2 * 1.96 * values.std() / 20, rel=0.1)
+
+
+def test_the_page_is_self_contained_and_text_stays_text(evaluated):
+    report = json.loads((evaluated / "report.json").read_bytes())
+    report["helped"][0]["reference"] = "<script>x</script> &amp; {{ 1 }} 😀"
+    page = rendering.page(report)
+    assert "&lt;script&gt;x&lt;/script&gt; &amp;amp; {{ 1 }} 😀" in page
+    assert "<svg" in page and not any(word in page for word in ("<script", "src=", "href=", "url("))
