@@ -51,7 +51,7 @@ def _tagger(options: str) -> Any:
     return taggers[options]
 
 
-def _parse(options: str, text: str) -> str:
+def parse(options: str, text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         raise ClassdictError(
             f"a line may have {MAX_CHARACTERS:,} characters; one has {len(text):,}: {text[:20]}…"
@@ -66,12 +66,12 @@ def tokenize(text: str) -> list[str]:
 
 def split_folded(text: str) -> list[str]:
     """The words of text that `fold` has been through."""
-    return _parse(_WORDS, " ".join(text.split())).split()
+    return parse(_WORDS, " ".join(text.split())).split()
 
 
 def analyse(text: str) -> list[Morpheme]:
     """The words that `tokenize` gives, with what UniDic knows of them."""
-    return _morphemes(_parse(_MORPHEMES, normalise(text)))
+    return _morphemes(parse(_MORPHEMES, normalise(text)))
 
 
 def readings(word: str) -> list[Morpheme]:
@@ -107,7 +107,7 @@ def token_spans(pieces: Sequence[str], tokens: Sequence[str]) -> list[Span] | No
 def tokenize_around(text: str, spans: Sequence[Span]) -> tuple[list[str], list[Span]]:
     """Tokenises with a word boundary at each edge of the spans, which are in order."""
     pieces = [normalise(piece) for piece in split_at(text, spans)]
-    tokens = _parse(_WORDS, " ".join(pieces)).split()
+    tokens = parse(_WORDS, " ".join(pieces)).split()
     found = token_spans(pieces, tokens)
     assert found is not None, "MeCab keeps every character and splits at spaces"
     return tokens, found
