@@ -8,7 +8,7 @@ from typing import NamedTuple
 import jaconv
 
 from classdict_tf.errors import ClassdictError
-from classdict_tf.text.japanese import _parse
+from classdict_tf.text.japanese import parse
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
@@ -71,7 +71,7 @@ def _morpheme(line: str) -> Morpheme:
 
 
 def morphemes(text: str) -> list[Morpheme]:
-    return list(map(_morpheme, _parse(_FORMAT, normalise(text)).split("\n")[:-1]))
+    return list(map(_morpheme, parse(_FORMAT, normalise(text)).split("\n")[:-1]))
 
 
 @functools.lru_cache(maxsize=1 << 12)
