@@ -42,6 +42,8 @@ def split(corpus, folder):
 
 def compare(work_dir, dictionary, pairs):
     references, results, seconds = References([pair.en for pair in pairs]), [], []
+    with open_translator(work_dir, False) as translator:
+        next(translator.translate([pairs[0].ja]))  # Loads the kernels, which neither side pays for.
     for used in (False, dictionary):
         started = time.process_time()
         with open_translator(work_dir, used) as translator:

@@ -1,4 +1,4 @@
-"""Sentences with several dictionary names: how each name was placed, and whether a stand-in leaked."""
+"""Sentences with several names: how each name was placed, and whether a stand-in leaked."""
 
 import itertools
 from collections import Counter

@@ -24,6 +24,7 @@ from classdict_tf.evaluation.translations import Translations
 from classdict_tf.files import read_lines
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.pipeline.evaluating import evaluate
+from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
 from classdict_tf.settings import Network, Training
 from classdict_tf.text.matching import locate
 
@@ -34,7 +35,7 @@ def example(ja, en, name_ja, name_en):
 
 @pytest.fixture(scope="module")
 def evaluated(sample, tmp_path_factory):
-    """The sample, evaluated on a third of its names, with classes from its dictionary of them."""
+    """The sample, evaluated on a third of its names."""
     work = Path(shutil.copytree(sample, tmp_path_factory.mktemp("evaluated") / "work"))
     names = sorted(name.ja for name in read_names(sample / "extracted_names.tsv"))[::3]
     examples = [e for e in read_examples(sample / "examples.tsv") if e.name_ja in names]
@@ -43,7 +44,7 @@ def evaluated(sample, tmp_path_factory):
         work.parent / "given.tsv",
         (dataclasses.replace(e, manual_class=c) for e, c in zip(examples, classes, strict=True)),
     )
-    evaluate(work, examples=work.parent / "given.tsv", folds=3, epochs=4)
+    evaluate(work, **SAMPLE_SETTINGS, examples=work.parent / "given.tsv", folds=3, epochs=4)
     return work
 
 

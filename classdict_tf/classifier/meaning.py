@@ -16,19 +16,27 @@ from classdict_tf.arrays import Array
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.corpus.sounds import likeness
 from classdict_tf.text import english
-from classdict_tf.text.japanese import PERSON, PLACE, Morpheme, analyse, readings
+from classdict_tf.text.japanese import KATAKANA, PERSON, PLACE, Morpheme, analyse, readings
+from classdict_tf.text.name_words import head_forms
 from classdict_tf.word_classes import WordClass
 
 # What each kind of evidence adds to a class's log-odds.
 JAPANESE_CUE = 8.0  # The name ends in a cue: 京都駅.
 _ENGLISH_CUE = 5.0
-_SAME_TAG = 4.0  # UniDic gives the name and a stand-in the same kind: surname, country.
-_SAME_FAMILY = 3.0  # Both are people, or both are places.
-_OTHER_FAMILY = -2.0  # The stand-in is a person or a place, and the name is known to be neither.
-_LOWER_CASE = -4.0  # The stand-in is a person or a place, and the English has no capital.
+_NO_CUE = -2.0  # The stand-in is a name that ends in a cue, and this name has none.
 _SIMILARITY = 5.0  # Times the cosine of the word vectors.
+# These are for classes whose stand-in is a person or a place.
+_SAME_TAG = 4.0  # UniDic gives the name and the stand-in the same kind: surname, country.
+_SAME_FAMILY = 3.0  # Both are people, or both are places.
+_OTHER_FAMILY = -2.0  # UniDic knows the name to be neither.
+_FOREIGN = 2.0  # Both are in katakana, and UniDic lacks the name.
+_LOWER_CASE = -4.0  # The name's English has no capital.
+
 _FREQUENT_WORDS = 8000
 _FEMALE_ENDING = re.compile("[子美恵奈香菜こコ]$")
+_FOREIGN_WORD = re.compile(f"[{KATAKANA}・=]+")
+_SCRAP = re.compile("[ぁ-ヺー]{1,2}")
+_MARKED_SURNAME = re.compile(r"[A-Z][a-z]+ [A-Z]{3,}|[A-Z]{3,} (no )?[A-Z][a-z]+")  # Rai SANYO
 _ASIDE = re.compile(r"(?<=\S)\s*[(（].*")  # 法雲寺 (上郡町)
 
 
@@ -36,8 +44,9 @@ class Meaning:
     def __init__(self, classes: Sequence[WordClass], embeddings: Embeddings) -> None:
         self._embeddings = embeddings
         self._cued: defaultdict[str, list[int]] = defaultdict(list)  # Each cue's classes.
-        self._tags: list[str] = []
+        self._tags: list[str] = []  # Of a person or a place, or else empty.
         self._vectors: list[Array] = []
+        self._needs_cue, self._is_foreign = np.zeros((2, len(classes)), bool)
         for index, word_class in enumerate(classes):
             cues = {cue.lower() for cue in word_class.cues}
             heads = [analyse(stand_in.ja)[-1] for stand_in in word_class.stand_ins]
@@ -48,8 +57,13 @@ class Meaning:
                 self._cued[cue].append(index)
             words = cues | {head.surface for head in heads}
             rows = sorted(embeddings.rows[word] for word in words if word in embeddings.rows)
-            self._tags.append(mode(head.tag for head in heads))
             self._vectors.append(self._trusted(rows))
+            first, tag = word_class.stand_ins[0].ja, mode(head.tag for head in heads)
+            self._needs_cue[index] = first not in cues and bool(cues & head_forms(heads[0]))
+            self._tags.append(
+                tag * (tag.startswith((PERSON, PLACE)) and not self._needs_cue[index])
+            )
+            self._is_foreign[index] = bool(self._tags[-1] and _FOREIGN_WORD.fullmatch(first))
         self._similarities = functools.cache(self._similarities_of)
         self._tag_odds = functools.cache(self._tag_odds_of)
 
@@ -57,23 +71,28 @@ class Meaning:
         """float64 [classes]."""
         ja, en = _ASIDE.sub("", ja), _ASIDE.sub("", en)
         words, english_words = analyse(ja), english.scoring_tokens(en)
+        odds = np.zeros(len(self._tags))
         if not words:
-            return np.zeros(len(self._tags))
+            return odds
         head, surfaces = words[-1], [word.surface for word in words]
-        endings = {"".join(surfaces[start:]) for start in range(len(words))}
+        endings = {"".join(surfaces[start:]) for start in range(len(words))} | head_forms(head)
         if len(surfaces[0]) >= 3:  # ホテルオークラ
             endings.add(surfaces[0])
-        if not head.tag.startswith(PERSON) and re.match("[一-鿿]{3}", head.surface):  # 古事記
-            endings.add(head.surface[-1])
-        trust = 1 if head.reading else 1 / 3  # For an unknown word the tag is a guess.
+        if _MARKED_SURNAME.fullmatch(en):  # MeCab often cuts a rare given name into common nouns.
+            return self._tag_odds((head.tag if head.tag.startswith(PERSON) else f"{PERSON}-名",))
+
         tags = _possible_tags(words, english_words)
-        odds: Array = trust * self._tag_odds(tags) + self._similarities(head.surface)
-        if en.islower():
-            odds += [_LOWER_CASE * tag.startswith((PERSON, PLACE)) for tag in self._tags]
         odds[self._classes_cued_by(endings)] += JAPANESE_CUE
         if not (len(words) == 1 and head.reading and tags[0].startswith(PERSON)):  # Mr. Hall
             odds[self._classes_cued_by(set(english_words))] += _ENGLISH_CUE
-        return odds
+        odds += _NO_CUE * (self._needs_cue & (odds == 0)) + self._similarities(head.surface)
+        if en.islower():
+            odds += [_LOWER_CASE * bool(tag) for tag in self._tags]
+        if head.reading and not _SCRAP.fullmatch(head.surface):
+            return odds + self._tag_odds(tags)
+        # For an unknown word the tag is a guess, and so it is for a scrap of one.
+        odds += np.maximum(self._tag_odds(tags), 0) / 3
+        return odds + _FOREIGN * (self._is_foreign & bool(_FOREIGN_WORD.fullmatch(ja)))
 
     def _classes_cued_by(self, words: set[str]) -> list[int]:
         return [index for word in words & self._cued.keys() for index in self._cued[word]]
@@ -85,7 +104,7 @@ class Meaning:
         return _SIMILARITY * np.array([(own @ vector).max(initial=0) for own in self._vectors])
 
     def _tag_odds_of(self, tags: tuple[str, ...]) -> Array:
-        return np.array([_tag_evidence(tags, tag) for tag in self._tags])
+        return np.array([fmean(_tag_evidence(tag, own) for tag in tags) for own in self._tags])
 
     def _trusted(self, rows: list[int]) -> Array:
         """Word vectors, shortened for rare words, whose direction is mostly noise."""
@@ -115,13 +134,9 @@ def _possible_tags(words: list[Morpheme], english_words: list[str]) -> tuple[str
     return (head.tag, *(word.tag for word in polite if word.surface == head.surface))
 
 
-def _tag_evidence(tags: Sequence[str], class_tag: str) -> float:
-    if not class_tag.startswith((PERSON, PLACE)):
+def _tag_evidence(tag: str, class_tag: str) -> float:
+    if not class_tag:
         return 0.0
-    family = class_tag[: len(PERSON)]
-    return fmean(
-        _SAME_TAG * (tag == class_tag) + _SAME_FAMILY * tag.startswith(family)
-        if tag.startswith((PERSON, PLACE))
-        else _OTHER_FAMILY
-        for tag in tags
-    )
+    if not tag.startswith((PERSON, PLACE)):
+        return _OTHER_FAMILY
+    return _SAME_TAG * (tag == class_tag) + _SAME_FAMILY * tag.startswith(class_tag[: len(PERSON)])

@@ -10,7 +10,8 @@ from classdict_tf.arrays import Array
 from classdict_tf.corpus.records import read_classes
 from classdict_tf.files import read_lines
 from classdict_tf.text.english import scoring_tokens
-from classdict_tf.text.japanese import tokenize
+from classdict_tf.text.japanese import analyse, tokenize
+from classdict_tf.text.name_words import head_forms
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.word_classes import WordClass
 
@@ -22,15 +23,22 @@ def with_cues(classes: Sequence[WordClass]) -> list[WordClass]:
     defaults = {word_class.name: word_class.cues for word_class in read_classes()}
     kinds = [line.split() for line in read_lines(_KINDRED)]
 
-    def cues_of(word_class: WordClass) -> tuple[str, ...]:
+    def own_cues(word_class: WordClass) -> tuple[str, ...]:
         if word_class.cues or word_class.name in defaults:
-            return word_class.cues or defaults[word_class.name]
+            return word_class.cues
         own = set(scoring_tokens(word_class.name.replace("_", " ")))
         for stand_in in word_class.stand_ins:
-            own |= {tokenize(stand_in.ja)[-1], *scoring_tokens(stand_in.en)[-1:]}
+            own |= {*head_forms(analyse(stand_in.ja)[-1]), *scoring_tokens(stand_in.en)[-1:]}
         return tuple(word for kind in kinds if own.intersection(kind) for word in kind)
 
-    return [dataclasses.replace(word_class, cues=cues_of(word_class)) for word_class in classes]
+    cues = list(map(own_cues, classes))
+    taken = set().union(*cues)  # Beside a class of temples, a temple is no longer a building.
+    return [
+        dataclasses.replace(
+            c, cues=own or tuple(w for w in defaults.get(c.name, ()) if w not in taken)
+        )
+        for c, own in zip(classes, cues, strict=True)
+    ]
 
 
 def class_positions(text: Sentences, word_class: WordClass) -> Array:

@@ -2,7 +2,7 @@
 
 import re
 
-from classdict_tf.text.japanese import KANJI, KATAKANA
+from classdict_tf.text.japanese import KANJI, KATAKANA, PERSON, Morpheme
 
 # A Japanese head word, and the English words that say the same in a name.
 HEADS = {
@@ -46,3 +46,13 @@ HONORIFIC = re.compile(f"さん|ちゃん|くん|さま(?!ざま)|[様君](?![{K
 PERSONAL_SUFFIX = re.compile(f"{HONORIFIC.pattern}|氏|先生|夫[人妻]|博士|教授|[社部課]長|選手")
 # After these, a name is part of a nationality or a language: タイ人, タイ語.
 DERIVING_SUFFIXES = frozenset("人語")
+
+
+def head_forms(word: Morpheme) -> set[str]:
+    """A name's last word, and the head that UniDic may have left inside it: the 寺 of 東大寺."""
+    has_head = re.match(f"[{KANJI}]{{{3 if word.is_proper else 2}}}", word.surface)  # Not 台湾.
+    return (
+        {word.surface, word.surface[-1]}
+        if has_head and not word.tag.startswith(PERSON)
+        else {word.surface}
+    )
