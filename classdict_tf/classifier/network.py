@@ -14,6 +14,8 @@ from classdict_tf.classifier.encoding import Tensor
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Network
 
+_VOTE_SCALE = 5.0  # A bucket is seldom updated, so at Adam's pace it would need many more epochs.
+
 
 class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
     """Equations 4 to 6, for every filter width: word ids [batch, time] to [batch, features].
@@ -106,5 +108,5 @@ def build_network(
     logits = layers.Dense(classes, kernel_initializer=start, name="output")(features)
     if "spelling" in inputs:
         votes = layers.Embedding(encoding.SPELLING_BUCKETS, classes, "zeros", name="spelling_votes")
-        logits += keras.ops.sum(votes(inputs["spelling"]), axis=1)
+        logits += _VOTE_SCALE * keras.ops.sum(votes(inputs["spelling"]), axis=1)
     return keras.Model(inputs, logits, name=settings.model)
