@@ -44,7 +44,12 @@ def main(_):
             report(
                 f"ribes, {count} lines", ["ribes", f"--reference={text}", f"--hypothesis={text}"]
             )
-        report("build_dictionary", ["build_dictionary", at, f"--output={folder}/dictionary.tsv"])
+        names = Path(folder, "names.tsv")
+        names.write_text("ja\ten\n星のや\tHoshinoya\n", encoding="utf-8")
+        build = ["build_dictionary", at, f"--output={folder}/dictionary.tsv"]
+        report("build_dictionary, a copy", build)
+        report("build_dictionary, one new name", [*build, f"--names={names}"])
+        report("preview", ["preview", at, f"--dictionary={folder}/dictionary.tsv", "--name=星のや"])
 
 
 if __name__ == "__main__":

@@ -41,13 +41,13 @@ class WorkDir:
 
     def _load(self) -> None:
         path = self / STATE
-        self.is_new = not path.exists()
         state: Any = {"format": FORMAT, "settings": {}, "stages": {}, "owned": []}
-        state = state if self.is_new else read_json(path)
+        state = read_json(path) if path.exists() else state
         if not isinstance(state, dict) or state.get("format") != FORMAT:
             found = state.get("format") if isinstance(state, dict) else None
             raise InputError(path, f"has format {found}; this release of classdict reads {FORMAT}")
         self._stored_settings: dict[str, Any] = state["settings"]
+        self.is_new = not self._stored_settings  # No stage has run here.
         self.settings = Settings().changed(self._stored_settings)
         self._stages: dict[str, dict[str, Any]] = state["stages"]
         self._owned: set[str] = set(state["owned"])

@@ -41,7 +41,7 @@ def test_a_name_is_not_attested_inside_a_longer_one():
         split("to Kyoto", "Kyoto Station", "the capital"),
     )
     pairs = [("京都", "Kyoto"), ("奈良", "Nara"), ("京都", "the Capital")]
-    assert attest(ja, en, pairs, ["京都駅"]) == [(2, 0.5), (0, 0), (2, 0.5)]
+    assert attest(ja, en, pairs, ["京都駅"]) == [(2, 0.5, 0.5), (0, 0, 0), (2, 0.5, 0.5)]
 
 
 def test_a_names_sentences_do_not_depend_on_the_other_names():
@@ -52,6 +52,9 @@ def test_a_names_sentences_do_not_depend_on_the_other_names():
         gather_sightings(names, text) for names in (["京都"], ["奈良", "京都"])
     )
     assert alone == together and alone.count == 99 and len(alone.sample) == 12
+
+
+REWORDED = {"corpus_word_share": "1", "source_en": "Kyoto Sta."}
 
 
 def entry(ja, en, sentences, share, **columns):
@@ -67,7 +70,10 @@ def entry(ja, en, sentences, share, **columns):
         (entry("ビル", "Bill", 90, "0.3", enabled="yes"), "ビルが来た。", True),
         (entry("平和", "Heiwa", 40, "0"), "世界の平和を願う。", False),
         (entry("のみ", "chisel", 0, "0"), "会員のみ入れる。", False),
-        (entry("京都駅", "Kyoto Sta.", 90, "0"), "京都駅へ。", True),
+        (entry("東京", "Tokio", 90, "0"), "東京へ。", True),
+        (entry("明治", "Meiji era", 90, "0.1"), "明治3年に。", False),
+        (entry("京都駅", "Kyoto Sta.", 90, "0", **REWORDED), "京都駅へ。", False),
+        (entry("京都駅", "Kyoto Stn", 90, "0", **REWORDED), "京都駅へ。", True),
         (entry("たこ焼き", "takoyaki", 1, "0"), "たこ焼きだ。", True),
     ],
 )

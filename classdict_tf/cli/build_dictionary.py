@@ -46,7 +46,14 @@ def main(name: str, values: flags.FlagValues) -> None:
         )
         for row in build.least_sure()
     ]
-    parts = {"Conflicts": build.merged.conflicts, "Changed": changes, "Least sure first": unsure}
+    parts = {
+        "Conflicts": build.merged.conflicts,
+        "Changed": changes,
+        "The corpus mostly has other English; to apply one everywhere, set enabled to yes": [
+            f"{row.ja}  {row.en}" for row in build.disputed()
+        ],
+        "Least sure first": unsure,
+    }
     for title, lines in parts.items():
         write_lines(_part(title, lines, values.review))
     write_lines([str(build.path)])

@@ -9,6 +9,7 @@ import numpy as np
 
 from classdict_tf.arrays import Array, offsets_of
 from classdict_tf.text import english
+from classdict_tf.text.name_words import HEAD_WORDS
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.sentences import Sentences
 
@@ -24,6 +25,7 @@ class Occurrences(NamedTuple):
 class Attestation(NamedTuple):
     sentences: int  # Of the corpus, that hold the name's Japanese.
     share: float  # Of those, whose English holds the name's English.
+    word_share: float = 0.0  # The same for its first capitalised word: the Edo of "Edo era".
 
 
 def find_occurrences(text: Sentences, names: Sequence[str], nested: bool = True) -> Occurrences:
@@ -80,14 +82,14 @@ def attest(
     for name, translation in pairs:
         rows = holding[_spelling(name)]
         checked = rows[:: len(rows) // _CHECKED + 1]
-        wanted = " ".join(english.scoring_tokens(english.without_article(translation)))
-        agreeing = sum(
-            f" {wanted} " in f" {' '.join(lower[en.words[start:end]])} "
-            for start, end in zip(
-                en.offsets[checked].tolist(), en.offsets[checked + 1].tolist(), strict=True
-            )
-        )
-        attestations.append(Attestation(len(rows), agreeing / max(len(checked), 1)))
+        words = english.tokenize(english.without_article(translation))
+        telling = (w for w in words if w[0].isupper() and w.lower() not in HEAD_WORDS)
+        whole = " ".join(words)
+        wanted = f" {whole.lower()} ", f" {next(telling, whole).lower()} "
+        limits = zip(en.offsets[checked].tolist(), en.offsets[checked + 1].tolist(), strict=True)
+        lines = [f" {' '.join(lower[en.words[start:end]])} " for start, end in limits]
+        shares = (sum(text in line for line in lines) / max(len(lines), 1) for text in wanted)
+        attestations.append(Attestation(len(rows), *shares))
     return attestations
 
 

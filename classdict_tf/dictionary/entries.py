@@ -8,9 +8,9 @@ from classdict_tf.corpus.records import Name
 from classdict_tf.dictionary.merging import has_edited_class, is_forced
 from classdict_tf.text.spans import Span
 
-_FAMILIAR_SENTENCES = 12  # That translate a name as its entry does.
-_DISPUTING_SENTENCES = 3
-_DISPUTED_SHARE = 0.5
+_FAMILIAR_SENTENCES = 1.5  # That translate a name as its entry does; shares are rounded.
+_TELLING_SENTENCES = 3  # Fewer say nothing of how the corpus usually translates a name.
+_ESTABLISHED_SENTENCES = 20
 _GLOSS = re.compile(r"(?<=\S) \([a-z].* .*\)$")
 
 
@@ -21,25 +21,25 @@ class Entry:
     word_class: str
     form: str = ""  # Selects a stand-in: male, female or plural.
     share: float = 0.0  # Of the corpus's sentences with this Japanese, those with this English.
-    is_familiar: bool = False  # The engine has seen it often enough to need no stand-in.
+    is_familiar: bool = False  # The engine has seen it, and so needs no stand-in.
+    is_usual: bool = False  # The engine will probably give this English unasked.
     is_disputed: bool = False  # The corpus mostly translates this Japanese in other ways.
+    is_rewording: bool = False
 
     @classmethod
     def of(cls, row: Name) -> "Entry":
-        cells = row.columns
-        sentences, share = (
-            _number(cells.get("corpus_sentences")),
-            _number(cells.get("corpus_share")),
-        )
-        is_disputed = sentences >= _DISPUTING_SENTENCES and share < _DISPUTED_SHARE
+        sentences, share = _number(row, "corpus_sentences"), _number(row, "corpus_share")
+        is_telling = sentences >= _TELLING_SENTENCES
         return cls(
             row.ja,
             running_english(row),
-            cells["class"],
-            cells.get("form", ""),
+            row.columns["class"],
+            row.columns.get("form", ""),
             share,
             is_familiar=sentences * share >= _FAMILIAR_SENTENCES and not has_edited_class(row),
-            is_disputed=is_disputed and not is_forced(row),
+            is_usual=is_telling and share >= 0.7,
+            is_disputed=is_telling and share < 0.5 and not is_forced(row),
+            is_rewording=is_rewording(row),
         )
 
 
@@ -53,8 +53,21 @@ def running_english(name: Name) -> str:
     return name.en if name.ja.endswith((")", "）")) else _GLOSS.sub("", name.en)
 
 
-def _number(cell: str | None) -> float:
-    try:
-        return float((cell or "0").replace(",", "."))  # Excel writes the locale's decimal mark.
+def is_rewording(row: Name) -> bool:
+    """Whether the row only rewords a name that the engine knows well: "Edo era", "Edo period".
+
+    A row that a person edited or switched on in the dictionary is meant as it stands.
+    """
+    return (
+        _number(row, "corpus_sentences") >= _ESTABLISHED_SENTENCES
+        and _number(row, "corpus_share") < 0.5 <= _number(row, "corpus_word_share")
+        and row.en == row.columns.get("source_en")
+        and not (is_forced(row) or has_edited_class(row))
+    )
+
+
+def _number(row: Name, column: str) -> float:
+    try:  # Excel writes the locale's decimal mark.
+        return float((row.columns.get(column) or "0").replace(",", "."))
     except ValueError:
         return 0.0

@@ -1,5 +1,6 @@
 """Which of a dictionary's entries a sentence mentions."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from classdict_tf.text.name_words import HONORIFIC
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import WordClass
+
+_YEAR = re.compile(r"(?:\s*\(.*?\))?(?:[\d元一二三四五六七八九十]+年|年間)")
 
 
 class Dictionary:
@@ -41,15 +44,17 @@ class Dictionary:
         """In order, without overlaps."""
         scan, mentions = self._matcher.scan(text), []
         for span, spelling in scan.matches:
-            entries = [e for e in self._entries[spelling] if not _is_ordinary(e, scan.words, span)]
+            entries = [e for e in self._entries[spelling] if _applies(e, scan.words, span)]
             if entries:
                 entry = self._homographs.choose(entries, scan.words, span)
                 mentions.append(Mention(scan.given(span), entry))
         return mentions
 
 
-def _is_ordinary(entry: Entry, words: Words, span: Span) -> bool:
-    """Whether this is an ordinary word, which the engine has learnt other English for: ビル."""
+def _applies(entry: Entry, words: Words, span: Span) -> bool:
+    """False where the engine has learnt better English: for ビル as a word, or 明治 in a date."""
     if not entry.is_disputed or HONORIFIC.match(words.text, span.end):
+        return True
+    if entry.is_rewording or entry.en.islower() or _YEAR.match(words.text, span.end):
         return False
-    return entry.en.islower() or all(w.reading and not w.is_proper for w in words.within(span))
+    return any(word.is_proper or not word.reading for word in words.within(span))

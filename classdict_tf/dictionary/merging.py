@@ -15,9 +15,10 @@ from classdict_tf.text.normalising import normalise
 
 COLUMNS = (
     *("class", "predicted_class", "confidence", "runner_up", "sentences", "example"),
-    *("form", "locked", "enabled", "corpus_sentences", "corpus_share"),
+    *("form", "locked", "enabled", "corpus_sentences", "corpus_share", "corpus_word_share"),
     *("source", "source_en", "source_class"),
 )
+_WRITTEN = set(COLUMNS) - {"form", "enabled"}  # By a build; the others are people's.
 CORPUS = "(corpus)"  # The `source` of a row that nobody listed.
 _NO = ("no", "n", "false", "0", "off", "×", "いいえ")
 
@@ -94,6 +95,7 @@ def with_verdict(row: Name, verdict: Verdict, attestation: Attestation) -> Name:
         "locked": "yes" if chosen else "",
         "corpus_sentences": str(attestation.sentences),
         "corpus_share": f"{attestation.share:.2f}",
+        "corpus_word_share": f"{attestation.word_share:.2f}",
     }
     return Name(row.ja, row.en, columns)
 
@@ -171,6 +173,11 @@ def _update(row: Name, new: Name, merged: Merged) -> None:
     for what, theirs, earlier, ours in (
         ("English", new.en, row.columns.get("source_en"), updated.en),
         ("class", given, row.columns.get("source_class"), columns.get("class")),
+        *(
+            (key, cell, "", columns[key])
+            for key, cell in new.columns.items()
+            if key not in _WRITTEN
+        ),
     ):
         if theirs not in ("", earlier, ours):
             merged.conflicts.append(

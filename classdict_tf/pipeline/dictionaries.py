@@ -4,24 +4,26 @@ import codecs
 import logging
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from classdict_tf import workdir
-from classdict_tf.corpus.occurrences import attest
+from classdict_tf.corpus.occurrences import Attestation, attest
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.corpus.records import Name, read_names, write_names
+from classdict_tf.corpus.records import Name, read_examples, read_names, write_names
 from classdict_tf.dictionary import merging
-from classdict_tf.dictionary.entries import running_english
+from classdict_tf.dictionary.entries import Entry, running_english
 from classdict_tf.dictionary.formats import FORMATS, write_format
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.files import open_bytes, read_lines
-from classdict_tf.pipeline.engines import stored_classes
+from classdict_tf.pipeline.engines import stored_classes, trains_engine
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
 from classdict_tf.settings import Connection
 from classdict_tf.text.matching import holding_any
+from classdict_tf.text.normalising import normalise
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.workdir import WorkDir
 
@@ -41,6 +43,11 @@ class Build:
     path: Path
     merged: merging.Merged
     classified: Sequence[int]  # Indices into `merged.rows`.
+
+    def disputed(self) -> list[Name]:
+        """The entries classified now that `translate` may leave to the engine."""
+        rows = (self.merged.rows[index] for index in self.classified)
+        return [row for row in rows if Entry.of(row).is_disputed]
 
     def least_sure(self) -> list[Name]:
         """The entries that were classified now, and that no person has given a class."""
@@ -169,6 +176,18 @@ def _write(path: Path, rows: Sequence[Name], format: str) -> None:
         write_names(path, rows)
 
 
+def _attestations(work: WorkDir, names: Sequence[Name], longer: Sequence[str]) -> list[Attestation]:
+    """Examples don't count, as the built-in engine never saw them."""
+    ja, en = (Sentences.load(work / workdir.TOKENS / side) for side in ("ja", "en"))
+    examples = read_examples(work / workdir.EXAMPLES) if trains_engine(work) else []
+    withheld = Counter(normalise(example.name_ja) for example in examples)
+    found = attest(ja, en, [(name.ja, running_english(name)) for name in names], longer)
+    return [
+        seen._replace(sentences=max(seen.sentences - withheld[normalise(name.ja)], 0))
+        for name, seen in zip(names, found, strict=True)
+    ]
+
+
 def _classify(work: WorkDir, rows: list[Name], due: Sequence[int], connection: Connection) -> None:
     from classdict_tf.classifier.sightings import gather_sightings
 
@@ -176,8 +195,7 @@ def _classify(work: WorkDir, rows: list[Name], due: Sequence[int], connection: C
     spellings = [name.ja for name in names]
     longer = holding_any(spellings, (row.ja for row in rows))
     sightings = gather_sightings(spellings, japanese_text(work), longer)
-    ja, en = (Sentences.load(work / workdir.TOKENS / side) for side in ("ja", "en"))
-    attestations = attest(ja, en, [(name.ja, running_english(name)) for name in names], longer)
+    attestations = _attestations(work, names, longer)
 
     from classdict_tf.classifier.classifier import Classifier  # Seconds, so after the reading.
     from classdict_tf.classifier.verdicts import classify_names

@@ -96,7 +96,7 @@ def append_name(translation: str, name: str) -> str:
 def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, str]:
     """What to replace, from `floor` on, and with what."""
     (start, end), name = spot.place, spot.mention.entry.en
-    heads = HEAD_WORDS.intersection(name.lower().split())
+    heads = HEAD_WORDS.intersection(name.lower().split()) if not spot.is_itself else frozenset()
     after = _WORD_AFTER.match(text, end)
     if after and after[1].lower() in heads:  # "Kyoto Station station"
         end = after.end()
@@ -106,7 +106,8 @@ def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, st
     if (before := _word_before(text, floor, start)) in heads:
         start -= len(before) + 1
 
-    if (article := _word_before(text, floor, start)) in _ARTICLES:
+    knows_article = spot.is_itself and name == without_article(name)  # The engine has seen it.
+    if (article := _word_before(text, floor, start)) in _ARTICLES and not knows_article:
         start -= len(article) + 1
         if _is_modifier(source, spot, text[end:]):
             name = without_article(name)

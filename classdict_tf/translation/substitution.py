@@ -73,6 +73,7 @@ class _Slot:
     tries: int = 0
     is_made_up: bool = False
     is_itself: bool = False  # Sent as it is, which the engine knows the company of.
+    is_free: bool = False  # Its English is not required of the engine.
     is_adjective: bool = False
     places: list[Span] = field(default_factory=list)  # In the latest translation.
 
@@ -100,10 +101,7 @@ class _Sentence:
         for slot in self._slots:
             assert slot.stand_in
             edits.append((slot.mention.span, slot.stand_in.ja))
-            is_free = (
-                slot.is_made_up or slot.is_itself and may_be_adjective(self._text, slot.mention)
-            )
-            wanted.append("" if is_free else slot.stand_in.en)
+            wanted.append("" if slot.is_made_up or slot.is_free else slot.stand_in.en)
         text, spans = splice(self._text, edits)
         return Source(text, list(map(Mark, spans, wanted)))
 
@@ -137,7 +135,14 @@ class _Sentence:
 
     def _next_stand_in(self, slot: _Slot) -> StandIn:
         entry = slot.mention.entry
-        slot.is_itself = entry.is_familiar and not (slot.tries or slot.is_itself)
+        is_first = not (slot.tries or slot.is_itself)
+        slot.is_itself = entry.is_familiar and (is_first or slot.is_free)
+        # Left free, the engine translates as it would with no dictionary, which cannot do harm.
+        slot.is_free = (
+            slot.is_itself
+            and is_first
+            and (entry.is_usual or may_be_adjective(self._text, slot.mention))
+        )
         if slot.is_itself:
             return StandIn(entry.ja, without_article(entry.en))
         slot.tries += 1
