@@ -59,6 +59,7 @@ REWORDED = {"corpus_word_share": "1", "source_en": "Kyoto Sta."}
 
 def entry(ja, en, sentences, share, **columns):
     cells = {"class": "shop", "predicted_class": "shop", "corpus_sentences": str(sentences)}
+    cells["source_en"] = en
     return Entry.of(Name(ja, en, {**cells, "corpus_share": share, **columns}))
 
 
@@ -70,6 +71,8 @@ def entry(ja, en, sentences, share, **columns):
         (entry("ビル", "Bill", 90, "0.3", enabled="yes"), "ビルが来た。", True),
         (entry("平和", "Heiwa", 40, "0"), "世界の平和を願う。", False),
         (entry("のみ", "chisel", 0, "0"), "会員のみ入れる。", False),
+        (entry("大将軍", "Daishogun", 9, "1"), "征夷大将軍だ。", False),
+        (entry("大将軍", "Daishogun", 0, "0"), "大将軍方面だ。", True),
         (entry("東京", "Tokio", 90, "0"), "東京へ。", True),
         (entry("明治", "Meiji era", 90, "0.1"), "明治3年に。", False),
         (entry("京都駅", "Kyoto Sta.", 90, "0", **REWORDED), "京都駅へ。", False),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from classdict_tf.corpus.records import Name
-from classdict_tf.dictionary.merging import has_edited_class, is_forced
+from classdict_tf.dictionary.merging import has_edited_class, is_extracted, is_forced
 from classdict_tf.text.spans import Span
 
 _FAMILIAR_SENTENCES = 1.5  # That translate a name as its entry does; shares are rounded.
@@ -24,22 +24,21 @@ class Entry:
     is_familiar: bool = False  # The engine has seen it, and so needs no stand-in.
     is_usual: bool = False  # The engine will probably give this English unasked.
     is_disputed: bool = False  # The corpus mostly translates this Japanese in other ways.
-    is_rewording: bool = False
+    gives_way: bool = False  # If disputed, it applies only before an honorific.
 
     @classmethod
     def of(cls, row: Name) -> "Entry":
         sentences, share = _number(row, "corpus_sentences"), _number(row, "corpus_share")
-        is_telling = sentences >= _TELLING_SENTENCES
         return cls(
             row.ja,
             running_english(row),
             row.columns["class"],
             row.columns.get("form", ""),
             share,
-            is_familiar=sentences * share >= _FAMILIAR_SENTENCES and not has_edited_class(row),
-            is_usual=is_telling and share >= 0.7,
-            is_disputed=is_telling and share < 0.5 and not is_forced(row),
-            is_rewording=is_rewording(row),
+            is_familiar=sentences * share >= _FAMILIAR_SENTENCES and not _is_insisted_on(row),
+            is_usual=share >= 0.5,
+            is_disputed=sentences >= _TELLING_SENTENCES and share < 0.5 and not is_forced(row),
+            gives_way=is_extracted(row) or _is_rewording(row),
         )
 
 
@@ -53,17 +52,18 @@ def running_english(name: Name) -> str:
     return name.en if name.ja.endswith((")", "）")) else _GLOSS.sub("", name.en)
 
 
-def is_rewording(row: Name) -> bool:
-    """Whether the row only rewords a name that the engine knows well: "Edo era", "Edo period".
-
-    A row that a person edited or switched on in the dictionary is meant as it stands.
-    """
+def _is_rewording(row: Name) -> bool:
+    """Whether the row only rewords a name that the engine knows well: "Edo era", "Edo period"."""
     return (
         _number(row, "corpus_sentences") >= _ESTABLISHED_SENTENCES
         and _number(row, "corpus_share") < 0.5 <= _number(row, "corpus_word_share")
-        and row.en == row.columns.get("source_en")
-        and not (is_forced(row) or has_edited_class(row))
+        and not _is_insisted_on(row)
     )
+
+
+def _is_insisted_on(row: Name) -> bool:
+    """A row that a person edited or switched on in the dictionary is meant as it stands."""
+    return row.en != row.columns.get("source_en") or has_edited_class(row) or is_forced(row)
 
 
 def _number(row: Name, column: str) -> float:

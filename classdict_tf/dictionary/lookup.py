@@ -9,12 +9,14 @@ from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.dictionary.homographs import Homographs
 from classdict_tf.dictionary.merging import is_enabled
 from classdict_tf.errors import InputError
+from classdict_tf.text.japanese import KANJI
 from classdict_tf.text.matching import NameMatcher, Words
 from classdict_tf.text.name_words import HONORIFIC
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import WordClass
 
+_COMPOUND = re.compile(f"[{KANJI}]{{2}}")
 _YEAR = re.compile(r"(?:\s*\(.*?\))?(?:[\d元一二三四五六七八九十]+年|年間)")
 
 
@@ -53,8 +55,12 @@ class Dictionary:
 
 def _applies(entry: Entry, words: Words, span: Span) -> bool:
     """False where the engine has learnt better English: for ビル as a word, or 明治 in a date."""
-    if not entry.is_disputed or HONORIFIC.match(words.text, span.end):
+    if HONORIFIC.match(words.text, span.end):
         return True
-    if entry.is_rewording or entry.en.islower() or _YEAR.match(words.text, span.end):
+    if entry.is_familiar and any(_COMPOUND.match(words.text, at - 1) for at in span if at):
+        return False  # 大将軍 in 征夷大将軍.
+    if not entry.is_disputed:
+        return True
+    if entry.gives_way or entry.en.islower() or _YEAR.match(words.text, span.end):
         return False
     return any(word.is_proper or not word.reading for word in words.within(span))
