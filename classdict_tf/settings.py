@@ -146,12 +146,12 @@ class Objective(Group):
     overlap_share: float = setting(
         0.5, "Share of word overlap in the reward; the rest is RIBES.", low=0, high=1
     )
-    meaning_weight: float = setting(1.0, "Weight of what a name means; 0 for scores alone.", low=0)
+    meaning_weight: float = setting(0.5, "Weight of what a name means; 0 for scores alone.", low=0)
     reward_per_odds: float = setting(
         0.03, "The gain in reward that is worth one unit of log-odds.", low=0.001
     )
     frames_per_class: int = setting(
-        150, "Sentences taken from around each class's stand-ins and cues.", low=0
+        300, "Sentences taken from around each class's stand-ins and cues.", low=0
     )
 
 

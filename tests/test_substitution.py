@@ -67,6 +67,9 @@ def translate(text, engine, classes=CLASSES):
         ("五十嵐博士だ。", "スミスだ。", "It is Smith.", "It is Dr. Igarashi."),
         ("五十嵐夫妻だ。", "スミス夫妻だ。", "Mr. and Mrs. Smith.", "Mr. and Mrs. Igarashi."),
         ("五十嵐が恋しい。", "スミスが恋しい。", "I miss Smith.", "I miss Igarashi."),
+        # The stand-in's own gloss.
+        ("たこ焼きだ。", "ピザだ。", 'It is "pizza" (a flat bread).', 'It is "takoyaki".'),
+        ("たこ焼き（小）だ。", "ピザ（小）だ。", "It is pizza (small).", "It is takoyaki (small)."),
         # Articles.
         ("マクドナルドへ。", "スーパーへ。", "Go to the supermarket.", "Go to McDonald's."),
         ("マクドナルドの前。", "スーパーの前。", "A supermarket's front.", "McDonald's front."),

@@ -19,7 +19,7 @@ from classdict_tf.settings import Network, Objective, Settings, plain_values
 from classdict_tf.word_classes import WordClass, from_plain, to_plain
 
 INPUTS = [tf.TensorSpec([None], tf.string, name=field) for field in Context._fields]
-_BATCH = 2048
+_BATCH_CHARACTERS = 60_000  # Memory grows with the words in a batch.
 
 
 class Classifier:
@@ -47,7 +47,10 @@ class Classifier:
     def predict(self, contexts: Sequence[Context]) -> Array:
         """float32 [contexts, classes]. A row does not depend on the other contexts."""
         run = self._compiled.get_concrete_function()
-        parts = map_threads(lambda batch: run(*as_tensors(batch)).numpy(), chunks(contexts, _BATCH))
+        sample = contexts[:: len(contexts) // 100 + 1]
+        characters = sum(len(context.before) + len(context.after) + 5 for context in sample)
+        size = _BATCH_CHARACTERS * len(sample) // max(characters, 1) + 1
+        parts = map_threads(lambda batch: run(*as_tensors(batch)).numpy(), chunks(contexts, size))
         return np.concatenate([np.empty((0, len(self.classes)), np.float32), *parts])
 
     @cached_property

@@ -21,6 +21,9 @@ from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import WordClass
 
 _NOUN = re.compile(f"[{KANJI}{KATAKANA}・]+")
+# The share of the meaning's weight that the network is taught, for when it is served alone. With
+# more, it learns the meaning and little of the reward. A name's verdict adds the whole again.
+_TAUGHT = 0.5
 _REACH = 10  # Words kept on each side of a frame's gap.
 
 
@@ -91,7 +94,9 @@ def reward_targets(
     "has never been to" for the reference "has been to".
     """
     names = [context.names for context in data.contexts]
-    odds = {name: settings.meaning_weight * meaning.log_odds(*name) for name in set(names)}
+    odds = {
+        name: _TAUGHT * settings.meaning_weight * meaning.log_odds(*name) for name in set(names)
+    }
     reward = data.scores + settings.overlap_share * (data.overlaps - data.scores)
     rows = reward / settings.reward_per_odds + [odds[name] for name in names]
     cued = JAPANESE_CUE * np.eye(rows.shape[1])[[index for _, index in frames]]

@@ -27,6 +27,8 @@ _TITLE_BEFORE = re.compile(f"{_TITLE}(?:and {_TITLE})?$")
 _STRAY_TITLE = re.compile(r"\b(Mr|Mrs|Ms)\b(?!\.? (?:[A-Z]|and Mrs))\.? ?")
 _WORD_BEFORE = re.compile(r"([\w.']+) $")
 _WORD_AFTER = re.compile(r"[ -](\w+)")
+_GLOSS = re.compile(r"""(["']?) \([^()\d]*\)""")
+_BRACKET = re.compile(r"[』」]?\s*[(（]")
 _ARTICLES = frozenset(["the", "a", "an"])
 _DETERMINERS = frozenset("this these those my your his her its our their".split())
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
@@ -96,10 +98,14 @@ def append_name(translation: str, name: str) -> str:
 def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, str]:
     """What to replace, from `floor` on, and with what."""
     (start, end), name = spot.place, spot.mention.entry.en
+    closing = ""
     heads = HEAD_WORDS.intersection(name.lower().split()) if not spot.is_itself else frozenset()
     after = _WORD_AFTER.match(text, end)
     if after and after[1].lower() in heads:  # "Kyoto Station station"
         end = after.end()
+    gloss = _GLOSS.match(text, end)
+    if gloss and not (spot.is_itself or _BRACKET.match(source, spot.mention.span.end)):
+        end, closing = gloss.end(), gloss[1]  # "Kojiki (Records of Ancient Matters)"
     title = _TITLE_BEFORE.search(text, max(floor, start - _LOOK_BACK), start)
     if title and (re.match(_TITLE, name) or not _is_licensed(title[1], source)):
         start = title.start()
@@ -116,6 +122,7 @@ def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, st
     elif _has_determiner(text, floor, start):
         name = without_article(name)
 
+    name += closing
     if name.endswith("'s") and text.startswith("'s", end):  # "McDonald's's"
         end += 2
     if name.endswith(".") and text[end : end + 2] in (".", ". "):  # "Apple Inc.."
