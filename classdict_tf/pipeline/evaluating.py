@@ -53,7 +53,8 @@ def run_evaluation(
 ) -> WorkDir:
     work = WorkDir(outer / workdir.EVALUATION, engine)
     with work.locked():
-        flags = {**(read_json(work / _FLAGS) if (work / _FLAGS).exists() else {}), **settings}
+        flags = read_json(work / _FLAGS) if (work / _FLAGS).exists() else {}
+        flags |= {"corpus_en": None, **settings} if "corpus" in settings else settings
         work.settings, work.cache = outer.settings, outer.cache
         apply_settings(work, flags)
         values, inputs = plain_values(*work.settings.groups()), work.settings.inputs

@@ -55,8 +55,8 @@ class Spot(NamedTuple):
 def may_be_adjective(source: str, mention: Mention) -> bool:
     """Whether a place's name modifies a noun, so that English may say "Japanese food"."""
     entry = mention.entry
-    is_place = entry.en.isalpha() and analyse(entry.ja)[-1].tag.startswith(PLACE)
-    return is_place and bool(_MODIFIES.match(source, mention.span.end))
+    modifies = entry.en.isalpha() and bool(_MODIFIES.match(source, mention.span.end))
+    return modifies and analyse(entry.ja)[-1].tag.startswith(PLACE)
 
 
 def absorb_suffix(source: str, mention: Mention) -> Mention:

@@ -188,8 +188,10 @@ class _Sentence:
     def _locate_itself(self, index: int, translation: Translation, found: list[Span]) -> list[Span]:
         """Any free occurrence will do, as it is the name's own English and cannot leak."""
         slot = self._slots[index]
-        adjectives = _adjective(slot.mention.entry.en).finditer(translation.text)
-        places = found + [Span(*adjective.span()) for adjective in adjectives]
+        places = found.copy()
+        if may_be_adjective(self._text, slot.mention):
+            adjectives = re.finditer(_adjective(slot.mention.entry.en), translation.text)
+            places += [Span(*adjective.span()) for adjective in adjectives]
         if translation.places is not None:
             places = [at for at in places if any(map(at.overlaps, translation.places[index]))]
         taken = [place for other in self._slots[:index] for place in other.places]
@@ -202,10 +204,9 @@ class _Sentence:
         return any(map(slot.places[0].overlaps, others))
 
 
-def _adjective(english: str) -> re.Pattern[str]:
+def _adjective(english: str) -> str:
     """Matches "Japanese" for Japan, and "French" for France."""
-    start = re.escape(english[:2]) if english.istitle() and english.isalpha() else "(?!)"
-    return re.compile(rf"\b{start}[a-z]+(?:ese|ish|an|nch|iss|eek)\b")
+    return rf"\b{re.escape(english[:2])}[a-z]+(?:ese|ish|an|nch|iss|eek)\b"
 
 
 @functools.cache
