@@ -19,7 +19,7 @@ WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict evaluate`.", 
 FOLDS = flags.DEFINE_integer("folds", 4, "Folds.")
 VARIANTS = flags.DEFINE_list(
     "variants",
-    "model=paper,meaning_weight=0,meaning_weight=0.5,overlap_share=0,frames_per_class=0",
+    "model=paper,meaning_weight=0,meaning_weight=2,overlap_share=0,frames_per_class=0",
     "Settings to change, one at a time; + joins several.",
 )
 
@@ -32,9 +32,7 @@ def main(_):
     folds, every = protocol.assign_folds(groups, FOLDS.value, 1), np.arange(len(rows))
     meant = Classifier(classes, embeddings).meaning_odds([c.names for c in data.contexts]).argmax(1)
     print(f"{len(rows)} examples; a random class has RIBES {data.scores.mean():.4f}")
-    print(
-        f"meaning alone {data.scores[every, meant].mean():.4f}; by class {data.scores.mean(0).round(4)}"
-    )
+    print(f"the meaning alone has {data.scores[every, meant].mean():.4f}")
     print("| Change | RIBES | Against the default | Overlap | Follows the meaning |")
     baseline = None
     for variant in ["", *VARIANTS.value]:
