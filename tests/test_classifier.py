@@ -157,6 +157,8 @@ def test_a_file_that_is_not_vectors(write):
     [
         ("東京ステーションホテル", "the Tokyo Station Hotel", "accommodation"),
         ("新大阪駅", "Shin-Osaka Station", "building"),
+        ("アパホテル", "APA Hotel", "accommodation"),
+        ("北条煕時", "Hirotoki HOJO", "japanese_first_name"),
         ("ケニア", "Kenya", "country"),
         ("松本", "Matsumoto", "japanese_last_name"),
     ],

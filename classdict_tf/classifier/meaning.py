@@ -78,7 +78,8 @@ class Meaning:
         endings = {"".join(surfaces[start:]) for start in range(len(words))} | head_forms(head)
         if len(surfaces[0]) >= 3:  # ホテルオークラ
             endings.add(surfaces[0])
-        if _MARKED_SURNAME.fullmatch(en):  # MeCab often cuts a rare given name into common nouns.
+        # MeCab often cuts a rare given name into common nouns. APA Hotel is no person, though.
+        if _MARKED_SURNAME.fullmatch(en) and not self._classes_cued_by(set(english_words)):
             return self._tag_odds((head.tag if head.tag.startswith(PERSON) else f"{PERSON}-名",))
 
         tags = _possible_tags(words, english_words)
