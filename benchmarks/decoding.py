@@ -34,6 +34,8 @@ REFERENCE = flags.DEFINE_enum("reference", "moses", ["moses", "moses2"], "Whose 
 SEED = flags.DEFINE_integer("seed", 1, "Chooses the sentences.")
 
 LADDER = [Search(size, 10.0, 3.0) for size in (5, 10, 15, 20, 30, 40, 60, 80, 120, 160, 240)]
+WIDER = [Search(), Search(400, 13.0, 4.5), Search(600, 15.0, 4.5)]
+ENOUGH = 0.98
 TOLERANCE = 0.0015  # Moses2 prints three decimals.
 
 
@@ -57,11 +59,14 @@ def compare(title, sentences, ini, model, folder, pop_limits=()):
         return (np.array(scores) >= np.array(best) - TOLERANCE).mean()
 
     for name, scores, run in runs:
-        # Our default search meets their default; cube pruning meets the narrowest that is as good.
-        for search in [Search()] if name == "default" else [*LADDER, Search()]:
+        # Their default meets ours, widened until it is good enough; cube pruning meets the
+        # narrowest search that is as good.
+        for search in WIDER if name == "default" else [*LADDER, Search()]:
             found, seconds = ours(model, sentences, search)
-            if quality(found) >= quality(scores):
+            if quality(found) >= min(quality(scores), ENOUGH):
                 break
+            if name == "default":
+                print(f"{search}: {quality(found):.1%}, {run.cpu_seconds / seconds:.1f}×")
         options = [f"--{key}={value}" for key, value in vars(search).items()]
         command = [
             sys.executable,
@@ -74,7 +79,7 @@ def compare(title, sentences, ini, model, folder, pop_limits=()):
         peak = peers.measure(command + options, [" ".join(s) for s in sentences[:200]]).peak_mb
         print(
             f"| {title} ({count}) | {name}: {count / run.cpu_seconds:.1f}/s, {quality(scores):.1%},"
-            f" {run.peak_mb:.0f} MB | stack {search.stack_size}: {count / seconds:.0f}/s,"
+            f" {run.peak_mb:.0f} MB | {tuple(vars(search).values())}: {count / seconds:.0f}/s,"
             f" {quality(found):.1%}, {peak:.0f} MB | {run.cpu_seconds / seconds:.1f}× |",
             flush=True,
         )

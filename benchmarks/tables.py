@@ -54,6 +54,7 @@ def main(_):
         ours = [peers.measure(command) for _ in range(2)][-1]  # The first may compile.
         options = f"""-root-dir . -corpus c -f ja -e en -alignment-file a -alignment gdfa -cores 1
             -reordering msd-bidirectional-fe -lm 0:4:{folder}/c.en -first-step 4 -last-step 9"""
+        (folder / "model").mkdir()
         script = Path(MOSES.value, "scripts/training/train-model.perl").absolute()
         theirs = peers.measure([script, *options.split()], folder=folder)
         for path in (folder / "phrases.gz", folder / "model" / "phrase-table.gz"):

@@ -94,7 +94,7 @@ def test_batches_are_balanced():
 @pytest.mark.parametrize("model", ["paper", "classdict"])
 def test_training_learns_a_cue_in_the_sentence(model, tmp_path):
     classifier, data = tiny(model), cued_set()
-    settings = Training(learning_rate=0.02, epochs=10)
+    settings = Training(learning_rate=0.005, epochs=20)
     training.train(classifier, data, tmp_path / "checkpoint", tmp_path / "logs", settings)
     assert (classifier.predict(data.contexts).argmax(1) == data.labels).mean() > 0.95
     assert np.array_equal(

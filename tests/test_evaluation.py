@@ -72,7 +72,7 @@ def test_it_keeps_apart_and_translates_once(evaluated, sample, messages):
     states = (json.loads((root / "classdict.json").read_bytes()) for root in (evaluated, sample))
     assert len({json.dumps([state["settings"], state["stages"]]) for state in states}) == 1
     assert evaluate(evaluated)["folds"] == 3
-    assert "running" not in messages.text and "redoing" not in messages.text
+    assert messages.messages == ["report: up to date"]
 
 
 def test_the_engine_and_the_extras_hold_no_evaluated_name(evaluated):

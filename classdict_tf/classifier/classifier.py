@@ -11,7 +11,7 @@ from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.encoding import Encoder, Tensor
 from classdict_tf.classifier.meaning import Meaning
-from classdict_tf.classifier.network import build_network
+from classdict_tf.classifier.network import build_network, with_meaning_guess
 from classdict_tf.files import read_json, write_json
 from classdict_tf.parallel import chunks, map_threads
 from classdict_tf.quiet_tensorflow import tf
@@ -36,17 +36,22 @@ class Classifier:
         self.classes, self.embeddings, self.settings = classes, embeddings, settings
         self.encoder = Encoder(embeddings.words, settings)
         self.network = build_network(embeddings.vectors, len(classes), settings, seed)
-        self._compiled = tf.function(self.probabilities, input_signature=INPUTS, autograph=False)
-
-    def probabilities(self, before: Tensor, name: Tensor, after: Tensor, english: Tensor) -> Tensor:
-        """The whole graph, from the fields of Context to float32 [batch, classes]."""
-        return tf.nn.softmax(
-            self.network(self.encoder(before, name, after, english), training=False)
+        self.standalone = (
+            self.network if settings.model == "paper" else with_meaning_guess(self.network)
         )
+        self._compiled = tf.function(self.probabilities, autograph=False)
 
-    def predict(self, contexts: Sequence[Context]) -> Array:
+    def probabilities(self, *fields: Tensor, standalone: bool = True) -> Tensor:
+        """The whole graph, from the fields of Context to float32 [batch, classes].
+
+        Unless `standalone`, it makes no guess at the name's meaning: `meaning_odds` is to be added.
+        """
+        network = self.standalone if standalone else self.network
+        return tf.nn.softmax(network(self.encoder(*fields), training=False))
+
+    def predict(self, contexts: Sequence[Context], standalone: bool = True) -> Array:
         """float32 [contexts, classes]. A row does not depend on the other contexts."""
-        run = self._compiled.get_concrete_function()
+        run = self._compiled.get_concrete_function(*INPUTS, standalone=standalone)
         sample = contexts[:: len(contexts) // 100 + 1]
         characters = sum(len(context.before) + len(context.after) + 5 for context in sample)
         size = _BATCH_CHARACTERS * len(sample) // max(characters, 1) + 1
@@ -61,7 +66,8 @@ class Classifier:
         """[names, classes]: what each name's Japanese and English add to the network's log-odds."""
         if self.settings.model == "paper":
             return np.zeros((len(names), len(self.classes)))
-        return self.objective.meaning_weight * np.array([self.meaning.log_odds(*n) for n in names])
+        odds = {name: self.meaning.log_odds(*name) for name in set(names)}
+        return self.objective.meaning_weight * np.array([odds[name] for name in names])
 
     def save(self, folder: Path) -> None:
         self.embeddings.save(folder)
@@ -72,7 +78,7 @@ class Classifier:
         }
         write_json(folder / "classifier.json", about)
         np.savez(
-            folder / "weights.npz", **{w.path: w.numpy() for w in self.network.trainable_weights}
+            folder / "weights.npz", **{w.path: w.numpy() for w in self.standalone.trainable_weights}
         )
 
     @classmethod
@@ -87,7 +93,7 @@ class Classifier:
         )
         classifier.temperature = about["temperature"]
         with np.load(folder / "weights.npz") as stored:
-            for weight in classifier.network.trainable_weights:
+            for weight in classifier.standalone.trainable_weights:
                 weight.assign(stored[weight.path])
         return classifier
 

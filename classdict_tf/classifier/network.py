@@ -14,7 +14,7 @@ from classdict_tf.classifier.encoding import Tensor
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Network
 
-_VOTE_SCALE = 5.0  # A bucket is seldom updated, so at Adam's pace it would need many more epochs.
+VOTE_SCALE = 5.0  # A bucket is seldom updated, so at Adam's pace it would need many more epochs.
 
 
 class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
@@ -108,5 +108,15 @@ def build_network(
     logits = layers.Dense(classes, kernel_initializer=start, name="output")(features)
     if "spelling" in inputs:
         votes = layers.Embedding(encoding.SPELLING_BUCKETS, classes, "zeros", name="spelling_votes")
-        logits += _VOTE_SCALE * keras.ops.sum(votes(inputs["spelling"]), axis=1)
+        logits += VOTE_SCALE * keras.ops.sum(votes(inputs["spelling"]), axis=1)
     return keras.Model(inputs, logits, name=settings.model)
+
+
+def with_meaning_guess(network: Any) -> Any:
+    """The default network plus a linear guess, from what it sees, at the evidence of meaning."""
+    layers, classes = keras.layers, network.output.shape[-1]
+    features = network.get_layer("sentence_and_name").output
+    guess = layers.Dense(classes, kernel_initializer="zeros", name="guess")(features)
+    votes = layers.Embedding(encoding.SPELLING_BUCKETS, classes, "zeros", name="guess_votes")
+    guess += keras.ops.sum(votes(network.input["spelling"]), axis=1)
+    return keras.Model(network.input, network.output + guess, name="standalone")

@@ -21,8 +21,7 @@ from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import WordClass
 
 _NOUN = re.compile(f"[{KANJI}{KATAKANA}・]+")
-# The share of the meaning's weight that the network is taught, for when it is served alone. With
-# more, it learns the meaning and little of the reward. A name's verdict adds the whole again.
+# The share of the meaning's weight in the targets. With more, little of the reward is learnt.
 _TAUGHT = 0.5
 _REACH = 10  # Words kept on each side of a frame's gap.
 

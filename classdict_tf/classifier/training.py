@@ -11,6 +11,7 @@ import numpy as np
 from classdict_tf.arrays import Array
 from classdict_tf.classifier import objectives, pooling
 from classdict_tf.classifier.classifier import Classifier
+from classdict_tf.classifier.distilling import distil_meaning
 from classdict_tf.classifier.learner import Learner
 from classdict_tf.classifier.summaries import Summaries
 from classdict_tf.corpus.folds import hold_out, name_groups
@@ -53,6 +54,8 @@ def train(
 
         odds = fit(learner, training, held_out, seed, history, record)
         score = summaries.finish(len(history.losses), settings, seed, odds.argmax(1))
+    if classifier.settings.model != "paper":
+        distil_meaning(classifier, data.contexts)
     _log.info(
         "  kept epoch %d of %d; RIBES on held-out names %.4f (a random class: %.4f)",
         np.argmin(history.losses) + 1,
@@ -110,7 +113,9 @@ def _calibrate(learner: Learner, rows: Array, odds: Array) -> None:
     names, indices = np.unique(
         [learner.data.contexts[row].names for row in rows], axis=0, return_inverse=True
     )
-    pooled = pooling.pool(odds, indices) + learner.classifier.meaning_odds(names.tolist())
+    pooled = pooling.pool(odds, indices) + learner.classifier.meaning_odds(
+        list(map(tuple, names.tolist()))
+    )
     best = pooling.pool(learner.targets[rows], indices).argmax(axis=1)
     learner.classifier.temperature = pooling.fit_temperature(pooled, best)
 

@@ -36,7 +36,9 @@ def classify_names(
     for job in jobs:
         groups = [_contexts(name, seen) for name, seen in job]
         contexts = [context for group in groups for context in group]
-        odds = log_odds((predict or classifier.predict)(contexts))
+        odds = log_odds(
+            predict(contexts) if predict else classifier.predict(contexts, standalone=False)
+        )
         firsts = offsets_of([len(group) for group in groups])
         pooled = pool(odds, np.repeat(np.arange(len(job)), np.diff(firsts)))
         pooled += classifier.meaning_odds([(name.ja, running_english(name)) for name, _ in job])

@@ -109,7 +109,7 @@ def predict(step: Step) -> None:
                 cross_validate(classifier, made.evaluated, folds, extras, frames, s.training, seed)
             )
     contexts = TrainingSet.of_labelled(made.extras).contexts
-    extra_classes = classifier.predict(contexts).argmax(axis=1).tolist()
+    extra_classes = classifier.predict(contexts, standalone=False).argmax(axis=1).tolist()
     write_json(step.out / PREDICTIONS, {"learned": learned, "extras": extra_classes})
 
 

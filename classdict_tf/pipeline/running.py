@@ -1,6 +1,7 @@
 """Bringing stages up to date."""
 
 import dataclasses
+import errno
 import functools
 import logging
 import os
@@ -8,12 +9,13 @@ import shutil
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from classdict_tf import workdir
 from classdict_tf.corpus import records
-from classdict_tf.errors import InputError
+from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.files import SCRATCH_PREFIX, file_fingerprint, fingerprint, replacing
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
 from classdict_tf.pipeline.stages import Stage, stages
@@ -132,11 +134,26 @@ def _check_inputs(work: WorkDir, planned: list[Stage]) -> None:
         )
 
 
+@contextmanager
+def _plain_write_errors() -> Iterator[None]:
+    """TensorFlow and TFDS report a full disk in exceptions of their own."""
+    try:
+        yield
+    except Exception as error:
+        for number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            if not isinstance(error, OSError | ClassdictError) and os.strerror(number) in str(
+                error
+            ):
+                raise OSError(number, os.strerror(number)) from error
+        raise
+
+
 def _run_stage(work: WorkDir, name: str, stage: Stage, key: str, threads: int) -> None:
     _log.info("%s: %s", name, "redoing, as its inputs changed" if work.key_of(name) else "running")
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=work.root) as scratch:
-        stage.step(Step(work, Path(scratch), key, threads))
+        with _plain_write_errors():
+            stage.step(Step(work, Path(scratch), key, threads))
         work.forget(name)
         for made in Path(scratch).iterdir():
             with replacing(work / made.name) as fresh:

@@ -73,9 +73,9 @@ class Client:
         classes, (model,), (tokenizer,) = (_strings(response, key) for key in About._fields[:3])
         return About(classes, model, tokenizer, response.model_spec.version.value)
 
-    def classify(self, contexts: Sequence[Context], version: int = 0) -> list[Prediction]:
-        """Tokenised on this side, by MeCab. `version` overrides the connection's."""
-        return self._predict(protocol.TOKENS, contexts, version)
+    def classify(self, contexts: Sequence[Context]) -> list[Prediction]:
+        """Tokenised on this side, by MeCab."""
+        return self._predict(protocol.TOKENS, contexts, 0)
 
     def classify_raw(self, rows: Sequence[Sequence[str]]) -> list[Prediction]:
         """Rows of a raw sentence, a name in it, and the name's English."""
@@ -92,7 +92,7 @@ class Client:
                     f"{self._connection.server} serves the {what} {served}, not {own}"
                 )
         return lambda contexts: np.array(
-            [p.probabilities for p in self.classify(contexts, about.version)]
+            [p.probabilities for p in self._predict(protocol.EVIDENCE, contexts, about.version)]
         )
 
     def _predict(

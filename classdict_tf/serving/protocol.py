@@ -34,10 +34,11 @@ SERVICES = [
     for module in (prediction_service_pb2, model_service_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
 ]
-TOKENS, RAW, ABOUT = "serving_default", "raw", "about"
+TOKENS, RAW, EVIDENCE, ABOUT = "serving_default", "raw", "evidence", "about"
 INPUTS = {
     TOKENS: ("before", "name", "after", "english"),
     RAW: ("sentence", "name", "english"),
+    EVIDENCE: ("before", "name", "after", "english"),
     ABOUT: ("rows",),
 }
 WARM_UP_FILE = "assets.extra/tf_serving_warmup_requests"

@@ -52,7 +52,12 @@ def export(classifier: Classifier, base_path: Path) -> Path:
     about = {"classes": class_names, "model": classifier.settings.model, "tokenizer": TOKENIZER}
 
     def classify(before: Tensor, name: Tensor, after: Tensor, english: Tensor) -> dict[str, Tensor]:
-        probabilities = classifier.probabilities(before, name, after, english)
+        return outputs(classifier.probabilities(before, name, after, english))
+
+    def weigh(before: Tensor, name: Tensor, after: Tensor, english: Tensor) -> dict[str, Tensor]:
+        return outputs(classifier.probabilities(before, name, after, english, standalone=False))
+
+    def outputs(probabilities: Tensor) -> dict[str, Tensor]:
         return {
             "class": tf.gather(class_names, tf.argmax(probabilities, 1)),
             "confidence": tf.reduce_max(probabilities, 1),
@@ -69,9 +74,14 @@ def export(classifier: Classifier, base_path: Path) -> Path:
 
     # Saving the Keras model itself gives a file that loads in Python, but not in C++.
     module = tf.Module()
-    module.weights = [weight.value for weight in classifier.network.weights]
+    module.weights = [weight.value for weight in classifier.standalone.weights]
     module.table = classifier.encoder.table
-    functions = {protocol.TOKENS: classify, protocol.RAW: classify_raw, protocol.ABOUT: describe}
+    functions = {
+        protocol.TOKENS: classify,
+        protocol.RAW: classify_raw,
+        protocol.EVIDENCE: weigh,
+        protocol.ABOUT: describe,
+    }
     convolution = classifier.network.get_layer("convolution")
     module.products = _Products(convolution)
     module.release = tf.function(module.products.release, input_signature=[], autograph=False)

@@ -1,0 +1,46 @@
+"""Fitting the standalone network's guess at a name's meaning, by ridge regression.
+
+A SavedModel has no MeCab, so it cannot work out the evidence of meaning as a dictionary does.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.linear_model import Ridge
+
+from classdict_tf.classifier.classifier import Classifier, as_tensors
+from classdict_tf.classifier.contexts import Context
+from classdict_tf.classifier.encoding import SPELLING_BUCKETS
+from classdict_tf.parallel import chunks
+from classdict_tf.quiet_tensorflow import keras
+
+_PENALTY = 5.0
+
+
+def distil_meaning(classifier: Classifier, contexts: Sequence[Context]) -> None:
+    odds = classifier.meaning_odds([context.names for context in contexts])
+    network, parts, buckets = classifier.standalone, [], []
+    reader = keras.Model(network.input, network.get_layer("sentence_and_name").output)
+    for batch in chunks(contexts, 512):
+        inputs = classifier.encoder(*as_tensors(batch))
+        parts.append(reader(inputs).numpy())
+        buckets.append(inputs["spelling"].numpy())
+    features, spelling = np.vstack(parts), np.vstack(buckets)
+    # A new name seldom has a word vector, so each sentence also counts without its name's.
+    unknown = features.copy()
+    unknown[:, -classifier.embeddings.vectors.shape[1] :] = 0
+    both, targets = (
+        np.vstack([features, unknown]),
+        np.tile(odds - odds.mean(1, keepdims=True), (2, 1)),
+    )
+    dense = Ridge(_PENALTY * 2).fit(both, targets)
+    rest = (targets - dense.predict(both)).reshape(2, len(odds), -1).mean(axis=0)
+    starts = np.arange(0, spelling.size + 1, spelling.shape[1])
+    counts = csr_array(
+        (np.ones(spelling.size), spelling.ravel(), starts), (len(odds), SPELLING_BUCKETS)
+    )
+    sparse = Ridge(_PENALTY, fit_intercept=False, solver="sparse_cg").fit(counts, rest)
+
+    network.get_layer("guess").set_weights([dense.coef_.T, dense.intercept_])
+    network.get_layer("guess_votes").set_weights([sparse.coef_.T])
