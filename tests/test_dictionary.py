@@ -55,17 +55,19 @@ def test_new_names_are_classified_from_japanese_text(work, write, tmp_path):
     names = write(
         "names.csv", "日本語,英語,memo\nぬるぽ,Nurupo,007\nぴよぴよ,Piyo,\n桜旅館,Sakura Inn,\n"
     )
-    text = "ぬるぽへのビザが必要ですか。\n来週ぬるぽに帰ります。\nぴよぴよに泊まっています。\n"
+    text = "ぬるぽを食べたいです。\nぬるぽはどこで食べられますか。\nぴよぴよに泊まっています。\n"
     output = build_dictionary(work, names, tmp_path / "out.csv", write("text", text)).path
     rows = read_names(output)
     assert [(row.columns["class"], row.columns["sentences"]) for row in rows] == [
-        ("country", "2"),
+        ("food", "2"),
         ("accommodation", "1"),
         ("accommodation", "0"),
     ]
     assert rows[0].columns["memo"] == "007"
     with open_translator(work, output) as translator:
-        assert next(translator.translate(["ぬるぽから来ました。"])).text == "I am from Nurupo."
+        assert (
+            next(translator.translate(["ぬるぽを食べたいです。"])).text == "I want to eat Nurupo."
+        )
 
 
 def test_run_keeps_edits_and_added_names(work, write):
@@ -106,6 +108,7 @@ def test_only_new_names_are_classified(work, write):
     names = write("names.csv", "ja,en\nケニア,Kenya\nぬるぽ,Nurupo\n")
     first = build_dictionary(work, names)
     assert [row.en for row in first.least_sure()] == ["Nurupo", "Kenya"]
+    assert first.least_sure()[1].columns["class"] == "country"
     write("names.csv", "ja,en\nケニア,Kenya\nぬるぽ,Nullpo\nチリ,Chile\n")
     second = build_dictionary(work, names)
     assert [second.merged.rows[index].en for index in second.classified] == ["Nullpo", "Chile"]

@@ -8,6 +8,7 @@ from classdict_tf.text.japanese import tokenize_around
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
+_NEUTRAL = [("それ は", "です 。"), ("", "は どう です か 。"), ("私 は", "が 好き です 。")]
 _SPACE_IN_JAPANESE = re.compile("(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 
 
@@ -27,9 +28,10 @@ class Context(NamedTuple):
         return cls(before, name, after, plain_english(english))
 
     @classmethod
-    def alone(cls, name: str, english: str) -> "Context":
-        """For a name with no sentence."""
-        return cls.of(name, Span(0, len(name)), english)
+    def neutral(cls, name: str, english: str) -> list["Context"]:
+        """For a name with no sentence. The network has never seen a name stand quite alone."""
+        alone = cls.of(name, Span(0, len(name)), english)
+        return [alone._replace(before=before, after=after) for before, after in _NEUTRAL]
 
     @property
     def names(self) -> tuple[str, str]:

@@ -58,4 +58,4 @@ def classify_names(
 
 def _contexts(name: Name, seen: Sightings) -> list[Context]:
     english = plain_english(running_english(name))
-    return [Context(*parts, english) for parts in seen.sample] or [Context.alone(name.ja, english)]
+    return [Context(*parts, english) for parts in seen.sample] or Context.neutral(name.ja, english)
