@@ -19,7 +19,7 @@ from classdict_tf.settings import Network, Objective, Settings, plain_values
 from classdict_tf.word_classes import WordClass, from_plain, to_plain
 
 INPUTS = [tf.TensorSpec([None], tf.string, name=field) for field in Context._fields]
-_BATCH_CHARACTERS = 60_000  # Memory grows with the words in a batch.
+_BATCH_CHARACTERS = 40_000  # Memory grows with the words in a batch.
 
 
 class Classifier:
