@@ -22,6 +22,7 @@ SENTENCES = 1000
 
 def main(_):
     work, chosen = WorkDir(WORK_DIR.value), DICTIONARY.value or True
+    work.settings = work.settings.changed({"translate_command": COMMAND.value})
     dictionary = read_dictionary(work, chosen)
     lines = (pair.ja for path in PAIRS.value for pair in read_pairs(Path(path)))
     lines = list(

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from classdict_tf.errors import EngineError, InputError
+from classdict_tf.pipeline.evaluating import evaluate
 from classdict_tf.pipeline.running import run
 from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.settings import Command
@@ -141,3 +142,10 @@ def test_a_callers_own_engine(tmp_path, write):
         work.root, write("d", "ja,en,class\nタイ,Thailand,country\n"), engine=Copying()
     ) as translator:
         assert next(translator.translate(["タイへ"])).text == "Thailand へ"
+
+
+def test_evaluating_a_command_on_examples_alone(folder, sample, tmp_path):
+    settings = {"translate_command": command(folder), "folds": 2, "epochs": 1, "filters": 8}
+    report = evaluate(tmp_path / "work", examples=sample / "examples.tsv", **settings)
+    assert report["extra_examples"] == 0 and report["conditions"]["classdict"]["name_accuracy"] == 1
+    assert "cannot know what your engine was trained on" in report["notes"][0]

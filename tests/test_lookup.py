@@ -115,3 +115,11 @@ def test_a_class_with_no_cues_takes_those_of_its_kind():
     ]
     shop, holy, road, other = with_cues([WordClass(c, (StandIn(ja, en),)) for c, ja, en in given])
     assert "マート" in shop.cues and "神社" in holy.cues and "街道" in road.cues and not other.cues
+
+
+def test_a_compound_is_left_only_to_an_engine_that_saw_the_corpus():
+    cells = {"class": "shop", "predicted_class": "shop", "source_en": "Kyoto"}
+    row = Name("京都", "Kyoto", {**cells, "corpus_sentences": "9", "corpus_share": "1"})
+    assert [
+        bool(Dictionary([Entry.of(row, saw)]).mentions("京都在住だ。")) for saw in (True, False)
+    ] == [False, True]

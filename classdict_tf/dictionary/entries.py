@@ -21,21 +21,24 @@ class Entry:
     word_class: str
     form: str = ""  # Selects a stand-in: male, female or plural.
     share: float = 0.0  # Of the corpus's sentences with this Japanese, those with this English.
-    is_familiar: bool = False  # The engine has seen it, and so needs no stand-in.
+    is_familiar: bool = False  # The corpus has it, so the engine may need no stand-in.
     is_usual: bool = False  # The engine will probably give this English unasked.
     is_disputed: bool = False  # The corpus mostly translates this Japanese in other ways.
+    is_learnt: bool = False  # Familiar, from the very corpus that the engine was trained on.
     gives_way: bool = False  # If disputed, it applies only before an honorific.
 
     @classmethod
-    def of(cls, row: Name) -> "Entry":
+    def of(cls, row: Name, engine_saw_corpus: bool = True) -> "Entry":
         sentences, share = _number(row, "corpus_sentences"), _number(row, "corpus_share")
+        is_familiar = sentences * share >= _FAMILIAR_SENTENCES and not _is_insisted_on(row)
         return cls(
             row.ja,
             running_english(row),
             row.columns["class"],
             row.columns.get("form", ""),
             share,
-            is_familiar=sentences * share >= _FAMILIAR_SENTENCES and not _is_insisted_on(row),
+            is_familiar=is_familiar,
+            is_learnt=is_familiar and engine_saw_corpus,
             is_usual=share >= 0.5,
             is_disputed=sentences >= _TELLING_SENTENCES and share < 0.5 and not is_forced(row),
             gives_way=is_extracted(row) or _is_rewording(row),

@@ -31,7 +31,11 @@ class Dictionary:
 
     @classmethod
     def read(
-        cls, path: Path, classes: Sequence[WordClass], text: Path | None = None
+        cls,
+        path: Path,
+        classes: Sequence[WordClass],
+        text: Path | None = None,
+        engine_saw_corpus: bool = True,
     ) -> "Dictionary":
         """Leaves out rows that are off. `text` is a saved Sentences, for homographs."""
         known = {word_class.name for word_class in classes}
@@ -40,7 +44,7 @@ class Dictionary:
             if row.columns.get("class") not in known:
                 cure = "run `classdict build_dictionary`"
                 raise InputError(path, f"{row.ja} has no current class; {cure}")
-        return cls(map(Entry.of, rows), Homographs(classes, text))
+        return cls((Entry.of(row, engine_saw_corpus) for row in rows), Homographs(classes, text))
 
     def mentions(self, text: str) -> list[Mention]:
         """In order, without overlaps."""
@@ -57,7 +61,7 @@ def _applies(entry: Entry, words: Words, span: Span) -> bool:
     """False where the engine has learnt better English: for ビル as a word, or 明治 in a date."""
     if HONORIFIC.match(words.text, span.end):
         return True
-    if entry.is_familiar and any(_COMPOUND.match(words.text, at - 1) for at in span if at):
+    if entry.is_learnt and any(_COMPOUND.match(words.text, at - 1) for at in span if at):
         return False  # 大将軍 in 征夷大将軍.
     if not entry.is_disputed:
         return True

@@ -9,7 +9,7 @@ from typing import Any
 from classdict_tf import workdir
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.files import read_lines
-from classdict_tf.pipeline.engines import engine_stages, open_engine, stored_classes
+from classdict_tf.pipeline.engines import engine_stages, open_engine, stored_classes, trains_engine
 from classdict_tf.pipeline.sample import DEMONSTRATION
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.translator import Translator
@@ -50,7 +50,9 @@ def read_dictionary(work: WorkDir, dictionary: DictionaryChoice) -> Dictionary:
     if dictionary is False:
         return Dictionary()
     path, text = dictionary_path(work, dictionary), work / workdir.TOKENS / "ja"
-    return Dictionary.read(path, stored_classes(work), text if text.exists() else None)
+    return Dictionary.read(
+        path, stored_classes(work), text if text.exists() else None, trains_engine(work)
+    )
 
 
 def demonstrate(work_dir: str | os.PathLike[str]) -> list[tuple[str, str, str]]:
