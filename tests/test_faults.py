@@ -47,7 +47,9 @@ def test_a_failed_write_gives_one_line_and_keeps_the_last_result(work, arguments
         preexec_fn=limit_files,
     )
     assert done.returncode == 1 and "Traceback" not in done.stderr, done.stderr
-    assert "too large" in done.stderr.splitlines()[-1] or "written" in done.stderr.splitlines()[-1]
+    assert (
+        "too large" in done.stderr.splitlines()[-1] or "disk full" in done.stderr.splitlines()[-1]
+    )
     assert translation(work) == "I am from the Philippines."
 
 

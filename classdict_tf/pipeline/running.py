@@ -136,14 +136,16 @@ def _check_inputs(work: WorkDir, planned: list[Stage]) -> None:
 
 @contextmanager
 def _plain_write_errors() -> Iterator[None]:
-    """TensorFlow and TFDS report a full disk in exceptions of their own."""
+    """NumPy, TensorFlow and TFDS each report a full disk in words of their own."""
     try:
         yield
+    except OSError as error:
+        if error.errno is None and " requested and " in str(error):
+            raise OSError("a file could not be written whole; is the disk full?") from error
+        raise
     except Exception as error:
         for number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            if not isinstance(error, OSError | ClassdictError) and os.strerror(number) in str(
-                error
-            ):
+            if not isinstance(error, ClassdictError) and os.strerror(number) in str(error):
                 raise OSError(number, os.strerror(number)) from error
         raise
 
