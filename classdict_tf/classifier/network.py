@@ -86,10 +86,13 @@ def build_network(
     layers, size = keras.layers, vectors.shape[1]
     special = np.zeros((encoding.FIRST_WORD, size), np.float32)
     special[encoding.NAME] = np.random.default_rng(0).choice([-1, 1], size) * 2 / size**0.5
-    table = np.vstack([special, vectors])
-    embedding = layers.Embedding(len(table), size, "zeros", trainable=False, name="word2vec")
+
+    def table(*_: Any, **__: Any) -> Array:  # As an initialiser, it is copied the fewest times.
+        return np.vstack([special, vectors])
+
+    rows = len(special) + len(vectors)
+    embedding = layers.Embedding(rows, size, table, trainable=False, name="word2vec")
     embedding.build()
-    embedding.set_weights([table])
 
     inputs = {"words": keras.Input((None,), dtype="int32", name="words")}
     convolution = PooledConvolution(
