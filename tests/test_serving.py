@@ -202,6 +202,20 @@ def test_serve_describes_itself_for_grpcurl(sample):
         )
 
 
+def test_a_passing_fault_of_the_loader_does_not_condemn_a_version(sample, monkeypatch):
+    load, faults = tf.saved_model.load, [KeyError(b"__inference_restored_function_body_1")]
+
+    def unsteady(path):
+        if faults:
+            raise faults.pop()
+        return load(path)
+
+    monkeypatch.setattr(tf.saved_model, "load", unsteady)
+    with Server(sample / "serving", ANY_PORT) as server:
+        assert predict(server.address).model_spec.version.value == 1
+    assert not faults
+
+
 def test_limits_and_faults_at_the_start(sample, tmp_path):
     with pytest.raises(InputError, match="holds no numbered version"):
         Server(tmp_path, ANY_PORT)

@@ -1,5 +1,7 @@
 """Following the newest version under a base path that loads."""
 
+import contextlib
+import gc
 import logging
 import weakref
 from dataclasses import dataclass
@@ -18,6 +20,15 @@ def signature_defs(folder: Path) -> Any:
     return saved.meta_graphs[0].signature_def
 
 
+def _load_model(folder: Path) -> Any:
+    """In a process that has loaded others, TensorFlow now and then loses a function's name."""
+    for _ in range(2):
+        with contextlib.suppress(KeyError):
+            return tf.saved_model.load(str(folder))
+        gc.collect()
+    return tf.saved_model.load(str(folder))
+
+
 @dataclass(frozen=True)
 class Servable:
     version: int
@@ -27,7 +38,7 @@ class Servable:
     @classmethod
     def load(cls, version: int, folder: Path) -> "Servable":
         """Also runs the warm-up requests, so that a model that cannot answer fails here."""
-        servable = cls(version, tf.saved_model.load(str(folder)), signature_defs(folder))
+        servable = cls(version, _load_model(folder), signature_defs(folder))
         weakref.finalize(servable, servable.model.release).atexit = False
         for record in tf.data.TFRecordDataset(str(folder / protocol.WARM_UP_FILE)):
             request = protocol.PredictionLog.FromString(record.numpy()).predict_log.request
