@@ -22,10 +22,14 @@ class Entry:
     form: str = ""  # Selects a stand-in: male, female or plural.
     share: float = 0.0  # Of the corpus's sentences with this Japanese, those with this English.
     is_familiar: bool = False  # The corpus has it, so the engine may need no stand-in.
-    is_usual: bool = False  # The engine will probably give this English unasked.
     is_disputed: bool = False  # The corpus mostly translates this Japanese in other ways.
     is_learnt: bool = False  # Familiar, from the very corpus that the engine was trained on.
     gives_way: bool = False  # If disputed, it applies only before an honorific.
+
+    @property
+    def is_usual(self) -> bool:
+        """Whether the engine will probably give this English unasked."""
+        return self.share >= 0.5
 
     @classmethod
     def of(cls, row: Name, engine_saw_corpus: bool = True) -> "Entry":
@@ -39,7 +43,6 @@ class Entry:
             share,
             is_familiar=is_familiar,
             is_learnt=is_familiar and engine_saw_corpus,
-            is_usual=share >= 0.5,
             is_disputed=sentences >= _TELLING_SENTENCES and share < 0.5 and not is_forced(row),
             gives_way=is_extracted(row) or _is_rewording(row),
         )

@@ -18,10 +18,14 @@ _CONTROL_PICTURES = 0x2400  # ␀, ␁ and so on.
 _log = logging.getLogger(__name__)
 
 
-def write_format(path: Path, rows: Sequence[Name | Mapping[str, str]], format: str) -> None:
-    """TSV and CSV hold every row and column. The others leave out the rows that are off."""
+def check_format(format: str) -> None:
     if format not in FORMATS:
         raise ClassdictError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
+
+
+def write_format(path: Path, rows: Sequence[Name | Mapping[str, str]], format: str) -> None:
+    """TSV and CSV hold every row and column. The others leave out the rows that are off."""
+    check_format(format)
     names = [r if isinstance(r, Name) else Name(r["ja"], r["en"], r) for r in rows]
     if format in ("tsv", "csv"):
         write_names(path, names, for_excel="\t" if format == "tsv" else ",")

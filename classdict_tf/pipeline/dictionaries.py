@@ -16,8 +16,8 @@ from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.corpus.records import Name, read_examples, read_names, write_names
 from classdict_tf.dictionary import merging
 from classdict_tf.dictionary.entries import Entry, running_english
-from classdict_tf.dictionary.formats import FORMATS, write_format
-from classdict_tf.errors import ClassdictError, InputError
+from classdict_tf.dictionary.formats import check_format, write_format
+from classdict_tf.errors import InputError
 from classdict_tf.files import open_bytes, read_lines
 from classdict_tf.pipeline.engines import stored_classes, trains_engine
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
@@ -78,8 +78,8 @@ def build_dictionary(
     own = work / workdir.DICTIONARY
     path = Path(output).expanduser() if output else own
     format = format or ("tbx" if path.suffix.lower() == ".tbx" else "")
-    if format not in ("", *FORMATS):
-        raise ClassdictError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
+    if format:
+        check_format(format)
     if format in _EXPORTS and (
         path.resolve() == own.resolve()
         or _state(path)

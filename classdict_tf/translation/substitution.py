@@ -253,8 +253,6 @@ class ClassTranslator:
     def _candidates(self, entry: Entry) -> list[StandIn]:
         """The class's stand-ins of the entry's form; other classes', if it has none."""
         own = self._stand_ins[entry.word_class]
-        if not own:  # The name is pasted.
-            return []
         if entry.form in ("female", "plural"):
             for group in (own, itertools.chain(*self._stand_ins.values())):
                 if fitting := [stand_in for stand_in in group if stand_in.form == entry.form]:
