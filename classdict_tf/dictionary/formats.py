@@ -1,5 +1,6 @@
 """The dictionary in the formats that other tools read."""
 
+import codecs
 import logging
 import re
 from collections.abc import Mapping, Sequence
@@ -9,10 +10,16 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from classdict_tf.corpus.records import Name, write_names
 from classdict_tf.dictionary.merging import is_enabled
 from classdict_tf.errors import ClassdictError, InputError
-from classdict_tf.files import write_text
+from classdict_tf.files import open_bytes, write_text
 from classdict_tf.text.normalising import normalise
 
 FORMATS = ("tsv", "csv", "tbx", "srilm")
+EXPORTS = ("tbx", "srilm")  # These are not read back.
+_STARTS = {
+    "tsv": re.compile(rb"\A" + codecs.BOM_UTF8),
+    "tbx": re.compile(b"dictionary from classdict"),
+    "srilm": re.compile(rb"\A\S+ [-.\de]+ \S"),
+}
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CONTROL_PICTURES = 0x2400  # ␀, ␁ and so on.
 _log = logging.getLogger(__name__)
@@ -21,6 +28,12 @@ _log = logging.getLogger(__name__)
 def check_format(format: str) -> None:
     if format not in FORMATS:
         raise ClassdictError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
+
+
+def is_written_as(path: Path, format: str) -> bool:
+    """Whether a file starts as `write_format` would start it."""
+    with open_bytes(path) as stream:
+        return bool(_STARTS[format].search(stream.read(1000)))
 
 
 def write_format(path: Path, rows: Sequence[Name | Mapping[str, str]], format: str) -> None:

@@ -1,9 +1,7 @@
 """Building a dictionary with a work directory's classifier."""
 
-import codecs
 import logging
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
@@ -16,9 +14,9 @@ from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.corpus.records import Name, read_examples, read_names, write_names
 from classdict_tf.dictionary import merging
 from classdict_tf.dictionary.entries import Entry, running_english
-from classdict_tf.dictionary.formats import check_format, write_format
+from classdict_tf.dictionary.formats import EXPORTS, check_format, is_written_as, write_format
 from classdict_tf.errors import InputError
-from classdict_tf.files import open_bytes, read_lines
+from classdict_tf.files import read_lines
 from classdict_tf.pipeline.engines import stored_classes, trains_engine
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
 from classdict_tf.settings import Connection
@@ -28,11 +26,6 @@ from classdict_tf.text.sentences import Sentences
 from classdict_tf.workdir import WorkDir
 
 PathLike = str | os.PathLike[str]
-# The formats that are not read back, and how a file that was written in each one starts.
-_EXPORTS = {
-    "tbx": re.compile(b"dictionary from classdict"),
-    "srilm": re.compile(rb"\A\S+ [-.\de]+ \S"),
-}
 _log = logging.getLogger(__name__)
 
 
@@ -80,13 +73,11 @@ def build_dictionary(
     format = format or ("tbx" if path.suffix.lower() == ".tbx" else "")
     if format:
         check_format(format)
-    if format in _EXPORTS and (
-        path.resolve() == own.resolve()
-        or _state(path)
-        and not _EXPORTS[format].search(_start(path))
+    if format in EXPORTS and (
+        path.resolve() == own.resolve() or (_state(path) and not is_written_as(path, format))
     ):
         raise InputError(path, f"is no {format} file of classdict's; choose another --output")
-    if not names and own.exists() and (format in _EXPORTS or not path.exists()):
+    if not names and own.exists() and (format in EXPORTS or not path.exists()):
         names = own
     given = {key: file for key, file in {"names": names, "text": text}.items() if file}
     with ExitStack() as stack:
@@ -116,7 +107,7 @@ def update_dictionary(
     if not names:
         raise InputError(source, "has no names")
     state = _state(output)
-    old = read_names(output, classes, skip_faulty=False) if state and format not in _EXPORTS else []
+    old = read_names(output, classes, skip_faulty=False) if state and format not in EXPORTS else []
     if old and "predicted_class" not in old[0].columns and not output.samefile(source):
         raise InputError(output, "exists and is no dictionary; choose another --output")
     is_users = inputs.names and inputs.names != SAMPLE_SETTINGS["names"]
@@ -155,20 +146,10 @@ def _state(path: Path) -> tuple[int, int] | None:
     return (found.st_size, found.st_mtime_ns) if found and found.st_size else None
 
 
-def _start(path: Path) -> bytes:
-    with open_bytes(path) as stream:
-        return stream.read(1000)
-
-
 def _write(path: Path, rows: Sequence[Name], format: str) -> None:
     """With no format, a TSV file that was made for Excel stays so."""
     rows = [Name(r.ja, r.en, {**dict.fromkeys(merging.COLUMNS, ""), **r.columns}) for r in rows]
-    if (
-        not format
-        and path.suffix == ".tsv"
-        and _state(path)
-        and _start(path).startswith(codecs.BOM_UTF8)
-    ):
+    if not format and path.suffix == ".tsv" and _state(path) and is_written_as(path, "tsv"):
         format = "tsv"
     if format:
         write_format(path, rows, format)

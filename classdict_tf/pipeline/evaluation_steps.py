@@ -115,22 +115,17 @@ def predict(step: Step) -> None:
 
 def stand_ins(step: Step) -> None:
     """Chooses stand-ins on the extra examples, and translates again where one has changed."""
-    made, predicted = (
-        Translations.load(step.work / TRANSLATIONS),
-        read_json(step.work / PREDICTIONS),
-    )
+    made, (learned, extra_classes) = Translations.load(step.work / TRANSLATIONS), _predicted(step)
     classes, examples = stored_classes(step.work), made.examples
     found = records.read_names(step.work / workdir.NAMES)
     unknown = set(holding_any((e.name_ja for e in examples), (name.ja for name in found)))
     names = [name for name in found if name.ja not in unknown]
     order = np.random.default_rng(step.seed).permutation(len(made.extras))
-    runs = [run[0] for run in predicted["learned"]["classdict"]]
+    runs = [run.per_name for run in learned["classdict"]]
     with open_engine(step.work, step.threads) as engine:
         chosen = []
         for index, word_class in enumerate(classes):
-            trials = [
-                made.extras[row].example for row in order if predicted["extras"][row] == index
-            ]
+            trials = [made.extras[row].example for row in order if extra_classes[row] == index]
             chosen.append(with_best_stand_in(engine, word_class, names, trials[:_TRIALS]))
         due = sorted(
             {(row, c) for run in runs for row, c in enumerate(run) if chosen[c] != classes[c]}
@@ -155,10 +150,7 @@ def stand_ins(step: Step) -> None:
 
 def report(step: Step) -> None:
     made, classes = Translations.load(step.work / TRANSLATIONS), stored_classes(step.work)
-    stored = read_json(step.work / PREDICTIONS)["learned"]
-    learned = {
-        model: list(map(conditions.Predictions._make, runs)) for model, runs in stored.items()
-    }
+    learned, _ = _predicted(step)
     names, folds = [c.name for c in classes], _folds(step, made)
     compared = conditions.conditions(made, names, list(folds.values()), learned, step.seed)
     again = [list(map(Output._make, run)) for run in read_json(step.work / RETRANSLATIONS)]
@@ -183,6 +175,13 @@ def report(step: Step) -> None:
     write_json(step.out / REPORT, figures)
     write_text(step.out / PAGE, rendering.page(figures))
     write_text(step.out / CHART, rendering.chart(figures))
+
+
+def _predicted(step: Step) -> tuple[dict[str, list[conditions.Predictions]], list[int]]:
+    """Each model's cross-validations, and the default one's class for each extra example."""
+    stored, make = read_json(step.work / PREDICTIONS), conditions.Predictions._make
+    learned = {model: list(map(make, runs)) for model, runs in stored["learned"].items()}
+    return learned, stored["extras"]
 
 
 def _folds(step: Step, made: Translations) -> dict[int, Array]:
