@@ -14,6 +14,7 @@ from classdict_tf.translation.builtin.loading import load_model
 from classdict_tf.translation.builtin.model import Model
 from classdict_tf.translation.builtin.moses_ini import MosesIni
 from classdict_tf.translation.builtin.table_files import read_tables
+from classdict_tf.translation.phrase_based import Requirement
 
 EXHAUSTIVE = Search(stack_size=5000, beam=1000.0, optimism=1000.0)
 
@@ -124,10 +125,34 @@ def test_a_span_gives_its_required_words(decoder):
         (Span(0, 1), ["unheard", "of"]),
         (Span(0, 2), ["x"]),
     ]:
-        (best,) = decoder.decode([source], [[(span, words)]])[0]
+        (best,) = decoder.decode([source], [[Requirement(span, words)]])[0]
         assert " ".join(words) in " ".join(best.words)
-    (best,) = decoder.decode([["謎"] * 12], [[(Span(1, 11), ["long"])]])[0]
+    (best,) = decoder.decode([["謎"] * 12], [[Requirement(Span(1, 11), ["long"])]])[0]
     assert sorted(best.words) == ["long", "謎", "謎"]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "links", "bare"),
+    [
+        ("a", "during war", "0-0 0-1", "war b"),
+        ("a", "war ( long )", "0-0", "war b"),
+        ("a", "the war", "0-1", "the war b"),
+        ("a b", "during war", "1-0 0-1", "during war"),
+        ("a b", "war road .", "0-0 0-1 1-2", "war b"),
+        ("a b", "war road .", "0-0 1-2", "war b"),
+    ],
+)
+def test_a_stand_in_brings_no_words_of_its_own(write, source, target, links, bare):
+    table = write("phrases", f"{source} ||| {target} ||| 1 1 1 1 ||| {links}\n")
+    ngrams = estimate(Sentences.of([target.split()]), 2)
+    ini = MosesIni(table, None, table, distortion_limit=0)
+    decoder = Decoder(Model.build(read_tables(table, None, 4), ngrams, ini).weighted(ini.weights))
+
+    def translate(is_bare):
+        required = [[Requirement(Span(0, 1), ["war"], is_bare)]]
+        return " ".join(decoder.decode([["a", "b"]], required)[0][0].words)
+
+    assert translate(False).startswith(target) and translate(True) == bare
 
 
 def test_results_depend_on_neither_batch_nor_threads(decoder):

@@ -43,9 +43,11 @@ def arpa_rows(path):
     return {f[1]: [*map(float, f[::2]), 0.0][:2] for f in fields if len(f) > 1}
 
 
-def written_tables(folder, source, target, links):
+def written_tables(folder, source, target, links, **options):
     paths = folder / "phrases.gz", folder / "reordering.gz"
-    table = build_phrase_table(sentences(source), sentences(target), Alignment.parse(links), 7)
+    table = build_phrase_table(
+        sentences(source), sentences(target), Alignment.parse(links), 7, **options
+    )
     write_tables(table, *paths)
     return map(table_rows, paths)
 
@@ -61,6 +63,20 @@ def test_tables_of_a_worked_example(tmp_path):
     }
     assert reordering["a", "x"] == ["0.2 0.6 0.2 0.2 0.2 0.6"]
     assert reordering["a b", "y x"] == ["0.6 0.2 0.2 0.6 0.2 0.2"]
+
+
+def test_a_refined_table_invents_no_half_bracket(tmp_path):
+    source, target, links = ["a", "( b"], ["x ( y )", "( z"], ["0-0", "0-0 1-1"]
+    phrases, _ = written_tables(tmp_path, source, target, links, is_refined=True)
+    assert set(phrases) == {("a", "x"), ("a", "x ( y )"), ("(", "("), ("b", "z"), ("( b", "( z")}
+
+
+def test_a_refined_table_discounts_rare_pairs(tmp_path):
+    """100 pairs seen once and 10 seen twice: Good-Turing counts one sighting as 2 * 10 / 100."""
+    words = [f"w{n}" for n in [*range(110), *range(10)]] + ["often"] * 20
+    phrases, _ = written_tables(tmp_path, words, words, ["0-0"] * len(words), is_refined=True)
+    once, often = (np.loadtxt(phrases[word, word][:1]) for word in ("w99", "often"))
+    assert once == pytest.approx([0.2, 1, 0.2, 1], abs=0.01) and often.tolist() == [1] * 4
 
 
 def test_tables_equal_moses(shared, tmp_path):

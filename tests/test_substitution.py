@@ -28,6 +28,8 @@ ENTRIES = [
     Entry("マクドナルド", "McDonald's", "shop"),
     Entry("ルーブル", "the Louvre", "attraction"),
     Entry("嵯峨", "Saga Station", "building"),
+    Entry("毛利家", "Mori clan", "organization"),
+    Entry("鴨川", "Kamo River", "landmark"),
     Entry("アイフォン", "iPhone", "souvenir"),
     Entry("フランス", "France", "country", is_familiar=True),
     Entry("たこ焼き", "takoyaki", "food"),
@@ -70,7 +72,20 @@ def translate(text, engine, classes=CLASSES):
         # The stand-in's own gloss.
         ("たこ焼きだ。", "ピザだ。", 'It is "pizza" (a flat bread).', 'It is "takoyaki".'),
         ("たこ焼き（小）だ。", "ピザ（小）だ。", "It is pizza (small).", "It is takoyaki (small)."),
+        # A reading goes with its name, and an aside stays.
+        ("五十嵐（いがらし）さんだ。", "スミスだ。", "It is Smith.", "It is Igarashi."),
+        ("嵯峨駅 (さがえき) へ。", "図書館 へ。", "To the library.", "To Saga Station."),
+        (
+            "五十嵐（おとうと）だ。",
+            "スミス（おとうと）だ。",
+            "Smith (brother).",
+            "Igarashi (brother).",
+        ),
         # Articles.
+        ("毛利家へ。", "会社へ。", "To the company.", "To the Mori clan."),
+        ("毛利家へ。", "会社へ。", "To my company.", "To my Mori clan."),
+        ("鴨川へ。", "ボストンへ。", "To the Boston.", "To the Kamo River."),
+        ("嵯峨へ。", "図書館へ。", "To the library.", "To Saga Station."),
         ("マクドナルドへ。", "スーパーへ。", "Go to the supermarket.", "Go to McDonald's."),
         ("マクドナルドの前。", "スーパーの前。", "A supermarket's front.", "McDonald's front."),
         ("ルーブルは大きい。", "動物園は大きい。", "The zoo is big.", "The Louvre is big."),

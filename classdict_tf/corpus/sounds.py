@@ -8,10 +8,11 @@ from collections.abc import Sequence
 import jaconv
 from rapidfuzz.distance import Indel
 
-from classdict_tf.text.japanese import KATAKANA, Morpheme
+from classdict_tf.text.japanese import KATAKANA, Morpheme, analyse
 from classdict_tf.text.name_words import HEAD_WORDS, HEADS
 
 _LOANWORD = re.compile(f"[{KATAKANA}・=]+")
+_SAME_SOUND = 0.8
 # Spellings of one Japanese sound.
 _ROMAJI = [("[^a-z0-9]", ""), ("m(?=[bpm])", "n"), ("o[uh](?![aeiou])", "o"), (r"(.)\1", r"\1")]
 # English spellings, as the consonants that Japanese borrows them with.
@@ -46,6 +47,13 @@ def likeness(japanese: Sequence[Morpheme], english: Sequence[str]) -> float:
             alike = max(Indel.normalized_similarity(skeleton, _consonants(w)) for w in written)
             best = max(best, 0.3 * best + 0.7 * alike)
     return best
+
+
+def is_reading(hiragana: str, ja: str, en: str) -> bool:
+    """Whether the hiragana only say how a name is read, to judge by its English or by MeCab."""
+    spoken = jaconv.hira2kata(hiragana)
+    by_english = likeness([Morpheme(hiragana, "", spoken, "")], en.split())
+    return max(by_english, likeness(analyse(ja), [jaconv.kata2alphabet(spoken)])) >= _SAME_SOUND
 
 
 @functools.lru_cache(maxsize=1 << 12)

@@ -12,9 +12,8 @@ from classdict_tf import workdir
 from classdict_tf.errors import InputError
 from classdict_tf.files import read_json, replacing, write_json
 from classdict_tf.pipeline import evaluation_steps as steps
-from classdict_tf.pipeline.engines import engine_stages
 from classdict_tf.pipeline.running import apply_settings, run_stages
-from classdict_tf.pipeline.stages import Stage, stages
+from classdict_tf.pipeline.stages import Stage, labelling, stages
 from classdict_tf.settings import plain_values
 from classdict_tf.translation.engine import Engine
 from classdict_tf.workdir import WorkDir
@@ -71,7 +70,6 @@ def run_evaluation(
 
 def _stages(work: WorkDir, examples: Path | None) -> dict[str, Stage]:
     s, plan = work.settings, stages(work)
-    label = plan["label"]  # Its files are the examples, and then the engine's.
     folding = {"folds": s.evaluation.folds, "repeats": s.evaluation.repeats}
     network = dataclasses.replace(s.network, model="classdict")  # Both models are run.
     return {
@@ -83,15 +81,10 @@ def _stages(work: WorkDir, examples: Path | None) -> dict[str, Stage]:
             [examples],
             {"extras": s.evaluation.extra_examples, **plain_values(s.reading, s.run)},
         ),
-        "train_mt": Stage(steps.train_mt, [workdir.MT], ["split"], [], plan["train_mt"].values),
-        "translate": Stage(
-            steps.translate,
-            [steps.TRANSLATIONS],
-            ["classes", "split", *engine_stages(work)],
-            label.files[1:],
-            label.values,
-            label.probe,
+        "train_mt": dataclasses.replace(
+            plan["train_mt"], step=steps.train_mt, sources=["split"], files=[]
         ),
+        "translate": labelling(work, Stage(steps.translate, [steps.TRANSLATIONS], ["split"])),
         "predict": Stage(
             steps.predict,
             [steps.PREDICTIONS],

@@ -1,7 +1,7 @@
 """The stages of a run, and all that each one's result depends on."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -31,21 +31,34 @@ class Stage:
     revision: int = 1  # Goes up when the same inputs start to give another result.
 
 
-def stages(work: WorkDir) -> dict[str, Stage]:
-    """The stages under the work directory's present settings."""
-    s = work.settings
-    inputs, moses, examples = s.inputs, s.moses, work / workdir.EXAMPLES
-    corpus = inputs.corpus or inputs.examples
-    own_text = inputs.vectors or inputs.embedding_text
+def labelling(work: WorkDir, stage: Stage) -> Stage:
+    """The stage, made to depend on the classes, the engine and the scoring as well."""
+    s, moses = work.settings, work.settings.moses
     ini = moses.moses_ini or work / workdir.MT / "moses.ini"
-    engine_files = [ini, moses.moses_bin, *(model_files(ini) if moses.moses_ini else ())]
-    engine_values = {
+    files = [ini, moses.moses_bin, *(model_files(ini) if moses.moses_ini else ())]
+    values = {
         **({"arguments": moses.moses_args} if moses.moses_bin else plain_values(s.search)),
         "tokenizer": moses.moses_tokenizer,
         "casing": moses.moses_casing,
     }
     if is_black_box(work):
-        engine_files, engine_values = [], {}
+        files, values = [], {}
+    return replace(
+        stage,
+        sources=["classes", *stage.sources, *engine_stages(work)],
+        files=[*stage.files, *files],
+        values={**values, **plain_values(s.ribes, s.run)},
+        probe=black_box_identity if is_black_box(work) else None,
+        revision=2,
+    )
+
+
+def stages(work: WorkDir) -> dict[str, Stage]:
+    """The stages under the work directory's present settings."""
+    s = work.settings
+    inputs, examples = s.inputs, work / workdir.EXAMPLES
+    corpus = inputs.corpus or inputs.examples
+    own_text = inputs.vectors or inputs.embedding_text
     finding = {**plain_values(s.extraction, s.run), "withheld": trains_engine(work)}
 
     def read(*paths: Path | None) -> dict[str, Any]:
@@ -79,15 +92,9 @@ def stages(work: WorkDir) -> dict[str, Stage]:
             ["tokenize", "extract"],
             [examples],
             plain_values(s.mt, s.run),
+            revision=2,
         ),
-        "label": Stage(
-            steps.label,
-            [workdir.LABELS],
-            ["classes", "extract", *engine_stages(work)],
-            [examples, *engine_files],
-            {**engine_values, **plain_values(s.ribes, s.run)},
-            black_box_identity if is_black_box(work) else None,
-        ),
+        "label": labelling(work, Stage(steps.label, [workdir.LABELS], ["extract"], [examples])),
         "embed": Stage(
             steps.embed,
             [workdir.EMBEDDINGS],

@@ -39,6 +39,11 @@ HEADS = {
     "時代": ("period", "era"),
 }
 HEAD_WORDS = frozenset(word for words in HEADS.values() for word in words)
+# A name that ends in one of these takes "the", even if its entry has none.
+DEFINITE_HEADS = frozenset(
+    """clan domain dynasty era family festival incident islands line museum peninsula period
+    rebellion river sea sect shogunate war""".split()
+)
 HEAD = re.compile(f"({'|'.join(HEADS)})(?![{KANJI}{KATAKANA}])")
 
 # Honorifics that English leaves out. They say nothing of gender.

@@ -19,6 +19,7 @@ class Mark(NamedTuple):
 
     span: Span
     english: str = ""  # What it should become, if known. An engine may enforce this or ignore it.
+    is_stand_in: bool = False  # It should then bring no other words along.
 
 
 class Source(NamedTuple):

@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from classdict_tf.corpus.sounds import is_reading
 from classdict_tf.dictionary.entries import Mention
 from classdict_tf.text.english import FUNCTION_WORDS, capitalise, without_article
 from classdict_tf.text.japanese import KANJI, KATAKANA, PLACE, analyse
-from classdict_tf.text.name_words import HEAD, HEAD_WORDS, HEADS, HONORIFIC
+from classdict_tf.text.name_words import DEFINITE_HEADS, HEAD, HEAD_WORDS, HEADS, HONORIFIC
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.word_classes import StandIn
 
@@ -29,6 +30,7 @@ _WORD_BEFORE = re.compile(r"([\w.']+) $")
 _WORD_AFTER = re.compile(r"[ -](\w+)")
 _GLOSS = re.compile(r"""(["']?) \([^()\d]*\)""")
 _BRACKET = re.compile(r"[』」]?\s*[(（]")
+_READING = re.compile(r"\s*[(（]([ぁ-ゖー・\s]+)[)）]")
 _ARTICLES = frozenset(["the", "a", "an"])
 _DETERMINERS = frozenset("this these those my your his her its our their".split())
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
@@ -60,7 +62,7 @@ def may_be_adjective(source: str, mention: Mention) -> bool:
 
 
 def absorb_suffix(source: str, mention: Mention) -> Mention:
-    """Extends a mention over an honorific, a title, or a head that its English has (駅)."""
+    """Extends a mention over a title, a head that its English has (駅), a reading or さん."""
     (start, end), entry = mention.span, mention.entry
     if title := _STATED_TITLE.match(source, end):  # Engines tend to part it from the stand-in.
         end = title.end()
@@ -69,6 +71,9 @@ def absorb_suffix(source: str, mention: Mention) -> Mention:
     head = HEAD.match(source, end)
     if head and set(HEADS[head[1]]) & set(mention.entry.en.lower().split()):
         end = head.end()
+    reading = _READING.match(source, end)
+    if reading and is_reading(reading[1], source[start:end], mention.entry.en):
+        end = reading.end()
     if honorific := HONORIFIC.match(source, end):
         end = honorific.end()
     return Mention(Span(start, end), entry)
@@ -119,6 +124,8 @@ def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, st
             name = without_article(name)
             indefinite = "an" if re.match("(?i)[aeio]|u(?!ni|.$)", name) else "a"
             name = f"{'the' if article == 'the' else indefinite} {name}"
+        elif article == "the" and _is_description(name):
+            name = f"the {without_article(name)}"
     elif _has_determiner(text, floor, start):
         name = without_article(name)
 
@@ -144,6 +151,13 @@ def _is_modifier(source: str, spot: Spot, following: str) -> bool:
     ):
         return False
     return word[1].islower() and word[1] not in FUNCTION_WORDS and not word[1].endswith("ed")
+
+
+def _is_description(name: str) -> bool:
+    """Whether it is a name and then a noun that takes "the": Mori clan, Genpei War."""
+    *words, head = name.split()
+    is_named = any(word[0].isupper() for word in words)
+    return is_named and (head.islower() or head.lower() in DEFINITE_HEADS)
 
 
 def _has_determiner(text: str, floor: int, position: int) -> bool:

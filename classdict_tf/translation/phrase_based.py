@@ -13,11 +13,19 @@ from classdict_tf.translation.escaping import escape, unescape
 from classdict_tf.translation.processes import filter_lines
 
 
+class Requirement(NamedTuple):
+    """These source tokens must give these words, if there are any."""
+
+    span: Span
+    words: Sequence[str]
+    is_bare: bool = False  # They give nothing else, but for an article or a title.
+
+
 class Tokens(NamedTuple):
     """A source sentence as the model spells it."""
 
     words: list[str]
-    marks: list[tuple[Span, list[str]]] | None  # Token spans, and the words that each should give.
+    marks: list[Requirement] | None
 
 
 class Decoded(NamedTuple):
@@ -43,7 +51,8 @@ class PhraseBasedEngine(ABC):
         sentences = []
         for source, (words, spans) in zip(sources, self._tokenize(sources), strict=True):
             wanted = [self._target_words(mark.english) for mark in source.marks]
-            marks = None if spans is None else list(zip(spans, wanted, strict=True))
+            is_bare = [mark.is_stand_in for mark in source.marks]
+            marks = None if spans is None else list(map(Requirement, spans, wanted, is_bare))
             sentences.append(Tokens(escape(" ".join(words)).split(), marks))
         return list(map(self._finish, sentences, self.decode(sentences)))
 
@@ -72,6 +81,6 @@ class PhraseBasedEngine(ABC):
             text,
             [
                 [place for place, (start, end) in origins if start < span.end and span.start < end]
-                for span, _ in sentence.marks
+                for span, _, _ in sentence.marks
             ],
         )

@@ -103,7 +103,8 @@ class _Sentence:
             edits.append((slot.mention.span, slot.stand_in.ja))
             wanted.append("" if slot.is_made_up or slot.is_free else slot.stand_in.en)
         text, spans = splice(self._text, edits)
-        return Source(text, list(map(Mark, spans, wanted)))
+        is_swapped = [not slot.is_itself for slot in self._slots]
+        return Source(text, list(map(Mark, spans, wanted, is_swapped)))
 
     def result(self, translation: Translation) -> Result | None:
         """None if the sentence must go back to the engine."""

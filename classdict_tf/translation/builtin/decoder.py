@@ -10,7 +10,6 @@ from classdict_tf.compiled import inline, kernel
 from classdict_tf.errors import ClassdictError
 from classdict_tf.parallel import chunks, map_threads
 from classdict_tf.settings import Search
-from classdict_tf.text.spans import Span
 from classdict_tf.translation.builtin import moses_ini as feature
 from classdict_tf.translation.builtin.kneser_ney import UNKNOWN
 from classdict_tf.translation.builtin.language_model import lm_step
@@ -28,12 +27,12 @@ from classdict_tf.translation.builtin.options import (
 from classdict_tf.translation.builtin.phrase_table import LINK_WIDTH
 from classdict_tf.translation.builtin.search import Lattice, orientation, search
 from classdict_tf.translation.builtin.stack import HYPOTHESIS, new_stack
+from classdict_tf.translation.phrase_based import Requirement
 
 MAX_TOKENS = 5000
 _SENTENCES_PER_JOB = 64
 _BUCKET_NATS = 30.0
-
-Requirement = tuple[Span, Sequence[str]]  # These source tokens must give these words.
+_LEAD_INS = ("the", "a", "an", "mr.", "mrs.", "ms.")
 
 
 class Hypothesis(NamedTuple):
@@ -68,6 +67,7 @@ class Decoder:
         self._model = model
         self._settings = settings
         self._target_ids = {word: index for index, word in enumerate(model.target_vocabulary)}
+        self._lead_ins = np.array([self._target_ids.get(word, -1) for word in _LEAD_INS], np.int32)
         # One nat of the language model, in score. Weights have no scale of their own.
         weights = np.abs(model.weights)
         self._nat = max(weights[feature.LANGUAGE_MODEL], weights[feature.WORDS :].sum() / 20, 1e-9)
@@ -92,7 +92,7 @@ class Decoder:
             raise ClassdictError(f"a sentence may have {MAX_TOKENS} tokens; one has {longest}")
         batch, extras = self._batch(sentences, required)
         widest = max(
-            [model.limits.source_length, *(s.end - s.start for r in required for s, _ in r)]
+            [model.limits.source_length, *(s.end - s.start for r in required for s, _, _ in r)]
         )
         limits = model.limits._replace(source_length=widest)
         size, beam = max(settings.stack_size, n_best), settings.beam * self._nat
@@ -126,16 +126,16 @@ class Decoder:
         tokens["word"] = [model.source_ids.get(token, -1) for token in extras]
         tokens["span_start"] = np.arange(len(extras)) - np.repeat(offsets[:-1], np.diff(offsets))
         for base, requirements in zip(offsets.tolist(), required, strict=False):
-            for span, words in requirements:
+            for span, words, is_bare in requirements:
                 tokens[base + span.start : base + span.end] = [
-                    (model.source_ids.get(token, -1), *span, len(extras), len(words))
+                    (model.source_ids.get(token, -1), *span, len(extras), len(words), is_bare)
                     for token in extras[base + span.start : base + span.end]
                 ]
                 extras += words
         unknown = model.lm_ids[UNKNOWN]
         lm_words = np.array([model.lm_ids.get(word, unknown) for word in extras], np.int32)
         targets = np.array([self._target_ids.get(word, -1) for word in extras], np.int32)
-        return Batch(tokens, offsets, lm_words, targets), extras
+        return Batch(tokens, offsets, lm_words, targets, self._lead_ins), extras
 
     def _hypotheses(self, out: _Output, extras: list[str]) -> list[list[Hypothesis]]:
         vocabulary, firsts = self._model.target_vocabulary, offsets_of(out.counts).tolist()

@@ -7,6 +7,7 @@ from classdict_tf.settings import Moses, Search
 from classdict_tf.text.casing import Recaser
 from classdict_tf.translation.builtin.decoder import Decoder
 from classdict_tf.translation.builtin.model import Model
+from classdict_tf.translation.builtin.punctuation import mend_punctuation
 from classdict_tf.translation.phrase_based import Decoded, PhraseBasedEngine, Tokens
 
 
@@ -26,6 +27,9 @@ class BuiltinEngine(PhraseBasedEngine):
         self._decoder = Decoder(model, search)
 
     def decode(self, sentences: Sequence[Tokens]) -> list[Decoded]:
-        required = [[mark for mark in s.marks or () if mark[1]] for s in sentences]
+        required = [[mark for mark in s.marks or () if mark.words] for s in sentences]
         results = self._decoder.decode([sentence.words for sentence in sentences], required)
-        return [Decoded(best.words, best.origins[:, :2].tolist()) for (best,) in results]
+        return [
+            mend_punctuation(sentence.words, Decoded(best.words, best.origins[:, :2].tolist()))
+            for sentence, (best,) in zip(sentences, results, strict=True)
+        ]

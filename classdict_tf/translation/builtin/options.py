@@ -9,13 +9,14 @@ from classdict_tf.compiled import inline
 from classdict_tf.translation.builtin import moses_ini as feature
 from classdict_tf.translation.builtin.language_model import LanguageModel, lm_step, new_cache
 from classdict_tf.translation.builtin.model import Limits, Table, find_phrase, row_score, row_words
+from classdict_tf.translation.builtin.phrase_table import LINK_WIDTH
 
 UNKNOWN_COST = -100.0
 COPIED, REQUIRED = -1, -2  # In place of a table row.
 
-# `required`: for each token of a span that must give certain words, the span and those words.
+# After `word` comes the Requirement that the token is under, if any.
 TOKEN = np.dtype(
-    [("word", "i4"), ("span_start", "i4"), ("span_end", "i4"), ("first", "i4"), ("count", "i4")]
+    [(name, "i4") for name in ("word", "span_start", "span_end", "first", "count", "is_bare")]
 )
 _OPTION = np.dtype(
     [
@@ -52,6 +53,7 @@ class Batch(NamedTuple):
     offsets: Array
     extra_lm_words: Array  # int32: the source tokens, which may be copied, then required words.
     extra_targets: Array  # int32: their ids in the phrase table, or -1.
+    lead_ins: Array  # int32: the ids of the articles and titles.
 
 
 class Options(NamedTuple):
@@ -114,26 +116,34 @@ def _add_option(scorer: Scorer, found: Options, row: int, count: int, score: flo
 
 
 @inline
-def _contains(words: Array, wanted: Array) -> bool:
+def _find(words: Array, wanted: Array) -> int:
     for start in range(len(words) - len(wanted) + 1):
         matched = 0
         while matched < len(wanted) and words[start + matched] == wanted[matched]:
             matched += 1
         if matched == len(wanted):
-            return True
-    return False
+            return start
+    return -1
 
 
 @inline
-def _allowed(batch: Batch, tokens: Array, start: int, end: int, words: Array) -> bool:
+def _allowed(batch: Batch, tokens: Array, start: int, end: int, words: Array, links: int) -> bool:
     """Whether a phrase takes whole each span with required words that it touches, and has them."""
     for token in tokens[start:end]:
-        if token.count and not (
-            start <= token.span_start
-            and token.span_end <= end
-            and _contains(words, batch.extra_targets[token.first : token.first + token.count])
-        ):
+        if not token.count:
+            continue
+        at = _find(words, batch.extra_targets[token.first : token.first + token.count])
+        if at < 0 or token.span_start < start or end < token.span_end:
             return False
+        if not token.is_bare:
+            continue
+        # Each other word must come from a source word outside the span: not "during the Onin War".
+        first = at - (at > 0 and _find(batch.lead_ins, words[at - 1 : at]) >= 0)
+        inside = (1 << token.span_end - token.span_start) - 1 << token.span_start - start
+        for index in range(len(words)):
+            sources = links >> index * LINK_WIDTH & (1 << LINK_WIDTH) - 1
+            if not (first <= index < at + token.count or sources & ~inside):
+                return False
     return True
 
 
@@ -154,7 +164,7 @@ def _fill_span(
         if rank < count:
             row = table.ranking[first + rank] + 0
             words = row_words(table, row)
-            if not _allowed(batch, tokens, start, end, words):
+            if not _allowed(batch, tokens, start, end, words, table.links[row] + 0):
                 continue
             for word in words:
                 _add_word(found, table.lm_words[word] + 0, word + 0)

@@ -16,10 +16,12 @@ from classdict_tf.translation.builtin.phrase_extraction import (
     number_phrases,
 )
 from classdict_tf.translation.builtin.phrase_table import LINK_WIDTH, Phrases, PhraseTable
+from classdict_tf.translation.builtin.punctuation import loose_ends
 
 _NULL = 2**31 - 1  # The word that unlinked words are paired with.
 _LINKS = (1 << ORIENTATION_BIT) - 1
 _SMOOTHING = 0.5
+_DISCOUNTED = 9  # The highest count that Good-Turing changes.
 _SENTENCES_PER_JOB = 20_000
 _ROWS_PER_JOB = 500_000
 
@@ -33,9 +35,21 @@ class _Rows(NamedTuple):
 
 
 def build_phrase_table(
-    source: Sentences, target: Sentences, alignment: Alignment, longest: int, threads: int = 0
+    source: Sentences,
+    target: Sentences,
+    alignment: Alignment,
+    longest: int,
+    threads: int = 0,
+    is_refined: bool = False,
 ) -> PhraseTable:
-    sources, targets, found = _sorted_occurrences(source, target, alignment, longest, threads)
+    """The table of Moses' defaults, unless `is_refined`.
+
+    That drops the pairs whose English has half a bracket that the Japanese lacks, and discounts
+    rare pairs by Good-Turing (Foster et al. 2006).
+    """
+    sources, targets, found = _sorted_occurrences(
+        source, target, alignment, longest, threads, is_refined
+    )
     bounds = np.flatnonzero(np.diff(found.pairs, prepend=-1, append=-1))
     source_ids = (found.pairs[bounds[:-1]] >> 32).astype(np.int32)
     target_ids = found.pairs[bounds[:-1]].astype(np.int32)
@@ -45,6 +59,7 @@ def build_phrase_table(
     counts[:, 1] = np.bincount(source_ids, counts[:, 2])[source_ids]
 
     lexicon = _lexicon(source, target, alignment)
+    shares = _good_turing(counts[:, 2]) if is_refined else np.ones(1)
     size = len(counts)
     rows = _Rows(
         np.empty((size, 4), np.float32), np.zeros((size, 6), np.float32), np.empty(size, np.int64)
@@ -54,7 +69,8 @@ def build_phrase_table(
         part = slice(start, start + _ROWS_PER_JOB)
         out = _Rows(*(column[part] for column in rows))
         _score(sources, targets, found, bounds[start:], lexicon, out)
-        out.scores[:, ::2] = counts[part, 2:] / counts[part, :2]
+        together = counts[part, 2:]
+        out.scores[:, ::2] = shares.take(together, mode="clip") * together / counts[part, :2]
         out.reordering[:] = (out.reordering + _SMOOTHING) / (counts[part, 2:] + 3 * _SMOOTHING)
         np.log(np.maximum(out.scores, np.finfo(np.float32).tiny), out=out.scores)
         np.log(out.reordering, out=out.reordering)
@@ -73,13 +89,35 @@ def build_phrase_table(
     )
 
 
+def _good_turing(counts: Array) -> Array:
+    """For each count, the share of it to keep. The last item, 1, is for all higher counts."""
+    seen = np.bincount(np.minimum(counts, _DISCOUNTED + 2), minlength=_DISCOUNTED + 3) + 0.1
+    low = np.arange(1, _DISCOUNTED + 1)
+    shares = np.minimum((low + 1) / low * seen[low + 1] / seen[low], 1)
+    return np.maximum.accumulate(np.concatenate([[0], shares, [1]]))
+
+
 def _sorted_occurrences(
-    source: Sentences, target: Sentences, alignment: Alignment, longest: int, threads: int
+    source: Sentences,
+    target: Sentences,
+    alignment: Alignment,
+    longest: int,
+    threads: int,
+    pairs_brackets: bool,
 ) -> tuple[Phrases, Phrases, Occurrences]:
     left, right = map_threads(lambda side: number_phrases(side, longest), [source, target], threads)
     everything = range(len(source))
     jobs = [everything[at : at + _SENTENCES_PER_JOB] for at in everything[::_SENTENCES_PER_JOB]]
-    parts = map_threads(lambda job: extract(left, right, alignment, job), jobs, threads)
+    given = loose_ends(left.phrases, source.vocabulary)
+    written = loose_ends(right.phrases, target.vocabulary)
+
+    def occurrences(job: range) -> Occurrences:
+        pairs, shapes = extract(left, right, alignment, job)
+        invented = written[pairs & _NULL] & ~given[pairs >> 32]
+        kept = invented == 0 if pairs_brackets else slice(None)
+        return Occurrences(pairs[kept], shapes[kept])
+
+    parts = map_threads(occurrences, jobs, threads)
     pairs, shapes = map(np.concatenate, zip(*parts, strict=True))
     order = np.argsort(pairs)
     pairs = pairs[order]

@@ -54,7 +54,9 @@ def train_model(
 
     source, target = ja.take(training), en.take(training)
     alignment = aligner(source, target, seed, threads)
-    phrases = build_phrase_table(source, target, alignment, settings.max_phrase_length, threads)
+    phrases = build_phrase_table(
+        source, target, alignment, settings.max_phrase_length, threads, is_refined=True
+    )
     if not len(phrases.links):
         raise ClassdictError("the corpus gave no phrase pairs; use a larger corpus")
     ngrams = estimate(target, settings.lm_order)
