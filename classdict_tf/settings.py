@@ -147,8 +147,11 @@ class Objective(Group):
         0.5, "Share of word overlap in the reward; the rest is RIBES.", low=0, high=1
     )
     meaning_weight: float = setting(0.5, "Weight of what a name means; 0 for scores alone.", low=0)
+    neighbour_weight: float = setting(
+        1.0, "Weight of the reward that the words beside a name foretell; 0 for none.", low=0
+    )
     reward_per_odds: float = setting(
-        0.03, "The gain in reward that is worth one unit of log-odds.", low=0.001
+        0.03, "The gain in reward that the CNN is taught as one unit of log-odds.", low=0.001
     )
     frames_per_class: int = setting(
         300, "Sentences taken from around each class's stand-ins and cues.", low=0
@@ -181,7 +184,7 @@ class Evaluation(Group):
     folds: int = setting(10, "Folds of the cross-validation.", low=2)
     repeats: int = setting(1, "Cross-validations to average, with seeds from --seed up.", low=1)
     extra_examples: int = setting(
-        4000, "Most examples of other names that the default model also learns from.", low=0
+        8000, "Most examples of other names that the default model also learns from.", low=0
     )
 
 

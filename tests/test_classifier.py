@@ -7,8 +7,10 @@ from classdict_tf.classifier import objectives, training
 from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.embeddings import Embeddings, read_embeddings
+from classdict_tf.classifier.encoding import NEIGHBOUR_FEATURES
 from classdict_tf.classifier.meaning import Meaning, guess_form
 from classdict_tf.classifier.summaries import Summaries
+from classdict_tf.classifier.votes import neighbour_votes
 from classdict_tf.corpus.records import read_classes
 from classdict_tf.errors import InputError
 from classdict_tf.quiet_tensorflow import keras, tf
@@ -101,6 +103,49 @@ def test_training_learns_a_cue_in_the_sentence(model, tmp_path):
         classifier.network.get_layer("convolution").embedding.get_weights()[0][3:],
         classifier.embeddings.vectors,
     )
+
+
+def noisy_set(count, seed):
+    """After w3 class 1 is a little better, and after w4 class 2; elsewhere they change nothing."""
+    random = np.random.default_rng(seed)
+    cues = random.integers(3, size=count)
+    pairs = zip(random_contexts(count, seed), cues, strict=True)
+    contexts = [context._replace(before=f"{context.before} w{2 + cue}") for context, cue in pairs]
+    scores = 0.6 + 0.03 * np.eye(3)[cues] + random.normal(0, 0.07, (count, 3))
+    return objectives.TrainingSet(contexts, scores.argmax(1), scores, scores), cues
+
+
+def test_a_neighbours_small_gain_is_learnt_under_noise_and_stored(tmp_path):
+    classifier, (data, _), (unseen, cues) = tiny("classdict"), noisy_set(1500, 1), noisy_set(200, 2)
+    training.train(classifier, data, tmp_path / "checkpoint", tmp_path / "logs", Training(epochs=1))
+    predicted = classifier.predict(unseen.contexts)
+    assert (predicted.argmax(1) == cues).mean() > 0.95
+    classifier.save(tmp_path / "stored")
+    assert np.array_equal(Classifier.load(tmp_path / "stored").predict(unseen.contexts), predicted)
+
+
+def test_neighbours_are_the_nearest_words_in_their_places():
+    def buckets(before, name, after):
+        inputs = tiny("classdict").encoder(*as_tensors([Context(before, name, after, "")] * 2))
+        return inputs["neighbours"].numpy()[1]
+
+    same = buckets("w1 w2 w3", "w0", "w4 w5 w6 w7")
+    assert np.array_equal(buckets("w9 w1 w2 w3", "w8 w8", "w4 w5 w6 w7 w9"), same)
+    assert (buckets("w1 w2 w9", "w0", "w4 w5 w6 w7") != same).tolist() == [
+        -1 in places for places in NEIGHBOUR_FEATURES
+    ]
+    assert len({*same, *buckets("", "w0", "")}) == 2 * len(NEIGHBOUR_FEATURES)
+
+
+def test_neighbours_count_for_less_where_the_meaning_pays():
+    random = np.random.default_rng(0)
+    buckets, meant = random.integers(2, size=(4000, 1)), np.eye(2)[random.integers(2, size=4000)]
+    rewards = 0.01 * np.eye(2)[buckets[:, 0]]
+    leads = [
+        np.diff(neighbour_votes(buckets, rewards + worth * meant, 20 * meant)[1])[0]
+        for worth in (0, 0.03)
+    ]
+    assert leads == pytest.approx([3.5, 0.35], rel=0.1)
 
 
 def test_an_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch, messages):

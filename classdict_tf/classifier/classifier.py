@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -77,9 +78,11 @@ class Classifier:
             "temperature": self.temperature,
         }
         write_json(folder / "classifier.json", about)
-        np.savez(
-            folder / "weights.npz", **{w.path: w.numpy() for w in self.standalone.trainable_weights}
-        )
+        np.savez(folder / "weights.npz", **{w.path: w.numpy() for w in self._learnt_weights()})
+
+    def _learnt_weights(self) -> list[Any]:
+        vectors = self.network.get_layer("convolution").embedding.embeddings
+        return [weight for weight in self.standalone.weights if weight is not vectors]
 
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
@@ -93,8 +96,11 @@ class Classifier:
         )
         classifier.temperature = about["temperature"]
         with np.load(folder / "weights.npz") as stored:
-            for weight in classifier.standalone.trainable_weights:
-                weight.assign(stored[weight.path])
+            for weight in classifier._learnt_weights():
+                if (
+                    weight.trainable or weight.path in stored
+                ):  # A model may have no neighbour votes.
+                    weight.assign(stored[weight.path])
         return classifier
 
 

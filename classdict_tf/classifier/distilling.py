@@ -6,12 +6,12 @@ A SavedModel has no MeCab, so it cannot work out the evidence of meaning as a di
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 
 from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.encoding import SPELLING_BUCKETS
+from classdict_tf.classifier.votes import fit_votes
 from classdict_tf.parallel import chunks
 from classdict_tf.quiet_tensorflow import keras
 
@@ -36,11 +36,7 @@ def distil_meaning(classifier: Classifier, contexts: Sequence[Context]) -> None:
     )
     dense = Ridge(_PENALTY * 2).fit(both, targets)
     rest = (targets - dense.predict(both)).reshape(2, len(odds), -1).mean(axis=0)
-    starts = np.arange(0, spelling.size + 1, spelling.shape[1])
-    counts = csr_array(
-        (np.ones(spelling.size), spelling.ravel(), starts), (len(odds), SPELLING_BUCKETS)
-    )
-    sparse = Ridge(_PENALTY, fit_intercept=False, solver="sparse_cg").fit(counts, rest)
+    votes = fit_votes(spelling, rest, SPELLING_BUCKETS, _PENALTY)
 
     network.get_layer("guess").set_weights([dense.coef_.T, dense.intercept_])
-    network.get_layer("guess_votes").set_weights([sparse.coef_.T])
+    network.get_layer("guess_votes").set_weights([votes])

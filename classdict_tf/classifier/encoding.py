@@ -17,6 +17,11 @@ _JAPANESE_FEATURES = [_LAST[:1], _LAST[:2], _FIRST[:1], _FIRST[:2]]
 _ENGLISH_FEATURES = [_LAST[:1], _LAST[:3], _LAST, _FIRST]
 _SCRIPT_EDGES = [1, 0x3040, 0x30A0, 0x3100]  # None, Latin, hiragana, katakana, kanji.
 SPELLING_FEATURES = len(_JAPANESE_FEATURES) + len(_ENGLISH_FEATURES) + 1  # The last is scripts.
+NEIGHBOUR_BUCKETS = 131071
+# A feature of a name's neighbours hashes the words at some places. The name's own is 0.
+_LEFT, _RIGHT = [[-1], [-2], [-2, -1], [-3, -2, -1]], [[1], [2], [1, 2], [1, 2, 3], [1, 2, 3, 4]]
+NEIGHBOUR_FEATURES = [*_LEFT, *_RIGHT, [-1, 1], [-1, 1, 2], [-2, -1, 1]]
+_PLACES = [-3, -2, -1, 0, 1, 2, 3, 4]
 
 
 class Encoder(tf.Module):  # type: ignore[misc]
@@ -53,19 +58,38 @@ class Encoder(tf.Module):  # type: ignore[misc]
             last = tf.where(lengths[1] > 0, starts[1] + lengths[1] - 1, padding)
             inputs = {"head": tf.gather(ids, last[:, 0]), "spelling": _spelling(name, english)}
             starts[1], lengths[1] = padding + 1, 1
-        return {"words": tf.gather(ids, self._window(starts, lengths, padding)), **inputs}
+            near = _indices(tf.constant(_PLACES), starts, lengths, padding)
+            inputs["neighbours"] = _neighbours(tf.gather(ids, near))
+        window = _indices(self._window(lengths), starts, lengths, padding)
+        return {"words": tf.gather(ids, window), **inputs}
 
-    def _window(self, starts: list[Tensor], lengths: list[Tensor], padding: Tensor) -> Tensor:
-        """Indices [batch, time] of the words to read, given each part's place [batch, 1]."""
+    def _window(self, lengths: list[Tensor]) -> Tensor:
+        """The places [batch, time] to read. The name's first word is at 0."""
         left, middle, right = lengths
         room = tf.maximum(self._max_length - middle, 0)
         kept = tf.minimum(left, tf.maximum(room // 2, room - right))
         time = tf.clip_by_value(tf.reduce_max(left + middle + right), 1, self._max_length)
-        at = tf.range(time) - kept  # 0 is the name's first word.
-        beyond = at - middle
-        index = tf.where(beyond < right, starts[2] + beyond, padding)
-        index = tf.where(beyond < 0, starts[1] + at, index)
-        return tf.where(at < 0, starts[0] + left + at, index)
+        return tf.range(time) - kept
+
+
+def _indices(
+    places: Tensor, starts: list[Tensor], lengths: list[Tensor], padding: Tensor
+) -> Tensor:
+    """Of the words at `places`, given each part's start and length [batch, 1]."""
+    within, beyond = places + lengths[0], places - lengths[1]
+    index = tf.where(beyond < 0, starts[1] + places, starts[2] + beyond)
+    index = tf.where(places < 0, starts[0] + within, index)
+    return tf.where((within >= 0) & (beyond < lengths[2]), index, padding)
+
+
+def _neighbours(words: Tensor) -> Tensor:
+    """int64 [batch, neighbour features]: hash buckets, from the ids of the words at _PLACES."""
+    weights = np.zeros((len(_PLACES), len(NEIGHBOUR_FEATURES)), np.int64)
+    for feature, places in enumerate(NEIGHBOUR_FEATURES):
+        for place in [0, *places]:  # NAME, at 0, keeps the features apart.
+            row = _PLACES.index(place)
+            weights[row, feature] = pow(7919, len(_PLACES) * feature + row + 2, NEIGHBOUR_BUCKETS)
+    return tf.matmul(tf.cast(words, tf.int64), weights) % NEIGHBOUR_BUCKETS
 
 
 def _spelling(name: Tensor, english: Tensor) -> Tensor:

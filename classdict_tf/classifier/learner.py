@@ -9,8 +9,12 @@ from classdict_tf.arrays import Array
 from classdict_tf.classifier import objectives
 from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.encoding import Tensor
+from classdict_tf.classifier.network import NEIGHBOUR_VOTES
+from classdict_tf.classifier.votes import neighbour_votes
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Training
+
+_ROWS_AT_ONCE = 1024
 
 
 class Learner:
@@ -25,11 +29,12 @@ class Learner:
     ) -> None:
         self.classifier, self.data, self.settings = classifier, data, settings
         self._network, self._is_paper = classifier.network, classifier.settings.model == "paper"
+        self.meaning = classifier.meaning_odds([context.names for context in data.contexts])
         if self._is_paper:
             self.targets, frames = objectives.paper_targets(data), ()
         else:
             self.targets = objectives.reward_targets(
-                data, frames, classifier.meaning, classifier.objective
+                data, frames, self.meaning, classifier.objective
             )
         self.labels = np.array([*data.labels, *(index for _, index in frames)])
         self.frame_rows = np.arange(len(data.labels), len(self.labels))
@@ -53,6 +58,21 @@ class Learner:
     def reset(self) -> None:
         for variable, value in zip(self.state, self._start, strict=True):
             variable.assign(value)
+        if not self._is_paper:
+            (table,) = self._network.get_layer(NEIGHBOUR_VOTES).weights
+            table.assign(tf.zeros_like(table))
+
+    def fit_neighbours(self, rows: Array) -> None:
+        """The default model's last step of training. Frames have no reward, and are left out."""
+        if self._is_paper:
+            return
+        rows, objective = np.setdiff1d(rows, self.frame_rows), self.classifier.objective
+        votes = neighbour_votes(
+            self._inputs["neighbours"].numpy()[rows],
+            self.data.rewards(objective)[rows],
+            self.evaluate(rows)[1] + self.meaning[rows],
+        )
+        self._network.get_layer(NEIGHBOUR_VOTES).set_weights([objective.neighbour_weight * votes])
 
     def train(self, rows: Array, steps: int, random: np.random.Generator) -> float:
         """Takes steps on class-balanced batches of `rows`, and returns the mean loss."""
@@ -64,9 +84,10 @@ class Learner:
 
     def evaluate(self, rows: Array) -> tuple[float, Array]:
         """The loss, and log-probabilities [rows, classes]."""
-        losses, odds = self._evaluate(rows)
+        parts = map(self._evaluate, np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1))
+        losses, odds = map(np.concatenate, zip(*parts, strict=True))
         weights = 1 / self._shares(self.labels[rows]) if self._is_paper else None
-        return float(np.average(losses, weights=weights)), odds.numpy()
+        return float(np.average(losses, weights=weights)), odds
 
     def _shares(self, labels: Array) -> Array:
         return objectives.label_shares(labels, self.targets.shape[1])[labels]

@@ -1,6 +1,6 @@
 """The Kim-CNN on frozen word vectors: equations 3 to 7 of Takai et al.
 
-The default model adds the name's last word and its spelling to what the output layer sees.
+The default model also sees the name's last word, its spelling and the words beside it.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,6 +14,7 @@ from classdict_tf.classifier.encoding import Tensor
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Network
 
+NEIGHBOUR_VOTES = "neighbour_votes"
 VOTE_SCALE = 5.0  # A bucket is seldom updated, so at Adam's pace it would need many more epochs.
 
 
@@ -104,6 +105,9 @@ def build_network(
         inputs["spelling"] = keras.Input(
             (encoding.SPELLING_FEATURES,), dtype="int32", name="spelling"
         )
+        inputs["neighbours"] = keras.Input(
+            (len(encoding.NEIGHBOUR_FEATURES),), dtype="int64", name="neighbours"
+        )
         head = layers.Rescaling(size**0.5 / 4, name="head_vector")(embedding(inputs["head"]))
         features = layers.Concatenate(name="sentence_and_name")([features, head])
     features = layers.Dropout(settings.dropout, seed=seed, name="dropout")(features)
@@ -112,6 +116,10 @@ def build_network(
     if "spelling" in inputs:
         votes = layers.Embedding(encoding.SPELLING_BUCKETS, classes, "zeros", name="spelling_votes")
         logits += VOTE_SCALE * keras.ops.sum(votes(inputs["spelling"]), axis=1)
+        votes = layers.Embedding(
+            encoding.NEIGHBOUR_BUCKETS, classes, "zeros", trainable=False, name=NEIGHBOUR_VOTES
+        )
+        logits += keras.ops.sum(votes(inputs["neighbours"]), axis=1)
     return keras.Model(inputs, logits, name=settings.model)
 
 

@@ -10,7 +10,7 @@ from scipy.special import log_softmax
 
 from classdict_tf.arrays import Array
 from classdict_tf.classifier.contexts import Context
-from classdict_tf.classifier.meaning import JAPANESE_CUE, Meaning
+from classdict_tf.classifier.meaning import JAPANESE_CUE
 from classdict_tf.corpus.cues import class_positions
 from classdict_tf.labelling.scoring import Labelled
 from classdict_tf.settings import Objective
@@ -46,6 +46,10 @@ class TrainingSet:
             for sentence, start, end, english in zip(*columns, strict=True)
         ]
         return cls(contexts, records["label"], records["scores"], records["overlaps"])
+
+    def rewards(self, settings: Objective) -> Array:
+        """RIBES alone can prefer "has never been to" for the reference "has been to"."""
+        return self.scores + settings.overlap_share * (self.overlaps - self.scores)
 
     @classmethod
     def of_labelled(cls, rows: Sequence[Labelled]) -> "TrainingSet":
@@ -84,20 +88,14 @@ def paper_targets(data: TrainingSet) -> Array:
 
 
 def reward_targets(
-    data: TrainingSet, frames: Sequence[Frame], meaning: Meaning, settings: Objective
+    data: TrainingSet, frames: Sequence[Frame], meaning: Array, settings: Objective
 ) -> Array:
     """Log-probabilities from every class's reward and the name's meaning; then the frames'.
 
     Minimising KL(prediction ‖ target) maximises the expected reward, less a price for straying
-    from the meaning. The reward mixes overlap into RIBES, since RIBES alone can prefer
-    "has never been to" for the reference "has been to".
+    from the meaning.
     """
-    names = [context.names for context in data.contexts]
-    odds = {
-        name: _TAUGHT * settings.meaning_weight * meaning.log_odds(*name) for name in set(names)
-    }
-    reward = data.scores + settings.overlap_share * (data.overlaps - data.scores)
-    rows = reward / settings.reward_per_odds + [odds[name] for name in names]
+    rows = data.rewards(settings) / settings.reward_per_odds + _TAUGHT * meaning
     cued = JAPANESE_CUE * np.eye(rows.shape[1])[[index for _, index in frames]]
     targets: Array = log_softmax(np.vstack([rows, cued]), axis=1)
     return targets.astype(np.float32)

@@ -103,6 +103,7 @@ def fit(
         after_epoch(training_loss, odds)
     for weight, value in zip(weights, history.best, strict=True):
         weight.assign(value)
+    learner.fit_neighbours(training)
     odds = learner.evaluate(held_out)[1]
     _calibrate(learner, held_out, odds)
     return odds
@@ -110,12 +111,9 @@ def fit(
 
 def _calibrate(learner: Learner, rows: Array, odds: Array) -> None:
     """Makes a name's confidence the chance that its translations would give it the same class."""
-    names, indices = np.unique(
-        [learner.data.contexts[row].names for row in rows], axis=0, return_inverse=True
-    )
-    pooled = pooling.pool(odds, indices) + learner.classifier.meaning_odds(
-        list(map(tuple, names.tolist()))
-    )
+    names = [learner.data.contexts[row].names for row in rows]
+    _, indices = np.unique(names, axis=0, return_inverse=True)
+    pooled = pooling.pool(odds + learner.meaning[rows], indices)
     best = pooling.pool(learner.targets[rows], indices).argmax(axis=1)
     learner.classifier.temperature = pooling.fit_temperature(pooled, best)
 

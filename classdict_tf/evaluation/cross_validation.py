@@ -38,7 +38,7 @@ def cross_validate(
         training.fit(learner, *training.split(learner, rows, seed), seed, training.History())
         odds[tested], temperatures[tested] = learner.evaluate(tested)[1], classifier.temperature
 
-    odds += classifier.meaning_odds([c.names for c in learner.data.contexts[: len(evaluated)]])
+    odds += learner.meaning[: len(evaluated)]
     names = name_numbers([row.example for row in evaluated])
     pooled = pooling.pool(odds, names)[names]
     confidences = softmax(pooled / temperatures[:, None], axis=1).max(axis=1)
