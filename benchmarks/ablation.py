@@ -19,8 +19,9 @@ WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict evaluate`.", 
 FOLDS = flags.DEFINE_integer("folds", 4, "Folds.")
 VARIANTS = flags.DEFINE_list(
     "variants",
-    "model=paper,meaning_weight=0,meaning_weight=2,overlap_share=0,frames_per_class=0",
-    "Settings to change, one at a time; + joins several.",
+    "model=paper,neighbour_weight=0,neighbour_weight=2,meaning_weight=0,overlap_share=0,"
+    "frames_per_class=0",
+    "Settings to change, one at a time; + joins several. extra_examples limits the labels.",
 )
 
 
@@ -32,6 +33,7 @@ def main(_):
     folds, every = protocol.assign_folds(groups, FOLDS.value, 1), np.arange(len(rows))
     meant = Classifier(classes, embeddings).meaning_odds([c.names for c in data.contexts]).argmax(1)
     print(f"{len(rows)} examples; a random class has RIBES {data.scores.mean():.4f}")
+    print(f"the best single class, in hindsight, has {data.scores.mean(axis=0).max():.4f}")
     print(f"the meaning alone has {data.scores[every, meant].mean():.4f}")
     print("| Change | RIBES | Against the default | Overlap | Follows the meaning |")
     baseline = None
@@ -42,9 +44,12 @@ def main(_):
         }
         work.settings = s = defaults.changed(values)
         classifier = Classifier(classes, embeddings, s.network, 1, s.objective)
-        chosen = cross_validate(
-            classifier, rows, folds, (), frames_of(work, 1), s.training
-        ).per_name
+        unlabelled = np.random.default_rng(1).permutation(every)[s.evaluation.extra_examples :]
+        given = list(rows)
+        for row in unlabelled:  # A row that every class lost is tested, but not trained on.
+            given[row] = rows[row]._replace(lost=[True] * len(classes))
+        frames = frames_of(work, 1)
+        chosen = cross_validate(classifier, given, folds, (), frames, s.training).per_name
         ribes = data.scores[every, chosen]
         baseline = ribes if baseline is None else baseline
         change = "{:+.4f} ({:+.4f} to {:+.4f})".format(*mean_interval(ribes - baseline, groups))

@@ -6,6 +6,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from classdict_tf.classifier import objectives, training
 from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Context
+from classdict_tf.classifier.distilling import distil_meaning
 from classdict_tf.classifier.embeddings import Embeddings, read_embeddings
 from classdict_tf.classifier.encoding import NEIGHBOUR_FEATURES
 from classdict_tf.classifier.meaning import Meaning, guess_form
@@ -122,6 +123,25 @@ def test_a_neighbours_small_gain_is_learnt_under_noise_and_stored(tmp_path):
     assert (predicted.argmax(1) == cues).mean() > 0.95
     classifier.save(tmp_path / "stored")
     assert np.array_equal(Classifier.load(tmp_path / "stored").predict(unseen.contexts), predicted)
+
+
+def test_a_model_stored_with_no_neighbour_votes_loads(tmp_path):
+    classifier, contexts = tiny("classdict"), random_contexts(5)
+    classifier.save(folder := tmp_path / "stored")
+    with np.load(folder / "weights.npz") as stored:
+        weights = {name: stored[name] for name in stored if "neighbour" not in name}
+        assert len(weights) == len(stored) - 1
+    np.savez(folder / "weights.npz", **weights)
+    assert np.array_equal(Classifier.load(folder).predict(contexts), classifier.predict(contexts))
+
+
+def test_the_standalone_model_knows_cues_that_no_labelled_name_has():
+    classifier = tiny("classdict")
+    distil_meaning(classifier, random_contexts(100))
+    cues = [(q, n) for n, c in enumerate(CLASSES) for q in c.cues if not q.isascii()]
+    contexts = [Context("w5", f"青葉 {cue}", "w6", "Aoba") for cue, _ in cues]
+    guess = np.log(classifier.predict(contexts) / classifier.predict(contexts, standalone=False))
+    assert np.mean(guess.argmax(axis=1) == [number for _, number in cues]) > 0.9
 
 
 def test_neighbours_are_the_nearest_words_in_their_places():

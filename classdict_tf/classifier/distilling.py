@@ -3,7 +3,8 @@
 A SavedModel has no MeCab, so it cannot work out the evidence of meaning as a dictionary does.
 """
 
-from collections.abc import Sequence
+import random
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from sklearn.linear_model import Ridge
@@ -16,9 +17,11 @@ from classdict_tf.parallel import chunks
 from classdict_tf.quiet_tensorflow import keras
 
 _PENALTY = 5.0
+_NAMES_PER_CUE = 6
 
 
 def distil_meaning(classifier: Classifier, contexts: Sequence[Context]) -> None:
+    contexts = [*contexts, *_with_cues(classifier, contexts)]
     odds = classifier.meaning_odds([context.names for context in contexts])
     network, parts, buckets = classifier.standalone, [], []
     reader = keras.Model(network.input, network.get_layer("sentence_and_name").output)
@@ -40,3 +43,14 @@ def distil_meaning(classifier: Classifier, contexts: Sequence[Context]) -> None:
 
     network.get_layer("guess").set_weights([dense.coef_.T, dense.intercept_])
     network.get_layer("guess_votes").set_weights([votes])
+
+
+def _with_cues(classifier: Classifier, contexts: Sequence[Context]) -> Iterator[Context]:
+    """Names made to end in each cue, as a corpus may have no name of a hotel to learn from."""
+    chance = random.Random(0)
+    for cue in sorted(classifier.meaning.cues):
+        for context in chance.choices(contexts, k=_NAMES_PER_CUE):
+            if cue.isascii():
+                yield context._replace(english=f"{context.english} {cue.title()}")
+            else:
+                yield context._replace(name=f"{context.name} {cue}")

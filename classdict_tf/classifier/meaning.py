@@ -43,7 +43,7 @@ _ASIDE = re.compile(r"(?<=\S)\s*[(（].*")  # 法雲寺 (上郡町)
 class Meaning:
     def __init__(self, classes: Sequence[WordClass], embeddings: Embeddings) -> None:
         self._embeddings = embeddings
-        self._cued: defaultdict[str, list[int]] = defaultdict(list)  # Each cue's classes.
+        self.cues: defaultdict[str, list[int]] = defaultdict(list)  # Each cue's classes.
         self._tags: list[str] = []  # Of a person or a place, or else empty.
         self._vectors: list[Array] = []
         self._needs_cue, self._is_foreign = np.zeros((2, len(classes)), bool)
@@ -54,7 +54,7 @@ class Meaning:
                 if not head.is_proper:  # ホテル and 京都駅 are their own cues.
                     cues |= {head.surface, english.scoring_tokens(stand_in.en)[-1]}
             for cue in cues:
-                self._cued[cue].append(index)
+                self.cues[cue].append(index)
             words = cues | {head.surface for head in heads}
             rows = sorted(embeddings.rows[word] for word in words if word in embeddings.rows)
             self._vectors.append(self._trusted(rows))
@@ -96,7 +96,7 @@ class Meaning:
         return odds + _FOREIGN * (self._is_foreign & bool(_FOREIGN_WORD.fullmatch(ja)))
 
     def _classes_cued_by(self, words: set[str]) -> list[int]:
-        return [index for word in words & self._cued.keys() for index in self._cued[word]]
+        return [index for word in words & self.cues.keys() for index in self.cues[word]]
 
     def _similarities_of(self, word: str) -> Array:
         if word not in self._embeddings.rows:
