@@ -66,9 +66,9 @@ def test_tables_of_a_worked_example(tmp_path):
 
 
 def test_a_refined_table_invents_no_half_bracket(tmp_path):
-    source, target, links = ["a", "( b"], ["x ( y )", "( z"], ["0-0", "0-0 1-1"]
+    source, target, links = ["a", "【 b"], ["x ( y )", "( z"], ["0-0", "0-0 1-1"]
     phrases, _ = written_tables(tmp_path, source, target, links, is_refined=True)
-    assert set(phrases) == {("a", "x"), ("a", "x ( y )"), ("(", "("), ("b", "z"), ("( b", "( z")}
+    assert set(phrases) == {("a", "x"), ("a", "x ( y )"), ("【", "("), ("b", "z"), ("【 b", "( z")}
 
 
 def test_a_refined_table_discounts_rare_pairs(tmp_path):

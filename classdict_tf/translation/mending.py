@@ -155,9 +155,8 @@ def _is_modifier(source: str, spot: Spot, following: str) -> bool:
 
 def _is_description(name: str) -> bool:
     """Whether it is a name and then a noun that takes "the": Mori clan, Genpei War."""
-    *words, head = name.split()
-    is_named = any(word[0].isupper() for word in words)
-    return is_named and (head.islower() or head.lower() in DEFINITE_HEADS)
+    start, _, head = name.rpartition(" ")
+    return start != start.lower() and (head.islower() or head.lower() in DEFINITE_HEADS)
 
 
 def _has_determiner(text: str, floor: int, position: int) -> bool:

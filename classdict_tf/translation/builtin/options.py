@@ -141,7 +141,7 @@ def _allowed(batch: Batch, tokens: Array, start: int, end: int, words: Array, li
         first = at - (at > 0 and _find(batch.lead_ins, words[at - 1 : at]) >= 0)
         inside = (1 << token.span_end - token.span_start) - 1 << token.span_start - start
         for index in range(len(words)):
-            sources = links >> index * LINK_WIDTH & (1 << LINK_WIDTH) - 1
+            sources = links >> index * LINK_WIDTH & (1 << LINK_WIDTH) - 1 if links else 0
             if not (first <= index < at + token.count or sources & ~inside):
                 return False
     return True

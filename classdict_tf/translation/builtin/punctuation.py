@@ -8,9 +8,13 @@ import numpy as np
 from classdict_tf.arrays import Array
 from classdict_tf.compiled import kernel
 from classdict_tf.translation.builtin.phrase_table import Phrases
+from classdict_tf.translation.escaping import escape
 from classdict_tf.translation.phrase_based import Decoded
 
-_STEPS = {"(": 1, ")": -1}
+_STEPS = {
+    **dict.fromkeys(escape("( [ 〔 【 〈 《").split(), 1),
+    **dict.fromkeys(escape(") ] 〕 】 〉 》").split(), -1),
+}
 _OPENS, _CLOSES = 1, 2
 _ASKS = re.compile(r"(?:か|かい|かしら) 。$|[か?]$")
 # A sentence that starts as a question does, and ends in a full stop.
