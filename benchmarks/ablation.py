@@ -20,7 +20,7 @@ FOLDS = flags.DEFINE_integer("folds", 4, "Folds.")
 VARIANTS = flags.DEFINE_list(
     "variants",
     "model=paper,neighbour_weight=0,neighbour_weight=2,meaning_weight=0,overlap_share=0,"
-    "frames_per_class=0",
+    "frames_per_class=0,extra_examples=12000",
     "Settings to change, one at a time; + joins several. extra_examples limits the labels.",
 )
 
