@@ -97,9 +97,8 @@ class Classifier:
         classifier.temperature = about["temperature"]
         with np.load(folder / "weights.npz") as stored:
             for weight in classifier._learnt_weights():
-                if (
-                    weight.trainable or weight.path in stored
-                ):  # A model may have no neighbour votes.
+                # A stored model may have no neighbour votes.
+                if weight.trainable or weight.path in stored:
                     weight.assign(stored[weight.path])
         return classifier
 

@@ -21,7 +21,7 @@ NEIGHBOUR_BUCKETS = 131071
 # A feature of a name's neighbours hashes the words at some places. The name's own is 0.
 _LEFT, _RIGHT = [[-1], [-2], [-2, -1], [-3, -2, -1]], [[1], [2], [1, 2], [1, 2, 3], [1, 2, 3, 4]]
 NEIGHBOUR_FEATURES = [*_LEFT, *_RIGHT, [-1, 1], [-1, 1, 2], [-2, -1, 1]]
-_PLACES = [-3, -2, -1, 0, 1, 2, 3, 4]
+_PLACES = sorted({0}.union(*NEIGHBOUR_FEATURES))
 
 
 class Encoder(tf.Module):  # type: ignore[misc]

@@ -108,20 +108,21 @@ def _sorted_occurrences(
     left, right = map_threads(lambda side: number_phrases(side, longest), [source, target], threads)
     everything = range(len(source))
     jobs = [everything[at : at + _SENTENCES_PER_JOB] for at in everything[::_SENTENCES_PER_JOB]]
-    given = loose_ends(left.phrases, source.vocabulary)
-    written = loose_ends(right.phrases, target.vocabulary)
-
-    def occurrences(job: range) -> Occurrences:
-        pairs, shapes = extract(left, right, alignment, job)
-        invented = written[pairs & _NULL] & ~given[pairs >> 32]
-        kept = invented == 0 if pairs_brackets else slice(None)
-        return Occurrences(pairs[kept], shapes[kept])
-
-    parts = map_threads(occurrences, jobs, threads)
+    parts = map_threads(lambda job: extract(left, right, alignment, job), jobs, threads)
+    if pairs_brackets:
+        given = loose_ends(left.phrases, source.vocabulary)
+        written = loose_ends(right.phrases, target.vocabulary)
+        parts = (_without_invented_brackets(part, given, written) for part in parts)
     pairs, shapes = map(np.concatenate, zip(*parts, strict=True))
     order = np.argsort(pairs)
     pairs = pairs[order]
     return left.phrases, right.phrases, Occurrences(pairs, shapes[order])
+
+
+def _without_invented_brackets(found: Occurrences, given: Array, written: Array) -> Occurrences:
+    """`given` and `written` are the loose ends of the source and target phrases."""
+    kept = (written[found.pairs & _NULL] & ~given[found.pairs >> 32]) == 0
+    return Occurrences(found.pairs[kept], found.shapes[kept])
 
 
 def _lexicon(source: Sentences, target: Sentences, alignment: Alignment) -> Array:
