@@ -13,7 +13,8 @@ from classdict_tf.evaluation.cross_validation import cross_validate
 from classdict_tf.evaluation.translations import Translations
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.pipeline.engines import stored_classes
-from classdict_tf.pipeline.evaluation_steps import TRANSLATIONS, frames_of
+from classdict_tf.pipeline.evaluation_files import TRANSLATIONS
+from classdict_tf.pipeline.evaluation_predictions import frames_of
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict evaluate`.", required=True)
 FOLDS = flags.DEFINE_integer("folds", 4, "Folds.")

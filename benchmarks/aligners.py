@@ -11,14 +11,14 @@ from absl import app, flags
 from classdict_tf.alignment.aligner import align
 from classdict_tf.alignment.links import Alignment, grow_diag_final_and
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.corpus.records import read_pairs
-from classdict_tf.files import read_lines
+from classdict_tf.engines.escaping import escape
+from classdict_tf.engines.phrase_based.decoder import Decoder
+from classdict_tf.engines.phrase_based.loading import load_model
+from classdict_tf.engines.phrase_based.training import train_model
+from classdict_tf.formats.encodings import read_lines
+from classdict_tf.formats.records import read_pairs
 from classdict_tf.metrics.ribes import ribes
 from classdict_tf.text.sentences import Sentences
-from classdict_tf.translation.builtin.decoder import Decoder
-from classdict_tf.translation.builtin.loading import load_model
-from classdict_tf.translation.builtin.training import train_model
-from classdict_tf.translation.escaping import escape
 
 CORPUS = flags.DEFINE_string("corpus", None, "Parallel corpus.", required=True)
 EFLOMAL = flags.DEFINE_string("eflomal", None, "The eflomal-align program.", required=True)

@@ -15,14 +15,14 @@ import peers
 from absl import app, flags
 
 from classdict_tf import workdir
-from classdict_tf.corpus.records import read_examples
+from classdict_tf.engines.escaping import escape
+from classdict_tf.engines.phrase_based.decoder import Decoder
+from classdict_tf.engines.phrase_based.loading import load_model
+from classdict_tf.formats.records import read_examples
 from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.settings import Search
 from classdict_tf.text.japanese import tokenize
 from classdict_tf.text.spans import splice
-from classdict_tf.translation.builtin.decoder import Decoder
-from classdict_tf.translation.builtin.loading import load_model
-from classdict_tf.translation.escaping import escape
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict label`.", required=True)
 TOOLS = flags.DEFINE_string(

@@ -20,12 +20,12 @@ import numpy as np
 import openpyxl
 from absl import app, flags
 
-from classdict_tf.corpus.records import read_names, write_names
+from classdict_tf.engines.phrase_based.arpa import read_arpa
+from classdict_tf.engines.phrase_based.decoder import Decoder
+from classdict_tf.engines.phrase_based.loading import load_model
 from classdict_tf.errors import ClassdictError
+from classdict_tf.formats.records import read_names, write_names
 from classdict_tf.settings import Search
-from classdict_tf.translation.builtin.arpa import read_arpa
-from classdict_tf.translation.builtin.decoder import Decoder
-from classdict_tf.translation.builtin.loading import load_model
 
 MODEL = {
     "moses.ini": """[input-factors]\n0\n[mapping]\n0 T 0\n[distortion-limit]\n6\n[feature]

@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 from absl import app, flags
 
-from classdict_tf.corpus.records import read_pairs
-from classdict_tf.corpus.tables import write_table
+from classdict_tf.formats.records import read_pairs
+from classdict_tf.formats.tables import write_table
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.metrics.references import References
 from classdict_tf.pipeline.translating import open_translator

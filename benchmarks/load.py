@@ -14,8 +14,8 @@ from absl import app, flags
 from classdict_tf import workdir
 from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.contexts import Context
-from classdict_tf.corpus.records import read_examples
 from classdict_tf.errors import ServerError
+from classdict_tf.formats.records import read_examples
 from classdict_tf.serving.client import Client
 from classdict_tf.serving.saved_model import export
 from classdict_tf.settings import Connection

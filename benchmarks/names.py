@@ -7,7 +7,7 @@ from pathlib import Path
 from absl import app, flags
 
 from classdict_tf import workdir
-from classdict_tf.corpus.records import read_examples, read_names
+from classdict_tf.formats.records import read_examples, read_names
 from classdict_tf.text.normalising import normalise
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict extract`.", required=True)

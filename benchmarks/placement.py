@@ -6,7 +6,7 @@ from pathlib import Path
 
 from absl import app, flags
 
-from classdict_tf.corpus.records import read_pairs
+from classdict_tf.formats.records import read_pairs
 from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.pipeline.translating import open_translator, read_dictionary
 from classdict_tf.text.english import find_phrase, without_article

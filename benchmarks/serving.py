@@ -14,7 +14,7 @@ from stock_cnn import stock_copy
 from classdict_tf import workdir
 from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Context
-from classdict_tf.corpus.records import read_examples
+from classdict_tf.formats.records import read_examples
 from classdict_tf.parallel import chunks
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.serving import protocol

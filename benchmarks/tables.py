@@ -12,10 +12,10 @@ import peers
 from absl import app, flags
 
 from classdict_tf.alignment.links import Alignment
-from classdict_tf.files import read_lines
+from classdict_tf.engines.phrase_based.phrase_scoring import build_phrase_table
+from classdict_tf.engines.phrase_based.table_files import write_tables
+from classdict_tf.formats.encodings import read_lines
 from classdict_tf.text.sentences import Sentences
-from classdict_tf.translation.builtin.phrase_scoring import build_phrase_table
-from classdict_tf.translation.builtin.table_files import write_tables
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict extract`.")
 MOSES = flags.DEFINE_string("moses_root", None, "A Moses checkout, with its programs in bin/.")
@@ -30,7 +30,7 @@ def build(folder):
 
 def write_inputs(tokens, folder):
     from classdict_tf.alignment.aligner import align, alignable
-    from classdict_tf.translation.escaping import escape
+    from classdict_tf.engines.escaping import escape
 
     ja = Sentences.load(tokens / "ja").rewritten(escape)
     en = Sentences.load(tokens / "en").rewritten(lambda word: escape(word.lower()))

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from absl import app, flags
 
-from classdict_tf.corpus.records import Name, write_names
-from classdict_tf.corpus.tables import read_table
+from classdict_tf.formats.records import Name, write_names
+from classdict_tf.formats.tables import read_table
 from classdict_tf.pipeline.dictionaries import build_dictionary
 from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.text.english import find_phrase, without_article

@@ -13,12 +13,12 @@ from absl import app, flags
 from scipy.stats import bootstrap
 
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.corpus.records import Pair, read_pairs
+from classdict_tf.engines.phrase_based.engine import BuiltinEngine
+from classdict_tf.engines.phrase_based.loading import load_model
+from classdict_tf.engines.phrase_based.training import train_model
+from classdict_tf.formats.records import Pair, read_pairs
 from classdict_tf.metrics.ribes import ribes
 from classdict_tf.text.english import scoring_tokens
-from classdict_tf.translation.builtin.engine import BuiltinEngine
-from classdict_tf.translation.builtin.loading import load_model
-from classdict_tf.translation.builtin.training import train_model
 from classdict_tf.translation.engine import Mark, Source
 from classdict_tf.word_translation.base_forms import Phrases, base_form, base_words
 from classdict_tf.word_translation.examples import read_items, read_labelled

@@ -16,7 +16,6 @@ from typing import IO, Any
 from isal import isal_zlib
 from xopen import xopen
 
-from classdict_tf.decoding import decode, split_lines
 from classdict_tf.errors import InputError
 
 if sys.version_info >= (3, 14):
@@ -75,12 +74,6 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: stream.read(_CHUNK_BYTES), b"")
-
-
-def read_lines(path: Path, encoding: str = "") -> Iterator[str]:
-    """The lines of a text file of any size, as a stream."""
-    with open_bytes(path) as stream:
-        yield from split_lines(decode(chunks_of(stream), path, encoding), path)
 
 
 def read_whole(path: Path) -> bytes:

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 folder = Path(sys.argv[1])
-classes = Path(__file__).parents[1] / "classdict_tf" / "corpus" / "default_classes.tsv"
+classes = Path(__file__).parents[1] / "classdict_tf" / "lexicon" / "default_classes.tsv"
 rows = csv.DictReader(classes.read_text(encoding="utf-8").splitlines(), delimiter="\t")
 words = {row["ja"]: f" {row['en']} " for row in rows}
 orders = {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()}

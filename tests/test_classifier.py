@@ -12,8 +12,8 @@ from classdict_tf.classifier.encoding import NEIGHBOUR_FEATURES
 from classdict_tf.classifier.meaning import Meaning, guess_form
 from classdict_tf.classifier.summaries import Summaries
 from classdict_tf.classifier.votes import neighbour_votes
-from classdict_tf.corpus.records import read_classes
 from classdict_tf.errors import InputError
+from classdict_tf.formats.records import read_classes
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Network, Training
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from classdict_tf.engines.command import CommandEngine
 from classdict_tf.errors import EngineError, InputError
 from classdict_tf.pipeline.evaluating import evaluate
 from classdict_tf.pipeline.running import run
 from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.settings import Command
-from classdict_tf.translation.command import CommandEngine
 from classdict_tf.translation.engine import PROBES, Source, Translation
 
 LINES = [f"カナダ{number}" for number in range(10)]

@@ -4,17 +4,17 @@ import random
 import numpy as np
 import pytest
 
-from classdict_tf.files import read_lines
+from classdict_tf.engines.phrase_based.decoder import Decoder
+from classdict_tf.engines.phrase_based.kneser_ney import estimate
+from classdict_tf.engines.phrase_based.loading import load_model
+from classdict_tf.engines.phrase_based.model import Model
+from classdict_tf.engines.phrase_based.moses_ini import MosesIni
+from classdict_tf.engines.phrase_based.table_files import read_tables
+from classdict_tf.engines.tokenized import Requirement
+from classdict_tf.formats.encodings import read_lines
 from classdict_tf.settings import Search
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.text.spans import Span
-from classdict_tf.translation.builtin.decoder import Decoder
-from classdict_tf.translation.builtin.kneser_ney import estimate
-from classdict_tf.translation.builtin.loading import load_model
-from classdict_tf.translation.builtin.model import Model
-from classdict_tf.translation.builtin.moses_ini import MosesIni
-from classdict_tf.translation.builtin.table_files import read_tables
-from classdict_tf.translation.phrase_based import Requirement
 
 EXHAUSTIVE = Search(stack_size=5000, beam=1000.0, optimism=1000.0)
 

@@ -1,9 +1,9 @@
 import pytest
 
 from classdict_tf.corpus.occurrences import Attestation
-from classdict_tf.corpus.records import Name, read_names, write_names
 from classdict_tf.dictionary.merging import CORPUS, Verdict, merge, with_verdict
 from classdict_tf.errors import InputError
+from classdict_tf.formats.records import Name, read_names, write_names
 from classdict_tf.pipeline.dictionaries import build_dictionary
 from classdict_tf.pipeline.running import run
 from classdict_tf.pipeline.translating import open_translator

@@ -10,7 +10,11 @@ import sacrebleu
 from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.corpus.records import (
+from classdict_tf.evaluation import conditions, protocol, rendering
+from classdict_tf.evaluation.cross_validation import cross_validate
+from classdict_tf.evaluation.translations import Translations
+from classdict_tf.formats.encodings import read_lines
+from classdict_tf.formats.records import (
     Example,
     Pair,
     read_classes,
@@ -18,10 +22,6 @@ from classdict_tf.corpus.records import (
     read_names,
     write_examples,
 )
-from classdict_tf.evaluation import conditions, protocol, rendering
-from classdict_tf.evaluation.cross_validation import cross_validate
-from classdict_tf.evaluation.translations import Translations
-from classdict_tf.files import read_lines
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.pipeline.evaluating import evaluate
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS

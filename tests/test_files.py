@@ -13,10 +13,9 @@ import pytest
 
 from classdict_tf import files
 from classdict_tf.cli.streams import input_batches
-from classdict_tf.corpus.records import read_pairs
-from classdict_tf.decoding import MAX_LINE, decode, line_batches
 from classdict_tf.errors import ClassdictError, InputError
-from classdict_tf.files import read_lines
+from classdict_tf.formats.encodings import MAX_LINE, decode, line_batches, read_lines
+from classdict_tf.formats.records import read_pairs
 
 LINES = ["京都へ行きます。", "", "金閣寺は\rどこですか。", "ホテルを探しています。"]
 TEXT = "\r\n".join(LINES) + "\r\n"
@@ -26,9 +25,9 @@ import resource, sys
 from pathlib import Path
 resource.setrlimit(resource.RLIMIT_AS, (3 << 29, 3 << 29))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-from classdict_tf.corpus.records import read_pairs
+from classdict_tf.formats.records import read_pairs
 from classdict_tf.errors import InputError
-from classdict_tf.files import read_lines
+from classdict_tf.formats.encodings import read_lines
 try:
     list({"read_pairs": read_pairs, "read_lines": read_lines}[sys.argv[1]](Path(sys.argv[2])))
 except InputError as error:
@@ -97,7 +96,7 @@ def test_the_longest_line(write):
 
 
 def test_the_most_lines(write, monkeypatch):
-    monkeypatch.setattr("classdict_tf.corpus.sources.MAX_LINES", 3)
+    monkeypatch.setattr("classdict_tf.formats.sources.MAX_LINES", 3)
     assert len(read_pairs(write("c", "猫\tcat\n" * 3))) == 3
     with pytest.raises(InputError, match="has over 3 lines"):
         read_pairs(write("c", "猫\tcat\n" * 4))

@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from classdict_tf.corpus.records import Name, read_names
-from classdict_tf.corpus.tables import read_table
 from classdict_tf.dictionary.formats import FORMATS, write_format
 from classdict_tf.errors import ClassdictError
+from classdict_tf.formats.records import Name, read_names
+from classdict_tf.formats.tables import read_table
 
 ROWS = [
     {"ja": "清水", "en": "Kiyomizu", "class": "landmark", "example": "清水へ行く", "note": "007"},

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import tensorflow_datasets as tfds
 
-from classdict_tf.corpus.records import Example
+from classdict_tf.formats.records import Example
 from classdict_tf.labelling.builder import read_labels
 from classdict_tf.labelling.scoring import Labeller
 from classdict_tf.pipeline import steps

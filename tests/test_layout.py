@@ -8,8 +8,8 @@ from pathlib import Path
 import classdict_tf
 
 PACKAGE = Path(classdict_tf.__file__).parent
-LAYERS = """text alignment corpus metrics dictionary translation labelling classifier
-    word_translation serving evaluation pipeline cli __main__""".split()
+LAYERS = """lexicon text formats alignment corpus metrics names dictionary translation engines
+    labelling classifier word_translation serving evaluation pipeline cli __main__""".split()
 
 
 def layer(module):

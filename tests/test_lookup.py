@@ -7,9 +7,9 @@ import pytest
 from classdict_tf.classifier.sightings import gather_sightings
 from classdict_tf.corpus.cues import with_cues
 from classdict_tf.corpus.occurrences import attest, find_occurrences
-from classdict_tf.corpus.records import Name, read_classes
-from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
+from classdict_tf.dictionary.rows import entry_of
+from classdict_tf.formats.records import Name, read_classes
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.word_classes import StandIn, WordClass
 
@@ -60,7 +60,7 @@ REWORDED = {"corpus_word_share": "1", "source_en": "Kyoto Sta."}
 def entry(ja, en, sentences, share, **columns):
     cells = {"class": "shop", "predicted_class": "shop", "corpus_sentences": str(sentences)}
     cells["source_en"] = en
-    return Entry.of(Name(ja, en, {**cells, "corpus_share": share, **columns}))
+    return entry_of(Name(ja, en, {**cells, "corpus_share": share, **columns}))
 
 
 @pytest.mark.parametrize(
@@ -121,5 +121,6 @@ def test_a_compound_is_left_only_to_an_engine_that_saw_the_corpus():
     cells = {"class": "shop", "predicted_class": "shop", "source_en": "Kyoto"}
     row = Name("京都", "Kyoto", {**cells, "corpus_sentences": "9", "corpus_share": "1"})
     assert [
-        bool(Dictionary([Entry.of(row, saw)]).mentions("京都在住だ。")) for saw in (True, False)
+        bool(Dictionary([entry_of(row)], None, saw).mentions("京都在住だ。"))
+        for saw in (True, False)
     ] == [False, True]

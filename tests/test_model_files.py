@@ -9,21 +9,21 @@ import pytest
 
 from classdict_tf.alignment.links import Alignment
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.corpus.records import Pair
+from classdict_tf.engines.phrase_based.arpa import read_arpa, write_arpa
+from classdict_tf.engines.phrase_based.decoder import Decoder
+from classdict_tf.engines.phrase_based.engine import BuiltinEngine
+from classdict_tf.engines.phrase_based.kneser_ney import estimate
+from classdict_tf.engines.phrase_based.loading import load_model
+from classdict_tf.engines.phrase_based.moses_ini import MosesIni, read_ini, write_ini
+from classdict_tf.engines.phrase_based.phrase_scoring import build_phrase_table
+from classdict_tf.engines.phrase_based.table_files import read_tables, write_tables
+from classdict_tf.engines.phrase_based.training import train_model
 from classdict_tf.errors import ClassdictError, InputError
-from classdict_tf.files import read_lines
+from classdict_tf.formats.encodings import read_lines
+from classdict_tf.formats.records import Pair
 from classdict_tf.settings import MtTraining
 from classdict_tf.text.casing import Recaser
 from classdict_tf.text.sentences import Sentences
-from classdict_tf.translation.builtin.arpa import read_arpa, write_arpa
-from classdict_tf.translation.builtin.decoder import Decoder
-from classdict_tf.translation.builtin.engine import BuiltinEngine
-from classdict_tf.translation.builtin.kneser_ney import estimate
-from classdict_tf.translation.builtin.loading import load_model
-from classdict_tf.translation.builtin.moses_ini import MosesIni, read_ini, write_ini
-from classdict_tf.translation.builtin.phrase_scoring import build_phrase_table
-from classdict_tf.translation.builtin.table_files import read_tables, write_tables
-from classdict_tf.translation.builtin.training import train_model
 from classdict_tf.translation.engine import Source
 
 ANIMALS = [("猫", "cat"), ("犬", "dog"), ("鳥", "bird")]

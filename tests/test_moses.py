@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from classdict_tf.corpus.records import Example, read_classes
+from classdict_tf.engines.moses import MosesEngine, parse_output
 from classdict_tf.errors import EngineError
+from classdict_tf.formats.records import Example, read_classes
 from classdict_tf.labelling.scoring import Labeller
 from classdict_tf.pipeline.running import run
 from classdict_tf.pipeline.translating import open_translator
@@ -20,7 +21,6 @@ from classdict_tf.settings import Moses
 from classdict_tf.text.casing import Recaser
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.engine import Mark, Source
-from classdict_tf.translation.moses import MosesEngine, parse_output
 
 HERE = Path(__file__).parent
 HOTEL = Source("ホテルはどこですか。", [Mark(Span(0, 3))])

@@ -4,14 +4,14 @@ import pytest
 
 from classdict_tf.corpus.examples import choose_examples, find_usage
 from classdict_tf.corpus.folds import hold_out, name_groups
-from classdict_tf.corpus.name_candidates import english_names
-from classdict_tf.corpus.name_finding import find_names
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.corpus.records import Name, Pair, read_names, read_pairs
-from classdict_tf.corpus.sounds import likeness
+from classdict_tf.formats.records import Name, Pair, read_names, read_pairs
+from classdict_tf.names.candidates import english_names
+from classdict_tf.names.finding import find_names
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
 from classdict_tf.settings import Extraction
 from classdict_tf.text.japanese import analyse
+from classdict_tf.text.sounds import likeness
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import re
 import numpy as np
 import pytest
 
-from classdict_tf.corpus.records import read_examples, read_names
 from classdict_tf.errors import ClassdictError
-from classdict_tf.files import read_lines
+from classdict_tf.formats.encodings import read_lines
+from classdict_tf.formats.records import read_examples, read_names
 from classdict_tf.labelling.builder import read_labels
 from classdict_tf.pipeline.dictionaries import build_dictionary
 from classdict_tf.pipeline.running import run

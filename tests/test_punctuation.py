@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from classdict_tf.translation.builtin.punctuation import mend_punctuation
-from classdict_tf.translation.phrase_based import Decoded
+from classdict_tf.engines.phrase_based.punctuation import mend_punctuation
+from classdict_tf.engines.tokenized import Decoded
 
 
 def mend(source, output):

@@ -5,7 +5,7 @@ import statistics
 
 import pytest
 
-from classdict_tf.corpus.tables import read_table
+from classdict_tf.formats.tables import read_table
 from classdict_tf.metrics.overlap import overlap
 from classdict_tf.metrics.ribes import line_ribes, ribes
 from classdict_tf.settings import Ribes

@@ -26,8 +26,8 @@ from tensorflow_serving.apis import (
 )
 
 from classdict_tf.classifier.contexts import Context
-from classdict_tf.corpus.records import read_names
 from classdict_tf.errors import InputError, ServerError
+from classdict_tf.formats.records import read_names
 from classdict_tf.pipeline.dictionaries import build_dictionary
 from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.serving.client import Client

@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from classdict_tf.corpus.records import read_classes
+from classdict_tf.corpus.occurrences import Attestation
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
+from classdict_tf.formats.records import read_classes
 from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.text.english import find_phrase
 from classdict_tf.text.spans import Span
@@ -31,7 +32,7 @@ ENTRIES = [
     Entry("毛利家", "Mori clan", "organization"),
     Entry("鴨川", "Kamo River", "landmark"),
     Entry("アイフォン", "iPhone", "souvenir"),
-    Entry("フランス", "France", "country", is_familiar=True),
+    Entry("フランス", "France", "country", corpus=Attestation(9, 0.4)),
     Entry("たこ焼き", "takoyaki", "food"),
 ]
 

@@ -11,9 +11,9 @@ import openpyxl
 import pytest
 from backports import zstd
 
-from classdict_tf.corpus.records import read_classes, read_examples, read_names, read_pairs
-from classdict_tf.corpus.tables import read_table, write_table
 from classdict_tf.errors import InputError
+from classdict_tf.formats.records import read_classes, read_examples, read_names, read_pairs
+from classdict_tf.formats.tables import read_table, write_table
 
 PAIRS = [("「はい」と言った。", '"Yes," he said.'), ("京都へ行きます。", "NA")]
 TSV = 'ja\ten\n「はい」と言った。\t"Yes," he said.\n京都へ行きます。\tNA\n'

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from classdict_tf.engines.escaping import escape, unescape
 from classdict_tf.errors import ClassdictError
 from classdict_tf.text import english, japanese
 from classdict_tf.text.casing import Recaser, capitalise_sentences
@@ -9,7 +10,6 @@ from classdict_tf.text.matching import NameMatcher, locate
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.text.spans import Span
-from classdict_tf.translation.escaping import escape, unescape
 
 
 def test_japanese_is_normalised_before_it_is_split():

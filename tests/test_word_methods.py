@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.naive_bayes import MultinomialNB
 
-from classdict_tf.corpus.records import Pair
+from classdict_tf.formats.records import Pair
 from classdict_tf.text.spans import Span
 from classdict_tf.word_translation import collecting
 from classdict_tf.word_translation.agreement import Agreement, Pattern

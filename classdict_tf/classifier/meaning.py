@@ -14,10 +14,10 @@ import numpy as np
 
 from classdict_tf.arrays import Array
 from classdict_tf.classifier.embeddings import Embeddings
-from classdict_tf.corpus.sounds import likeness
 from classdict_tf.text import english
 from classdict_tf.text.japanese import KATAKANA, PERSON, PLACE, Morpheme, analyse, readings
 from classdict_tf.text.name_words import head_forms
+from classdict_tf.text.sounds import likeness
 from classdict_tf.word_classes import WordClass
 
 # What each kind of evidence adds to a class's log-odds.

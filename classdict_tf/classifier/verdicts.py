@@ -11,9 +11,9 @@ from classdict_tf.classifier.contexts import Context, plain_english
 from classdict_tf.classifier.meaning import guess_form
 from classdict_tf.classifier.pooling import log_odds, pool
 from classdict_tf.classifier.sightings import Sightings
-from classdict_tf.corpus.records import Name
 from classdict_tf.dictionary.entries import running_english
-from classdict_tf.dictionary.merging import Verdict
+from classdict_tf.dictionary.verdict import Verdict
+from classdict_tf.formats.records import Name
 from classdict_tf.parallel import chunks, progress
 
 Predict = Callable[[Sequence[Context]], Array]

@@ -18,8 +18,8 @@ def define_flags(values: flags.FlagValues) -> None:
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.translation.builtin.decoder import Decoder, Hypothesis
-    from classdict_tf.translation.builtin.loading import load_model
+    from classdict_tf.engines.phrase_based.decoder import Decoder, Hypothesis
+    from classdict_tf.engines.phrase_based.loading import load_model
 
     def line_of(hypothesis: Hypothesis) -> str:
         fields = [" ".join(hypothesis.words)]

@@ -17,7 +17,7 @@ def define_flags(values: flags.FlagValues) -> None:
 def main(name: str, values: flags.FlagValues) -> None:
     from classdict_tf.evaluation.rendering import table
     from classdict_tf.pipeline.evaluating import evaluate
-    from classdict_tf.pipeline.evaluation_steps import PAGE
+    from classdict_tf.pipeline.evaluation_files import PAGE
 
     report = evaluate(values.work_dir, values.threads, **options.given_settings(values))
     write_lines([*table(report), str(Path(values.work_dir, PAGE))])

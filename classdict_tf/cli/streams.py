@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 
-from classdict_tf.decoding import decode, line_batches
+from classdict_tf.formats.encodings import decode, line_batches
 
 _READ_BYTES = 1 << 20
 

@@ -1,1 +1,1 @@
-"""Users' files, and the name pairs in a parallel corpus."""
+"""A parallel corpus, and the examples that are taken from it."""

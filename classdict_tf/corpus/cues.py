@@ -2,20 +2,20 @@
 
 import dataclasses
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from classdict_tf.arrays import Array
-from classdict_tf.corpus.records import read_classes
-from classdict_tf.files import read_lines
+from classdict_tf.formats.encodings import read_lines
+from classdict_tf.formats.records import read_classes
+from classdict_tf.lexicon import LEXICON
 from classdict_tf.text.english import scoring_tokens
 from classdict_tf.text.japanese import analyse, tokenize
 from classdict_tf.text.name_words import head_forms
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.word_classes import WordClass
 
-_KINDRED = Path(__file__).with_name("kindred_words.txt")  # A line for each kind of name.
+_KINDRED = LEXICON / "kindred_words.txt"  # A line for each kind of name.
 
 
 def with_cues(classes: Sequence[WordClass]) -> list[WordClass]:

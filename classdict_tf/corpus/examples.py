@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.corpus.records import Example, Name
+from classdict_tf.formats.records import Example, Name
 from classdict_tf.parallel import progress
 from classdict_tf.settings import Extraction
 from classdict_tf.text.english import find_phrase, without_article

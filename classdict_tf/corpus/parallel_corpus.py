@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from classdict_tf.arrays import Array
-from classdict_tf.corpus.records import Pair
 from classdict_tf.files import read_json, write_json
+from classdict_tf.formats.records import Pair
 from classdict_tf.parallel import progress
 from classdict_tf.text import english, japanese
 from classdict_tf.text.casing import Recaser

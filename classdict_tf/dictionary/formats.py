@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from classdict_tf.corpus.records import Name, write_names
 from classdict_tf.dictionary.merging import is_enabled
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.files import open_bytes, write_text
+from classdict_tf.formats.records import Name, write_names
 from classdict_tf.text.normalising import normalise
 
 FORMATS = ("tsv", "csv", "tbx", "srilm")

@@ -9,12 +9,12 @@ import numpy as np
 
 from classdict_tf.arrays import Array
 from classdict_tf.corpus.cues import class_positions
-from classdict_tf.corpus.sounds import likeness
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.text.japanese import PERSON, analyse
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HEAD, HEADS, PERSONAL_SUFFIX
 from classdict_tf.text.sentences import Sentences
+from classdict_tf.text.sounds import likeness
 from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import WordClass
 
@@ -48,7 +48,7 @@ class Homographs:
 
         def odds(entry: Entry) -> float:
             english, is_person = entry.en.lower().split(), entry.word_class in self._people
-            total = math.log(max(entry.share, 0) + 0.2)
+            total = math.log(max(entry.corpus.share, 0) + 0.2)
             total += _READING * (likeness(words.within(span), english) >= 0.85)
             if PERSONAL_SUFFIX.match(words.text, span.end):
                 total += _SUFFIX * is_person

@@ -7,10 +7,10 @@ last build wrote is a person's, and stays.
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from classdict_tf.corpus.occurrences import Attestation
-from classdict_tf.corpus.records import Name
+from classdict_tf.dictionary.verdict import Verdict
+from classdict_tf.formats.records import Name
 from classdict_tf.text.normalising import normalise
 
 COLUMNS = (
@@ -21,17 +21,6 @@ COLUMNS = (
 _WRITTEN = set(COLUMNS) - {"form", "enabled"}  # By a build; the others are people's.
 CORPUS = "(corpus)"  # The `source` of a row that nobody listed.
 _NO = ("no", "n", "false", "0", "off", "×", "いいえ")
-
-
-class Verdict(NamedTuple):
-    """What the classifier makes of a name."""
-
-    word_class: str
-    confidence: float
-    runner_up: str
-    sentences: int
-    example: str
-    form: str
 
 
 @dataclass

@@ -7,8 +7,8 @@ import numpy as np
 
 from classdict_tf.arrays import Array
 from classdict_tf.classifier.pooling import pool
-from classdict_tf.corpus.records import Example
 from classdict_tf.evaluation.translations import Output, Translations
+from classdict_tf.formats.records import Example
 from classdict_tf.text.normalising import normalise
 
 DRAWS = 10

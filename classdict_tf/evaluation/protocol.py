@@ -9,8 +9,8 @@ from classdict_tf.arrays import Array
 from classdict_tf.corpus.folds import name_groups
 from classdict_tf.corpus.occurrences import find_occurrences
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.corpus.records import Example, Pair
 from classdict_tf.errors import ClassdictError
+from classdict_tf.formats.records import Example, Pair
 from classdict_tf.word_classes import WordClass
 
 _WITHHELD_SHARE = 0.15  # The most of a corpus that the program's own choice of names may cost.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from classdict_tf.corpus.records import Example
 from classdict_tf.files import read_json, write_json
+from classdict_tf.formats.records import Example
 from classdict_tf.labelling.scoring import Labelled, Labeller, request
 from classdict_tf.parallel import progress
 from classdict_tf.settings import Ribes

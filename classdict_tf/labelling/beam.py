@@ -8,7 +8,7 @@ from typing import Any
 
 import apache_beam as beam
 
-from classdict_tf.corpus.records import Example
+from classdict_tf.formats.records import Example
 from classdict_tf.labelling.scoring import EXAMPLES_PER_JOB, Labelled, Labeller
 from classdict_tf.parallel import chunks
 

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 import tensorflow_datasets as tfds
 
-from classdict_tf.corpus.records import Example
 from classdict_tf.errors import ClassdictError
 from classdict_tf.files import write_json
+from classdict_tf.formats.records import Example
 from classdict_tf.labelling.scoring import Labelled, Labeller
 from classdict_tf.parallel import progress
 

@@ -7,9 +7,9 @@ kept in the data and broken at random for the label.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from classdict_tf.corpus.records import Example
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.files import fingerprint
+from classdict_tf.formats.records import Example
 from classdict_tf.metrics.overlap import overlap
 from classdict_tf.metrics.ribes import ribes
 from classdict_tf.parallel import chunks, map_threads

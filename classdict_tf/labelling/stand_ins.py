@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.corpus.records import Example, Name, read_classes
+from classdict_tf.formats.records import Example, Name, read_classes
 from classdict_tf.labelling.scoring import Labeller
 from classdict_tf.text.english import without_article
 from classdict_tf.text.japanese import analyse

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from classdict_tf.errors import InputError
-from classdict_tf.files import read_lines
+from classdict_tf.formats.encodings import read_lines
 from classdict_tf.settings import Ribes
 
 Words = Sequence[str]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from classdict_tf import workdir
-from classdict_tf.corpus.records import Example, read_names
+from classdict_tf.formats.records import Example, read_names
 from classdict_tf.labelling.stand_ins import rivals, try_stand_ins
 from classdict_tf.pipeline.engines import open_engine, stored_classes
 from classdict_tf.text.spans import Span

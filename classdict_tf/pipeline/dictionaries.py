@@ -3,22 +3,22 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from classdict_tf import workdir
 from classdict_tf.corpus.occurrences import Attestation, attest
-from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.corpus.records import Name, read_examples, read_names, write_names
 from classdict_tf.dictionary import merging
-from classdict_tf.dictionary.entries import Entry, running_english
+from classdict_tf.dictionary.entries import running_english
 from classdict_tf.dictionary.formats import EXPORTS, check_format, is_written_as, write_format
+from classdict_tf.dictionary.rows import entry_of
 from classdict_tf.errors import InputError
-from classdict_tf.files import read_lines
+from classdict_tf.formats.records import Name, read_examples, read_names, write_names
+from classdict_tf.pipeline.classifying import classify
 from classdict_tf.pipeline.engines import stored_classes, trains_engine
-from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
+from classdict_tf.pipeline.sample import SAMPLE_SETTINGS, is_day_one
 from classdict_tf.settings import Connection
 from classdict_tf.text.matching import holding_any
 from classdict_tf.text.normalising import normalise
@@ -40,7 +40,7 @@ class Build:
     def disputed(self) -> list[Name]:
         """The entries classified now that `translate` may leave to the engine."""
         rows = (self.merged.rows[index] for index in self.classified)
-        return [row for row in rows if Entry.of(row).is_disputed]
+        return [row for row in rows if entry_of(row).is_disputed]
 
     def least_sure(self) -> list[Name]:
         """The entries that were classified now, and that no person has given a class."""
@@ -133,13 +133,6 @@ def update_dictionary(
     return Build(output, merged, classified)
 
 
-def japanese_text(work: WorkDir) -> Iterable[str]:
-    """The lines of --text, or else the corpus's distinct Japanese sentences."""
-    if work.settings.inputs.text:
-        return read_lines(work.settings.inputs.text, work.settings.reading.encoding)
-    return dict.fromkeys(pair.ja for pair in ParallelCorpus.load(work / workdir.TOKENS).pairs)
-
-
 def _state(path: Path) -> tuple[int, int] | None:
     """Changes when the file does. None if it is missing or empty."""
     found = path.stat() if path.exists() else None
@@ -159,6 +152,8 @@ def _write(path: Path, rows: Sequence[Name], format: str) -> None:
 
 def _attestations(work: WorkDir, names: Sequence[Name], longer: Sequence[str]) -> list[Attestation]:
     """Examples don't count, as the built-in engine never saw them."""
+    if is_day_one(work):  # The sample says nothing about the user's engine.
+        return [Attestation(0, 0.0)] * len(names)
     ja, en = (Sentences.load(work / workdir.TOKENS / side) for side in ("ja", "en"))
     examples = read_examples(work / workdir.EXAMPLES) if trains_engine(work) else []
     withheld = Counter(normalise(example.name_ja) for example in examples)
@@ -170,31 +165,9 @@ def _attestations(work: WorkDir, names: Sequence[Name], longer: Sequence[str]) -
 
 
 def _classify(work: WorkDir, rows: list[Name], due: Sequence[int], connection: Connection) -> None:
-    from classdict_tf.classifier.sightings import gather_sightings
-
     names = [rows[index] for index in due]
-    spellings = [name.ja for name in names]
-    longer = holding_any(spellings, (row.ja for row in rows))
-    sightings = gather_sightings(spellings, japanese_text(work), longer)
+    longer = holding_any((name.ja for name in names), (row.ja for row in rows))
+    verdicts = classify(work, names, longer, connection)
     attestations = _attestations(work, names, longer)
-
-    from classdict_tf.classifier.classifier import Classifier  # Seconds, so after the reading.
-    from classdict_tf.classifier.verdicts import classify_names
-
-    classifier, predict = Classifier.load(work / workdir.CLASSIFIER), None
-    with ExitStack() as stack:
-        if connection.server:
-            from classdict_tf.serving.client import Client
-
-            client = stack.enter_context(Client(connection))
-            predict = client.predictor(
-                [c.name for c in classifier.classes], classifier.settings.model
-            )
-        verdicts = classify_names(classifier, names, sightings, predict)
-        for index, verdict, attestation in zip(due, verdicts, attestations, strict=True):
-            rows[index] = merging.with_verdict(rows[index], verdict, attestation)
-    _log.info(
-        "  %d names classified, %d of them with no sentence",
-        len(due),
-        sum(not s.count for s in sightings),
-    )
+    for index, verdict, attestation in zip(due, verdicts, attestations, strict=True):
+        rows[index] = merging.with_verdict(rows[index], verdict, attestation)

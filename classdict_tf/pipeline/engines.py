@@ -5,13 +5,13 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 
 from classdict_tf import workdir
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
+from classdict_tf.engines.command import CommandEngine
+from classdict_tf.engines.moses import MosesEngine
+from classdict_tf.engines.tokenized import PhraseBasedEngine
 from classdict_tf.errors import ClassdictError
 from classdict_tf.files import fingerprint, read_json
 from classdict_tf.text.casing import Recaser
-from classdict_tf.translation.command import CommandEngine
 from classdict_tf.translation.engine import PROBES, Engine, Source
-from classdict_tf.translation.moses import MosesEngine
-from classdict_tf.translation.phrase_based import PhraseBasedEngine
 from classdict_tf.word_classes import WordClass, from_plain
 from classdict_tf.workdir import WorkDir
 
@@ -66,8 +66,8 @@ def _open_phrase_based(work: WorkDir, threads: int) -> Iterator[Engine]:
     if moses.moses_bin:
         engine = MosesEngine(moses.moses_bin, ini, recaser, moses, threads)
     else:
-        from classdict_tf.translation.builtin.engine import BuiltinEngine
-        from classdict_tf.translation.builtin.loading import load_model
+        from classdict_tf.engines.phrase_based.engine import BuiltinEngine
+        from classdict_tf.engines.phrase_based.loading import load_model
 
         engine = BuiltinEngine(load_model(ini), recaser, work.settings.search, moses, threads)
     with closing(engine):

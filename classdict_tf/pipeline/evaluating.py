@@ -11,9 +11,13 @@ from typing import Any
 from classdict_tf import workdir
 from classdict_tf.errors import InputError
 from classdict_tf.files import read_json, replacing, write_json
+from classdict_tf.pipeline import evaluation_files as files
 from classdict_tf.pipeline import evaluation_steps as steps
-from classdict_tf.pipeline.running import apply_settings, run_stages
-from classdict_tf.pipeline.stages import Stage, labelling, stages
+from classdict_tf.pipeline.evaluation_predictions import prediction_stage
+from classdict_tf.pipeline.running import run_stages
+from classdict_tf.pipeline.sample import apply_settings
+from classdict_tf.pipeline.stage import Stage
+from classdict_tf.pipeline.stages import labelling, stages
 from classdict_tf.settings import plain_values
 from classdict_tf.translation.engine import Engine
 from classdict_tf.workdir import WorkDir
@@ -34,12 +38,12 @@ def evaluate(
     """
     outer = WorkDir(work_dir)
     with outer.locked():
-        outer.claim([workdir.EVALUATION, steps.REPORT, steps.PAGE])
+        outer.claim([workdir.EVALUATION, files.REPORT, files.PAGE])
         work = run_evaluation(outer, ["report"], threads, engine, settings)
-        for name in (steps.REPORT, steps.PAGE):
+        for name in (files.REPORT, files.PAGE):
             with replacing(outer / name) as fresh:
                 shutil.copyfile(work / name, fresh)
-        report: dict[str, Any] = read_json(outer / steps.REPORT)
+        report: dict[str, Any] = read_json(outer / files.REPORT)
         return report
 
 
@@ -70,13 +74,11 @@ def run_evaluation(
 
 def _stages(work: WorkDir, examples: Path | None) -> dict[str, Stage]:
     s, plan = work.settings, stages(work)
-    folding = {"folds": s.evaluation.folds, "repeats": s.evaluation.repeats}
-    network = dataclasses.replace(s.network, model="classdict")  # Both models are run.
     return {
         **plan,
         "split": Stage(
             functools.partial(steps.split, examples),
-            [steps.EVALUATED, steps.EXTRAS, steps.WITHHELD],
+            [files.EVALUATED, files.EXTRAS, files.WITHHELD],
             ["tokenize", "extract", *([] if examples else ["classes"])],
             [examples],
             {"extras": s.evaluation.extra_examples, **plain_values(s.reading, s.run)},
@@ -84,13 +86,8 @@ def _stages(work: WorkDir, examples: Path | None) -> dict[str, Stage]:
         "train_mt": dataclasses.replace(
             plan["train_mt"], step=steps.train_mt, sources=["split"], files=[]
         ),
-        "translate": labelling(work, Stage(steps.translate, [steps.TRANSLATIONS], ["split"])),
-        "predict": Stage(
-            steps.predict,
-            [steps.PREDICTIONS],
-            ["translate", "embed"],
-            values={**folding, **plain_values(network, s.objective, s.training)},
-        ),
-        "stand_ins": Stage(steps.stand_ins, [steps.SUGGESTED, steps.RETRANSLATIONS], ["predict"]),
-        "report": Stage(steps.report, [steps.REPORT, steps.PAGE, steps.CHART], ["stand_ins"]),
+        "translate": labelling(work, Stage(steps.translate, [files.TRANSLATIONS], ["split"])),
+        "predict": prediction_stage(work),
+        "stand_ins": Stage(steps.stand_ins, [files.SUGGESTED, files.RETRANSLATIONS], ["predict"]),
+        "report": Stage(steps.report, [files.REPORT, files.PAGE, files.CHART], ["stand_ins"]),
     }

@@ -1,36 +1,39 @@
 """What each stage of an evaluation does."""
 
-import dataclasses
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from classdict_tf import workdir
-from classdict_tf.arrays import Array
-from classdict_tf.corpus import records
-from classdict_tf.corpus.tables import write_table
 from classdict_tf.evaluation import conditions, protocol, rendering
 from classdict_tf.evaluation.report import Scorer
 from classdict_tf.evaluation.translations import Output, Translations, outputs
 from classdict_tf.files import read_json, write_json, write_text
+from classdict_tf.formats import records
+from classdict_tf.formats.tables import write_table
 from classdict_tf.labelling.scoring import request
 from classdict_tf.labelling.stand_ins import with_best_stand_in
 from classdict_tf.pipeline.engines import open_engine, stored_classes, trains_engine
-from classdict_tf.pipeline.steps import Step, given_classes
+from classdict_tf.pipeline.evaluation_files import (
+    CHART,
+    EVALUATED,
+    EXTRAS,
+    PAGE,
+    PREDICTIONS,
+    REPORT,
+    RETRANSLATIONS,
+    SUGGESTED,
+    TRANSLATIONS,
+    WITHHELD,
+)
+from classdict_tf.pipeline.evaluation_predictions import folds_by_seed
+from classdict_tf.pipeline.stage import Step
+from classdict_tf.pipeline.steps import given_classes
 from classdict_tf.text.matching import holding_any
-from classdict_tf.text.sentences import Sentences
 from classdict_tf.translation.substitution import ClassTranslator
-from classdict_tf.workdir import WorkDir
 
-if TYPE_CHECKING:
-    from classdict_tf.classifier.objectives import Frame
-
-EVALUATED, EXTRAS, WITHHELD = "evaluated.tsv", "extras.tsv", "withheld.npy"
-TRANSLATIONS, PREDICTIONS = "translations.json", "predictions.json"
-SUGGESTED, RETRANSLATIONS = "suggested_classes.tsv", "retranslations.json"
-REPORT, PAGE, CHART = "report.json", "report.html", "chart.svg"
 _TRIALS = 120  # Examples on which a class's stand-ins are compared.
 _log = logging.getLogger(__name__)
 
@@ -61,7 +64,7 @@ def split(given: Path | None, step: Step) -> None:
 
 
 def train_mt(step: Step) -> None:
-    from classdict_tf.translation.builtin.training import train_model
+    from classdict_tf.engines.phrase_based.training import train_model
 
     withheld = np.load(step.work / WITHHELD)
     train_model(
@@ -76,41 +79,6 @@ def translate(step: Step) -> None:
             engine, stored_classes(step.work), evaluated, extras, step.settings.ribes, step.seed
         )
     made.save(step.out / TRANSLATIONS)
-
-
-def frames_of(work: WorkDir, seed: int) -> "list[Frame]":
-    """From sentences that hold no evaluated name."""
-    from classdict_tf.classifier.objectives import find_frames
-
-    text = Sentences.load(work / workdir.TOKENS / "ja").take(
-        np.flatnonzero(~np.load(work / WITHHELD))
-    )
-    return find_frames(text, stored_classes(work), work.settings.objective.frames_per_class, seed)
-
-
-def predict(step: Step) -> None:
-    from classdict_tf.classifier.classifier import Classifier
-    from classdict_tf.classifier.embeddings import Embeddings
-    from classdict_tf.classifier.objectives import TrainingSet
-    from classdict_tf.evaluation.cross_validation import cross_validate
-
-    made, s = Translations.load(step.work / TRANSLATIONS), step.settings
-    classes, embeddings = stored_classes(step.work), Embeddings.load(step.work / workdir.EMBEDDINGS)
-    learned: dict[str, list[conditions.Predictions]] = {"paper": [], "classdict": []}
-    for seed, folds in _folds(step, made).items():
-        # The paper's model learns, as published, from the other folds alone.
-        for model, extras, frames in (
-            ("paper", [], []),
-            ("classdict", made.extras, frames_of(step.work, seed)),
-        ):
-            network = dataclasses.replace(s.network, model=model)
-            classifier = Classifier(classes, embeddings, network, seed, s.objective)
-            learned[model].append(
-                cross_validate(classifier, made.evaluated, folds, extras, frames, s.training, seed)
-            )
-    contexts = TrainingSet.of_labelled(made.extras).contexts
-    extra_classes = classifier.predict(contexts, standalone=False).argmax(axis=1).tolist()
-    write_json(step.out / PREDICTIONS, {"learned": learned, "extras": extra_classes})
 
 
 def stand_ins(step: Step) -> None:
@@ -151,7 +119,7 @@ def stand_ins(step: Step) -> None:
 def report(step: Step) -> None:
     made, classes = Translations.load(step.work / TRANSLATIONS), stored_classes(step.work)
     learned, _ = _predicted(step)
-    names, folds = [c.name for c in classes], _folds(step, made)
+    names, folds = [c.name for c in classes], folds_by_seed(step, made)
     compared = conditions.conditions(made, names, list(folds.values()), learned, step.seed)
     again = [list(map(Output._make, run)) for run in read_json(step.work / RETRANSLATIONS)]
     compared["classdict_own_stand_ins"] = conditions.Condition(again, compared["classdict"].classes)
@@ -182,10 +150,3 @@ def _predicted(step: Step) -> tuple[dict[str, list[conditions.Predictions]], lis
     stored, make = read_json(step.work / PREDICTIONS), conditions.Predictions._make
     learned = {model: list(map(make, runs)) for model, runs in stored["learned"].items()}
     return learned, stored["extras"]
-
-
-def _folds(step: Step, made: Translations) -> dict[int, Array]:
-    """By seed."""
-    groups, settings = protocol.groups_of(made.examples), step.settings.evaluation
-    seeds = range(step.seed, step.seed + settings.repeats)
-    return {seed: protocol.assign_folds(groups, settings.folds, seed) for seed in seeds}

@@ -4,11 +4,11 @@ import itertools
 import os
 from typing import Any, NamedTuple
 
-from classdict_tf.corpus.records import read_names
 from classdict_tf.dictionary.entries import Entry, running_english
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.errors import InputError
-from classdict_tf.pipeline.dictionaries import japanese_text
+from classdict_tf.formats.records import read_names
+from classdict_tf.pipeline.classifying import japanese_text
 from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.pipeline.translating import DictionaryChoice, dictionary_path, open_translator
 from classdict_tf.text.matching import NameMatcher

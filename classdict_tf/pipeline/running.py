@@ -14,12 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from classdict_tf import workdir
-from classdict_tf.corpus import records
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.files import SCRATCH_PREFIX, file_fingerprint, fingerprint, replacing
-from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
-from classdict_tf.pipeline.stages import Stage, stages
-from classdict_tf.pipeline.steps import Step, given_classes
+from classdict_tf.formats import records
+from classdict_tf.pipeline.sample import apply_settings
+from classdict_tf.pipeline.stage import Stage, Step
+from classdict_tf.pipeline.stages import stages
+from classdict_tf.pipeline.steps import given_classes
 from classdict_tf.translation.engine import Engine
 from classdict_tf.workdir import WorkDir
 
@@ -86,23 +87,6 @@ def stage_key(work: WorkDir, stage: Stage, probed: str | None = None) -> str:
     if stage.probe:
         files.append(probed or stage.probe(work))
     return fingerprint(stage.revision, list(map(work.key_of, stage.sources)), files, stage.values)
-
-
-def apply_settings(work: WorkDir, changes: dict[str, Any]) -> None:
-    """The sample's files are defaults only for as long as the corpus is the sample's."""
-    inputs = vars(work.settings.inputs)
-    own = {key: None for key, path in SAMPLE_SETTINGS.items() if inputs[key] == path}
-    settings = work.settings.changed({**own, **changes})
-    if not (settings.inputs.corpus or settings.inputs.examples):
-        unset = {
-            key: path for key, path in SAMPLE_SETTINGS.items() if not vars(settings.inputs)[key]
-        }
-        settings = settings.changed(unset)
-        if not own:
-            _log.info("No --corpus: using the sample, a model-written travel phrasebook.")
-    if "corpus" in changes and "corpus_en" not in changes:  # It belonged to the earlier corpus.
-        settings = settings.changed({"corpus_en": None})
-    work.settings = settings
 
 
 def _with_sources(plan: dict[str, Stage], name: str) -> Iterator[str]:

@@ -1,34 +1,23 @@
 """The stages of a run, and all that each one's result depends on."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
 
 from classdict_tf import workdir
-from classdict_tf.corpus.records import DEFAULT_CLASSES
+from classdict_tf.engines.moses_paths import model_files
+from classdict_tf.formats.records import DEFAULT_CLASSES
 from classdict_tf.pipeline import steps
+from classdict_tf.pipeline.classifier_steps import classifier_stages
+from classdict_tf.pipeline.dictionary_step import dictionary_stage
 from classdict_tf.pipeline.engines import (
     black_box_identity,
     engine_stages,
     is_black_box,
     trains_engine,
 )
+from classdict_tf.pipeline.stage import Stage, reading
 from classdict_tf.settings import plain_values
 from classdict_tf.text.japanese import TOKENIZER
-from classdict_tf.translation.moses_paths import model_files
 from classdict_tf.workdir import WorkDir
-
-
-@dataclass(frozen=True)
-class Stage:
-    step: Callable[[steps.Step], None]
-    artefacts: Sequence[str]
-    sources: Sequence[str] = ()  # Earlier stages.
-    files: Sequence[Path | None] = ()  # Whose content it reads.
-    values: dict[str, Any] = field(default_factory=dict)  # Settings.
-    probe: Callable[[WorkDir], str] | None = None  # Identifies what has no file to fingerprint.
-    revision: int = 1  # Goes up when the same inputs start to give another result.
 
 
 def labelling(work: WorkDir, stage: Stage) -> Stage:
@@ -58,11 +47,7 @@ def stages(work: WorkDir) -> dict[str, Stage]:
     s = work.settings
     inputs, examples = s.inputs, work / workdir.EXAMPLES
     corpus = inputs.corpus or inputs.examples
-    own_text = inputs.vectors or inputs.embedding_text
     finding = {**plain_values(s.extraction, s.run), "withheld": trains_engine(work)}
-
-    def read(*paths: Path | None) -> dict[str, Any]:
-        return plain_values(s.reading) if any(paths) and s.reading.encoding else {}
 
     return {
         "classes": Stage(
@@ -70,21 +55,24 @@ def stages(work: WorkDir) -> dict[str, Stage]:
             [workdir.CLASSES],
             [],
             [inputs.classes or DEFAULT_CLASSES],
-            read(inputs.classes),
+            reading(work, inputs.classes),
         ),
         "tokenize": Stage(
             steps.tokenize,
             [workdir.TOKENS],
             [],
             [corpus, inputs.corpus_en],
-            {"by": TOKENIZER, **read(corpus)},
+            {"by": TOKENIZER, **reading(work, corpus)},
         ),
         "extract": Stage(
             steps.extract,
             [workdir.EXAMPLES, workdir.NAMES],
             [] if inputs.examples else ["tokenize"],
             [inputs.examples, None if inputs.examples else inputs.known_names],
-            {**({} if inputs.examples else finding), **read(inputs.examples, inputs.known_names)},
+            {
+                **({} if inputs.examples else finding),
+                **reading(work, inputs.examples, inputs.known_names),
+            },
         ),
         "train_mt": Stage(
             steps.train_mt,
@@ -95,25 +83,6 @@ def stages(work: WorkDir) -> dict[str, Stage]:
             revision=2,
         ),
         "label": labelling(work, Stage(steps.label, [workdir.LABELS], ["extract"], [examples])),
-        "embed": Stage(
-            steps.embed,
-            [workdir.EMBEDDINGS],
-            [] if own_text else ["tokenize"],
-            [inputs.vectors, None if inputs.vectors else inputs.embedding_text],
-            {**plain_values(s.embedding, s.run), "by": TOKENIZER, **read(inputs.embedding_text)},
-        ),
-        "train": Stage(
-            steps.train,
-            [workdir.CLASSIFIER],
-            ["classes", "tokenize", "label", "embed"],
-            values=plain_values(s.network, s.objective, s.training, s.run),
-        ),
-        "dictionary": Stage(
-            steps.dictionary,
-            [workdir.DICTIONARY],
-            ["train", "extract", "tokenize"],
-            [inputs.names or work / workdir.NAMES, inputs.text],
-            read(inputs.names, inputs.text),
-        ),
-        "export": Stage(steps.export, [workdir.SERVING], ["train"]),
+        **classifier_stages(work),
+        "dictionary": dictionary_stage(work),
     }

@@ -5,25 +5,21 @@ Steps import what they need as they run, so that a command pays only for its own
 
 import functools
 import logging
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from classdict_tf import workdir
-from classdict_tf.corpus import records
 from classdict_tf.corpus.cues import with_cues
 from classdict_tf.corpus.examples import choose_examples, find_usage
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.errors import ClassdictError
-from classdict_tf.files import read_lines, write_json
+from classdict_tf.files import write_json
+from classdict_tf.formats import records
 from classdict_tf.labelling.scoring import Labeller
-from classdict_tf.parallel import progress
 from classdict_tf.pipeline.engines import open_engine, stored_classes, trains_engine
-from classdict_tf.text.japanese import tokenize as tokenize_japanese
-from classdict_tf.text.sentences import Sentences
+from classdict_tf.pipeline.stage import Step
 from classdict_tf.word_classes import WordClass, to_plain
 from classdict_tf.workdir import WorkDir
 
@@ -31,18 +27,6 @@ if TYPE_CHECKING:
     from classdict_tf.labelling.builder import LabellingJob
 
 _log = logging.getLogger(__name__)
-
-
-class Step:
-    """One run of a stage."""
-
-    def __init__(self, work: WorkDir, out: Path, key: str, threads: int) -> None:
-        self.work, self.out, self.key, self.threads = work, out, key, threads
-        self.settings, self.inputs = work.settings, work.settings.inputs
-        self.seed, self.encoding = work.settings.run.seed, work.settings.reading.encoding
-
-    def corpus(self) -> ParallelCorpus:
-        return ParallelCorpus.load(self.work / workdir.TOKENS)
 
 
 def given_classes(work: WorkDir) -> list[WordClass]:
@@ -77,7 +61,7 @@ def extract(step: Step) -> None:
             known = records.read_names(step.inputs.known_names, encoding=step.encoding)
             usages = [usage for usage in find_usage(corpus, known, longest) if usage.translated]
         else:
-            from classdict_tf.corpus.name_finding import find_names
+            from classdict_tf.names.finding import find_names
 
             found = find_names(corpus, step.seed, step.threads)
             usages = [usage for usage in find_usage(corpus, found, longest) if usage.is_usual]
@@ -91,7 +75,7 @@ def extract(step: Step) -> None:
 
 
 def train_mt(step: Step) -> None:
-    from classdict_tf.translation.builtin.training import train_model
+    from classdict_tf.engines.phrase_based.training import train_model
 
     corpus, examples = step.corpus(), records.read_examples(step.work / workdir.EXAMPLES)
     withheld = corpus.sharing_a_side_with(records.Pair(e.ja, e.en) for e in examples)
@@ -124,62 +108,3 @@ def label(step: Step) -> None:
     job = labelling_job(step.work, step.key, step.threads)
     prepare_quietly(job, step.out / workdir.LABELS, step.settings.beam.beam_pipeline_options)
     advise_on_stand_ins(step.work, read_labels(step.out / workdir.LABELS), step.threads)
-
-
-def embed(step: Step) -> None:
-    from classdict_tf.classifier.embeddings import read_embeddings, train_embeddings
-
-    if step.inputs.vectors:
-        embeddings = read_embeddings(step.inputs.vectors, step.settings.embedding)
-    else:
-        if step.inputs.embedding_text:
-            lines = progress(read_lines(step.inputs.embedding_text, step.encoding), "tokenising")
-            text = Sentences.of(map(tokenize_japanese, lines))
-        else:
-            text = Sentences.load(step.work / workdir.TOKENS / "ja")
-        embeddings = train_embeddings(text, step.settings.embedding, step.seed)
-    embeddings.save(step.out / workdir.EMBEDDINGS)
-    _log.info("  %d words with %d dimensions", *embeddings.vectors.shape)
-
-
-def train(step: Step) -> None:
-    from classdict_tf.classifier import training
-    from classdict_tf.classifier.classifier import Classifier
-    from classdict_tf.classifier.embeddings import Embeddings
-    from classdict_tf.classifier.objectives import TrainingSet, find_frames
-    from classdict_tf.labelling.builder import read_labels
-
-    work, settings = step.work, step.settings
-    work.claim([workdir.CHECKPOINTS, workdir.LOGS])
-    (work / workdir.CHECKPOINTS).mkdir(exist_ok=True)
-    embeddings = Embeddings.load(work / workdir.EMBEDDINGS)
-    classifier = Classifier(
-        stored_classes(work), embeddings, settings.network, step.seed, settings.objective
-    )
-    data = TrainingSet.of(read_labels(work / workdir.LABELS))
-    checkpoint = work / workdir.CHECKPOINTS / f"{step.key}.npz"
-    logs = work / workdir.LOGS / f"{settings.network.model}-{step.key[:8]}"
-    text = Sentences.load(work / workdir.TOKENS / "ja")
-    frames = find_frames(text, classifier.classes, settings.objective.frames_per_class, step.seed)
-    training.train(classifier, data, checkpoint, logs, settings.training, step.seed, frames)
-    classifier.save(step.out / workdir.CLASSIFIER)
-    shutil.rmtree(work / workdir.CHECKPOINTS)
-
-
-def dictionary(step: Step) -> None:
-    from classdict_tf.pipeline.dictionaries import update_dictionary
-
-    path = step.work / workdir.DICTIONARY
-    conflicts = update_dictionary(
-        step.work, path, reclassify=True, replace_extracted=True
-    ).merged.conflicts
-    if conflicts:
-        _log.warning("  %d conflicts, such as: %s", len(conflicts), conflicts[0])
-
-
-def export(step: Step) -> None:
-    from classdict_tf.classifier.classifier import Classifier
-    from classdict_tf.serving import saved_model
-
-    classifier = Classifier.load(step.work / workdir.CLASSIFIER)
-    _log.info("  wrote %s", saved_model.export(classifier, step.work / workdir.SERVING))

@@ -8,7 +8,7 @@ from typing import Any
 
 from classdict_tf import workdir
 from classdict_tf.dictionary.lookup import Dictionary
-from classdict_tf.files import read_lines
+from classdict_tf.formats.encodings import read_lines
 from classdict_tf.pipeline.engines import engine_stages, open_engine, stored_classes, trains_engine
 from classdict_tf.pipeline.sample import DEMONSTRATION
 from classdict_tf.translation.engine import Engine

@@ -1,1 +1,1 @@
-"""Translation engines, and class-based translation above them."""
+"""The Engine protocol, and class-based translation above any engine."""

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from classdict_tf.corpus.sounds import is_reading
 from classdict_tf.dictionary.entries import Mention
 from classdict_tf.text.english import FUNCTION_WORDS, capitalise, without_article
 from classdict_tf.text.japanese import KANJI, KATAKANA, PLACE, analyse
 from classdict_tf.text.name_words import DEFINITE_HEADS, HEAD, HEAD_WORDS, HEADS, HONORIFIC
+from classdict_tf.text.sounds import is_reading
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.word_classes import StandIn
 

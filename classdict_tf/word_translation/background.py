@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from classdict_tf.arrays import Array
-from classdict_tf.corpus.records import Pair
+from classdict_tf.formats.records import Pair
 from classdict_tf.parallel import progress
 from classdict_tf.text.english import scoring_tokens
 from classdict_tf.text.normalising import fold

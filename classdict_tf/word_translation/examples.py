@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from classdict_tf.corpus.skipping import Skipped
-from classdict_tf.corpus.tables import read_table
 from classdict_tf.errors import ClassdictError, InputError
+from classdict_tf.formats.skipping import Skipped
+from classdict_tf.formats.tables import read_table
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 from classdict_tf.word_translation.morphemes import Occurrence, find

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from classdict_tf.corpus.records import Pair, read_pairs
 from classdict_tf.errors import ClassdictError
-from classdict_tf.files import read_lines
+from classdict_tf.formats.encodings import read_lines
+from classdict_tf.formats.records import Pair, read_pairs
 from classdict_tf.text.normalising import normalise
 from classdict_tf.word_translation import collecting
 from classdict_tf.word_translation.background import Background

@@ -1,0 +1,1 @@
+"""The translation engines that classdict can drive."""

@@ -1,0 +1,221 @@
+"""The ways to translate each span of a sentence, and the best that each span can hope to score."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from classdict_tf.arrays import Array
+from classdict_tf.compiled import inline
+from classdict_tf.engines.phrase_based import moses_ini as feature
+from classdict_tf.engines.phrase_based.language_model import LanguageModel, lm_step, new_cache
+from classdict_tf.engines.phrase_based.model import Limits, Table, find_phrase, row_score, row_words
+from classdict_tf.engines.phrase_based.phrase_table import LINK_WIDTH
+
+UNKNOWN_COST = -100.0
+COPIED, REQUIRED = -1, -2  # In place of a table row.
+
+# After `word` comes the Requirement that the token is under, if any.
+TOKEN = np.dtype(
+    [(name, "i4") for name in ("word", "span_start", "span_end", "first", "count", "is_bare")]
+)
+_OPTION = np.dtype(
+    [
+        ("score", "f8"),  # All that no context changes.
+        ("hope", "f4", 3),  # For each orientation, the estimate of all that it adds.
+        ("later_hope", "f4", 3),  # The highest `hope` of this and the span's later options.
+        ("backward", "f4", 3),  # Weighted reordering scores.
+        ("forward", "f4", 3),
+        ("first", "i4"),  # In `Options.words`.
+        ("count", "i4"),
+        ("last_state", "i4"),  # The language model's, after the words alone.
+        ("row", "i4"),
+    ],
+    align=True,
+)
+# `rest` is the language model's score of the option's later words, given its earlier ones only.
+_WORD = np.dtype([("lm_word", "u4"), ("rest", "f4"), ("output", "i4")])
+_SPAN = np.dtype([("first", "i4"), ("end", "i4"), ("hope", "f4", 3), ("estimate", "f4")])
+
+
+class Scorer(NamedTuple):
+    """What the kernels need of a Model."""
+
+    table: Table
+    lm: LanguageModel
+    weights: Array
+    limits: Limits
+
+
+class Batch(NamedTuple):
+    """Sentences to decode. An output word below 0, as ~i, means extra word i."""
+
+    tokens: Array  # TOKEN; `count` is 0 unless words are required, and `first` is an extra word.
+    offsets: Array
+    extra_lm_words: Array  # int32: the source tokens, which may be copied, then required words.
+    extra_targets: Array  # int32: their ids in the phrase table, or -1.
+    lead_ins: Array  # int32: the ids of the articles and titles.
+
+
+class Options(NamedTuple):
+    options: Array
+    words: Array
+    spans: Array  # [start, length - 1]
+    starts: Array  # int64 [gap, length - 1]: bit i is set if a span at `gap + i` may be taken.
+    future: Array  # float64 [start, length]: the best estimate for a gap.
+    future_to_end: Array  # float64 [start]
+    source: Array  # int32: the sentence's word ids.
+    used: Array  # [2]: options and words so far.
+    cache: Array  # The language model's.
+
+
+def new_options(limits: Limits, longest: int, extra_words: int) -> Options:
+    count = longest * limits.source_length * (limits.options + 1)
+    return Options(
+        np.empty(count, _OPTION),
+        np.empty(count * max(limits.target_length, 1) + extra_words, _WORD),
+        np.empty((longest, limits.source_length), _SPAN),
+        np.empty((longest + 1, limits.source_length), np.int64),
+        np.empty((longest + 1, limits.distortion + 1)),
+        np.empty(longest + 1),
+        np.empty(longest, np.int32),
+        np.zeros(2, np.int64),
+        new_cache(),
+    )
+
+
+@inline
+def _add_word(found: Options, lm_word: int, output: int) -> None:
+    word = found.words[found.used[1]]
+    word.lm_word, word.output = lm_word, output
+    found.used[1] += 1
+
+
+@inline
+def _add_option(scorer: Scorer, found: Options, row: int, count: int, score: float) -> None:
+    """Makes an option of the last `count` words, and estimates it out of context."""
+    option = found.options[found.used[0]]
+    found.used[0] += 1
+    option.row, option.score, option.first, option.count = row, score, found.used[1] - count, count
+    words = found.words[option.first : option.first + count]
+    total, state = 0.0, 0
+    for word in words:
+        gained, state = lm_step(scorer.lm, found.cache, state, word.lm_word + 0)
+        total += gained
+        word.rest = total
+    for word in words:
+        word.rest = total - word.rest
+    option.last_state = state
+    weights, reordering = scorer.weights[feature.REORDERING :], scorer.table.reordering
+    for way in range(3):
+        option.backward[way] = weights[way] * reordering[row, way] if row >= 0 else 0
+        option.forward[way] = weights[3 + way] * reordering[row, 3 + way] if row >= 0 else 0
+    hope = score + scorer.weights[feature.LANGUAGE_MODEL] * total
+    hope += max(option.forward[0], option.forward[1], option.forward[2])
+    for way in range(3):
+        option.hope[way] = hope + option.backward[way]
+
+
+@inline
+def _find(words: Array, wanted: Array) -> int:
+    for start in range(len(words) - len(wanted) + 1):
+        matched = 0
+        while matched < len(wanted) and words[start + matched] == wanted[matched]:
+            matched += 1
+        if matched == len(wanted):
+            return start
+    return -1
+
+
+@inline
+def _allowed(batch: Batch, tokens: Array, start: int, end: int, words: Array, links: int) -> bool:
+    """Whether a phrase takes whole each span with required words that it touches, and has them."""
+    for token in tokens[start:end]:
+        if not token.count:
+            continue
+        at = _find(words, batch.extra_targets[token.first : token.first + token.count])
+        if at < 0 or token.span_start < start or end < token.span_end:
+            return False
+        if not token.is_bare:
+            continue
+        # Each other word must come from a source word outside the span: not "during the Onin War".
+        first = at - (at > 0 and _find(batch.lead_ins, words[at - 1 : at]) >= 0)
+        inside = (1 << token.span_end - token.span_start) - 1 << token.span_start - start
+        for index in range(len(words)):
+            sources = links >> index * LINK_WIDTH & (1 << LINK_WIDTH) - 1 if links else 0
+            if not (first <= index < at + token.count or sources & ~inside):
+                return False
+    return True
+
+
+@inline
+def _fill_span(
+    scorer: Scorer, batch: Batch, base: int, start: int, end: int, found: Options
+) -> None:
+    """A word, or a span with required words, that the table cannot give gets one option."""
+    table, weights, tokens = scorer.table, scorer.weights, batch.tokens[base:]
+    span = found.spans[start, end - start - 1]
+    span.first = found.used[0]
+    phrase = find_phrase(table.lookup, found.source[start:end])
+    first = table.first_rows[phrase] if phrase >= 0 else 0
+    count = min(table.first_rows[phrase + 1] - first, scorer.limits.options) if phrase >= 0 else 0
+    token = tokens[start]
+    single = token.span_end if token.count else start + 1  # Where the smallest unit here ends.
+    for rank in range(count + 1):
+        if rank < count:
+            row = table.ranking[first + rank] + 0
+            words = row_words(table, row)
+            if not _allowed(batch, tokens, start, end, words, table.links[row] + 0):
+                continue
+            for word in words:
+                _add_word(found, table.lm_words[word] + 0, word + 0)
+            size, score = len(words), row_score(table, weights, row)
+        elif found.used[0] == span.first and end == single and start == token.span_start:
+            row, extra, size = (
+                (REQUIRED, token.first + 0, token.count + 0)
+                if token.count
+                else (COPIED, base + start, 1)
+            )
+            for index in range(extra, extra + size):
+                _add_word(found, batch.extra_lm_words[index] + 0, ~index)
+            score = weights[feature.PHRASES] - weights[feature.WORDS] * size
+            score += weights[feature.UNKNOWN_WORDS] * UNKNOWN_COST * (row == COPIED)
+        else:
+            break
+        _add_option(scorer, found, row, size, score)
+    span.end = found.used[0]
+
+    for way in range(3):
+        span.hope[way] = -np.inf
+        for index in range(span.end - 1, span.first - 1, -1):
+            span.hope[way] = max(span.hope[way], found.options[index].hope[way])
+            found.options[index].later_hope[way] = span.hope[way]
+    span.estimate = max(span.hope[0], span.hope[1], span.hope[2])
+
+
+@inline
+def collect_options(scorer: Scorer, batch: Batch, base: int, size: int, found: Options) -> None:
+    """Fills `found` for the sentence of `size` tokens that starts at token `base`."""
+    found.used[0] = found.used[1] = 0
+    for position in range(size):
+        found.source[position] = batch.tokens[base + position].word
+    found.future[size, 0] = found.future_to_end[size] = 0
+    for start in range(size - 1, -1, -1):
+        gaps = min(scorer.limits.distortion, size - start)
+        found.future[start, 0], found.future_to_end[start] = 0, -np.inf
+        for gap in range(1, gaps + 1):
+            found.future[start, gap] = -np.inf
+        for length in range(1, found.spans.shape[1] + 1):
+            found.starts[start, length - 1] = 0
+            if start + length > size:
+                continue
+            _fill_span(scorer, batch, base, start, start + length, found)
+            estimate = found.spans[start, length - 1].estimate
+            # A span that leaves the gap open must end where a jump back to it is still allowed.
+            later = found.starts[start + 1, length - 1] << 1 if start + 1 < size else 0
+            reach = (2 << max(scorer.limits.distortion - length, 0)) - 1
+            found.starts[start, length - 1] = (later | (estimate > -np.inf)) & reach
+            whole = estimate + found.future_to_end[start + length]
+            found.future_to_end[start] = max(found.future_to_end[start], whole)
+            for gap in range(length, gaps + 1):
+                rest = found.future[start + length, gap - length]
+                found.future[start, gap] = max(found.future[start, gap], estimate + rest)

@@ -1,0 +1,210 @@
+"""Beam search over Moses' search space, with Moses' model score (Koehn et al. 2003).
+
+Stack k holds the hypotheses that cover k source words. It is filled in one go from the stacks
+before it, their best hypotheses first, so that its bar rises early. The search departs from
+Moses' in how it spends effort:
+
+- Estimates include the reordering model, and the jumps that a hypothesis has made unavoidable.
+- The best reordering score still open is paid in advance, which lets more hypotheses recombine.
+- An option is dropped before the language model is asked if, with `optimism`, it misses the bar.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe import numbers
+
+from classdict_tf.arrays import Array
+from classdict_tf.compiled import inline, mix
+from classdict_tf.engines.phrase_based import moses_ini as feature
+from classdict_tf.engines.phrase_based.language_model import lm_step
+from classdict_tf.engines.phrase_based.options import Options, Scorer
+from classdict_tf.engines.phrase_based.phrase_table import DISCONTINUOUS, MONOTONE, SWAP
+from classdict_tf.engines.phrase_based.stack import Stack, admit, close_stack, open_stack
+
+leading_zeros: Any = numbers.leading_zeros
+trailing_zeros: Any = numbers.trailing_zeros
+Record = Any  # One element of a structured array.
+
+
+class Lattice(NamedTuple):
+    hypotheses: Array  # HYPOTHESIS; stack k starts at k * stack.size.
+    counts: Array  # [stacks]
+    stack: Stack
+    optimism: float
+    distinct: bool  # Keep hypotheses apart if their outputs differ, for n-best lists.
+
+
+class _Step(NamedTuple):
+    """All that extending one hypothesis by one span settles, whichever option is taken."""
+
+    start: int
+    end: int
+    gap: int
+    covered: int
+    future: float
+    orientation: int
+    score: float
+    ahead: float  # `future`, and the cost of jumps that cannot be avoided.
+
+
+@inline
+def orientation(last_start: int, last_end: int, start: int, end: int) -> int:
+    if start == last_end:
+        return MONOTONE
+    return SWAP if end == last_start else DISCONTINUOUS
+
+
+@inline
+def _ones(bits: int) -> int:
+    count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+@inline
+def _gap_estimate(found: Options, size: int, start: int, end: int) -> float:
+    return found.future_to_end[start] if end == size else found.future[start, end - start]
+
+
+@inline
+def _step(scorer: Scorer, found: Options, size: int, old: Record, start: int, end: int) -> _Step:
+    beyond = old.covered >> min(end - old.gap, 63)
+    # The gap that the span lies in.
+    left = old.gap + 64 - leading_zeros(old.covered & (1 << start - old.gap) - 1)
+    right = end + trailing_zeros(beyond) if beyond else size
+    future = old.future - _gap_estimate(found, size, left, right)
+    future += _gap_estimate(found, size, left, start) + _gap_estimate(found, size, end, right)
+
+    if start == old.gap:
+        gap, covered = end + trailing_zeros(~beyond), beyond >> trailing_zeros(~beyond)
+    else:
+        gap, covered = old.gap + 0, old.covered | ((1 << end - start) - 1) << start - old.gap
+    # The search must return to the gap, and then pass every covered word that is not at the end.
+    jumps, last = 0, size - 1 - gap
+    if gap < size:
+        jumps = abs(end - gap) + _ones(covered)
+        while last < 63 and covered >> last & 1:
+            jumps, last = jumps - 1, last - 1
+    way = orientation(old.start + 0, old.end + 0, start, end)
+    weight = scorer.weights[feature.DISTORTION]
+    score = old.score + old.forward[way] - weight * abs(start - old.end)
+    return _Step(start, end, gap, covered, future, way, score, future - weight * jumps)
+
+
+@inline
+def _is_open(step: _Step, size: int, position: int) -> bool:
+    return step.gap <= position < size and not step.covered >> min(position - step.gap, 63) & 1
+
+
+@inline
+def _in_context(scorer: Scorer, found: Options, option: Record, state: int) -> tuple[float, int]:
+    """The language model's score of an option after `state`, and the state that follows."""
+    lm, total = scorer.lm, 0.0
+    for index in range(option.count):
+        word = found.words[np.uint32(option.first + index)]
+        gained, state = lm_step(lm, found.cache, state, word.lm_word + 0)
+        total += gained
+        if state < lm.longer_than[min(index + 1, len(lm.longer_than) - 1)]:
+            return total + word.rest, option.last_state + 0  # The context no longer matters.
+    return total, state
+
+
+@inline
+def _extend(
+    scorer: Scorer, found: Options, lattice: Lattice, size: int, previous: int, step: _Step
+) -> None:
+    """Offers the stack each option of the step's span."""
+    stack, old, way = lattice.stack, lattice.hypotheses[previous], step.orientation
+    tally, span = stack.tally[0], found.spans[step.start, step.end - step.start - 1]
+    hopeful = step.score + step.ahead + lattice.optimism
+    if hopeful + span.hope[way] < tally.bar:
+        return
+    done = step.gap == size
+    can_follow, can_swap = _is_open(step, size, step.end), _is_open(step, size, step.start - 1)
+    place = step.gap << 40 | (step.end - step.gap & 0xFF) << 16 | (step.end - step.start) * can_swap
+    place = 0 if done else mix(mix(mix(0, place), step.covered), 1)
+    for index in range(span.first, span.end):
+        option = found.options[np.uint32(index)]
+        if hopeful + option.hope[way] < tally.bar:
+            if hopeful + option.later_hope[way] < tally.bar:
+                return
+            continue
+        gained, state = _in_context(scorer, found, option, old.state + 0)
+        jump = option.forward[DISCONTINUOUS]
+        follow = option.forward[MONOTONE] if can_follow else jump
+        swap = option.forward[SWAP] if can_swap else jump
+        if done:
+            gained += lm_step(scorer.lm, found.cache, state, scorer.lm.edges[1])[0]
+            state, follow, swap, jump = 0, np.float32(0), np.float32(0), np.float32(0)
+        paid = max(follow, swap, jump)
+        score = step.score + option.score + option.backward[way] + paid
+        score += scorer.weights[feature.LANGUAGE_MODEL] * gained
+        if score + step.ahead < tally.bar:
+            continue
+
+        key = mix(place, state)
+        key = mix(key, int((follow - jump) * 2**20) << 32 ^ int((swap - jump) * 2**20))
+        text = old.text
+        if lattice.distinct:
+            for word in found.words[option.first : option.first + option.count]:
+                text = mix(mix(text, 1 << 40), word.output + 0)
+            key = mix(key, text)
+        slot = admit(stack, key, score + step.ahead)
+        if slot >= 0:
+            new = stack.candidates[slot]
+            new.score, new.future, new.state, new.text = score, step.future, state, text
+            new.gap, new.covered, new.start, new.end = step.gap, step.covered, step.start, step.end
+            new.previous, new.option = previous, index
+            new.forward[MONOTONE], new.forward[SWAP] = follow - paid, swap - paid
+            new.forward[DISCONTINUOUS] = jump - paid
+
+
+@inline
+def _expand(
+    scorer: Scorer, found: Options, lattice: Lattice, size: int, previous: int, length: int
+) -> None:
+    """Extends a hypothesis by every span of `length` words that the distortion limit allows."""
+    old, limit = lattice.hypotheses[previous], scorer.limits.distortion
+    starts = found.starts[old.gap, length - 1]
+    for shift in range(min(length, 62)):
+        starts &= ~(old.covered >> shift)
+    while starts:
+        start = old.gap + trailing_zeros(starts)
+        starts &= starts - 1
+        if abs(start - old.end) <= limit:
+            step = _step(scorer, found, size, old, start, start + length)
+            _extend(scorer, found, lattice, size, previous, step)
+
+
+@inline
+def search(scorer: Scorer, found: Options, lattice: Lattice, size: int) -> None:
+    """Fills the stacks for a sentence of `size` words whose options are in `found`."""
+    stack, hypotheses, counts = lattice.stack, lattice.hypotheses, lattice.counts
+    empty = hypotheses[0]
+    empty.total = empty.future = found.future_to_end[0]
+    empty.score, empty.covered, empty.text, empty.state = 0, 0, 0, scorer.lm.edges[0]
+    empty.gap, empty.start, empty.end, empty.previous = 0, -1, 0, -1
+    empty.forward[MONOTONE] = empty.forward[SWAP] = empty.forward[DISCONTINUOUS] = 0
+    counts[0] = 1
+    for covered in range(1, size + 1):
+        longest, expected = min(covered, found.spans.shape[1]), -np.inf
+        for source in range(covered - longest, covered):
+            if counts[source]:
+                expected = max(expected, hypotheses[source * stack.size].total)
+        open_stack(stack, expected)
+        rank, busy = 0, True
+        while busy:
+            busy = False
+            for source in range(covered - longest, covered):
+                previous = source * stack.size + rank
+                if (
+                    rank < counts[source]
+                    and hypotheses[previous].total + lattice.optimism >= stack.tally[0].bar
+                ):
+                    busy = True
+                    _expand(scorer, found, lattice, size, previous, covered - source)
+            rank += 1
+        counts[covered] = close_stack(stack, hypotheses[covered * stack.size :])

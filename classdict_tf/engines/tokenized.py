@@ -1,0 +1,86 @@
+"""What the built-in engine and Moses share: the way from raw text to tokens and back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from classdict_tf.engines.escaping import escape, unescape
+from classdict_tf.engines.processes import filter_lines
+from classdict_tf.settings import Moses
+from classdict_tf.text import english, japanese
+from classdict_tf.text.casing import Recaser, capitalise_sentences
+from classdict_tf.text.spans import Span
+from classdict_tf.translation.engine import Source, Translation
+
+
+class Requirement(NamedTuple):
+    """These source tokens must give these words, if there are any."""
+
+    span: Span
+    words: Sequence[str]
+    is_bare: bool = False  # They give nothing else, but for an article or a title.
+
+
+class Tokens(NamedTuple):
+    """A source sentence as the model spells it."""
+
+    words: list[str]
+    marks: list[Requirement] | None
+
+
+class Decoded(NamedTuple):
+    words: list[str]
+    origins: Sequence[Sequence[int]]  # For each word, the start and end of its source tokens.
+
+
+class PhraseBasedEngine(ABC):
+    threads = 1
+
+    def __init__(self, recaser: Recaser, settings: Moses) -> None:
+        self._is_cased = settings.moses_casing == "cased"
+        self._recaser = Recaser() if self._is_cased else recaser
+        self._settings = settings
+
+    @abstractmethod
+    def decode(self, sentences: Sequence[Tokens]) -> list[Decoded]: ...
+
+    def close(self) -> None:  # noqa: B027 (an engine may have nothing to close)
+        """Frees whatever the engine holds outside this process."""
+
+    def translate(self, sources: Sequence[Source]) -> list[Translation]:
+        sentences = []
+        for source, (words, spans) in zip(sources, self._tokenize(sources), strict=True):
+            wanted = [self._target_words(mark.english) for mark in source.marks]
+            is_bare = [mark.is_stand_in for mark in source.marks]
+            marks = None if spans is None else list(map(Requirement, spans, wanted, is_bare))
+            sentences.append(Tokens(escape(" ".join(words)).split(), marks))
+        return list(map(self._finish, sentences, self.decode(sentences)))
+
+    def _tokenize(self, sources: Sequence[Source]) -> Sequence[tuple[list[str], list[Span] | None]]:
+        spans = [[mark.span for mark in source.marks] for source in sources]
+        if not self._settings.moses_tokenizer:
+            return [
+                japanese.tokenize_around(s.text, at) for s, at in zip(sources, spans, strict=True)
+            ]
+        pieces = [japanese.split_at(s.text, at) for s, at in zip(sources, spans, strict=True)]
+        lines = [" ".join(" ".join(parts).replace("\0", " ").split()) for parts in pieces]
+        output = filter_lines(self._settings.moses_tokenizer, lines, self._settings.moses_timeout)
+        tokens = [unescape(line).split() for line in output]
+        return [(t, japanese.token_spans(p, t)) for t, p in zip(tokens, pieces, strict=True)]
+
+    def _target_words(self, text: str) -> list[str]:
+        return [escape(word) for word in english.tokenize(text if self._is_cased else text.lower())]
+
+    def _finish(self, sentence: Tokens, decoded: Decoded) -> Translation:
+        words = unescape("\n".join(decoded.words)).split("\n") if decoded.words else []
+        text, places = english.detokenize(capitalise_sentences(self._recaser.recase(words)))
+        if sentence.marks is None:
+            return Translation(text)
+        origins = list(zip(places, decoded.origins, strict=True))
+        return Translation(
+            text,
+            [
+                [place for place, (start, end) in origins if start < span.end and span.start < end]
+                for span, _, _ in sentence.marks
+            ],
+        )

@@ -1,0 +1,115 @@
+"""From a file of any format to a table. The content tells the format, whatever the file's name."""
+
+import io
+import itertools
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from classdict_tf.errors import InputError
+from classdict_tf.files import READ_ERRORS, check_size, chunks_of, read_whole
+from classdict_tf.formats import delimited, tmx
+from classdict_tf.formats.encodings import decode, split_lines
+from classdict_tf.formats.layouts import Layout, Record, Table, Wanted
+
+MAX_LINES = 10_000_000
+_ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
+_OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
+_ZIP_ERRORS = (*READ_ERRORS, zipfile.BadZipFile, RuntimeError, ValueError, OverflowError)
+_SIDES = [re.compile(rf"\.({codes})([-_]\w\w)?(\.txt)?$", re.I) for codes in ("ja|jpn?", "eng?")]
+_TABLE = re.compile(r"\.(tsv|csv|txt|tmx|xlsx)$", re.I)
+_NOT_DATA = re.compile(r"(^|/)(\.|__MACOSX|README|LICEN[CS]E|_about)", re.I)
+
+
+def open_table(path: Path, english: Path | None, wanted: Wanted, encoding: str) -> Table:
+    """With `english`, `path` is the Japanese one of two line-aligned files."""
+    if english:
+        return _aligned({file: read_whole(file) for file in (path, english)}, wanted, encoding)
+    return _table(path, read_whole(path), wanted, encoding)
+
+
+def _table(
+    path: Path, data: bytes, wanted: Wanted, encoding: str, is_member: bool = False
+) -> Table:
+    if data.startswith(_OLD_EXCEL_START):
+        raise InputError(path, "is an xls workbook or has a password; save it as plain xlsx or CSV")
+    if data.startswith(_ZIP_START):
+        return _zipped(path, data, wanted, encoding, is_member)
+    texts = _texts(path, data, encoding)
+    if tmx.XML_START.match(head := next(texts)):
+        return _pairs(path, tmx.records(path, itertools.chain([head], texts)), wanted)
+    return delimited.parse(path, _lines(path, data, encoding), wanted)
+
+
+def _texts(path: Path, data: bytes, encoding: str) -> Iterator[str]:
+    return decode(chunks_of(io.BytesIO(data)), path, encoding)
+
+
+def _lines(path: Path, data: bytes, encoding: str) -> list[str]:
+    # Counted before any is kept. Bytes give only a bound: in UTF-16, some kanji hold these too.
+    if max(data.count(b"\n"), data.count(b"\r")) >= MAX_LINES:
+        beyond = itertools.islice(split_lines(_texts(path, data, encoding), path), MAX_LINES, None)
+        if next(beyond, None) is not None:
+            raise InputError(path, f"has over {MAX_LINES:,} lines, the limit; use a part of it")
+    return list(split_lines(_texts(path, data, encoding), path))
+
+
+def _pairs(path: Path, records: Iterator[Record], wanted: Wanted) -> Table:
+    if lacking := [name for name in wanted.required if name not in ("ja", "en")]:
+        raise InputError(path, f"holds only Japanese and English, and no {', '.join(lacking)}")
+    return Table(Layout(["ja", "en"], 0), records)
+
+
+def _aligned(files: dict[Path, bytes], wanted: Wanted, encoding: str) -> Table:
+    path, *others = files
+    if not others:
+        raise InputError(path, "is given as both the Japanese and the English")
+    ja, en = (_lines(file, data, encoding) for file, data in files.items())
+    if any(map(str.strip, ja[len(en) :] + en[len(ja) :])):  # Blank lines may end either.
+        cause = f"has {len(ja)} lines, but {others[0]} has {len(en)}; they must match line by line"
+        raise InputError(path, cause)
+    return _pairs(path, enumerate(map(list, zip(ja, en, strict=False)), 1), wanted)
+
+
+def _zipped(path: Path, data: bytes, wanted: Wanted, encoding: str, is_member: bool) -> Table:
+    """A workbook, or an archive with one table or one pair of line-aligned files."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = archive.infolist()
+            is_workbook = "[Content_Types].xml" in archive.namelist()
+            if is_member and not is_workbook:
+                raise InputError(path, "is a zip inside a zip; unpack it first")
+            used = members if is_workbook else _data_members(path, members)
+            check_size(path, sum(member.file_size for member in used))
+            # zipfile cannot bound what the other methods unpack.
+            if {m.compress_type for m in used} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+                raise InputError(path, "is a zip with an unusual compression; unpack it first")
+            files = {
+                Path(f"{path}/{member.filename}"): archive.open(member).read(member.file_size + 1)
+                for member in used
+                if not is_workbook
+            }
+    except _ZIP_ERRORS as error:
+        raise InputError(path, f"is a zip that cannot be read: {error}") from error
+    if is_workbook:
+        from classdict_tf.formats import workbooks  # openpyxl takes a while to import.
+
+        return workbooks.parse(path, data, wanted)
+    if len(files) == 2:
+        return _aligned(files, wanted, encoding)
+    return _table(*files.popitem(), wanted, encoding, is_member=True)
+
+
+def _data_members(path: Path, members: list[zipfile.ZipInfo]) -> list[zipfile.ZipInfo]:
+    files = [
+        m for m in members if not m.filename.endswith("/") and not _NOT_DATA.search(m.filename)
+    ]
+    ja, en = ([m for m in files if side.search(m.filename)] for side in _SIDES)
+    if len(ja) == len(en) == 1:
+        return ja + en
+    tables = [member for member in files if _TABLE.search(member.filename)]
+    if len(tables) == 1 and not ja + en:
+        return tables
+    found = ", ".join(member.filename for member in files[:10]) or "nothing"
+    raise InputError(path, f"must hold one table, or one .ja and one .en file; it holds {found}")

@@ -1,0 +1,1 @@
+"""Finding names, in sentence pairs and in Japanese alone."""

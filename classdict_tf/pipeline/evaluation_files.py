@@ -1,0 +1,6 @@
+"""The names of an evaluation's files."""
+
+EVALUATED, EXTRAS, WITHHELD = "evaluated.tsv", "extras.tsv", "withheld.npy"
+TRANSLATIONS, PREDICTIONS = "translations.json", "predictions.json"
+SUGGESTED, RETRANSLATIONS = "suggested_classes.tsv", "retranslations.json"
+REPORT, PAGE, CHART = "report.json", "report.html", "chart.svg"
