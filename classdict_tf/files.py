@@ -1,14 +1,16 @@
 """Atomic writes, fingerprints, and reading plain or compressed files."""
 
+import codecs
 import hashlib
 import io
 import json
+import os
 import shutil
 import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from lzma import LZMAError
 from pathlib import Path
 from typing import IO, Any
@@ -42,7 +44,19 @@ def replacing(path: Path) -> Iterator[Path]:
         yield fresh
         if fresh.is_dir() and path.is_dir():  # A rename cannot replace a folder that has content.
             shutil.move(path, Path(scratch, f"old-{path.name}"))
-        fresh.replace(path)
+        move_over(fresh, path)
+
+
+def move_over(fresh: Path, path: Path) -> None:
+    """Renames `fresh` to `path`. A file that is replaced hands on its permissions and its owner."""
+    if path.is_file():
+        old = path.stat()
+        if hasattr(os, "chown"):
+            for user in (-1, old.st_uid):  # Most users may set the group, but not the owner.
+                with suppress(OSError):
+                    os.chown(fresh, user, old.st_gid)
+        shutil.copymode(path, fresh)
+    fresh.replace(path)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -85,6 +99,19 @@ def read_whole(path: Path) -> bytes:
             check_size(path, whole.tell() + len(chunk))
             whole.write(chunk)
     return whole.getvalue()
+
+
+def is_utf8(path: Path) -> bool:
+    """Whether the file starts with UTF-8 that is more than ASCII."""
+    try:
+        with open_bytes(path) as stream:
+            return (
+                not codecs.getincrementaldecoder("utf-8")()
+                .decode(stream.read(_CHUNK_BYTES))
+                .isascii()
+            )
+    except (InputError, UnicodeError):
+        return False
 
 
 def check_size(path: Path, size: int) -> None:

@@ -1,4 +1,5 @@
 import logging
+import os
 import shutil
 import subprocess
 import sys
@@ -22,7 +23,12 @@ def shared():
 
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
-    """A work directory in which the sample has run. Tests only read it."""
+    """A work directory in which the sample has run. Tests only read it.
+
+    To save its run while working on a few tests, name a folder to keep it in CLASSDICT_TEST_SAMPLE.
+    """
+    if kept := os.environ.get("CLASSDICT_TEST_SAMPLE"):
+        return run(kept).root
     return run(tmp_path_factory.mktemp("sample") / "作業 work").root
 
 

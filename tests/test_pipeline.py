@@ -106,6 +106,6 @@ def test_one_run_at_a_time(work):
 
 def test_a_newer_format_is_refused(work):
     state = json.loads((work / "classdict.json").read_bytes())
-    (work / "classdict.json").write_text(json.dumps({**state, "format": 2}))
-    with pytest.raises(ClassdictError, match="has format 2"):
+    (work / "classdict.json").write_text(json.dumps({**state, "format": 3}))
+    with pytest.raises(ClassdictError, match="has format 3"):
         run(work)

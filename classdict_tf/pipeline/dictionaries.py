@@ -87,6 +87,7 @@ def build_dictionary(
         work.settings = work.settings.changed(
             {**given, "encoding": encoding} if given or encoding else {}
         )
+        work.note_given(given)
         return update_dictionary(work, path, format, reclassify, connection=connection)
 
 
@@ -101,9 +102,7 @@ def update_dictionary(
     """With `replace_extracted`, untouched rows from an earlier extraction are dropped."""
     inputs, classes = work.settings.inputs, stored_classes(work)
     source = inputs.names or work / workdir.NAMES
-    names = read_names(
-        source, classes, encoding=work.settings.reading.encoding if inputs.names else ""
-    )
+    names = read_names(source, classes, encoding=work.encoding_of(inputs.names))
     if not names:
         raise InputError(source, "has no names")
     state = _state(output)

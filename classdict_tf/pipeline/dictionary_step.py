@@ -17,6 +17,7 @@ def dictionary_stage(work: WorkDir) -> Stage:
         ["train", "extract", "tokenize"],
         [inputs.names or work / workdir.NAMES, inputs.text],
         reading(work, inputs.names, inputs.text),
+        commits=True,
     )
 
 

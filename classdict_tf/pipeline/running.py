@@ -15,7 +15,7 @@ from typing import Any
 
 from classdict_tf import workdir
 from classdict_tf.errors import ClassdictError, InputError
-from classdict_tf.files import SCRATCH_PREFIX, file_fingerprint, fingerprint, replacing
+from classdict_tf.files import SCRATCH_PREFIX, file_fingerprint, fingerprint
 from classdict_tf.formats import records
 from classdict_tf.pipeline.sample import apply_settings
 from classdict_tf.pipeline.stage import Stage, Step
@@ -43,6 +43,7 @@ def run(
     work = WorkDir(work_dir, engine)
     with work.locked():
         apply_settings(work, settings)
+        work.note_given(settings)
         run_stages(work, stages(work), targets, threads)
     return work
 
@@ -54,25 +55,64 @@ def run_stages(
     threads: int,
     donor: WorkDir | None = None,
 ) -> None:
-    """The caller holds the lock. A result that `donor` has already is copied from there."""
+    """The caller holds the lock. A result that `donor` has already is copied from there.
+
+    Results that replace others go into use together, with the settings, once the targets are made.
+    """
     order = list(dict.fromkeys(name for target in targets for name in _with_sources(plan, target)))
+    if donor:
+        work.inherit_readings(donor)
     _check_inputs(work, [plan[name] for name in order])
     probed = {name: probe(work) for name in order if (probe := plan[name].probe)}  # Fails early.
     work.claim(artefact for name in order for artefact in plan[name].artefacts)
+    has_changed = False
     for name in order:
         stage = plan[name]
+        if _stands_without_files(work, name, stage):
+            continue
         key = stage_key(work, stage, probed.get(name))
-        if not _has_result(work, name, stage, key):
+        if _has_result(work, name, stage, key):
+            if name in targets:
+                _log.info("%s: up to date", name)
+            continue
+        # Until something is replaced, there is no complete set to keep in use.
+        is_addition = not (work.is_holding or work.key_of(name)) and (
+            work.is_new or not work.changed_settings()
+        )
+        if work.resume(name, key):
+            _log.info("%s: taken from the run that did not finish", name)
+        else:
             if donor and _has_result(donor, name, stage, key):
                 stage = dataclasses.replace(stage, step=functools.partial(_copy, donor, stage))
             _run_stage(work, name, stage, key, threads)
-        elif name in targets:
-            _log.info("%s: up to date", name)
-    work.remember_settings()
+        has_changed = True
+        if is_addition or stage.commits:
+            work.commit()
+    work.commit()
+    if has_changed and set(EVERYTHING) <= set(targets) or not work.has_unfinished_run:
+        work.discard_unfinished()
+    elif not has_changed:
+        _log.info("An earlier run did not finish. To resume it, give its flags again.")
 
 
-def _has_result(work: WorkDir, name: str, stage: Stage, key: str) -> bool:
+def _has_result(work: WorkDir, name: str, stage: Stage, key: str | None) -> bool:
     return work.key_of(name) == key and all((work / a).exists() for a in stage.artefacts)
+
+
+def _stands_without_files(work: WorkDir, name: str, stage: Stage) -> bool:
+    """Whether a file that the stage read is gone, and nothing asks for the stage to be redone."""
+    gone = next(filter(work.is_gone, stage.files), None)
+    if not gone:
+        return False
+    inputs = [k for k, path in vars(work.settings.inputs).items() if path and path in stage.files]
+    if (
+        work.changed_settings() & {*stage.values, *inputs}
+        or not work.is_current(name)
+        or not _has_result(work, name, stage, work.key_of(name))
+    ):
+        raise InputError(gone, f"is gone, and `{name}` needs it; give the file's new path")
+    _log.info("%s: kept as it is, since %s is gone", name, gone)
+    return True
 
 
 def _copy(donor: WorkDir, stage: Stage, step: Step) -> None:
@@ -83,7 +123,7 @@ def _copy(donor: WorkDir, stage: Stage, step: Step) -> None:
 
 def stage_key(work: WorkDir, stage: Stage, probed: str | None = None) -> str:
     """Fingerprints all that a stage's result depends on. Its sources must be up to date."""
-    files = [path and file_fingerprint(path) for path in stage.files]
+    files = [path and file_fingerprint(work.locate(path)) for path in stage.files]
     if stage.probe:
         files.append(probed or stage.probe(work))
     return fingerprint(stage.revision, list(map(work.key_of, stage.sources)), files, stage.values)
@@ -106,16 +146,15 @@ def _check_inputs(work: WorkDir, planned: list[Stage]) -> None:
         if a != workdir.DICTIONARY
     }
     for path in [*vars(inputs).values(), moses.moses_bin, moses.moses_ini]:
-        if path and path in read and not path.is_file():
+        if path and path in read and not (path.is_file() or work.is_gone(path)):
             raise InputError(path, "is a folder, not a file" if path.is_dir() else "no such file")
         if path and results & {path.resolve(), *path.resolve().parents}:
             raise InputError(
                 path, "would be overwritten by this run; copy it out of the work directory"
             )
-    if inputs.names and inputs.names in read:
-        records.read_names(
-            inputs.names, given_classes(work), encoding=work.settings.reading.encoding
-        )
+    if inputs.names and inputs.names in read and not work.is_gone(inputs.names):
+        classes = None if work.is_gone(inputs.classes) else given_classes(work)
+        records.read_names(inputs.names, classes, encoding=work.encoding_of(inputs.names))
 
 
 @contextmanager
@@ -138,12 +177,8 @@ def _run_stage(work: WorkDir, name: str, stage: Stage, key: str, threads: int) -
     _log.info("%s: %s", name, "redoing, as its inputs changed" if work.key_of(name) else "running")
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=work.root) as scratch:
+        encoding = next(filter(None, map(work.encoding_of, stage.files)), "")
         with _plain_write_errors():
-            stage.step(Step(work, Path(scratch), key, threads))
-        work.forget(name)
-        for made in Path(scratch).iterdir():
-            with replacing(work / made.name) as fresh:
-                made.rename(fresh)
-    work.record(name, key, {source: work.key_of(source) for source in stage.sources})
-    work.remember_settings()
+            stage.step(Step(work, Path(scratch), key, threads, encoding))
+        work.hold(name, key, {s: work.key_of(s) for s in stage.sources}, Path(scratch))
     _log.info("  done in %.1f s", time.monotonic() - started)

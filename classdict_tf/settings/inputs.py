@@ -21,4 +21,8 @@ class Inputs(Group):
 
 @dataclass(frozen=True)
 class Reading(Group):
-    encoding: str = setting("", "Of your files, such as cp932. Default: detected.")
+    """How to read the files of one command. A work directory remembers it for those files."""
+
+    encoding: str = setting("", "Of the files given with it, such as cp932. Default: detected.")
+    ja_column: str = setting("", "The header or number of the Japanese column of --names.")
+    en_column: str = setting("", "The header or number of the English column of --names.")

@@ -11,6 +11,7 @@ import numpy as np
 import scipy.linalg  # noqa: F401 (its BLAS can be limited only once it is loaded)
 from threadpoolctl import threadpool_limits
 
+from classdict_tf.errors import InputError
 from classdict_tf.files import file_fingerprint
 from classdict_tf.parallel import map_threads, progress
 from classdict_tf.word_translation.agreement import Agreement, Pattern
@@ -39,14 +40,19 @@ def word_train(
     threads: int = 0,
 ) -> WordTranslator:
     """Saves the model, and the memory with its English headwords. With no inputs: the sample."""
-    if inputs == WordInputs():
+    is_sample = inputs == WordInputs()
+    if is_sample:
         _log.info("no inputs were given, so this trains on the sample memory")
         inputs = WordInputs(memory=SAMPLE_MEMORY)
     material, work = Material.read(inputs), WorkDir(work_dir)
     with work.locked():
         work.claim([MODEL, MEMORY])
+        if is_sample and (work / MODEL).exists() and not _is_from_sample(work):
+            cure = "give its inputs again, such as --memory, or use another --work_dir"
+            raise InputError(work / MODEL, f"would be replaced by the sample's model; {cure}")
         translator, memory = train_translator(material, settings, threads)
         save_translator(work / MODEL, translator)
+        work.record(MODEL, file_fingerprint(work / MODEL) if is_sample else "", {})
         path = work / MEMORY
         if path.exists() and file_fingerprint(path) != work.key_of(MEMORY):
             _log.info("%s has been edited, so it stays as it is; --memory reads it", path)
@@ -54,6 +60,10 @@ def word_train(
             write_memory(path, memory)
             work.record(MEMORY, file_fingerprint(path), {})
     return translator
+
+
+def _is_from_sample(work: WorkDir) -> bool:
+    return work.key_of(MODEL) == file_fingerprint(work / MODEL)
 
 
 def train_translator(
