@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ import pytest
 from classdict_tf.pipeline.running import run
 
 ROOT = Path(__file__).resolve().parents[1]
+_STATE = tempfile.TemporaryDirectory()  # Tests must not write to the developer's own.
+os.environ["XDG_STATE_HOME"] = _STATE.name
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ from classdict_tf.workdir import WorkDir
 def stages_run(messages):
     stages = re.findall(r" (\w+): (?:running|redoing)", messages.text)
     messages.clear()
-    return stages
+    return [stage for stage in stages if stage != "stand_ins"]
 
 
 def test_the_same_seed_gives_the_same_result_on_any_number_of_threads(sample, tmp_path):

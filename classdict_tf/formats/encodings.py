@@ -24,7 +24,7 @@ def decode(chunks: Iterable[bytes], name: str | Path, encoding: str = "") -> Ite
     ).get("encoding")
     if not found:
         raise InputError(name, f"is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP; {_CURE}")
-    decoder, line = _decoder(found), 1
+    decoder, line = incremental_decoder(found), 1
     for chunk in itertools.chain([head], chunks, [b""]):
         try:
             text = decoder.decode(chunk, final=not chunk)
@@ -36,7 +36,7 @@ def decode(chunks: Iterable[bytes], name: str | Path, encoding: str = "") -> Ite
         yield text
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+def incremental_decoder(encoding: str, errors: str = "strict") -> codecs.IncrementalDecoder:
     try:
         "a".encode(encoding)  # Unlike a look-up, this refuses codecs such as base64.
     except (LookupError, ValueError) as error:
@@ -44,7 +44,7 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
         raise ClassdictError(cause) from error
     # What Windows calls Shift_JIS has characters, such as ① and 髙, that the standard lacks.
     is_shift_jis = codecs.lookup(encoding).name == "shift_jis"
-    return codecs.getincrementaldecoder("cp932" if is_shift_jis else encoding)()
+    return codecs.getincrementaldecoder("cp932" if is_shift_jis else encoding)(errors)
 
 
 def line_batches(texts: Iterable[str], name: str | Path, end: str = "\n") -> Iterator[list[str]]:
