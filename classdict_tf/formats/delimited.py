@@ -1,15 +1,17 @@
 """TSV and CSV, as people and spreadsheets save them."""
 
 import csv
+import functools
 import io
-import itertools
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from classdict_tf.errors import InputError
 from classdict_tf.formats.encodings import MAX_LINE
-from classdict_tf.formats.layouts import Record, Table, Wanted, best_layouts, sample_of
+from classdict_tf.formats.layout_finding import best_layouts
+from classdict_tf.formats.layouts import Basis, Layout, Table, Wanted
+from classdict_tf.formats.scripts import Record, is_comment
 
 _DELIMITERS = "\t,;"
 _QUOTED = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?![^\t\n])')
@@ -19,23 +21,25 @@ _HIDDEN_CR = "\udc0d"  # No decoded text has it. The csv module would end a row 
 
 def parse(path: Path, lines: list[str], wanted: Wanted) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    samples = {delimiter: sample_of(_line_by_line(lines, delimiter)) for delimiter in _DELIMITERS}
-    layouts = best_layouts(path, samples, wanted)
-    delimiter, *rivals = sorted(layouts, key=lambda d: (-layouts[d].support, layouts[d].start))
+    readings = {d: functools.partial(_line_by_line, lines, d) for d in _DELIMITERS}
+    layouts = best_layouts(path, readings, wanted)
+    delimiter, *rivals = sorted(
+        layouts, key=lambda d: (-layouts[d].support, layouts[d].header_line, layouts[d].start)
+    )
     layout = layouts[delimiter]
-    if layout.is_guessed and "\t" in layouts:  # Unlike a comma, a tab is never punctuation.
+    if layout.basis != Basis.HEADER and "\t" in layouts:  # Unlike a comma, a tab is no punctuation.
         delimiter, layout = "\t", layouts["\t"]
-    elif layout.is_guessed and rivals and layouts[rivals[0]].support == layout.support:
+    elif layout.basis == Basis.SCRIPT and rivals and layouts[rivals[0]].support == layout.support:
         cause = "has no header, and both commas and semicolons could part its cells; add a header"
         raise InputError(path, cause, layout.start)
 
     body = lines[layout.start - 1 :]
     records: Iterator[Record]
-    if delimiter == "\t" and not _is_quoted_tsv(body, not layout.is_guessed):
+    if delimiter == "\t" and not _is_quoted_tsv(body, layout.header_line == layout.start):
         records = enumerate((line.split("\t") for line in body), layout.start)
     else:
-        records = _quoted_records(path, body, layout.start, delimiter, len(layout.header))
-    return Table(layout, records if layout.is_guessed else itertools.islice(records, 1, None))
+        records = _quoted_records(path, body, layout, delimiter, wanted.is_terms)
+    return Table(layout, records, lines if delimiter == "," else ())
 
 
 def text_of(table: Sequence[Sequence[str]], delimiter: str, always_quote: bool) -> str:
@@ -84,11 +88,18 @@ def _is_quoted_tsv(lines: list[str], has_header: bool) -> bool:
 
 
 def _quoted_records(
-    path: Path, lines: list[str], first: int, delimiter: str, width: int
+    path: Path, lines: list[str], layout: Layout, delimiter: str, has_comments: bool
 ) -> Iterator[Record]:
-    # A space after a closing quotation mark is harmless, but the strict reader would refuse it.
-    tidy = (line.rstrip(" ").replace("\r", _HIDDEN_CR) + "\n" for line in lines)
-    reader = csv.reader(tidy, delimiter=delimiter, strict=True, skipinitialspace=True)
+    first, width, done = layout.start, len(layout.header), 0
+
+    def tidy() -> Iterator[str]:
+        for index, line in enumerate(lines):
+            if has_comments and index == done and line.count('"') % 2 and is_comment([line]):
+                line = line.replace('"', "")  # It must not open a cell.
+            # A space after a closing quotation mark is harmless, but the strict reader refuses it.
+            yield line.rstrip(" ").replace("\r", _HIDDEN_CR) + "\n"
+
+    reader = csv.reader(tidy(), delimiter=delimiter, strict=True, skipinitialspace=True)
     has_cr = any("\r" in line for line in lines)
     while (done := reader.line_num) < len(lines):
         try:

@@ -1,27 +1,25 @@
-"""Which column of a table is which: from its header, or else from the script of its cells."""
+"""Which column of a table is which."""
 
 import itertools
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from enum import IntEnum
 from typing import NamedTuple
 
-from classdict_tf.errors import InputError
-from classdict_tf.text.normalising import normalise
+from classdict_tf.formats.headers import (
+    column_names,
+    numbered_apart,
+    repeated_column,
+)
+from classdict_tf.formats.scripts import Record as Record
+from classdict_tf.formats.scripts import (
+    cell_at,
+    column_of,
+    japanese_share,
+)
+from classdict_tf.formats.sides import Sides, find_sides, holds_classes
 
-Record = tuple[int, list[str]]  # The number of its first line, and its cells.
-
-_SAMPLE_ROWS = 200
-_HEADER_WITHIN = 20  # Rows that are not blank; a title may stand above the header.
-_KNOWN = {*"ja en class name_ja name_en form cues locked enabled predicted_class".split()}
-_ALIASES = {
-    **dict.fromkeys("japanese jp jpn ja_jp japanese_name 日本語 日本語名 和文 和名".split(), "ja"),
-    **dict.fromkeys("english eng en_us en_gb english_name 英語 英語名 英文 英訳".split(), "en"),
-    **dict.fromkeys(["word_class", "クラス"], "class"),
-}
-_IN_JAPANESE = ("ja", "name_ja")
-_JAPANESE = re.compile("[\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f]")
-_LATIN = re.compile("[A-Za-z]")
+NOTE = "note"  # The name of a term list's column that has no header.
+SAMPLE_ROWS = 200
 
 
 class Wanted(NamedTuple):
@@ -29,116 +27,106 @@ class Wanted(NamedTuple):
 
     required: Sequence[str]
     optional: Sequence[str] = ()
+    is_terms: bool = False  # A term list, which may have comments and notes, and may be sorted.
+    chosen: Mapping[str, str] = {}  # The header or number that the user gave for `ja` or `en`.
+    classes: Sequence[str] = ()  # In lower case. They tell a column of classes from one of notes.
+
+    @property
+    def is_pairs(self) -> bool:
+        return list(self.required) == ["ja", "en"]
+
+
+class Basis(IntEnum):
+    """What a layout rests on. The lowest is the surest."""
+
+    HEADER = 0
+    HEADER_AND_SCRIPT = 1
+    SCRIPT = 2
 
 
 class Layout(NamedTuple):
     header: list[str]  # Empty for a column with no name.
-    start: int  # The line of the header, or of the first row if there is no header.
-    is_guessed: bool = False
-    above: Sequence[int] = ()  # In a table with no header, the lines before `start` with text.
+    start: int = 0  # The first line of the header or of a row. 0 if the file is no spreadsheet's.
+    header_line: int = 0
+    basis: Basis = Basis.HEADER
+    titles: Sequence[Record] = ()  # What stands above the table.
     support: int = 0  # How many rows of the sample agree with a guess.
+    codes: Sequence[int] = ()  # The columns that give each row's two languages.
+    doubt: str = ""  # To warn of.
+    problem: str = ""  # Why the layout cannot be used.
 
 
 class Table(NamedTuple):
     layout: Layout
-    records: Iterator[Record]  # Those below the header.
+    records: Iterator[Record]  # From the layout's start, with the header.
+    comma_lines: Sequence[str] = ()  # The lines, if commas part the cells.
 
 
 def sample_of(records: Iterable[Record]) -> list[Record]:
     """The first records that are not blank."""
     stripped = ((line, [cell.strip() for cell in cells]) for line, cells in records)
-    return list(itertools.islice((r for r in stripped if any(r[1])), _SAMPLE_ROWS))
+    return list(itertools.islice((r for r in stripped if any(r[1])), SAMPLE_ROWS))
 
 
-def best_layouts(
-    path: Path, samples: Mapping[str, list[Record]], wanted: Wanted
-) -> dict[str, Layout]:
-    """Of some readings of one file, those that have a header, or else those that need none."""
-    named = {key: _named(path, sample, wanted.required) for key, sample in samples.items()}
-    if found := {key: layout for key, layout in named.items() if layout}:
-        return found
-    guessed = {key: _guessed(sample, wanted) for key, sample in samples.items()}
-    if found := {key: layout for key, layout in guessed.items() if layout}:
-        return found
-    firsts = [sample[0] for sample in samples.values() if sample]
-    line, cells = max(firsts, key=lambda record: len(record[1]), default=(1, []))
-    seen = f"its first row is {' | '.join(cells)[:80]!r}" if cells else "it is empty"
-    cause = f"needs a header with the columns {', '.join(wanted.required)}; {seen}"
-    raise InputError(path, cause, line)
+def layout_of_keys(keys: Sequence[str], rows: Sequence[Record], wanted: Wanted) -> Layout:
+    """For a format that says which row is the header."""
+    if not wanted.is_pairs:
+        header = column_names(keys)
+        lacking = ", ".join(name for name in wanted.required if name not in header)
+        return Layout(numbered_apart(header), problem=lacking and f"has no {lacking}")
+    return named_layout(keys, rows, find_sides(keys, rows, wanted.chosen, wanted.classes), wanted)
 
 
 def is_swapped(sample: Sequence[Record], header: Sequence[str]) -> bool:
     """Whether the column called `en` holds the Japanese, and the one called `ja` doesn't."""
     if not {"ja", "en"} <= set(header):
         return False
-    ja, en = (_japanese_share(_column(sample, header.index(name))) for name in ("ja", "en"))
-    return ja < 0.2 and en > 0.8
+    ja, en = (japanese_share(column_of(sample, header.index(name))) for name in ("ja", "en"))
+    return ja < 0.2 and en > 0.5
 
 
-def _column_names(cells: Sequence[str]) -> list[str]:
-    keys = [re.sub("[ -]", "_", normalise(cell[:100]).lower()) for cell in cells]
-    aliases = {alias: name for alias, name in _ALIASES.items() if name not in keys}
-    return [k if k in _KNOWN else aliases.get(k, c) for k, c in zip(keys, cells, strict=True)]
-
-
-def _named(path: Path, sample: list[Record], required: Sequence[str]) -> Layout | None:
-    for line, cells in sample[:_HEADER_WITHIN]:
-        header = _column_names(cells)
-        if set(required) <= set(header):
-            names = sorted(filter(None, header))
-            if twice := [a for a, b in itertools.pairwise(names) if a == b]:
-                raise InputError(path, f"has two columns named {twice[0]}", line)
-            return Layout(header, line)
-    return None
-
-
-def _guessed(sample: list[Record], wanted: Wanted) -> Layout | None:
-    """Gives the Japanese columns and the others their names in order, if the counts are right."""
-    # A title or an unknown header must not vote, so the second half of the sample decides.
-    voters = sample[len(sample) // 2 :]
-    width = max((len(cells) for _, cells in voters), default=0)
-    columns = {index: _column(voters, index) for index in range(width)}
-    filled = [index for index, cells in columns.items() if 2 * len(cells) > len(voters)]
-    japanese = [index for index in filled if _japanese_share(columns[index]) >= 0.5]
-    others = [index for index in filled if index not in japanese]
-    japanese_names = [name for name in wanted.required if name in _IN_JAPANESE]
-    other_names = [name for name in wanted.required if name not in _IN_JAPANESE]
-    if len(others) > len(other_names):  # Row numbers and ids are of no use.
-        others = [index for index in others if not all(map(str.isdecimal, columns[index]))]
-    if not japanese or len(japanese) != len(japanese_names) or len(others) < len(other_names):
-        return None
-    names = dict(zip(japanese, japanese_names, strict=True))
-    names |= zip(others, other_names, strict=False)
-    optional = dict(enumerate(wanted.optional, max(names) + 1))
-    if not set(others) <= {*names, *optional} or "en" not in other_names:
-        return None
-
-    ja, en = japanese[0], others[other_names.index("en")]
-    rows = [
-        line for line, cells in sample if len(cells) > max(names) and _is_pair(cells[ja], cells[en])
+def named_layout(
+    cells: Sequence[str], rows: Sequence[Record], sides: Sides, wanted: Wanted
+) -> Layout:
+    """Names the columns. `cells` are the header's, if there is one."""
+    for language, found in (("Japanese", sides.ja), ("English", sides.en)):
+        if len(found) != 1:
+            return Layout([], problem=_rivalry(language, found, cells, rows, wanted))
+    if sides.ja == sides.en:
+        return Layout([], problem="cannot have the Japanese and the English in one column")
+    (ja,), (en,) = sides.ja, sides.en
+    header = [
+        f"{cell} (other)"
+        if name == cell in ("ja", "en")
+        else cell
+        if name in ("ja", "en")
+        else name
+        for name, cell in zip(column_names(cells), cells, strict=True)
     ]
-    top = [(line, cells) for line, cells in sample if rows and line <= rows[0]]
-    # A header that lacks a column is a mistake, and no reason to guess.
-    if not rows or any(set(wanted.required) & set(_column_names(cells)) for _, cells in top):
-        return None
-    used = {index: name for index, name in optional.items() if _column(sample, index)}
-    header = [(used | names).get(index, "") for index in range(max([*filled, *used]) + 1)]
-    return Layout(header, rows[0], True, [line for line, _ in top[:-1]], len(rows))
+    width = max([len(header), ja + 1, en + 1, *(len(c) for _, c in rows if not cells)])
+    header += [""] * (width - len(header))
+    for index in range(max(ja, en) + 1, width) if wanted.is_terms and not cells else ():
+        if (column := column_of(rows, index)) and index not in sides.codes:
+            is_class = "class" not in header and holds_classes(column, wanted.classes)
+            header[index] = "class" if is_class else NOTE
+    header[ja], header[en] = "ja", "en"
+    if twice := repeated_column(header):
+        return Layout([], problem=f"has two columns named {twice}")
+    return Layout(numbered_apart(header), codes=sides.codes)
 
 
-def _column(sample: Sequence[Record], index: int) -> list[str]:
-    """Its cells that are not empty."""
-    return [cells[index] for _, cells in sample if index < len(cells) and cells[index]]
-
-
-def _japanese_share(cells: Sequence[str]) -> float:
-    return sum(bool(_JAPANESE.search(cell)) for cell in cells) / max(len(cells), 1)
-
-
-def _is_pair(ja: str, en: str) -> bool:
-    """Whether two cells look like a text and its translation, and so not like a header."""
-    if not ja or not en:
-        return False
-    is_english = _LATIN.search(en) or not _JAPANESE.search(en)
-    is_japanese = _JAPANESE.search(ja) or normalise(ja).lower() == normalise(en).lower()
-    return bool(is_english and is_japanese)
+def _rivalry(
+    language: str, found: list[int], cells: Sequence[str], rows: Sequence[Record], wanted: Wanted
+) -> str:
+    flag = f"{language[:2].lower()}_column"
+    cure = f"needs a header that calls one of them {language[:2].lower()}"
+    if not found:
+        named = wanted.chosen.get(flag[:2])
+        lack = f"has no column {named!r}" if named else f"has no column of {language}"
+        return f"{lack}; its columns are {', '.join(cells)[:200] or 'only numbered'}"
+    shown = (
+        f"{i + 1} ({(cell_at(cells, i) or ''.join(column_of(rows, i)[:1]))[:40]})"
+        for i in found[:9]
+    )
+    choice = f", or --{flag}={found[0] + 1} to choose" * wanted.is_terms
+    return f"the {language} could be in column {' or '.join(shown)}; it {cure}{choice}"

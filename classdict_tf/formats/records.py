@@ -1,5 +1,7 @@
 """What users' tables hold: sentence pairs, names, examples and word classes."""
 
+import functools
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,22 +10,28 @@ from pathlib import Path
 from typing import NamedTuple
 
 from classdict_tf.errors import InputError
+from classdict_tf.formats.cell_words import CHOICE_COLUMNS, PENDING, complaint, meaning_of
+from classdict_tf.formats.layouts import Wanted
+from classdict_tf.formats.scripts import JAPANESE
 from classdict_tf.formats.skipping import Skipped
-from classdict_tf.formats.tables import Row, read_table, write_table
-from classdict_tf.lexicon import LEXICON
+from classdict_tf.formats.tables import Row, read_rows, read_table, write_table
+from classdict_tf.lexicon import LEXICON, read_lexicon
 from classdict_tf.text.matching import locate
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
-from classdict_tf.word_classes import FORMS, StandIn, WordClass
+from classdict_tf.word_classes import StandIn, WordClass
 
 DEFAULT_CLASSES = LEXICON / "default_classes.tsv"
 MAX_CLASSES = 200
+MEANING_MARK = " — "  # A review sheet shows a class's meaning after it.
+_QUESTIONED = 10
 _EXAMPLE_COLUMNS = ("ja", "en", "name_ja", "name_en")
 _MARKS = "\u0300-\u036f\u3099\u309a"
 _HALF_WIDTH = "\uff61-\uff9f"
 _NOT_COMPOSED = re.compile(f"[{_MARKS}{_HALF_WIDTH}]")
 _IN_PIECES = re.compile(f".[{_MARKS}]+")
 _NARROW = re.compile(f"[{_HALF_WIDTH}]+")
+_log = logging.getLogger(__name__)
 
 
 class Pair(NamedTuple):
@@ -36,6 +44,7 @@ class Name:
     ja: str
     en: str
     columns: Mapping[str, str] = field(default_factory=dict)  # Whatever else its row holds.
+    line: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -67,23 +76,55 @@ def read_names(
     classes: Sequence[WordClass] | None = None,
     skip_faulty: bool = True,
     encoding: str = "",
+    *,
+    ja_column: str = "",
+    en_column: str = "",
+    needs_english: bool = True,
 ) -> list[Name]:
-    """With `classes`, a row's class must be one of them, in any case, or empty."""
+    """With `classes`, a row's class must be one of them, in any case, or empty.
+
+    With `skip_faulty` off the file is a dictionary, where only a pending row may lack English.
+    """
     known = {_class_key(c.name): c.name for c in classes or ()}
+    wanted = Wanted(
+        ["ja", "en"],
+        is_terms=True,
+        chosen={"ja": ja_column, "en": en_column},
+        classes=list(known) or [row["class"] for row in read_lexicon(DEFAULT_CLASSES.name)],
+    )
+    filled = ["ja", "en"] if needs_english and skip_faulty else ["ja"]
     names = []
-    for row in read_table(path, ["ja", "en"], skip_faulty, encoding, optional=["class"]):
-        cells = row.cells
-        if "form" in cells:
-            cells["form"] = _form(path, row)
+    for line, cells in read_rows(path, wanted, filled, skip_faulty, encoding):
+        for column in CHOICE_COLUMNS:
+            if cells.get(column) and meaning_of(column, cells[column]) is None:
+                raise InputError(path, f"{complaint(column, cells[column])} ({cells['ja']})", line)
+        if cells.get("form"):
+            cells["form"] = _form(path, Row(line, cells))
         given = cells.get("class", "")
         if given and (key := _class_key(given)) in known:
             cells["class"] = known[key]
         elif known and given and given != cells.get("predicted_class"):
             cause = f"the class {given!r} is not one of {', '.join(known.values())}"
-            raise InputError(path, cause, row.line)
-        ja, en = _composed(cells.pop("ja")), _composed(cells.pop("en"))
-        names.append(Name(ja, " ".join(en.split()), cells))
+            raise InputError(path, cause, line)
+        ja, en = _composed(cells.pop("ja")), " ".join(_composed(cells.pop("en")).split())
+        if not (en or skip_faulty or meaning_of("enabled", cells.get("enabled", "")) == PENDING):
+            raise InputError(path, "has no en", line)
+        names.append(Name(ja, en, cells, line))
+    if skip_faulty:
+        _question(path, names)
     return names
+
+
+def _question(path: Path, names: Sequence[Name]) -> None:
+    """Warns of the entries that may be a stray header, a comment or a row turned round."""
+    odd = [name for name in names if not JAPANESE.search(name.ja) or name.ja.startswith("#")]
+    if odd:
+        shown = "; ".join(f"line {name.line} ({name.ja}, {name.en})" for name in odd[:_QUESTIONED])
+        more = f"; and {len(odd) - _QUESTIONED} more" * (len(odd) > _QUESTIONED)
+        cause = "have no Japanese, or start with #, but are kept; check that they are names"
+        _log.warning(
+            "%s: %d of its %d entries %s: %s%s", path, len(odd), len(names), cause, shown, more
+        )
 
 
 def write_names(
@@ -138,16 +179,15 @@ def read_classes(path: Path = DEFAULT_CLASSES, encoding: str = "") -> list[WordC
     ]
 
 
+@functools.lru_cache(maxsize=MAX_CLASSES)
 def _class_key(name: str) -> str:
-    return normalise(name).casefold()
+    return normalise(name.partition(MEANING_MARK)[0]).casefold()
 
 
 def _form(path: Path, row: Row) -> str:
-    form = row.cells.get("form", "").lower()
-    if form not in FORMS:
-        raise InputError(
-            path, f"form must be {', '.join(FORMS[1:])} or empty, not {form!r}", row.line
-        )
+    form = meaning_of("form", row.cells.get("form", ""))
+    if form is None:
+        raise InputError(path, complaint("form", row.cells["form"]), row.line)
     return form
 
 

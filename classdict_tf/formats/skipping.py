@@ -1,10 +1,16 @@
 """Telling the user which rows of a file were left out."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 _SHOWN = 5
 _log = logging.getLogger(__name__)
+
+
+def some_lines(lines: Sequence[int]) -> str:
+    more = f" and {len(lines) - _SHOWN} more" * (len(lines) > _SHOWN)
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:_SHOWN]))}{more}"
 
 
 class Skipped:

@@ -4,21 +4,23 @@ import io
 import itertools
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from classdict_tf.errors import InputError
 from classdict_tf.files import READ_ERRORS, check_size, chunks_of, read_whole
-from classdict_tf.formats import delimited, tmx
+from classdict_tf.formats import delimited, json_lists, tbx, tmx
+from classdict_tf.formats.aligned import check_alignment
 from classdict_tf.formats.encodings import decode, split_lines
 from classdict_tf.formats.layouts import Layout, Record, Table, Wanted
+from classdict_tf.formats.xml_events import XML_START, root_of
 
 MAX_LINES = 10_000_000
 _ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
 _ZIP_ERRORS = (*READ_ERRORS, zipfile.BadZipFile, RuntimeError, ValueError, OverflowError)
 _SIDES = [re.compile(rf"\.({codes})([-_]\w\w)?(\.txt)?$", re.I) for codes in ("ja|jpn?", "eng?")]
-_TABLE = re.compile(r"\.(tsv|csv|txt|tmx|xlsx)$", re.I)
+_TABLE = re.compile(r"\.(tsv|csv|txt|tmx|tbx|jsonl?|xlsx)$", re.I)
 _NOT_DATA = re.compile(r"(^|/)(\.|__MACOSX|README|LICEN[CS]E|_about)", re.I)
 
 
@@ -37,8 +39,12 @@ def _table(
     if data.startswith(_ZIP_START):
         return _zipped(path, data, wanted, encoding, is_member)
     texts = _texts(path, data, encoding)
-    if tmx.XML_START.match(head := next(texts)):
-        return _pairs(path, tmx.records(path, itertools.chain([head], texts)), wanted)
+    head = next(texts)
+    texts = itertools.chain([head], texts)
+    if XML_START.match(head):
+        return _xml(path, root_of(head), texts, wanted)
+    if json_lists.JSON_START.match(head):
+        return json_lists.parse(path, "".join(texts), wanted)
     return delimited.parse(path, _lines(path, data, encoding), wanted)
 
 
@@ -55,10 +61,21 @@ def _lines(path: Path, data: bytes, encoding: str) -> list[str]:
     return list(split_lines(_texts(path, data, encoding), path))
 
 
-def _pairs(path: Path, records: Iterator[Record], wanted: Wanted) -> Table:
+def _xml(path: Path, root: str, texts: Iterator[str], wanted: Wanted) -> Table:
+    if root in ("martif", "tbx"):
+        return _pairs(path, tbx.Entries(path, wanted.classes).records(texts), wanted, tbx.COLUMNS)
+    if root not in ("tmx", ""):
+        cause = f"is XML that starts with <{root}>; the XML that can be read is TMX and TBX"
+        raise InputError(path, cause)
+    return _pairs(path, tmx.Units(path).records(texts), wanted)
+
+
+def _pairs(
+    path: Path, records: Iterator[Record], wanted: Wanted, columns: Sequence[str] = ("ja", "en")
+) -> Table:
     if lacking := [name for name in wanted.required if name not in ("ja", "en")]:
         raise InputError(path, f"holds only Japanese and English, and no {', '.join(lacking)}")
-    return Table(Layout(["ja", "en"], 0), records)
+    return Table(Layout(list(columns)), records)
 
 
 def _aligned(files: dict[Path, bytes], wanted: Wanted, encoding: str) -> Table:
@@ -66,9 +83,7 @@ def _aligned(files: dict[Path, bytes], wanted: Wanted, encoding: str) -> Table:
     if not others:
         raise InputError(path, "is given as both the Japanese and the English")
     ja, en = (_lines(file, data, encoding) for file, data in files.items())
-    if any(map(str.strip, ja[len(en) :] + en[len(ja) :])):  # Blank lines may end either.
-        cause = f"has {len(ja)} lines, but {others[0]} has {len(en)}; they must match line by line"
-        raise InputError(path, cause)
+    check_alignment(list(files), ja, en)
     return _pairs(path, enumerate(map(list, zip(ja, en, strict=False)), 1), wanted)
 
 

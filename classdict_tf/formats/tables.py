@@ -11,15 +11,16 @@ from typing import NamedTuple
 from classdict_tf.errors import InputError
 from classdict_tf.files import write_text
 from classdict_tf.formats import delimited
-from classdict_tf.formats.layouts import Table, Wanted, is_swapped, sample_of
-from classdict_tf.formats.skipping import Skipped
+from classdict_tf.formats.layouts import NOTE, Basis, Table, Wanted, is_swapped, sample_of
+from classdict_tf.formats.scripts import JAPANESE, is_comment, side_of
+from classdict_tf.formats.skipping import Skipped, some_lines
 from classdict_tf.formats.sources import open_table
 from classdict_tf.text.normalising import normalise
 
 # What a spreadsheet would run, and that behind apostrophes or the marks that it takes off a cell.
 _FORMULA = re.compile(r"""['"\s]*[-=+@－＝＋＠]""")
 _SPREADSHEET_ERRORS = {"#NAME?", "#N/A", "#REF!", "#VALUE!", "#DIV/0!"}
-_READ_ONLY_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".tmx", ".zip"}
+_READ_ONLY_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".tmx", ".tbx", ".json", ".zip"}
 _log = logging.getLogger(__name__)
 
 
@@ -46,17 +47,38 @@ def read_table(
     `path` is the Japanese one of two line-aligned files. A caller that skips more rows passes its
     own `skipped`, so that one warning counts them all.
     """
-    table = _settled(path, open_table(path, english, Wanted(required, optional), encoding))
-    header = table.layout.header
-    width = len(header)
-    unnamed = [index for index, name in enumerate(header) if not name and not skip_faulty]
-    is_text = not table.layout.start  # Sentences that have never been in a spreadsheet's cells.
+    wanted = Wanted(required, optional)
+    return read_rows(path, wanted, required, skip_faulty, encoding, english, skipped)
+
+
+def read_rows(
+    path: Path,
+    wanted: Wanted,
+    filled: Sequence[str],
+    skip_faulty: bool,
+    encoding: str,
+    english: Path | None = None,
+    skipped: Skipped | None = None,
+) -> Iterator[Row]:
+    """As `read_table`. Of the required columns, only those in `filled` must have a cell."""
+    table = _settled(path, open_table(path, english, wanted, encoding))
+    layout, comments = table.layout, []
+    header, width = layout.header, len(layout.header)
+    takes_notes = wanted.is_terms and (skip_faulty or layout.basis == Basis.SCRIPT)
+    is_careful = takes_notes or not skip_faulty
+    unnamed = [i for i, name in enumerate(header) if not name and is_careful and layout.header_line]
+    is_text = not layout.start  # Sentences that have never been in a spreadsheet's cells.
+    noted: list[int] = []
     with nullcontext(skipped) if skipped else Skipped(path) as skipped:
-        for line in table.layout.above:
-            skipped.add(line, "looks like a title or a header")
+        for line, cells in layout.titles:
+            if wanted.is_terms and is_comment(cells):
+                comments.append(line)
+            else:
+                shown = ", ".join(filter(None, cells))[:60]
+                skipped.add(line, f"looks like a title or a header ({shown})")
         for line, raw in table.records:
             cells = list(map(str.strip, raw))
-            if not (joined := "".join(cells)):
+            if not (joined := "".join(cells)) or layout.header_line and line == layout.header_line:
                 continue
             if "'" in joined and not is_text:
                 cells = list(map(_unguard, cells))
@@ -64,31 +86,68 @@ def read_table(
                 cells += [""] * (width - len(cells))
             row = dict(zip(header, cells, strict=False))
             row.pop("", None)
-            cause = _fault(row, required)
+            cause = _fault(row, wanted.required, filled)
+            is_commented = wanted.is_terms and joined[0] in "#/" and not is_text
+            if is_commented and (skip_faulty or cause) and is_comment(cells):
+                comments.append(line)
+                continue
+            if layout.codes and not cause:
+                cause = _turn(row, [side_of(cells[index]) for index in layout.codes])
             if not cause and (any(cells[width:]) or unnamed and any(cells[i] for i in unnamed)):
-                cause = "has a cell that no header names"
+                # In `東京,Tokyo, Japan` the comma may be the name's own.
+                is_cut = (
+                    table.comma_lines and f"{cells[width - 1]}, " in table.comma_lines[line - 1]
+                )
+                if takes_notes and not (is_cut and any(cells[width:])):
+                    notes = [row.get(NOTE, ""), *(cells[i] for i in unnamed), *cells[width:]]
+                    row[NOTE] = "; ".join(filter(None, notes))
+                    noted.append(line)
+                else:
+                    cause = "has a cell that no header names"
             if not cause:
                 yield Row(line, row)
             elif skip_faulty:
                 skipped.add(line, cause)
             else:
                 raise InputError(path, cause, line)
+    if comments:
+        _log.info("%s: took %s for comments", path, some_lines(comments))
+    if noted:
+        _log.info("%s: took the cells with no header on %s for notes", path, some_lines(noted))
 
 
 def _settled(path: Path, table: Table) -> Table:
     """Mends languages that were given the wrong way round, and says what was assumed."""
     layout, (ahead, records) = table.layout, itertools.tee(table.records)
+    if layout.problem:
+        raise InputError(path, layout.problem, layout.header_line or layout.start or None)
     header = list(map(_unguard, layout.header))
-    if layout.is_guessed:
+    if layout.doubt:
+        _log.warning("%s: %s", path, layout.doubt)
+    if layout.basis == Basis.SCRIPT:
         columns = (f"{number} as {name}" for number, name in enumerate(header, 1) if name)
         _log.info("%s has no header: took column %s", path, ", ".join(columns))
-    elif is_swapped(sample_of(ahead), header):
+    elif layout.basis == Basis.HEADER_AND_SCRIPT:
+        ja, en = (header.index(name) + 1 for name in ("ja", "en"))
+        _log.info("%s: took column %d as ja and %d as en", path, ja, en)
+    elif is_swapped(sample_of(r for r in ahead if r[0] != layout.header_line), header):
         _log.warning("%s: the Japanese is where the English should be, so they are swapped", path)
         header = [{"ja": "en", "en": "ja"}.get(name, name) for name in header]
-    return Table(layout._replace(header=header), records)
+    if layout.start < layout.header_line:
+        _log.info("%s: the header is on line %d; rows above it count too", path, layout.header_line)
+    return table._replace(layout=layout._replace(header=header), records=records)
 
 
-def _fault(row: dict[str, str], required: Sequence[str]) -> str:
+def _turn(row: dict[str, str], sides: list[str]) -> str:
+    """For a row that gives its own languages: turns it round if need be, or says what is wrong."""
+    if sorted(sides) != ["en", "ja"]:
+        return "is for another pair of languages"
+    if JAPANESE.search(row["en"]) and not JAPANESE.search(row["ja"]):
+        row["ja"], row["en"] = row["en"], row["ja"]
+    return ""
+
+
+def _fault(row: dict[str, str], required: Sequence[str], filled: Sequence[str]) -> str:
     for name in required:
         cell = row[name]
         if cell == name and all(row[other] == other for other in required):
@@ -96,7 +155,7 @@ def _fault(row: dict[str, str], required: Sequence[str]) -> str:
         if not cell[:1].isalnum():
             if cell in _SPREADSHEET_ERRORS:
                 return f"has the spreadsheet error {cell} as its {name}"
-            if not normalise(cell):
+            if name in filled and not normalise(cell):
                 return f"has no {name}"
     return ""
 

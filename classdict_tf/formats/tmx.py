@@ -1,88 +1,61 @@
 """Translation memories in TMX."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from xml.sax import SAXParseException
-from xml.sax.handler import ContentHandler
-from xml.sax.xmlreader import AttributesImpl
+from xml.etree.ElementTree import Element, SubElement
 
-from defusedxml import DefusedXmlException
-from defusedxml.expatreader import DefusedExpatParser
+from classdict_tf import __version__
+from classdict_tf.formats.scripts import JAPANESE
+from classdict_tf.formats.xml_events import Reader
+from classdict_tf.formats.xml_writing import xml_text
 
-from classdict_tf.errors import InputError
-from classdict_tf.formats.encodings import MAX_LINE
-from classdict_tf.formats.layouts import Record
-
-XML_START = re.compile(r"\ufeff?\s*<(\?xml|!DOCTYPE|!--|tmx\b)")
-_SIDES = {"ja": 0, "jp": 0, "jpn": 0, "en": 1, "eng": 1}
 _MARKUP = {"bpt", "ept", "it", "ph", "ut"}  # They hold the original document's formatting codes.
-_MAX_DEPTH = 100
+_STANDALONE = {"ph", "ut"}  # Such as a line break or an image, which parts words as a space does.
+_PARTED = re.compile(r"[^\s(\[{“‘/-][\w(\[“]")
 
 
-def records(path: Path, texts: Iterable[str]) -> Iterator[Record]:
+class Units(Reader):
     """Each unit's Japanese and English. Of several variants of a language, the first is taken."""
-    # A DOCTYPE may name a DTD, as most TMX files do. It is never fetched.
-    parser = DefusedExpatParser(forbid_entities=True, forbid_external=False)
-    units = _Units(path, parser)
-    parser.setContentHandler(units)
-    try:
-        for text in texts:
-            parser.feed(text)
-            yield from units.finished
-            units.finished.clear()
-        parser.close()
-    except SAXParseException as error:
-        cause = f"is not well-formed XML: {error.getMessage()}"
-        raise InputError(path, cause, error.getLineNumber()) from error
-    except DefusedXmlException as error:
-        raise units.error("declares an XML entity, and those are never expanded") from error
-    yield from units.finished
-    if not {0, 1} <= {_SIDES.get(language) for language in units.languages}:
-        found = ", ".join(sorted(units.languages - {""})[:10]) or "none"
-        raise InputError(path, f"needs Japanese and English; its languages are: {found}")
 
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._is_text = [False]  # For each open element, whether its text is a segment's.
+        self._line, self._texts = 0, {"ja": "", "en": ""}
+        self._side, self._follows_code = "", False
 
-class _Units(ContentHandler):
-    def __init__(self, path: Path, parser: DefusedExpatParser) -> None:
-        super().__init__()
-        self.finished: list[Record] = []
-        self.languages: set[str] = set()
-        self._path, self._parser = path, parser
-        self._is_text: list[bool] = []  # For each open element, whether its text is a segment's.
-        self._unit: Record = (0, ["", ""])
-        self._side: int | None = None
-
-    def error(self, cause: str) -> InputError:
-        return InputError(self._path, cause, self._parser.getLineNumber())
-
-    def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        if not self._is_text and name != "tmx":
-            raise self.error(f"is XML that starts with <{name}>; the XML that can be read is TMX")
-        if len(self._is_text) == _MAX_DEPTH:
-            raise self.error(f"has elements nested over {_MAX_DEPTH} deep")
+    def start(self, name: str, attributes: Mapping[str, str]) -> None:
         if name == "tu":
-            self._unit = (self._parser.getLineNumber(), ["", ""])
+            self._line, self._texts = self.line, {"ja": "", "en": ""}
         elif name == "tuv":
-            code = attrs.get("xml:lang") or attrs.get("lang") or ""
-            language = re.split("[-_]", code.strip().lower())[0]
-            self.languages.add(language)
-            side = _SIDES.get(language)
-            self._side = None if side is None or self._unit[1][side].strip() else side
-        inherited = bool(self._is_text) and self._is_text[-1]
-        self._is_text.append(name == "seg" or inherited and name not in _MARKUP)
+            side = self.side(attributes)
+            self._side = side if side and not self._texts[side].strip() else ""
+        self._follows_code |= name in _STANDALONE
+        self._is_text.append(name == "seg" or self._is_text[-1] and name not in _MARKUP)
 
     def characters(self, content: str) -> None:
-        if self._is_text[-1] and self._side is not None:
-            cells = self._unit[1]
-            cells[self._side] += content
-            if len(cells[self._side]) > MAX_LINE:
-                raise self.error(f"has a segment of over {MAX_LINE:,} characters")
+        if self._is_text[-1] and self._side:
+            text = self._texts[self._side]
+            joint = text[-1:] + content[:1]
+            is_parted = self._follows_code and _PARTED.match(joint) and not JAPANESE.search(joint)
+            self._texts[self._side] = self.checked(text + " " * bool(is_parted) + content)
+            self._follows_code = False
 
-    def endElement(self, name: str) -> None:
+    def end(self, name: str) -> None:
         self._is_text.pop()
         if name == "tu":
-            self.finished.append(self._unit)
+            self.finished.append((self._line, list(self._texts.values())))
 
-    def skippedEntity(self, name: str) -> None:
-        raise self.error(f"uses the XML entity &{name};, and those are never expanded")
+
+def tmx_text(path: Path, pairs: Iterable[tuple[str, str]]) -> str:
+    """TMX 1.4, from Japanese to English, with every attribute that its header must have."""
+    root = Element("tmx", version="1.4")
+    header = {"creationtool": "classdict", "creationtoolversion": __version__, "o-tmf": "classdict"}
+    header |= {"segtype": "phrase", "adminlang": "en", "srclang": "ja", "datatype": "plaintext"}
+    SubElement(root, "header", header)
+    body = SubElement(root, "body")
+    for pair in pairs:
+        unit = SubElement(body, "tu")
+        for language, text in zip(("ja", "en"), pair, strict=True):
+            SubElement(SubElement(unit, "tuv", {"xml:lang": language}), "seg").text = text
+    return xml_text(path, root)

@@ -16,7 +16,8 @@ from openpyxl.utils.escape import unescape
 
 from classdict_tf.errors import InputError
 from classdict_tf.formats.encodings import MAX_LINE
-from classdict_tf.formats.layouts import Record, Table, Wanted, best_layouts, sample_of
+from classdict_tf.formats.layout_finding import best_layouts
+from classdict_tf.formats.layouts import Record, Table, Wanted
 
 _MAX_ROWS = 1 << 20  # Excel's own limit.
 _TYPED_TEXT = re.compile(r"=[^(\d]*")  # Excel takes a name such as =LOVE for a formula.
@@ -36,13 +37,12 @@ def parse(path: Path, data: bytes, wanted: Wanted) -> Table:
         ):
             cause = "declares an XML entity, and those are never expanded"
         raise InputError(path, cause) from error
-    layouts = best_layouts(path, {name: sample_of(rows) for name, rows in sheets.items()}, wanted)
+    layouts = best_layouts(path, {name: rows.__iter__ for name, rows in sheets.items()}, wanted)
     if len(layouts) > 1:
         cause = f"has a table on each of the sheets {', '.join(layouts)}; hide all but one"
         raise InputError(path, cause)
     ((name, layout),) = layouts.items()
-    first = layout.start + (not layout.is_guessed)
-    return Table(layout, (record for record in sheets[name] if record[0] >= first))
+    return Table(layout, (record for record in sheets[name] if record[0] >= layout.start))
 
 
 def _sheets(path: Path, data: bytes) -> dict[str, list[Record]]:

@@ -1,0 +1,162 @@
+"""Term lists and corpora in JSON or JSON Lines."""
+
+import json
+import json.scanner
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from classdict_tf.errors import InputError
+from classdict_tf.formats.headers import label_of
+from classdict_tf.formats.layout_finding import best_layouts
+from classdict_tf.formats.layouts import Table, Wanted, layout_of_keys, sample_of
+from classdict_tf.formats.scripts import JAPANESE, Record
+from classdict_tf.formats.sides import MAX_COLUMNS
+
+JSON_START = re.compile(r'\ufeff?\s*(\{\s*["}]|\[\s*[\[{"\]])')
+_SPACE = re.compile(r"[\s\ufeff]*")
+_KEY, _VALUE = "", " "  # The columns of an object that maps terms to translations.
+
+
+class _Object(list[tuple[str, Any]]):
+    """Its members in order. A key that is repeated stays, where a dict would drop an entry."""
+
+
+class _Text(str):
+    line = 0
+
+
+def parse(path: Path, text: str, wanted: Wanted) -> Table:
+    try:
+        values = _values(text)
+        top = values[0] if len(values) == 1 else values
+        if (rows := _rows_of_cells(top)) is not None:
+            records = [(_line(row, n), list(map(_cell, row))) for n, row in enumerate(rows, 1)]
+            (layout,) = best_layouts(path, {"": lambda: records}, wanted).values()
+            return Table(layout, (record for record in records if record[0] >= layout.start))
+        objects = list(_objects(top))
+    except json.JSONDecodeError as error:
+        raise InputError(path, f"is not valid JSON: {error.msg}", error.lineno) from error
+    except RecursionError as error:
+        raise InputError(path, "is JSON that is nested too deeply") from error
+    except UnicodeError as error:
+        raise InputError(path, "has a \\u escape that is half of a character") from error
+    keys = list(dict.fromkeys(key for row in objects for key in row))
+    if not keys or len(keys) > MAX_COLUMNS:
+        cause = "must be an object of terms and their translations, or a list of objects"
+        raise InputError(path, cause)
+    found: list[Record] = [
+        (_line(list(row.values()), number), [_cell(row.get(key)) for key in keys])
+        for number, row in enumerate(objects, 1)
+    ]
+    header = [key.strip() for key in keys]
+    return Table(layout_of_keys(header, sample_of(found), wanted), iter(found))
+
+
+def _values(text: str) -> list[Any]:
+    """The file's values in order. Strings know their lines, and numbers stay text."""
+    counted, line = 0, 1
+
+    def string(source: str, start: int, strict: bool) -> tuple[str, int]:
+        nonlocal counted, line
+        value, end = json.decoder.scanstring(source, start, strict)  # type: ignore[attr-defined]
+        value.encode()
+        found = _Text(value)
+        found.line = line = line + source.count("\n", counted, start)
+        counted = start
+        return found, end
+
+    decoder: Any = json.JSONDecoder(object_pairs_hook=_Object, parse_int=str, parse_float=str)
+    decoder.parse_string = string
+    decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
+    values, at = [], 0
+    while (space := _SPACE.match(text, at)) and space.end() < len(text):
+        value, at = decoder.raw_decode(text, space.end())
+        values.append(value)
+    return values
+
+
+def _is_array(value: Any) -> bool:
+    return isinstance(value, list) and not isinstance(value, _Object)
+
+
+def _rows_of_cells(value: Any) -> list[Any] | None:
+    """An array of arrays is a table, which may have a header. Each row gets its own number."""
+    if _is_array(value) and value and all(map(_is_array, value)):
+        return [[str(cell) if isinstance(cell, str) else cell for cell in row] for row in value]
+    return None
+
+
+def _objects(value: Any) -> Iterator[dict[str, Any]]:
+    """The rows, whichever way the file arranges them."""
+    if _is_array(value):
+        for item in value:
+            if _is_array(item):
+                yield {" " * index: cell for index, cell in enumerate(item)}
+            elif not isinstance(item, _Object):
+                yield {_KEY: item}
+            elif len(item) == 1 and not label_of(item[0][0]).is_known:  # [{"鷹宮": "Takamiya"}]
+                yield from _objects(item)
+            else:
+                yield dict(_flat(item))
+        return
+    if not isinstance(value, _Object):
+        return
+    nested = [member for _, member in value if isinstance(member, list)]
+    languages = {label.language for key, _ in value if (label := label_of(key)).is_known}
+    has_terms = any(JAPANESE.search(key) and not label_of(key).is_known for key, _ in value)
+    if {"ja", "en"} <= languages and not has_terms:
+        yield from _transposed(value) if len(nested) == len(value) else [dict(_flat(value))]
+    elif groups := [member for member in nested if _holds_rows(member, has_terms)]:
+        for group in groups:  # {"version": 2, "terms": [...]}, or a group for each kind of name.
+            yield from _objects(group)
+        if has_terms:
+            yield from _mapping(_Object(m for m in value if not any(m[1] is g for g in groups)))
+    else:
+        yield from _mapping(value)
+
+
+def _holds_rows(value: list[Any], is_under_term: bool) -> bool:
+    if isinstance(value, _Object):
+        keys = [key for key, _ in value if not label_of(key).is_known]
+        return 2 * sum(bool(JAPANESE.search(key)) for key in keys) >= len(value) > 0
+    if not value or not all(isinstance(item, list) for item in value):
+        return False
+    return not is_under_term or any(JAPANESE.search(_cell(item)) for item in value[:5])
+
+
+def _mapping(value: _Object) -> Iterator[dict[str, Any]]:
+    for key, member in value:
+        key.encode()
+        for item in member or [None] if _is_array(member) else [member]:
+            yield {
+                _KEY: key,
+                **(dict(_flat(item)) if isinstance(item, _Object) else {_VALUE: item}),
+            }
+
+
+def _transposed(value: _Object) -> Iterator[dict[str, Any]]:
+    """{"ja": [...], "en": [...]}, or pandas' {"ja": {"0": ...}, "en": {"0": ...}}."""
+    columns = {k: dict(c if isinstance(c, _Object) else enumerate(c)) for k, c in value}
+    for index in dict.fromkeys(index for cells in columns.values() for index in cells):
+        yield {key: cells.get(index) for key, cells in columns.items()}
+
+
+def _flat(value: _Object, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, member in value:
+        key.encode()
+        if isinstance(member, _Object):
+            yield from _flat(member, f"{prefix}{key}_")
+        else:
+            yield prefix + key, member
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return "; ".join(map(_cell, value))
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _line(values: list[Any], default: int) -> int:
+    return next((value.line for value in values if isinstance(value, _Text)), default)

@@ -1,0 +1,254 @@
+"""Finding a table's header, or doing without one by the script of its cells."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from classdict_tf.errors import InputError
+from classdict_tf.formats.headers import (
+    Rank,
+    column_names,
+    label_of,
+    numbered_apart,
+    repeated_column,
+)
+from classdict_tf.formats.layouts import SAMPLE_ROWS, Basis, Layout, Wanted, named_layout, sample_of
+from classdict_tf.formats.scripts import (
+    JAPANESE,
+    LATIN,
+    Record,
+    cell_at,
+    column_of,
+    is_comment,
+    is_pair,
+    japanese_share,
+    side_of,
+)
+from classdict_tf.formats.sides import MAX_COLUMNS, Sides, find_sides
+
+_HEADER_WITHIN = 20  # Rows that are not blank; a title may stand above the header.
+_IN_JAPANESE = ("ja", "name_ja")
+_OF_TERMS = (Rank.CODE, Rank.LANGUAGE, Rank.TERM_IN_LANGUAGE, Rank.TERM)
+_MENTIONS_ENGLISH = re.compile(r"(?i:(?<![a-z])en(g|glish)?(?![a-z]))|[a-z]E[Nn](?![a-z])|英")
+_BRAND = re.compile(r"\S*[A-Z]{2}.*|[a-z]+[A-Z]\S*")  # JR or iPhone, but not a header such as foo.
+
+
+def best_layouts(
+    path: Path, readings: Mapping[str, Callable[[], Iterable[Record]]], wanted: Wanted
+) -> dict[str, Layout]:
+    """Of some readings of one file, those whose layouts are surest."""
+    samples = {key: sample_of(records()) for key, records in readings.items()}
+    found = {key: _headed(sample, wanted) for key, sample in samples.items()}
+    if wanted.is_terms and not any(found.values()):
+        found = {key: _sorted_in(samples[key], readings[key](), wanted) for key in samples}
+    if not any(layout and layout.basis == Basis.HEADER for layout in found.values()):
+        guess = _by_script if wanted.is_pairs else _in_order
+        found = {key: found[key] or guess(sample, wanted) for key, sample in samples.items()}
+    if layouts := {key: layout for key, layout in found.items() if layout}:
+        surest = min(layout.basis for layout in layouts.values())
+        return {key: layout for key, layout in layouts.items() if layout.basis == surest}
+    firsts = [sample[0] for sample in samples.values() if sample]
+    line, cells = max(firsts, key=lambda record: len(record[1]), default=(1, []))
+    seen = f"its first row is {' | '.join(cells)[:80]!r}" if cells else "it is empty"
+    cause = f"needs a header with the columns {', '.join(wanted.required)}{_flags(wanted)}; {seen}"
+    raise InputError(path, cause, line)
+
+
+def _flags(wanted: Wanted) -> str:
+    return ", or --ja_column and --en_column" * wanted.is_terms
+
+
+def _rows(sample: Iterable[Record], wanted: Wanted) -> list[Record]:
+    return [record for record in sample if not (wanted.is_terms and is_comment(record[1]))]
+
+
+def _headed(sample: list[Record], wanted: Wanted) -> Layout | None:
+    """A header that names both languages is sought before one that needs the cells' help."""
+    within = sample if wanted.is_terms else sample[:_HEADER_WITHIN]
+    for record in within:
+        if _names_columns(record[1], wanted) and (layout := _under(record, sample, wanted)):
+            return layout
+    for record in _rows(within, wanted) if wanted.is_pairs else ():
+        if _has_header_words(record[1], wanted) and (layout := _under(record, sample, wanted)):
+            return layout
+    return None
+
+
+def _sorted_in(sample: list[Record], records: Iterable[Record], wanted: Wanted) -> Layout | None:
+    """Sorting a long list can put its header anywhere."""
+    if len(sample) < SAMPLE_ROWS:
+        return None
+    for line, raw in records:
+        if _MENTIONS_ENGLISH.search("\t".join(raw)) and _names_columns(raw, wanted):
+            record = (line, [cell.strip() for cell in raw])
+            if layout := _under(record, [*sample, record], wanted):
+                return layout
+    return None
+
+
+def _names_columns(cells: Sequence[str], wanted: Wanted) -> bool:
+    if not wanted.is_pairs:
+        return set(wanted.required) <= set(column_names(cells))
+    return {"ja", "en"} <= {label_of(cell).language for cell in cells[:MAX_COLUMNS]}
+
+
+def _has_header_words(cells: Sequence[str], wanted: Wanted) -> bool:
+    labels = [label_of(cell) for cell in cells[:MAX_COLUMNS] if cell]
+    is_chosen = any(
+        name and not name.isdecimal() and name in cells for name in wanted.chosen.values()
+    )
+    return len(labels) > 1 and (
+        is_chosen or any(label.is_known or label.rank <= Rank.TERM for label in labels)
+    )
+
+
+def _under(record: Record, sample: list[Record], wanted: Wanted) -> Layout | None:
+    """The layout if `record` is the header, unless it is more like a row."""
+    line, cells = record
+    above = [r for r in sample if r[0] < line]
+    if not wanted.is_pairs:
+        header = column_names(cells)
+        twice = repeated_column(header)
+        problem = twice and f"has two columns named {twice}"
+        return Layout(numbered_apart(header), line, line, titles=above, problem=problem)
+
+    others = [r for r in _rows(sample, wanted) if r[0] != line and sum(map(bool, r[1])) > 1]
+    rows = [r for r in others if r[0] > line] or others
+    sides = find_sides(cells, rows, wanted.chosen, wanted.classes)
+    if _are_codes(cells, rows, sides):
+        return None
+    if not sides.ja or not sides.en:
+        is_misnamed = any(wanted.chosen.values()) and _names_columns(cells, wanted)
+        return named_layout(cells, rows, sides, wanted) if is_misnamed else None
+    ja, en = cell_at(cells, sides.ja[0]), cell_at(cells, sides.en[0])
+    labels = label_of(ja), label_of(en)
+    is_chosen = ja in wanted.chosen.values() or en in wanted.chosen.values()
+    is_named = all(label.language for label in labels) and (
+        all(label.is_known for label in labels) or labels[0].stem == labels[1].stem
+    )
+    doubt = ""
+    if not (is_named or is_chosen):
+        is_first = not any(is_pair(*_pair(r[1], sides)) for r in above)
+        if is_pair(ja, en):  # 名前 and Name.
+            is_worded = labels[1].rank <= Rank.LANGUAGE or all(x.rank in _OF_TERMS for x in labels)
+            is_worded &= wanted.is_terms or all(len(x.stem) < 3 for x in labels)
+            if not (is_first and is_worded):
+                return None
+            doubt = (
+                f"line {line} ({ja}, {en}) is taken for the header; if it is a row, add a header"
+            )
+        elif not (all(label.is_known for label in labels) or is_first and _is_unlike_row(cells)):
+            return None
+    layout = named_layout(cells, rows, sides, wanted)
+    first = _first_row(above, sample, line, sides) if wanted.is_terms or above[3:] else line
+    return layout._replace(
+        start=first,
+        header_line=line,
+        basis=Basis.HEADER if is_named else Basis.HEADER_AND_SCRIPT,
+        titles=[r for r in above if r[0] < first],
+        doubt=doubt,
+    )
+
+
+def _is_unlike_row(cells: Sequence[str]) -> bool:
+    """`PASMO, Pasmo card, note` has a word of headers, but too few."""
+    labels = [label_of(cell) for cell in cells[:MAX_COLUMNS] if cell]
+    return 2 * sum(label.is_known or label.rank <= Rank.TERM for label in labels) >= len(labels)
+
+
+def _pair(cells: Sequence[str], sides: Sides) -> tuple[str, str]:
+    return cell_at(cells, sides.ja[0]), cell_at(cells, sides.en[0])
+
+
+def _are_codes(cells: Sequence[str], rows: Sequence[Record], sides: Sides) -> bool:
+    """Whether the row is such as `鷹宮,Takamiya,JA,EN`."""
+    if not rows:
+        return len(cells) > 3 and (is_pair(*cells[:2]) or is_pair(*cells[1::-1]))
+    columns = (column_of(rows, index) for index in (*sides.ja, *sides.en))
+    return any(0 < len(c) <= 2 * sum(len(x) < 8 and bool(side_of(x)) for x in c) for c in columns)
+
+
+def _first_row(above: list[Record], sample: list[Record], header: int, sides: Sides) -> int:
+    """Rows stand above the header in a file that was sorted, or had a line added at its top."""
+    texts = ["\t".join(cells) for _, cells in sample[: SAMPLE_ROWS - 1]]
+    keys = texts, [text.casefold() for text in texts]
+    is_sorted = any(sorted(k) in (k, k[::-1]) for k in keys)
+    for line, cells in above:
+        ja, en = _pair(cells, sides)
+        if not ja or not en or is_comment(cells) or ja.endswith((":", "：")):
+            continue
+        is_beside_table = sum(line < other <= header for other, _ in sample) == header - line
+        is_entry = is_pair(ja, en) and LATIN.search(en) or _BRAND.fullmatch(ja)
+        is_full = sum(map(bool, cells)) > 3
+        if len(above) >= _HEADER_WITHIN or is_full and is_entry:
+            return line
+        if is_beside_table and (is_sorted or is_entry or is_full):
+            return line
+    return header
+
+
+def _by_script(sample: list[Record], wanted: Wanted) -> Layout | None:
+    """For Japanese and English with no header, or with one of unknown words."""
+    rows = [record for record in _rows(sample, wanted) if sum(map(bool, record[1])) > 1]
+    mixed = (i for i, (_, c) in enumerate(rows) if 0 < japanese_share(list(filter(None, c))) < 1)
+    voters = rows[min(next(mixed, 0), len(rows) // 2) :]  # A title or a header must not vote.
+    sides = find_sides([], voters, wanted.chosen, wanted.classes)
+    if not sides.ja or not sides.en:
+        return None
+
+    def is_row(cells: Sequence[str]) -> bool:
+        ja, en = _pair(cells, sides)
+        if is_pair(ja, en) or sides.codes and is_pair(en, ja):
+            return True
+        is_brand = _BRAND.fullmatch(ja) and not en.isupper() and not JAPANESE.search(en)
+        return bool(wanted.is_terms and is_brand and en)
+
+    lines = [line for line, cells in rows if is_row(cells)]
+    if not lines:
+        return None
+    top = [record for record in sample if record[0] <= lines[0]]
+    # A header that lacks a column is a mistake, and no reason to guess.
+    for line, cells in _rows(top, wanted):
+        labels = [label_of(cell) for cell in _pair(cells, sides)]
+        is_header = all(label.is_known for label in labels) or line < lines[0]
+        named = [label.language == side for label, side in zip(labels, ("ja", "en"), strict=True)]
+        is_aside = [label.rank == Rank.ASIDE and label.is_known for label in labels]
+        if is_header and any(named) and any(is_aside) and not any(wanted.chosen.values()):
+            return None
+    return named_layout([], voters, sides, wanted)._replace(
+        start=lines[0], basis=Basis.SCRIPT, titles=top[:-1], support=len(lines)
+    )
+
+
+def _in_order(sample: list[Record], wanted: Wanted) -> Layout | None:
+    """Gives the Japanese columns and the others their names in order, if the counts are right."""
+    # A title or an unknown header must not vote, so the second half of the sample decides.
+    voters = sample[len(sample) // 2 :]
+    width = max((len(cells) for _, cells in voters), default=0)
+    columns = {index: column_of(voters, index) for index in range(width)}
+    filled = [index for index, cells in columns.items() if 2 * len(cells) > len(voters)]
+    japanese = [index for index in filled if japanese_share(columns[index]) >= 0.5]
+    others = [index for index in filled if index not in japanese]
+    japanese_names = [name for name in wanted.required if name in _IN_JAPANESE]
+    other_names = [name for name in wanted.required if name not in _IN_JAPANESE]
+    if len(others) > len(other_names):  # Row numbers and ids are of no use.
+        others = [index for index in others if not all(map(str.isdecimal, columns[index]))]
+    if not japanese or len(japanese) != len(japanese_names) or len(others) < len(other_names):
+        return None
+    names = dict(zip(japanese, japanese_names, strict=True))
+    names |= zip(others, other_names, strict=False)
+    optional = dict(enumerate(wanted.optional, max(names) + 1))
+    if not set(others) <= {*names, *optional} or "en" not in other_names:
+        return None
+
+    ja, en = japanese[0], others[other_names.index("en")]
+    rows = [
+        line for line, cells in sample if len(cells) > max(names) and is_pair(cells[ja], cells[en])
+    ]
+    top = [(line, cells) for line, cells in sample if rows and line <= rows[0]]
+    # A header that lacks a column is a mistake, and no reason to guess.
+    if not rows or any(set(wanted.required) & set(column_names(cells)) for _, cells in top):
+        return None
+    used = {index: name for index, name in optional.items() if column_of(sample, index)}
+    header = [(used | names).get(index, "") for index in range(max([*filled, *used]) + 1)]
+    return Layout(header, rows[0], basis=Basis.SCRIPT, titles=top[:-1], support=len(rows))

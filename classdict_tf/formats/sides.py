@@ -1,0 +1,118 @@
+"""Which column holds the Japanese and which the English, among others such as notes and ids."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from classdict_tf.formats.headers import Label, Rank, label_of
+from classdict_tf.formats.scripts import (
+    Record,
+    column_of,
+    holds_language_codes,
+    is_reading,
+    is_wording,
+    japanese_share,
+)
+from classdict_tf.text.normalising import normalise
+
+MAX_COLUMNS = 1000  # That are considered; no term list has more.
+_JAPANESE_SHARE = 0.3  # Many names are in Latin letters on the Japanese side too.
+_LONGER_NOTE = 2.0  # A column with this many times the words of the English is prose about it.
+
+
+class Sides(NamedTuple):
+    """The columns that could hold each language. One each settles it."""
+
+    ja: list[int]
+    en: list[int]
+    codes: Sequence[int] = ()  # The columns that give each row's languages.
+
+
+def find_sides(
+    header: Sequence[str], rows: Sequence[Record], chosen: Mapping[str, str], classes: Sequence[str]
+) -> Sides:
+    """`header` is empty if there is none. `chosen` is what the user named, by language."""
+    width = min(max([len(header), *(len(cells) for _, cells in rows)]), MAX_COLUMNS)
+    columns = [column_of(rows, index) for index in range(width)]
+    labels = [label_of(header[i] if i < len(header) else "") for i in range(width)]
+    codes = [
+        i
+        for i, cells in enumerate(columns)
+        if holds_language_codes(cells) and not labels[i].language
+    ]
+    codes = codes if len(codes) == 2 and width > 3 else []
+    fixed = {side: _named(header, width, name) for side, name in chosen.items() if name}
+    taken = {*codes, *(index for found in fixed.values() for index in found)}
+    free = [i for i in range(width) if i not in taken and not holds_classes(columns[i], classes)]
+    filled = [i for i in free if 2 * len(columns[i]) > len(rows) and not labels[i].language]
+    japanese = [i for i in filled if japanese_share(columns[i]) >= _JAPANESE_SHARE]
+    others = [i for i in filled if i not in japanese]
+    by_script = {"ja": japanese, "en": [i for i in others if is_wording(columns[i])] or others}
+
+    found = {}
+    for side, other in (("ja", "en"), ("en", "ja")):
+        candidates = by_script[side] + [i for i in free if labels[i].language == side]
+        stems = {label.stem for label in labels if label.language == other}
+        stems -= {label.stem for label in labels if label.language == side}
+        ranks = {i: _rank(labels[i], side, stems) for i in candidates}
+        best = min(ranks.values(), default=Rank.ASIDE)
+        found[side] = sorted(i for i in ranks if ranks[i] == best != Rank.ASIDE)
+        for is_poor in (lambda cells: not cells, is_reading, _is_constant):
+            found[side] = [i for i in found[side] if not is_poor(columns[i])] or found[side]
+    sides = Sides(fixed.get("ja", found["ja"]), fixed.get("en", found["en"]), codes)
+    if codes and not header and codes[0] > 1 and not fixed:  # Rows may run in either direction.
+        first, second = codes[0] - 2, codes[0] - 1
+        is_japanese_first = japanese_share(columns[first]) >= japanese_share(columns[second])
+        return Sides(*(([first], [second]) if is_japanese_first else ([second], [first])), codes)
+    return sides if header else _without_notes(sides, columns)
+
+
+def holds_classes(cells: Sequence[str], classes: Sequence[str]) -> bool:
+    """`classes` are in lower case. Half is enough, so that a misspelt one is reported."""
+    known = sum(cell.casefold() in classes for cell in cells)
+    return bool(known) and 2 * known >= len(cells)
+
+
+def _named(header: Sequence[str], width: int, name: str) -> list[int]:
+    key = normalise(name).casefold()
+    found = [index for index, cell in enumerate(header) if normalise(cell).casefold() == key]
+    return found or [index for index in range(width) if str(index + 1) == key]
+
+
+def _rank(label: Label, side: str, other_stems: set[frozenset[str]]) -> Rank:
+    if label.rank == Rank.ROMAJI and side == "ja":
+        return Rank.ASIDE
+    if label.rank in (Rank.TERM, Rank.UNKNOWN) and label.stem and label.stem in other_stems:
+        return Rank.TERM_IN_LANGUAGE  # 名称 beside 名称_英語.
+    return label.rank
+
+
+def _is_constant(cells: Sequence[str]) -> bool:
+    return len(cells) > 2 and len(set(cells)) == 1
+
+
+def _without_notes(sides: Sides, columns: Sequence[Sequence[str]]) -> Sides:
+    """With no header, columns after the first pair are notes, unless they look like terms."""
+    if not sides.ja or not sides.en:
+        return sides
+    end, english = max(sides.ja[0], sides.en[0]), columns[sides.en[0]]
+
+    def competes(cells: Sequence[str]) -> bool:
+        return (
+            _capitalised(cells) >= min(_capitalised(english), 0.5)
+            and _words(cells) < _LONGER_NOTE * _words(english)
+            and len(set(cells)) >= 0.8 * len(set(english))  # Notes and tags repeat, or have gaps.
+        )
+
+    return sides._replace(
+        ja=[i for i in sides.ja if i <= end],
+        en=[i for i in sides.en if i <= end or competes(columns[i])],
+    )
+
+
+def _capitalised(cells: Sequence[str]) -> float:
+    return fmean([cell[0].isupper() for cell in cells] or [0])
+
+
+def _words(cells: Sequence[str]) -> float:
+    return fmean([len(cell.split()) for cell in cells] or [0])
