@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from classdict_tf.dictionary.verdict import Verdict
 from classdict_tf.pipeline.running import run
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -71,3 +72,19 @@ def messages(caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("classdict_tf"), "propagate", True)
     caplog.set_level(logging.INFO, "classdict_tf")
     return caplog
+
+
+@pytest.fixture
+def quick_classifier(monkeypatch):
+    """Builds give every name the class in this list, and so load no TensorFlow."""
+    answer = ["food"]
+
+    def classify(work, names, longer, connection):
+        confidences = ((sum(map(ord, name.ja + answer[0])) % 97) / 97 for name in names)
+        return [
+            Verdict(answer[0], confidence, "shop", 1, f"{name.ja}はどこですか。", "")
+            for name, confidence in zip(names, confidences, strict=True)
+        ]
+
+    monkeypatch.setattr("classdict_tf.pipeline.building.classify", classify)
+    return answer

@@ -5,11 +5,12 @@ import random
 from collections import Counter
 from xml.etree import ElementTree
 
+import deepl
 import pytest
 
 from classdict_tf.dictionary.formats import FORMATS, write_format
 from classdict_tf.errors import ClassdictError
-from classdict_tf.formats.records import Name, read_names
+from classdict_tf.formats.records import Name, read_classes, read_names
 from classdict_tf.formats.tables import read_table
 
 ROWS = [
@@ -77,15 +78,17 @@ def test_tbx_keeps_markup_as_text_and_shows_control_characters(tmp_path, message
 
 
 def test_srilm_classes_sum_to_one(tmp_path):
-    odd = {"ja": f"{RESERVED}\n\x1b", "en": "x", "class": "odd"}
-    write_format(path := tmp_path / "classes", [*ROWS, odd], "srilm")
+    long = {"ja": "京都国立博物館", "en": "x", "class": "landmark"}
+    odd = {"ja": "名\n前", "en": "x", "class": "odd"}
+    write_format(path := tmp_path / "classes", [*ROWS[:4], long, *ROWS[4:], odd], "srilm")
     lines = [line.split(" ", 2) for line in path.read_text(encoding="utf-8").splitlines()]
     assert [(label, words) for label, _, words in lines] == [
         ("LANDMARK", "清水"),
         ("LANDMARK", "イコラブ"),
+        ("LANDMARK", "京都 国立 博物 館"),
         ("LANDMARK", "ホテル A"),
         ("LAST_NAME", "清水"),
-        ("ODD", f"{RESERVED} \x1b"),
+        ("ODD", "名 前"),
     ]
     sums = Counter()
     for label, probability, _ in lines:
@@ -100,3 +103,64 @@ def test_a_refusal_leaves_the_old_file(write):
     with pytest.raises(ClassdictError, match=f"one of {', '.join(FORMATS)}, not 'xml'"):
         write_format(path, ROWS, "xml")
     assert path.read_text() == "old"
+
+
+AWKWARD = [
+    *ROWS,
+    {"ja": "ホテル A", "en": "Hotel A"},
+    {"ja": "刺股", "en": "Sasumata (a forked weapon)"},
+    {"ja": "改\n行", "en": "Break"},
+    {"ja": "長", "en": "x" * 1025},
+    {"ja": "中", "en": "y" * 201},
+    {"ja": " 端 ", "en": 'The "Edge", Inc. '},
+    {"ja": "案", "en": "An", "enabled": "pending"},
+]
+ACCEPTED = {
+    "清水": "Kiyomizu",
+    "イコラブ": "=LOVE",
+    "ホテル　Ａ": "NA",
+    "刺股": "Sasumata",
+    "中": "y" * 201,
+    "端": 'The "Edge", Inc.',
+}
+
+
+def test_deepls_client_accepts_a_glossary(tmp_path, messages):
+    write_format(path := tmp_path / "glossary.tsv", AWKWARD, "glossary")
+    text = path.read_bytes().decode()
+    assert deepl.convert_tsv_to_dict(text) == ACCEPTED
+    assert deepl.convert_dict_to_tsv(ACCEPTED) + "\n" == text
+    for left_out in (
+        "清水 (Shimizu), 清水 (Simizu), ホテル A",
+        "のみ (chisel), 案",
+        "改\n行",
+        "長 (x",
+    ):
+        assert left_out in messages.text
+    write_format(path := tmp_path / "glossary.csv", AWKWARD, "glossary")
+    assert dict(csv.reader(path.read_bytes().decode().splitlines())) == ACCEPTED
+
+
+def test_a_glossary_prefers_the_entry_that_is_forced_or_usual(tmp_path):
+    rows = [{"ja": "清水", "en": "A"}, {"ja": "清水", "en": "B", "corpus_share": "0.9"}]
+    write_format(path := tmp_path / "glossary", rows, "glossary")
+    assert path.read_text(encoding="utf-8") == "清水\tB\n"
+
+
+def test_tmx_meets_the_services_rules(tmp_path, messages):
+    write_format(path := tmp_path / "names.tmx", AWKWARD, "tmx")
+    root = ElementTree.parse(path).getroot()
+    required = "creationtool creationtoolversion segtype o-tmf adminlang srclang datatype"
+    assert set(root.find("header").attrib) == set(required.split())
+    units = [{v.get(XML_LANG): v.findtext("seg") for v in unit} for unit in root.iter("tu")]
+    assert units == [{"ja": ja, "en": en} for ja, en in ACCEPTED.items() if ja != "中"]
+    assert "2 entries that are longer than 200 bytes" in messages.text
+
+
+@pytest.mark.parametrize("format", ["glossary", "tmx", "tbx"])
+def test_an_export_can_be_read_as_names(tmp_path, format):
+    rows = [ROWS[0], ROWS[3], {"ja": "ボンド", "en": "007", "class": "other"}]
+    write_format(path := tmp_path / "export", rows, format)
+    names = read_names(path, read_classes())
+    assert [(name.ja, name.en) for name in names] == [(row["ja"], row["en"]) for row in rows]
+    assert names[0].columns.get("class") == ("landmark" if format == "tbx" else None)

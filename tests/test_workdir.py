@@ -2,12 +2,16 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
+from editing import editing
 
 from classdict_tf import workdir
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.formats.records import read_names
+from classdict_tf.pipeline.dictionaries import build_dictionary
+from classdict_tf.pipeline.previewing import preview
 from classdict_tf.pipeline.running import run, run_stages
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
 from classdict_tf.pipeline.stage import Stage
@@ -138,3 +142,47 @@ def test_the_sample_never_replaces_ones_own_word_model(tmp_path):
     with pytest.raises(InputError, match="would be replaced by the sample's model"):
         word_train(tmp_path)
     assert (tmp_path / "word_model.npz").read_bytes() == before
+
+
+@pytest.fixture
+def project(work, tmp_path, quick_classifier):
+    """A folder with a work directory and the files that it remembers."""
+    (folder := tmp_path / "a").mkdir()
+    files = {name: shutil.copy(path, folder) for name, path in SAMPLE_SETTINGS.items()}
+    opened = WorkDir(shutil.move(work, folder / "work"))
+    with opened.locked():
+        opened.settings = opened.settings.changed(files)
+        opened.commit()
+    build_dictionary(opened.root, output=folder / "review.csv")
+    return folder
+
+
+def test_a_copied_project_uses_its_own_files(project, tmp_path):
+    build_dictionary(project / "work")
+    copy = shutil.copytree(project, tmp_path / "b")
+    names = copy / "new_names.tsv"
+    names.write_text(names.read_text("utf-8").replace("Hoshinoya", "HOSHINOYA"), "utf-8")
+    with editing(project / "review.csv") as rows:
+        rows[0]["en"] = "Only in the original"
+    build = build_dictionary(copy / "work").merged
+    assert not build.added and [build.rows[index].en for index in build.changed] == ["HOSHINOYA"]
+
+
+def test_a_work_directory_that_moves_alone_still_finds_its_files(project, tmp_path):
+    (tmp_path / "far" / "away").mkdir(parents=True)
+    moved = shutil.move(project / "work", tmp_path / "far" / "away")
+    assert WorkDir(moved).settings.inputs.corpus == project / "corpus.tsv"
+
+
+def test_the_original_files_are_not_needed(project, tmp_path, write):
+    work = Path(shutil.move(project / "work", tmp_path / "alone"))
+    shutil.rmtree(project)
+    assert translation(work) == "I am from the Philippines."
+    assert len(preview(work, "星のや")) == 3
+    build_dictionary(work)
+    assert build_dictionary(work, write("n.csv", "ja,en\n甲,A\n")).merged.added == [28]
+    shutil.rmtree(work / "serving")
+    run(work, ["export"])
+    assert (work / "serving" / "1" / "saved_model.pb").exists()
+    with pytest.raises(InputError, match="known_names.tsv: is gone, and `extract` needs it"):
+        run(work, ["extract"], examples_per_name=2)

@@ -12,10 +12,10 @@ from classdict_tf.settings import Connection, Reading
 def define_flags(values: flags.FlagValues) -> None:
     options.define_work_dir(values)
     for name, text in {
-        "names": "Names to classify: ja, en. Default: the work directory's.",
+        "names": "Names to add, or a review to take back. Default: the work directory's names.",
         "text": "Japanese lines that hold the names. Default: the work directory's.",
-        "output": "The dictionary to write or update. Default: the work directory's.",
-        "format": "tsv, csv, tbx or srilm. Default: by the ending of --output.",
+        "output": "A review to hand out, an export, or another dictionary.",
+        "format": "xlsx, glossary, tmx, tbx, srilm, tsv or csv. Default: by the name of --output.",
     }.items():
         flags.DEFINE_string(name, "", text, values)
     flags.DEFINE_bool("reclassify", False, "Classify every listed name, not only new ones.", values)
@@ -33,6 +33,8 @@ def main(name: str, values: flags.FlagValues) -> None:
         format=values.format,
         reclassify=values.reclassify,
         encoding=values.encoding,
+        ja_column=values.ja_column,
+        en_column=values.en_column,
         connection=options.group_of(values, Connection),
     )
     rows = build.merged.rows
@@ -51,6 +53,9 @@ def main(name: str, values: flags.FlagValues) -> None:
         "Changed": changes,
         "The corpus mostly has other English; to apply one everywhere, set enabled to yes": [
             f"{row.ja}  {row.en}" for row in build.disputed()
+        ],
+        "Listed with no English; to accept a suggestion, clear pending under enabled": [
+            f"{row.ja}  {row.en}" for row in build.pending()
         ],
         "Least sure first": unsure,
     }

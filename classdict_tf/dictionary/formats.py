@@ -1,94 +1,90 @@
-"""The dictionary in the formats that other tools read."""
+"""Which rows of a dictionary go into each format that other tools read."""
 
-import codecs
 import logging
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from classdict_tf.dictionary.merging import is_enabled
+from classdict_tf.dictionary import rows
+from classdict_tf.dictionary.edits import cells_of, some
+from classdict_tf.dictionary.entries import running_english
 from classdict_tf.errors import ClassdictError, InputError
-from classdict_tf.files import open_bytes, write_text
+from classdict_tf.files import write_text
+from classdict_tf.formats import glossaries
 from classdict_tf.formats.records import Name, write_names
-from classdict_tf.text.normalising import normalise
+from classdict_tf.formats.srilm import classes_text
+from classdict_tf.formats.tables import is_csv
+from classdict_tf.formats.tbx import tbx_text
+from classdict_tf.formats.tmx import tmx_text
 
-FORMATS = ("tsv", "csv", "tbx", "srilm")
-EXPORTS = ("tbx", "srilm")  # These are not read back.
-_STARTS = {
-    "tsv": re.compile(rb"\A" + codecs.BOM_UTF8),
-    "tbx": re.compile(b"dictionary from classdict"),
-    "srilm": re.compile(rb"\A\S+ [-.\de]+ \S"),
-}
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_CONTROL_PICTURES = 0x2400  # ␀, ␁ and so on.
+DELIMITERS = {"tsv": "\t", "csv": ","}
+SHEET = "xlsx"
+EXPORTS = ("glossary", "tmx", "tbx", "srilm")  # Written afresh each time.
+FORMATS = (*DELIMITERS, SHEET, *EXPORTS)
+_BY_SUFFIX = (SHEET, "tmx", "tbx")
 _log = logging.getLogger(__name__)
 
 
-def check_format(format: str) -> None:
-    if format not in FORMATS:
+def format_of(path: Path, format: str) -> str:
+    """The one given, or else the one that the file's name implies. Empty for a plain table."""
+    if format and format not in FORMATS:
         raise ClassdictError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
+    suffix = path.suffix.lower()[1:]
+    implied = suffix if suffix in _BY_SUFFIX else ""
+    if format and implied not in ("", format):
+        raise InputError(path, f"is no name for a {format} file; choose another --output")
+    return format or implied
 
 
-def is_written_as(path: Path, format: str) -> bool:
-    """Whether a file starts as `write_format` would start it."""
-    with open_bytes(path) as stream:
-        return bool(_STARTS[format].search(stream.read(1000)))
-
-
-def write_format(path: Path, rows: Sequence[Name | Mapping[str, str]], format: str) -> None:
+def write_format(path: Path, table: Sequence[Name | Mapping[str, str]], format: str) -> None:
     """TSV and CSV hold every row and column. The others leave out the rows that are off."""
-    check_format(format)
-    names = [r if isinstance(r, Name) else Name(r["ja"], r["en"], r) for r in rows]
-    if format in ("tsv", "csv"):
-        write_names(path, names, for_excel="\t" if format == "tsv" else ",")
+    names = [r if isinstance(r, Name) else Name(r["ja"], r["en"], r) for r in table]
+    if format_of(path, format) in DELIMITERS:
+        write_names(path, names, for_excel=DELIMITERS[format])
+        return
+    off = [f"{name.ja} ({name.en})" for name in names if not rows.is_enabled(name)]
+    names = list(filter(rows.is_enabled, names))
+    left_out = {"are switched off or pending": off} if off else {}
+    if format == "tbx":
+        text = tbx_text(path, map(_for_tbx, names))
+    elif format == "srilm":
+        if unclassed := next((name for name in names if not name.columns.get("class")), None):
+            cause = f"cannot be written as SRILM classes: {unclassed.ja} has no class"
+            raise InputError(path, cause)
+        text = classes_text((name.columns["class"], name.ja) for name in names)
     else:
-        text_of = _tbx if format == "tbx" else _srilm
-        write_text(path, text_of(path, list(filter(is_enabled, names))))
-
-
-def _tbx(path: Path, rows: Sequence[Name]) -> str:
-    """TBX 2008, the `martif` form that translators' tools import."""
-    root = Element("martif", {"type": "TBX", "xml:lang": "en"})
-    source = SubElement(SubElement(SubElement(root, "martifHeader"), "fileDesc"), "sourceDesc")
-    SubElement(source, "p").text = "A class dictionary from classdict"
-    body = SubElement(SubElement(root, "text"), "body")
-    for number, row in enumerate(rows, 1):
-        entry = SubElement(body, "termEntry", id=f"e{number}")
-        if word_class := row.columns.get("class"):
-            SubElement(entry, "descrip", type="subjectField").text = word_class
-        for language, term in (("ja", row.ja), ("en", row.en)):
-            group = SubElement(SubElement(entry, "langSet", {"xml:lang": language}), "tig")
-            SubElement(group, "term").text = term
-            if language == "ja" and (example := row.columns.get("example")):
-                SubElement(group, "descrip", type="context").text = example
-    indent(root)
-    # An XML reader would turn a bare CR into LF.
-    text = tostring(root, encoding="unicode").replace("\r", "&#13;")
-    text, count = _NOT_IN_XML.subn(_picture, text)
-    if count:
+        text = _glossary(path, names, format, left_out)
+    write_text(path, text)
+    for cause, entries in left_out.items():
         _log.warning(
-            "%s: XML cannot hold control characters, so %d are written as signs such as ␛",
-            path,
-            count,
+            "%s leaves out %d entries that %s: %s", path, len(entries), cause, some(entries)
         )
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
+        for entry in entries:
+            _log.debug("%s: left out: %s", path, entry)
 
 
-def _picture(match: re.Match[str]) -> str:
-    return chr(_CONTROL_PICTURES + ord(match[0])) if match[0] < " " else "\ufffd"
+def _for_tbx(name: Name) -> dict[str, str]:
+    is_predicted = name.columns.get("confidence") and not rows.persons_class(name.columns)
+    confidence = str(min(rows.number(name.columns, "confidence"), 1)) if is_predicted else ""
+    return cells_of(name) | {"confidence": confidence}
 
 
-def _srilm(path: Path, rows: Sequence[Name]) -> str:
-    """A line for each Japanese spelling in each class. A class's spellings are equally likely."""
-    classes: dict[str, dict[str, None]] = {}
-    for row in rows:
-        label = "_".join(normalise(row.columns.get("class", "")).upper().split())
-        if not label:
-            raise InputError(path, f"cannot be written as SRILM classes: {row.ja} has no class")
-        classes.setdefault(label, {})[normalise(row.ja)] = None
-    return "".join(
-        f"{label} {1 / len(spellings):.9g} {spelling}\n"
-        for label, spellings in sorted(classes.items())
-        for spelling in spellings
+def _glossary(path: Path, names: list[Name], format: str, left_out: dict[str, list[str]]) -> str:
+    """Of one spelling's entries, one that a person forced wins, then the corpus's usual one."""
+
+    def preference(name: Name) -> tuple[bool, float]:
+        return not rows.says_yes(name.columns, "enabled"), -rows.number(
+            name.columns, "corpus_share"
+        )
+
+    pairs = [(name.ja, running_english(name)) for name in sorted(names, key=preference)]
+    limit = glossaries.AMAZON_TERM_BYTES if format == "tmx" else glossaries.DEEPL_TERM_BYTES
+    glossary = glossaries.glossary_of(pairs, limit)
+    left_out |= glossary.left_out
+    order = {name.ja.strip(): index for index, name in enumerate(names)}
+    pairs = sorted(glossary.pairs, key=lambda pair: order[pair[0]])
+    text = (
+        tmx_text(path, pairs) if format == "tmx" else glossaries.glossary_text(pairs, is_csv(path))
     )
+    if len(text.encode()) > glossaries.MAX_FILE_BYTES:
+        _log.warning("%s is over 10 MiB, which is the most that DeepL and Amazon take", path)
+    return text

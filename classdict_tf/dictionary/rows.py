@@ -1,49 +1,94 @@
-"""What a row of a dictionary's file means."""
+"""What a row of a dictionary's file means. A row says it all, so a copy of the file does too."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from classdict_tf.corpus.occurrences import Attestation
-from classdict_tf.dictionary import merging
 from classdict_tf.dictionary.entries import Entry, running_english
 from classdict_tf.errors import InputError
+from classdict_tf.formats.cell_words import PENDING, YES, meaning_of
 from classdict_tf.formats.records import Name, read_names
 from classdict_tf.word_classes import WordClass
+
+Cells = Mapping[str, str]
+
+COLUMNS = (
+    *("class", "predicted_class", "confidence", "runner_up", "sentences", "example"),
+    *("form", "locked", "enabled", "corpus_sentences", "corpus_share", "corpus_word_share"),
+    *("source", "source_en", "source_class"),
+)
+PROVENANCE = ("source", "source_en", "source_class")
+COMPUTED = frozenset(COLUMNS) - {"class", "form", "locked", "enabled"}  # Builds fill these in.
+# What `source` says of a row that no names file lists.
+CORPUS, CORPUS_EDITED, BY_HAND = "(corpus)", "(corpus, edited)", "(by hand)"
+_OF_A_FINDING = frozenset(COLUMNS) - {"enabled"}  # Any other cell was filled by a person.
 
 
 def read_entries(path: Path, classes: Sequence[WordClass]) -> list[Entry]:
     """Every row, those that are switched off included."""
-    known = {word_class.name for word_class in classes}
-    entries = list(map(entry_of, read_names(path, classes, skip_faulty=False)))
-    for entry in entries:
+    known, entries = {word_class.name for word_class in classes}, []
+    for row in read_names(path, classes, skip_faulty=False):
+        entries.append(entry := entry_of(row))
         if entry.is_enabled and entry.word_class not in known:
             cure = "run `classdict build_dictionary`"
-            raise InputError(path, f"{entry.ja} has no current class; {cure}")
+            raise InputError(path, f"{entry.ja} has no current class; {cure}", row.line)
     return entries
 
 
 def entry_of(row: Name) -> Entry:
+    cells, chosen = row.columns, persons_class(row.columns)
     return Entry(
         row.ja,
         running_english(row),
-        row.columns.get("class", ""),
-        row.columns.get("form", ""),
-        confidence=1.0 if merging.persons_class(row) else _number(row, "confidence"),
-        runner_up=row.columns.get("runner_up", ""),
+        cells.get("class", ""),
+        cells.get("form", ""),
+        confidence=1.0 if chosen else number(cells, "confidence"),
+        runner_up=cells.get("runner_up", ""),
         corpus=Attestation(
-            int(_number(row, "corpus_sentences")),
-            _number(row, "corpus_share"),
-            _number(row, "corpus_word_share"),
+            int(number(cells, "corpus_sentences")),
+            number(cells, "corpus_share"),
+            number(cells, "corpus_word_share"),
         ),
-        is_enabled=merging.is_enabled(row),
-        is_forced=merging.is_forced(row),
-        is_edited=row.en != row.columns.get("source_en") or merging.has_edited_class(row),
-        is_extracted=merging.is_extracted(row),
+        is_enabled=is_enabled(row),
+        is_forced=says_yes(cells, "enabled"),
+        is_edited=row.en != cells.get("source_en") or chosen not in ("", cells.get("source_class")),
+        is_extracted=is_extracted(row),
     )
 
 
-def _number(row: Name, column: str) -> float:
+def persons_class(cells: Cells) -> str:
+    """The row's class if a person set or confirmed it, here or in the names file."""
+    given = cells.get("class", "")
+    return given if given != cells.get("predicted_class") or says_yes(cells, "locked") else ""
+
+
+def says_yes(cells: Cells, column: str) -> bool:
+    return meaning_of(column, cells.get(column, "")) == YES
+
+
+def is_pending(cells: Cells) -> bool:
+    return meaning_of("enabled", cells.get("enabled", "")) == PENDING
+
+
+def is_enabled(row: Name) -> bool:
+    """To write other English over a suggestion is to accept the row."""
+    meaning = meaning_of("enabled", row.columns.get("enabled", ""))
+    if meaning == PENDING:
+        return row.en not in ("", row.columns.get("source_en", row.en))
+    return meaning in ("", YES)
+
+
+def is_extracted(row: Name) -> bool:
+    """Whether the row is the program's own finding in the corpus, and no person has touched it."""
+    cells = row.columns
+    if cells.get("source") != CORPUS or row.en != cells.get("source_en") or persons_class(cells):
+        return False
+    return not any(value for key, value in cells.items() if key not in _OF_A_FINDING)
+
+
+def number(cells: Cells, column: str) -> float:
     try:  # Excel writes the locale's decimal mark.
-        return float((row.columns.get(column) or "0").replace(",", "."))
+        value = float((cells.get(column) or "0").replace(",", "."))
     except ValueError:
         return 0.0
+    return value if 0 <= value < float("inf") else 0.0

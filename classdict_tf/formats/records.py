@@ -131,7 +131,8 @@ def write_names(
     path: Path, names: Sequence[Name], columns: Sequence[str] = (), for_excel: str = ""
 ) -> None:
     """`columns` come first, in that order. `for_excel` is as in `write_table`."""
-    header = dict.fromkeys(["ja", "en", *columns, *(c for name in names for c in name.columns)])
+    first = [column for column in ("ja", "en") if column not in columns]
+    header = dict.fromkeys([*first, *columns, *(c for name in names for c in name.columns)])
     write_table(
         path, list(header), ({**n.columns, "ja": n.ja, "en": n.en} for n in names), for_excel
     )

@@ -1,11 +1,26 @@
 """Telling the user which rows of a file were left out."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 _SHOWN = 5
 _log = logging.getLogger(__name__)
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """For a file that is read again, or that the program wrote: nothing about it is logged."""
+    loggers = [logging.getLogger(f"classdict_tf.{name}") for name in ("formats", "dictionary")]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
 
 
 def some_lines(lines: Sequence[int]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from classdict_tf.errors import InputError
-from classdict_tf.files import READ_ERRORS, check_size, chunks_of, read_whole
+from classdict_tf.files import READ_ERRORS, check_size, chunks_of, open_bytes, read_whole
 from classdict_tf.formats import delimited, json_lists, tbx, tmx
 from classdict_tf.formats.aligned import check_alignment
 from classdict_tf.formats.encodings import decode, split_lines
@@ -29,6 +29,12 @@ def open_table(path: Path, english: Path | None, wanted: Wanted, encoding: str) 
     if english:
         return _aligned({file: read_whole(file) for file in (path, english)}, wanted, encoding)
     return _table(path, read_whole(path), wanted, encoding)
+
+
+def is_zip(path: Path) -> bool:
+    """A workbook is one."""
+    with open_bytes(path) as stream:
+        return stream.read(4).startswith(_ZIP_START)
 
 
 def _table(

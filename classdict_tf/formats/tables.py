@@ -172,10 +172,13 @@ def write_table(
         raise InputError(path, f"{path.suffix} can be read but not written; use .csv or .tsv")
     table = [[_guard(cell) for cell in header]]
     table += [[_guard(row.get(name, "")) for name in header] for row in rows]
-    is_csv = ".csv" in (suffix.lower() for suffix in path.suffixes[-2:])
-    delimiter = for_excel or ("," if is_csv else "")
+    delimiter = for_excel or ("," if is_csv(path) else "")
     text = delimited.text_of(table, delimiter or "\t", always_quote=bool(delimiter))
     write_text(path, "\ufeff" * bool(delimiter) + text)
+
+
+def is_csv(path: Path) -> bool:
+    return ".csv" in (suffix.lower() for suffix in path.suffixes[-2:])
 
 
 def _guard(cell: str) -> str:

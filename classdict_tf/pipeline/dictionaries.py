@@ -1,52 +1,22 @@
-"""Building a dictionary with a work directory's classifier."""
+"""`build_dictionary`: adding names, handing out reviews and taking them back, and exporting."""
 
-import logging
 import os
-from collections import Counter
-from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
 from classdict_tf import workdir
-from classdict_tf.corpus.occurrences import Attestation, attest
-from classdict_tf.dictionary import merging
-from classdict_tf.dictionary.entries import running_english
-from classdict_tf.dictionary.formats import EXPORTS, check_format, is_written_as, write_format
-from classdict_tf.dictionary.rows import entry_of
+from classdict_tf.dictionary import reviews
+from classdict_tf.dictionary.formats import DELIMITERS, EXPORTS, SHEET, format_of, write_format
+from classdict_tf.dictionary.store import is_export, note_export
 from classdict_tf.errors import InputError
-from classdict_tf.formats.records import Name, read_examples, read_names, write_names
-from classdict_tf.pipeline.classifying import classify
-from classdict_tf.pipeline.engines import stored_classes, trains_engine
-from classdict_tf.pipeline.sample import SAMPLE_SETTINGS, is_day_one
+from classdict_tf.formats.records import Name
+from classdict_tf.pipeline.building import Build as Build
+from classdict_tf.pipeline.building import Builder, read_list
+from classdict_tf.pipeline.reviewing import write_copy
 from classdict_tf.settings import Connection
-from classdict_tf.text.matching import holding_any
-from classdict_tf.text.normalising import normalise
-from classdict_tf.text.sentences import Sentences
 from classdict_tf.workdir import WorkDir
 
 PathLike = str | os.PathLike[str]
-_log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Build:
-    """What one build did."""
-
-    path: Path
-    merged: merging.Merged
-    classified: Sequence[int]  # Indices into `merged.rows`.
-
-    def disputed(self) -> list[Name]:
-        """The entries classified now that `translate` may leave to the engine."""
-        rows = (self.merged.rows[index] for index in self.classified)
-        return [row for row in rows if entry_of(row).is_disputed]
-
-    def least_sure(self) -> list[Name]:
-        """The entries that were classified now, and that no person has given a class."""
-        rows = (self.merged.rows[index] for index in self.classified)
-        unsettled = (row for row in rows if not merging.persons_class(row))
-        return sorted(unsettled, key=lambda row: row.columns["confidence"])
 
 
 def build_dictionary(
@@ -58,115 +28,125 @@ def build_dictionary(
     format: str = "",
     reclassify: bool = False,
     encoding: str = "",
+    ja_column: str = "",
+    en_column: str = "",
     connection: Connection = Connection(),
 ) -> Build:
     """Classifies the new ones of `names` from their sentences in `text`, and adds them to `output`.
 
-    `names` and `text` default to the work directory's, and `output` to its dictionary.tsv. TBX and
-    SRILM files are written afresh, by default from that dictionary. If `connection` names a
-    server, the sentences are classified there.
+    `names` and `text` default to the work directory's, and `output` to its dictionary.tsv. `names`
+    may be a review that is given back. `output` may be a review to hand out, an export, or another
+    dictionary. If `connection` names a server, the sentences are classified there.
     """
     work = WorkDir(work_dir)
     work.require("train", "train")
     own = work / workdir.DICTIONARY
     path = Path(output).expanduser() if output else own
-    format = format or ("tbx" if path.suffix.lower() == ".tbx" else "")
-    if format:
-        check_format(format)
-    if format in EXPORTS and (
-        path.resolve() == own.resolve() or (_state(path) and not is_written_as(path, format))
-    ):
+    format, is_own = format_of(path, format), _is_same(path, own)
+    if is_own and format in (*EXPORTS, SHEET):
         raise InputError(path, f"is no {format} file of classdict's; choose another --output")
-    if not names and own.exists() and (format in EXPORTS or not path.exists()):
-        names = own
-    given = {key: file for key, file in {"names": names, "text": text}.items() if file}
+    if not path.absolute().parent.is_dir():
+        raise InputError(path, "the folder to write it in does not exist")
+    if path.exists() and not path.is_file():
+        raise InputError(path, "is not an ordinary file, so it cannot be written safely")
+    flags = {"names": names, "text": text, "encoding": encoding}
+    flags |= {"ja_column": ja_column, "en_column": en_column}
+    given = {name: value for name, value in flags.items() if value}
     with ExitStack() as stack:
-        if path.resolve() == own.resolve():
+        if is_own or not own.exists() and format == SHEET:
             stack.enter_context(work.locked())
             work.claim([workdir.DICTIONARY])
-        work.settings = work.settings.changed(
-            {**given, "encoding": encoding} if given or encoding else {}
-        )
+        work.settings = work.settings.changed(given)
         work.note_given(given)
-        return update_dictionary(work, path, format, reclassify, connection=connection)
+        builder = Builder(work, own, reclassify, connection)
+        source = work.settings.inputs.names if names else None
+        listed = read_list(work, source) if source and not _is_same(source, own) else None
+        if is_own:
+            _update(builder, source, listed)
+            return builder.save(DELIMITERS.get(format, ""))
+        if format in EXPORTS:
+            return _export(builder, source, listed, path, format)
+        return _write_table(builder, source, listed, path, format)
 
 
-def update_dictionary(
-    work: WorkDir,
-    output: Path,
-    format: str = "",
-    reclassify: bool = False,
-    replace_extracted: bool = False,
-    connection: Connection = Connection(),
-) -> Build:
-    """With `replace_extracted`, untouched rows from an earlier extraction are dropped."""
-    inputs, classes = work.settings.inputs, stored_classes(work)
-    source = inputs.names or work / workdir.NAMES
-    names = read_names(source, classes, encoding=work.encoding_of(inputs.names))
-    if not names:
-        raise InputError(source, "has no names")
-    state = _state(output)
-    old = read_names(output, classes, skip_faulty=False) if state and format not in EXPORTS else []
-    if old and "predicted_class" not in old[0].columns and not output.samefile(source):
-        raise InputError(output, "exists and is no dictionary; choose another --output")
-    is_users = inputs.names and inputs.names != SAMPLE_SETTINGS["names"]
-    merged = merging.merge(
-        old, names, source.name if is_users else merging.CORPUS, replace_extracted
-    )
-
-    # A name that is not listed now may have no sentence in this text, so it keeps its verdict.
-    rows, known = merged.rows, {word_class.name for word_class in classes}
-    due = {i for i, row in enumerate(rows) if row.columns.get("predicted_class") not in known}
-    due |= {index for index, before in merged.changed.items() if before.en != rows[index].en}
-    classified = sorted(due.union(merged.listed if reclassify else ()))
-    if classified:
-        _classify(work, rows, classified, connection)
-    if _state(output) != state:
-        raise InputError(output, "was saved by someone else during the build; build it again")
-    _write(output, rows, format)
-    _log.info(
-        "  %d entries: %d added, %d changed, %d listed ones unchanged, %d repeats skipped",
-        *(len(rows), len(merged.added), len(merged.changed)),
-        *(len(merged.listed) - len(merged.added) - len(merged.changed), merged.repeated),
-    )
-    return Build(output, merged, classified)
+def _is_same(path: Path, other: Path) -> bool:
+    return path.resolve() == other.resolve()
 
 
-def _state(path: Path) -> tuple[int, int] | None:
-    """Changes when the file does. None if it is missing or empty."""
-    found = path.stat() if path.exists() else None
-    return (found.st_size, found.st_mtime_ns) if found and found.st_size else None
+def _has_content(path: Path) -> bool:
+    return path.exists() and bool(path.stat().st_size)
 
 
-def _write(path: Path, rows: Sequence[Name], format: str) -> None:
-    """With no format, a TSV file that was made for Excel stays so."""
-    rows = [Name(r.ja, r.en, {**dict.fromkeys(merging.COLUMNS, ""), **r.columns}) for r in rows]
-    if not format and path.suffix == ".tsv" and _state(path) and is_written_as(path, "tsv"):
-        format = "tsv"
-    if format:
-        write_format(path, rows, format)
+def _update(builder: Builder, source: Path | None, listed: list[Name] | None) -> None:
+    if source and listed is not None:
+        builder.take(source, listed)
+    elif source:  # The dictionary is its own list.
+        builder.outcome.listed += builder.ledger.present()
     else:
-        write_names(path, rows)
+        builder.take_default_names()
+    builder.collect_copies()
+    builder.classify()
 
 
-def _attestations(work: WorkDir, names: Sequence[Name], longer: Sequence[str]) -> list[Attestation]:
-    """Examples don't count, as the built-in engine never saw them."""
-    if is_day_one(work):  # The sample says nothing about the user's engine.
-        return [Attestation(0, 0.0)] * len(names)
-    ja, en = (Sentences.load(work / workdir.TOKENS / side) for side in ("ja", "en"))
-    examples = read_examples(work / workdir.EXAMPLES) if trains_engine(work) else []
-    withheld = Counter(normalise(example.name_ja) for example in examples)
-    found = attest(ja, en, [(name.ja, running_english(name)) for name in names], longer)
-    return [
-        seen._replace(sentences=max(seen.sentences - withheld[normalise(name.ja)], 0))
-        for name, seen in zip(names, found, strict=True)
-    ]
+def _export(
+    builder: Builder, source: Path | None, listed: list[Name] | None, path: Path, format: str
+) -> Build:
+    """With a list of names, only those are exported, and the dictionary does not gain them."""
+    own = builder.store.path
+    if _has_content(path) and not is_export(own, path):
+        cause = f"is no {format} file that classdict wrote, or it has been changed since"
+        raise InputError(path, f"{cause}; remove it, or choose another --output")
+    if source and listed and reviews.review_of(builder.store, listed):
+        builder.take(source, listed)
+        listed = None
+    elif source and listed and {"predicted_class", "source_en"} <= listed[0].columns.keys():
+        builder = Builder(builder.work, source, False, builder.connection)  # Another dictionary.
+        listed = None
+    builder.collect_copies()
+    if builder.has_taken_reviews:
+        builder.classify()
+        builder.save()
+    if source and listed:
+        builder.take(source, listed)
+    elif not builder.store.exists:
+        builder.take_default_names()
+    builder.classify()
+    build = builder.result(path)
+    rows = build.merged.rows
+    write_format(path, [rows[i] for i in build.merged.listed] if listed else rows, format)
+    note_export(own, path)
+    return build
 
 
-def _classify(work: WorkDir, rows: list[Name], due: Sequence[int], connection: Connection) -> None:
-    names = [rows[index] for index in due]
-    longer = holding_any((name.ja for name in names), (row.ja for row in rows))
-    verdicts = classify(work, names, longer, connection)
-    attestations = _attestations(work, names, longer)
-    for index, verdict, attestation in zip(due, verdicts, attestations, strict=True):
-        rows[index] = merging.with_verdict(rows[index], verdict, attestation)
+def _write_table(
+    builder: Builder, source: Path | None, listed: list[Name] | None, path: Path, format: str
+) -> Build:
+    """Writes a review copy, or else a dictionary of its own for a list of names."""
+    work, store = builder.work, builder.store
+    is_review = bool(listed and reviews.review_of(store, listed))
+    if _has_content(path):
+        earlier = builder.read_copy(path)
+        is_copy = earlier is not None
+        if format == SHEET and not is_copy:
+            raise InputError(path, "is no review sheet of this dictionary; choose another --output")
+        if earlier:
+            builder.take(path, earlier)
+    else:
+        is_copy = format == SHEET or store.exists and (listed is None or is_review)
+    if is_copy:
+        if source and listed and not _is_same(source, path):
+            builder.take(source, listed)
+        elif not store.exists:
+            builder.take_default_names()
+        builder.collect_copies(ignored=path)
+        builder.classify()
+        return write_copy(builder, path, format)
+
+    other = Builder(work, path, builder.reclassify, builder.connection)
+    is_itself = source is not None and _is_same(source, path)
+    if other.store.exists and not (other.is_dictionary or is_itself):
+        raise InputError(path, "exists and is no dictionary; choose another --output")
+    if source and listed is None:
+        listed = read_list(work, source)
+    _update(other, source, None if is_itself else listed)
+    return other.save(DELIMITERS.get(format, ""))

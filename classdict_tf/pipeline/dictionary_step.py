@@ -11,22 +11,28 @@ _log = logging.getLogger(__name__)
 
 def dictionary_stage(work: WorkDir) -> Stage:
     inputs = work.settings.inputs
+    files = [inputs.names or work / workdir.NAMES, inputs.text]
     return Stage(
         dictionary,
         [workdir.DICTIONARY],
         ["train", "extract", "tokenize"],
-        [inputs.names or work / workdir.NAMES, inputs.text],
+        [None if work.is_gone(path) else path for path in files],  # It can do without either.
         reading(work, inputs.names, inputs.text),
         commits=True,
     )
 
 
 def dictionary(step: Step) -> None:
-    from classdict_tf.pipeline.dictionaries import update_dictionary
+    from classdict_tf.pipeline.building import Builder
 
-    path = step.work / workdir.DICTIONARY
-    conflicts = update_dictionary(
-        step.work, path, reclassify=True, replace_extracted=True
-    ).merged.conflicts
-    if conflicts:
+    work = step.work
+    # A verdict that came from the user's text is better than one made without it.
+    builder = Builder(
+        work, work / workdir.DICTIONARY, reclassify=not work.is_gone(step.inputs.text)
+    )
+    builder.take_default_names()
+    builder.collect_copies()
+    builder.drop_stale_findings()
+    builder.classify(attests_all=True)
+    if conflicts := builder.save().merged.conflicts:
         _log.warning("  %d conflicts, such as: %s", len(conflicts), conflicts[0])

@@ -17,6 +17,7 @@ from classdict_tf import workdir
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.files import SCRATCH_PREFIX, file_fingerprint, fingerprint
 from classdict_tf.formats import records
+from classdict_tf.formats.skipping import quietly
 from classdict_tf.pipeline.sample import apply_settings
 from classdict_tf.pipeline.stage import Stage, Step
 from classdict_tf.pipeline.stages import stages
@@ -152,9 +153,19 @@ def _check_inputs(work: WorkDir, planned: list[Stage]) -> None:
             raise InputError(
                 path, "would be overwritten by this run; copy it out of the work directory"
             )
-    if inputs.names and inputs.names in read and not work.is_gone(inputs.names):
-        classes = None if work.is_gone(inputs.classes) else given_classes(work)
-        records.read_names(inputs.names, classes, encoding=work.encoding_of(inputs.names))
+    if any(workdir.DICTIONARY in stage.artefacts for stage in planned):
+        _check_names(work)
+
+
+def _check_names(work: WorkDir) -> None:
+    inputs, dictionary = work.settings.inputs, work / workdir.DICTIONARY
+    classes = None if work.is_gone(inputs.classes) else given_classes(work)
+    with quietly():  # The stage reports what it assumes.
+        if inputs.names and not work.is_gone(inputs.names):
+            reading = vars(work.reading_of(inputs.names))
+            records.read_names(inputs.names, classes, needs_english=False, **reading)
+        if work.key_of("dictionary") and dictionary.is_file() and dictionary.stat().st_size:
+            records.read_names(dictionary, classes, skip_faulty=False)
 
 
 @contextmanager

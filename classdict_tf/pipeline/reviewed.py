@@ -1,0 +1,40 @@
+"""The names whose class a person gave or confirmed, for the classifier to learn from."""
+
+from classdict_tf import workdir
+from classdict_tf.dictionary import merging, rows
+from classdict_tf.dictionary.store import Store
+from classdict_tf.errors import InputError
+from classdict_tf.formats.records import Name, read_names
+from classdict_tf.formats.skipping import quietly
+from classdict_tf.pipeline.building import source_of
+from classdict_tf.workdir import WorkDir
+
+
+def reviewed_names(work: WorkDir) -> list[Name]:
+    """From the dictionary and --names, as the next build will merge them, in a fixed order.
+
+    The columns are `class`, in lower case, and `form` and `example` if a person wrote them. What a
+    classifier wrote is left out, so that training again does not change the list. A faulty file
+    gives nothing here; the build reports it.
+    """
+    path = work.settings.inputs.names
+    try:
+        with quietly():
+            ledger = Store(work / workdir.DICTIONARY, None).ledger
+            if path and path.is_file():
+                names = read_names(path, needs_english=False, **vars(work.reading_of(path)))
+                merging.merge(ledger, names, source_of(path), merging.Outcome())
+    except InputError:
+        return []
+    found = []
+    for record in ledger.present():
+        if (chosen := rows.persons_class(record.cells)) and rows.is_enabled(record.name):
+            given = {
+                *record.edited,
+                *(column for said in record.listed.values() for column in said),
+            }
+            own: dict[str, str] = {
+                column: record[column] for column in ("example", "form") if column in given
+            }
+            found.append(Name(record["ja"], record["en"], {"class": chosen.casefold(), **own}))
+    return sorted(found, key=lambda name: (name.ja, name.en, sorted(name.columns.items())))
