@@ -87,7 +87,7 @@ def test_a_sheet_may_come_back_often_while_names_arrive(work, sheet, write):
     with reviewing(sheet) as rows:
         row_of(rows, "星のや").update(Class="shop", Note="line\nbreak")
         row_of(rows, "フィリピン")["Enabled"] = "no"
-        rows.append({"Japanese": "甲", "English": "A", "Class": "country — country / 国"})
+        rows.append({"Japanese": "甲", "English": "A", "Class": "country — nation / 国"})
     build_dictionary(work, sheet)
     build_dictionary(work, write("n.csv", "ja,en\n乙,B\n"))
     with editing(work / "dictionary.tsv") as rows:
@@ -190,3 +190,11 @@ def test_a_copy_made_by_hand_gives_its_edits_each_time(work, tmp_path):
         assert not build_dictionary(work, copy).merged.added
         assert cells(work, "星のや", "en", "class") == (english, word_class)
     assert cells(work, "フィリピン", "locked") == ("",)
+
+
+def test_a_sheet_is_a_list_of_names_to_another_dictionary(work, sheet, write, messages):
+    (work / "dictionary.tsv").unlink()
+    build_dictionary(work, write("n.csv", "ja,en\n甲,A\n"))
+    assert len(build_dictionary(work, sheet).merged.added) == 28
+    assert cells(work, "甲", "en") == ("A",) and "another dictionary's review" in messages.text
+    assert "Translation" not in table(work / "dictionary.tsv")[0]

@@ -90,6 +90,7 @@ def test_each_example_gives_its_pairs(path):
         json.dumps(objects(lambda ja, en: {ja: en})),
         json.dumps([("ja", "en"), *PAIRS]),
         json.dumps(PAIRS),
+        f"// names\n```json\n{json.dumps(dict(PAIRS))}\n```\n",
         json.dumps({"ja": [ja for ja, _ in PAIRS], "en": [en for _, en in PAIRS]}),
         "\n".join(map(json.dumps, objects(lambda ja, en: {"source": en, "target": ja}))),
         tbx(

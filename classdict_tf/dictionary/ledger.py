@@ -105,15 +105,20 @@ class Ledger:
         return record
 
     def header(self) -> list[str]:
-        used = (k for record in self.present() for k, value in record.cells.items() if value)
-        return list(dict.fromkeys([*(self.columns or ["ja", "en"]), *rows.COLUMNS, *used]))
+        header = dict.fromkeys([*(self.columns or ["ja", "en"]), *rows.COLUMNS])
+        for cells in (record.cells for record in self.present()):
+            if not cells.keys() <= header.keys():
+                header |= {column: None for column, value in cells.items() if value}
+        return list(header)
 
     def names(self, records: Iterable[Record] | None = None) -> list[Name]:
         """With a cell under every column."""
         blank = dict.fromkeys(self.header(), "")
         names = []
         for record in self.present() if records is None else records:
-            cells = blank | {k: value for k, value in record.cells.items() if value}
+            cells = blank | record.cells
+            for column in cells.keys() - blank.keys() if len(cells) > len(blank) else ():
+                del cells[column]
             names.append(Name(cells.pop("ja"), cells.pop("en"), cells))
         return names
 

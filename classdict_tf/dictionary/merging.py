@@ -7,6 +7,7 @@ has written that cell.
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from pathlib import Path
 
 from classdict_tf.corpus.occurrences import Attestation
@@ -65,12 +66,16 @@ def pair_of(ja: str, en: str) -> Pair:
     return normalise(ja), en
 
 
+def no_suggestions(names: Sequence[str]) -> list[str]:
+    return [""] * len(names)
+
+
 def merge(
     ledger: Ledger,
     names: Sequence[Name],
     source: str,
     outcome: Outcome,
-    suggest: Suggester = lambda names: [""] * len(names),
+    suggest: Suggester = no_suggestions,
 ) -> None:
     """`source` is the absolute path of the file that lists `names`, or CORPUS."""
     listings = _distinct(names, outcome)
@@ -178,15 +183,16 @@ def _find(ledger: Ledger, listings: Sequence[_Listing], source: str) -> dict[_Li
         lambda record: [(record["ja"], record["en"]), *said(record, *record.listed)],
         lambda record: [*record.earlier, (record["ja"], running_english(record.name))],
     ]
+    spell = cache(normalise)
     for sign in signs:
         left = [listing for listing in listings if listing not in found]
         index: defaultdict[Pair, list[Record]] = defaultdict(list)
         used = set(found.values())
         for record in ledger.records if left else ():
             for ja, en in sign(record):
-                index[pair_of(ja, en)].append(record)
+                index[spell(ja), en].append(record)
         for listing in left:
-            pairs = (pair_of(listing.name.ja, en) for en in (listing.name.en, listing.origin))
+            pairs = ((spell(listing.name.ja), en) for en in (listing.name.en, listing.origin))
             records = [record for pair in pairs for record in index.get(pair, ())]
             if free := [record for record in records if record not in used]:
                 used.add(found.setdefault(listing, free[0]))
@@ -241,6 +247,7 @@ def _is_found(record: Record) -> bool:
     return bool(record.listed) and set(record.listed) <= {CORPUS, unconfirmed(CORPUS)}
 
 
+@lru_cache(maxsize=16)
 def _label(source: str) -> str:
     return source if source == CORPUS else Path(source).name
 

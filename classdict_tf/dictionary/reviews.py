@@ -188,7 +188,8 @@ class _RowMerger(NamedTuple):
             record.edit(changes)
         for column, value in lost.items():
             self._report(column, value)
-            record.remark = f"{record.remark}\n{self.reviewer}: {column} = {value}".strip()
+            if (remark := f"{self.reviewer}: {column} = {value}") not in record.remark:
+                record.remark = f"{record.remark}; {remark}".removeprefix("; ")
         if (record["en"], record["class"]) != (before.en, before.columns.get("class")):
             self.outcome.changed.setdefault(record, before)
         return len(changes)

@@ -1,5 +1,6 @@
 """What a row of a dictionary's file means. A row says it all, so a copy of the file does too."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -88,7 +89,7 @@ def is_extracted(row: Name) -> bool:
 
 def number(cells: Cells, column: str) -> float:
     try:  # Excel writes the locale's decimal mark.
-        value = float((cells.get(column) or "0").replace(",", "."))
+        value = float(unicodedata.normalize("NFKC", cells.get(column) or "0").replace(",", "."))
     except ValueError:
         return 0.0
     return value if 0 <= value < float("inf") else 0.0

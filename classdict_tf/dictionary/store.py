@@ -142,6 +142,7 @@ class Store:
     # What has been written from the dictionary.
 
     def keep_review(self, token: str, review: Any) -> None:
+        self.ledger.taken[token] = {}
         folder = make_history(self.path) / "reviews"
         folder.mkdir(exist_ok=True)
         write_text(folder / f"{token}.json.gz", json.dumps(review, ensure_ascii=False))
@@ -151,8 +152,9 @@ class Store:
             self.ledger.taken.pop(old.name.partition(".")[0], None)
 
     def review(self, token: str) -> Any:
+        """None unless this ledger handed it out: another's rows have other numbers."""
         path = self.folder / "reviews" / f"{token}.json.gz"
-        return json.loads(read_whole(path)) if token.isalnum() and path.exists() else None
+        return json.loads(read_whole(path)) if token in self.ledger.taken and path.exists() else None
 
 
 def note_export(dictionary: Path, path: Path) -> None:

@@ -16,6 +16,7 @@ from classdict_tf.formats.scripts import Record, is_comment
 _DELIMITERS = "\t,;"
 _QUOTED = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?![^\t\n])')
 _WRAPPED = re.compile(r'\s*"([^"]*)"\s*')
+_BREAK = re.compile("[\t\r\n]")
 _HIDDEN_CR = "\udc0d"  # No decoded text has it. The csv module would end a row at a CR.
 
 
@@ -45,7 +46,7 @@ def parse(path: Path, lines: list[str], wanted: Wanted) -> Table:
 def text_of(table: Sequence[Sequence[str]], delimiter: str, always_quote: bool) -> str:
     """Text that `parse` gives back. The first row is the header."""
     lines = [delimiter.join(cells) for cells in table]
-    breaks = any(re.search("[\t\r\n]", cell) for cells in table for cell in cells)
+    breaks = any(_BREAK.search("".join(cells)) for cells in table)
     if delimiter == "\t" and not (always_quote or breaks or _is_quoted_tsv(lines, True)):
         return "".join(f"{line}\n" for line in lines)
     text = io.StringIO()

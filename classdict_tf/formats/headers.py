@@ -11,10 +11,15 @@ from classdict_tf.text.normalising import normalise
 
 _LONGEST = 100  # Characters of a header.
 _KNOWN = {*"ja en class name_ja name_en form cues locked enabled predicted_class".split()}
+_OF_A_DICTIONARY = {
+    *"confidence runner_up sentences example corpus_sentences corpus_share".split(),
+    *"corpus_word_share source source_en source_class suggested_en".split(),
+}
 _ALIASES = {
     **dict.fromkeys("japanese jp jpn ja_jp japanese_name 日本語 日本語名 和文 和名".split(), "ja"),
     **dict.fromkeys("english eng en_us en_gb english_name 英語 英語名 英文 英訳".split(), "en"),
     **dict.fromkeys(["word_class", "クラス"], "class"),
+    "有効": "enabled",
 }
 
 
@@ -73,7 +78,8 @@ def column_names(cells: Sequence[str]) -> list[str]:
     """The headers that classdict knows, in its own spelling; the others as they are."""
     keys = [re.sub("[ -]", "_", normalise(cell[:_LONGEST]).lower()) for cell in cells]
     aliases = {alias: name for alias, name in _ALIASES.items() if name not in keys}
-    return [k if k in _KNOWN else aliases.get(k, c) for k, c in zip(keys, cells, strict=True)]
+    known = _KNOWN | _OF_A_DICTIONARY
+    return [k if k in known else aliases.get(k, c) for k, c in zip(keys, cells, strict=True)]
 
 
 def repeated_column(header: Sequence[str]) -> str:

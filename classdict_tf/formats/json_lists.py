@@ -14,7 +14,8 @@ from classdict_tf.formats.layouts import Table, Wanted, layout_of_keys, sample_o
 from classdict_tf.formats.scripts import JAPANESE, Record
 from classdict_tf.formats.sides import MAX_COLUMNS
 
-JSON_START = re.compile(r'\ufeff?\s*(\{\s*["}]|\[\s*[\[{"\]])')
+_COMMENT = r"(?:#|//|```)[^\n]*+"  # A line of its own, so never part of a string.
+JSON_START = re.compile(rf'(?:[\s\ufeff]|{_COMMENT})*+(\{{\s*["}}/#]|\[\s*[\[{{"\]/#])')
 _SPACE = re.compile(r"[\s\ufeff]*")
 _KEY, _VALUE = "", " "  # The columns of an object that maps terms to translations.
 
@@ -29,7 +30,7 @@ class _Text(str):
 
 def parse(path: Path, text: str, wanted: Wanted) -> Table:
     try:
-        values = _values(text)
+        values = _values(re.sub(rf"(?m)^[ \t\ufeff]*{_COMMENT}", "", text))
         top = values[0] if len(values) == 1 else values
         if (rows := _rows_of_cells(top)) is not None:
             records = [(_line(row, n), list(map(_cell, row))) for n, row in enumerate(rows, 1)]

@@ -95,13 +95,16 @@ def named_layout(
     if sides.ja == sides.en:
         return Layout([], problem="cannot have the Japanese and the English in one column")
     (ja,), (en,) = sides.ja, sides.en
+    names = column_names(cells)
+    if cell_at(names, en) == "source_en" and "predicted_class" in names:
+        return Layout([], problem="is a dictionary that has lost its column en")
     header = [
         f"{cell} (other)"
         if name == cell in ("ja", "en")
         else cell
         if name in ("ja", "en")
         else name
-        for name, cell in zip(column_names(cells), cells, strict=True)
+        for name, cell in zip(names, cells, strict=True)
     ]
     width = max([len(header), ja + 1, en + 1, *(len(c) for _, c in rows if not cells)])
     header += [""] * (width - len(header))

@@ -17,7 +17,7 @@ from classdict_tf.formats.review_columns import HEADERS, READ_ONLY, as_shown
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.word_classes import WordClass
 
-_WIDTHS = {"ja": 22, "en": 24, "class": 42, "locked": 11, "enabled": 11, "note": 22}
+_WIDTHS = {"ja": 22, "en": 24, "class": 54, "locked": 11, "enabled": 11, "note": 22}
 _SENTENCE_WIDTH = 38
 _SPARE_ROWS = 1000  # Below the table, where the drop-downs serve new names.
 _GUIDE = "Guide"
@@ -31,10 +31,10 @@ _INSTRUCTIONS = (
     "Class：名前の種類です。違っていればリストから選び直してください。",
     "Checked: choose yes if the row is right as it stands.",
     "Checked：そのままで正しければ yes を選んでください。",
-    "Enabled: choose no to stop using a name; deleting its row does nothing. "
-    "pending marks English that is only a suggestion; choose yes to accept it.",
-    "Enabled：使わない名前は no にしてください（行を削除しても消えません）。"
-    "pending は英語が仮の案であることを示します。採用するなら yes を選んでください。",
+    "Enabled: choose no to stop using a name. Deleting its row does nothing.",
+    "Enabled：使わない名前は no にしてください。行を削除しても辞書からは消えません。",
+    "pending marks English that is only a suggestion. Choose yes to accept it, or correct it.",
+    "pending は英語が仮の案であることを示します。yes を選ぶか、英語を直すと採用されます。",
     "The grey columns only show the name in use. Changes to them are ignored.",
     "灰色の列は使用例です。書き換えても反映されません。",
     "",
@@ -63,7 +63,7 @@ def write_sheet(
         sheet.append(line)
 
     guide = _new_sheet(book, _GUIDE)
-    guide.column_dimensions["A"].width = 120
+    guide.column_dimensions["A"].width = 100
     for number, text in enumerate([*_INSTRUCTIONS, *labels.values()], 1):
         guide.append(
             [_cell(guide, text, "heading" if number in (1, len(_INSTRUCTIONS)) else "typed")]
@@ -95,7 +95,7 @@ def _styles() -> list[NamedStyle]:
     """Each has the format Text, so that 007 and March 1 stay as they are typed."""
     common = {
         "number_format": "@",
-        "alignment": Alignment(vertical="top", wrap_text=True),
+        "alignment": Alignment(vertical="center", wrap_text=True),
         "border": Border(bottom=Side("thin", color="D9D9D9")),
     }
     fill = {"fill_type": "solid"}

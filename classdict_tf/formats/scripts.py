@@ -15,7 +15,7 @@ _LANGUAGE_CODE = re.compile(r"(?i)[a-z]{2,3}([-_][a-z]{2,4})?|japanese|english")
 _SIDES = dict.fromkeys(["ja", "jp", "jpn", "japanese"], "ja") | dict.fromkeys(
     ["en", "eng", "english"], "en"
 )
-_COMMENT = re.compile(r"#|//")
+_COMMENT = re.compile(r"#|//|```")
 _PLAIN_COMMENT = re.compile(r"(#+|//+)(\s|$)|##")
 
 

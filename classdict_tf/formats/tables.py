@@ -87,7 +87,7 @@ def read_rows(
             row = dict(zip(header, cells, strict=False))
             row.pop("", None)
             cause = _fault(row, wanted.required, filled)
-            is_commented = wanted.is_terms and joined[0] in "#/" and not is_text
+            is_commented = wanted.is_terms and joined[0] in "#/`" and not is_text
             if is_commented and (skip_faulty or cause) and is_comment(cells):
                 comments.append(line)
                 continue
@@ -182,7 +182,7 @@ def is_csv(path: Path) -> bool:
 
 
 def _guard(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return f"'{cell}" if cell and not cell[0].isalnum() and _FORMULA.match(cell) else cell
 
 
 def _unguard(cell: str) -> str:

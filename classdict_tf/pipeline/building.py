@@ -75,9 +75,21 @@ def read_list(work: WorkDir, path: Path) -> list[Name]:
     raise InputError(path, "has no names")
 
 
-def source_of(path: Path) -> str:
-    """The sample's names count as the program's own, as the corpus's do."""
-    return rows.CORPUS if path == SAMPLE_SETTINGS["names"] else str(path.resolve())
+def take_list(
+    store: Store,
+    path: Path,
+    names: Sequence[Name],
+    outcome: merging.Outcome,
+    suggest: merging.Suggester = merging.no_suggestions,
+) -> bool:
+    """Merges a list of names, or a review that is given back. Returns whether it was a review."""
+    if reviews.review_of(store, names):
+        reviews.take_back(store, path.resolve(), names, outcome)
+        return True
+    # The sample's names count as the program's own, as the corpus's do.
+    source = rows.CORPUS if path == SAMPLE_SETTINGS["names"] else str(path.resolve())
+    merging.merge(store.ledger, reviews.as_names(path, names), source, outcome, suggest)
+    return False
 
 
 class Builder:
@@ -96,16 +108,10 @@ class Builder:
                 merging.confirm_extracted(self.ledger, _found_names(earlier))
 
     def take(self, path: Path, names: Sequence[Name]) -> None:
-        """Merges a list of names, or a review that is given back."""
-        if not reviews.review_of(self.store, names):
-            names = reviews.as_names(path, names)
-            merging.merge(self.ledger, names, source_of(path), self.outcome, self._suggest)
-            return
-        path = path.resolve()
-        reviews.take_back(self.store, path, names, self.outcome)
-        self.has_taken_reviews = True
-        if str(path) in self.ledger.copies:
-            self.ledger.copies[str(path)] = file_fingerprint(path)
+        if take_list(self.store, path, names, self.outcome, self._suggest):
+            self.has_taken_reviews = True
+            if (copy := str(path.resolve())) in self.ledger.copies:
+                self.ledger.copies[copy] = file_fingerprint(path)
 
     def take_default_names(self) -> None:
         path = self.work.settings.inputs.names

@@ -44,7 +44,7 @@ def build_dictionary(
     path = Path(output).expanduser() if output else own
     format, is_own = format_of(path, format), _is_same(path, own)
     if is_own and format in (*EXPORTS, SHEET):
-        raise InputError(path, f"is no {format} file of classdict's; choose another --output")
+        raise InputError(path, f"is no {format} file but the dictionary; name one with --output")
     if not path.absolute().parent.is_dir():
         raise InputError(path, "the folder to write it in does not exist")
     if path.exists() and not path.is_file():

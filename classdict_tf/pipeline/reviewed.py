@@ -1,12 +1,13 @@
 """The names whose class a person gave or confirmed, for the classifier to learn from."""
 
 from classdict_tf import workdir
-from classdict_tf.dictionary import merging, rows
+from classdict_tf.dictionary import rows
+from classdict_tf.dictionary.merging import Outcome
 from classdict_tf.dictionary.store import Store
 from classdict_tf.errors import InputError
 from classdict_tf.formats.records import Name, read_names
 from classdict_tf.formats.skipping import quietly
-from classdict_tf.pipeline.building import source_of
+from classdict_tf.pipeline.building import take_list
 from classdict_tf.workdir import WorkDir
 
 
@@ -20,14 +21,14 @@ def reviewed_names(work: WorkDir) -> list[Name]:
     path = work.settings.inputs.names
     try:
         with quietly():
-            ledger = Store(work / workdir.DICTIONARY, None).ledger
+            store = Store(work / workdir.DICTIONARY, None)
             if path and path.is_file():
                 names = read_names(path, needs_english=False, **vars(work.reading_of(path)))
-                merging.merge(ledger, names, source_of(path), merging.Outcome())
+                take_list(store, path, names, Outcome())
     except InputError:
         return []
     found = []
-    for record in ledger.present():
+    for record in store.ledger.present():
         if (chosen := rows.persons_class(record.cells)) and rows.is_enabled(record.name):
             given = {
                 *record.edited,

@@ -26,6 +26,9 @@ _log = logging.getLogger(__name__)
 def write_copy(builder: Builder, path: Path, format: str) -> Build:
     """The dictionary is saved first, so that the edits of the copy that is replaced are safe."""
     store, records = builder.store, list(builder.ledger.present())
+    if format == SHEET:
+        records.sort(key=_need_of_review)
+    table = reviews.hand_out(store, records, is_sheet=format == SHEET)
     builder.save()
     if path.exists() and builder.has_taken_reviews and builder.outcome.conflicts:
         _log.info(
@@ -34,8 +37,6 @@ def write_copy(builder: Builder, path: Path, format: str) -> Build:
     if format == SHEET:
         from classdict_tf.formats.review_sheet import write_sheet  # openpyxl is slow to import.
 
-        records.sort(key=_need_of_review)
-        table = reviews.hand_out(store, records, is_sheet=True)
         examples = [record["example"] or _STOCK_SENTENCE.format(record["ja"]) for record in records]
         translations = _translations(builder.work, examples[:TRANSLATED_ROWS])
         for cells, record, example in zip(table, records, examples, strict=True):
@@ -43,7 +44,6 @@ def write_copy(builder: Builder, path: Path, format: str) -> Build:
             cells["remark"] = record.remark
         write_sheet(path, table, stored_classes(builder.work), KEY)
     else:
-        table = reviews.hand_out(store, records, is_sheet=False)
         write_table(path, [*builder.ledger.header(), KEY], table, DELIMITERS.get(format, ""))
     builder.ledger.copies[str(path.resolve())] = file_fingerprint(path)
     store.save()
