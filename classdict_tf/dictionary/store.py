@@ -154,7 +154,9 @@ class Store:
     def review(self, token: str) -> Any:
         """None unless this ledger handed it out: another's rows have other numbers."""
         path = self.folder / "reviews" / f"{token}.json.gz"
-        return json.loads(read_whole(path)) if token in self.ledger.taken and path.exists() else None
+        return (
+            json.loads(read_whole(path)) if token in self.ledger.taken and path.exists() else None
+        )
 
 
 def note_export(dictionary: Path, path: Path) -> None:

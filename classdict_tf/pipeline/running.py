@@ -55,12 +55,16 @@ def run_stages(
     targets: Sequence[str],
     threads: int,
     donor: WorkDir | None = None,
+    *,
+    with_sources: bool = True,
 ) -> None:
     """The caller holds the lock. A result that `donor` has already is copied from there.
 
     Results that replace others go into use together, with the settings, once the targets are made.
+    Unless `with_sources`, the results of earlier stages are taken as they are.
     """
     order = list(dict.fromkeys(name for target in targets for name in _with_sources(plan, target)))
+    order = order if with_sources else list(targets)
     if donor:
         work.inherit_readings(donor)
     _check_inputs(work, [plan[name] for name in order])
