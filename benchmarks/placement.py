@@ -7,10 +7,10 @@ from pathlib import Path
 from absl import app, flags
 
 from classdict_tf.formats.records import read_pairs
-from classdict_tf.pipeline.engines import stored_classes
+from classdict_tf.pipeline.fitting import fitted_classes
 from classdict_tf.pipeline.translating import open_translator, read_dictionary
 from classdict_tf.text.english import find_phrase, without_article
-from classdict_tf.translation.substitution import Method
+from classdict_tf.translation.results import Method
 from classdict_tf.workdir import WorkDir
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict run`.", required=True)
@@ -26,13 +26,15 @@ def main(_):
     dictionary = read_dictionary(work, chosen)
     lines = (pair.ja for path in PAIRS.value for pair in read_pairs(Path(path)))
     lines = list(
-        itertools.islice((ja for ja in lines if len(dictionary.mentions(ja)) > 1), SENTENCES)
+        itertools.islice(
+            (ja for ja in lines if len(dictionary.look_up(ja).mentions) > 1), SENTENCES
+        )
     )
     with open_translator(work.root, False, translate_command=COMMAND.value) as translator:
         plain = list(translator.translate(lines))
         results = list(translator.using(dictionary).translate(lines))
 
-    english = {s.ja: s.en for word_class in stored_classes(work) for s in word_class.stand_ins}
+    english = {s.ja: s.en for word_class in fitted_classes(work) for s in word_class.stand_ins}
     methods, placed, leaks = Counter(), 0, 0
     for line, alone, result in zip(lines, plain, results, strict=True):
         explained = " ".join([line, alone.text, *(name.entry.en for name in result.names)])

@@ -1,31 +1,49 @@
-"""A stand-by for a user's translator: `line_engine.py FOLDER`. It gives no alignments.
+"""A substitute for a user's translator: `line_engine.py FOLDER`. It gives no alignments.
 
-It logs each sentence to FOLDER/calls, and obeys the files that it finds in FOLDER.
+It logs each sentence to FOLDER/calls, and obeys the files that it finds in FOLDER. Most of them
+hold a text, and apply to the lines that have it.
 """
 
-import csv
+import random
+import re
 import sys
+import time
 from pathlib import Path
 
 folder = Path(sys.argv[1])
-classes = Path(__file__).parents[1] / "classdict_tf" / "lexicon" / "default_classes.tsv"
-rows = csv.DictReader(classes.read_text(encoding="utf-8").splitlines(), delimiter="\t")
-words = {row["ja"]: f" {row['en']} " for row in rows}
+pool = Path(__file__).parents[1] / "classdict_tf" / "lexicon" / "stand_ins.tsv"
+rows = [line.split("\t") for line in pool.read_text(encoding="utf-8").splitlines() if "\t" in line]
+words = {ja: f" {en} " for _, ja, en, *_ in rows[1:] if not ja.isascii()}
 orders = {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()}
 words |= dict.fromkeys(orders.get("drop", "").split(), "")
+known = re.compile("|".join(sorted(words, key=len, reverse=True)))
 sys.stdin.reconfigure(encoding="utf-8")
 sys.stdout.reconfigure(encoding="utf-8", line_buffering="flush" in orders)
-with (folder / "calls").open("a", encoding="utf-8") as calls:
+
+
+def applies(order, line):
+    """An order that ends in -once is obeyed a single time."""
+    if orders.get(f"{order}-once", "\0") in line:
+        (folder / f"{order}-once").unlink()
+        return bool(orders.pop(f"{order}-once"))
+    return orders.get(order, "\0") in line
+
+
+with (folder / "calls").open("a", encoding="utf-8", buffering=1) as calls:
     calls.write("START\n")
-    for line in sys.stdin:
-        if orders.get("crash", "\0") in line:
+    lines = list(sys.stdin) if "seconds" in orders else sys.stdin
+    if "seconds" in orders:  # For each line, before it answers any.
+        time.sleep(float(orders["seconds"]) * len(lines))
+    for line in lines:
+        if applies("crash", line):
             print("half a li", end="")
             sys.exit("out of memory")
-        print(line, end="", file=calls, flush=True)
-        if orders.get("skip", "\0") in line:
+        calls.write(line)
+        if applies("skip", line):
             continue
-        if orders.get("split", "\0") in line:
-            print("one more")
-        for ja, en in words.items():
-            line = line.replace(ja, en)
-        print(*line.split(), *orders.get("suffix", "").split())
+        if applies("chatter", line):
+            print("Note: this is a machine translation.")
+        answer = known.sub(lambda word: words[word[0]], line).split()
+        answer += orders.get("suffix", "").split()
+        answer += ["."] * ("vary" in orders and random.random() < 0.3)
+        print(*([] if applies("empty", line) else answer))

@@ -10,8 +10,11 @@ import sacrebleu
 from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
+from classdict_tf.dictionary.entries import Entry
+from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.evaluation import conditions, protocol, rendering
 from classdict_tf.evaluation.cross_validation import cross_validate
+from classdict_tf.evaluation.report import verdicts
 from classdict_tf.evaluation.translations import Translations
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import (
@@ -25,6 +28,7 @@ from classdict_tf.formats.records import (
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.pipeline.evaluating import evaluate
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
+from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.settings import Network, Training
 from classdict_tf.text.matching import locate
 
@@ -62,8 +66,43 @@ def test_the_report_has_every_condition(evaluated):
     assert lead["low"] <= lead["mean"] <= lead["high"]
 
     made = Translations.load(evaluated / "evaluation" / "translations.json")
-    texts = [output.text.lower() for output in made.pasted], [[e.en.lower() for e in made.examples]]
+    (pasted,), _, _ = json.loads((evaluated / "evaluation" / "conditions.json").read_bytes())[
+        "pasted"
+    ]
+    texts = [output[0].lower() for output in pasted], [[e.en.lower() for e in made.examples]]
     assert scores["pasted"]["chrf"] == pytest.approx(sacrebleu.corpus_chrf(*texts).score)
+
+
+def test_the_verdict_names_a_simpler_rival_that_does_as_well(evaluated):
+    report = json.loads((evaluated / "report.json").read_bytes())
+    assert report["conditions"]["classdict_one_call"]["calls_per_line"] <= 1.1
+    assert report["conditions"]["classdict"]["junk_lines"] == 0
+    for rival, low in {"inline": 0.01, "pasted": -0.01, "best_single_class": 0.01}.items():
+        report["differences"][f"classdict-{rival}"]["low"] = low
+    assert "A simpler method does as well in RIBES, to within the noise: pasted." in verdicts(
+        report
+    )
+
+
+def test_conditions_are_what_translate_gives(evaluated):
+    folder = evaluated / "evaluation"
+    (outputs,), _, _ = json.loads((folder / "conditions.json").read_bytes())["manual"]
+    examples = read_examples(folder / "evaluated.tsv")
+    with open_translator(folder, False) as translator:
+        jobs = ((e.ja, Dictionary([Entry(e.name_ja, e.name_en, e.manual_class)])) for e in examples)
+        assert [r.text for r in translator.translate_each(jobs)] == [o[0] for o in outputs]
+
+
+def test_an_extracted_name_takes_no_article_from_its_references():
+    pairs = [Pair("ルーブルへ。", "To the Louvre."), Pair("パリへ。", "To Paris.")] + [
+        Pair("はい。", "Yes.")
+    ] * 20
+    examples = [
+        example(*pairs[0], "ルーブル", "the Louvre"),
+        example(*pairs[1], "パリ", "the Paris"),
+    ]
+    (chosen,) = protocol.choose_evaluated(ParallelCorpus.of(pairs), examples, [], seed=1)
+    assert chosen.name_en in ("Louvre", "Paris")
 
 
 def test_it_keeps_apart_and_translates_once(evaluated, sample, messages):
@@ -134,14 +173,14 @@ def test_a_folds_own_scores_cannot_change_its_classes(evaluated, model):
 
     changed = confidences(made.evaluated) != confidences(altered)
     assert changed[folds == 0].any() and not changed[folds == 1].any()
-    singles = conditions.conditions(
+    singles = conditions.choices(
         dataclasses.replace(made, evaluated=altered),
         [c.name for c in read_classes()],
         [folds],
         {},
         1,
     )
-    assert np.array_equal(np.equal(singles["best_single_class"].classes[0], 11), folds == 0)
+    assert np.array_equal(np.equal(singles["best_single_class"][0].per_name, 11), folds == 0)
 
 
 def test_the_interval_is_over_names_not_sentences():

@@ -42,7 +42,7 @@ def test_the_best_translation_wins_but_not_one_that_lost_the_name():
     # Appending the name to "i like" would give the reference itself.
     engine = ByFirstCharacter(猫="cat like i", 犬="i dog like")
     (labelled,) = Labeller(engine, CLASSES).label([example()])
-    assert labelled.hypotheses[2] == "i like Tama"
+    assert labelled.hypotheses[2] == "i like (Tama)"
     assert labelled.scores == pytest.approx([0, 2 / 3, 0])
     assert (labelled.label, labelled.lost) == (1, [False, False, True])
 
@@ -79,8 +79,8 @@ def test_tfds_loads_a_work_directorys_labels(sample):
 
 def test_beam_gives_the_same_records_and_loads_the_engine_once(sample, work, monkeypatch):
     pytest.importorskip("apache_beam")
-    opened, open_engine = [], steps.open_engine
-    monkeypatch.setattr(steps, "open_engine", lambda *a: opened.append(1) or open_engine(*a))
+    opened, open_engine = [], steps.start_engine
+    monkeypatch.setattr(steps, "start_engine", lambda *a: opened.append(1) or open_engine(*a))
     monkeypatch.setattr(socket.socket, "connect", None)  # The default runner needs no socket.
     shutil.rmtree(work / "tfds")
     run(work, ["label"], beam_pipeline_options="job_name=labels")
@@ -104,5 +104,5 @@ def test_tfds_build_never_reuses_stale_labels(work, write, tmp_path):
         return tfds.as_numpy(dataset)
 
     assert (build()["scores"] == read_labels(work / "tfds")["scores"]).all()
-    run(work, ["classes"], classes=write("c", "class,ja,en\nplace,駅,station\nperson,トム,Tom\n"))
+    run(work, ["stand_ins"], classes=write("c", "class,ja,en\nplace,駅,station\nperson,トム,Tom\n"))
     assert build()["scores"].shape == (336, 2)

@@ -81,7 +81,7 @@ def entry(ja, en, sentences, share, **columns):
     ],
 )
 def test_an_ordinary_word_is_left_to_the_engine(row, text, applies):
-    assert bool(Dictionary([row]).mentions(text)) == applies
+    assert bool(Dictionary([row]).look_up(text, engine_saw_corpus=True).mentions) == applies
 
 
 def test_a_gloss_stays_out_of_sentences():
@@ -102,7 +102,9 @@ def test_a_gloss_stays_out_of_sentences():
 def test_the_sentence_chooses_among_homographs(sample, write, order, text, english):
     rows = ["清水,Kiyomizu,landmark\n", "清水,Shimizu,japanese_last_name\n"][::order]
     path = write("dictionary.csv", "ja,en,class\n" + "".join(rows))
-    (mention,) = Dictionary.read(path, read_classes(), sample / "tokens" / "ja").mentions(text)
+    (mention,) = (
+        Dictionary.read(path, read_classes(), sample / "tokens" / "ja").look_up(text).mentions
+    )
     assert mention.entry.en == english
 
 
@@ -121,6 +123,6 @@ def test_a_compound_is_left_only_to_an_engine_that_saw_the_corpus():
     cells = {"class": "shop", "predicted_class": "shop", "source_en": "Kyoto"}
     row = Name("京都", "Kyoto", {**cells, "corpus_sentences": "9", "corpus_share": "1"})
     assert [
-        bool(Dictionary([entry_of(row)], None, saw).mentions("京都在住だ。"))
+        bool(Dictionary([entry_of(row)]).look_up("京都在住だ。", (), saw).mentions)
         for saw in (True, False)
     ] == [False, True]

@@ -12,8 +12,11 @@ from classdict_tf.formats.records import read_classes
 from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.text.english import find_phrase
 from classdict_tf.text.spans import Span
+from classdict_tf.translation.choosing import Hypothesis, most_agreed
 from classdict_tf.translation.engine import Translation
-from classdict_tf.translation.substitution import Method
+from classdict_tf.translation.results import Method
+from classdict_tf.translation.slots import Strategy
+from classdict_tf.translation.stand_ins import candidate_pool
 from classdict_tf.translation.translator import Translator
 from classdict_tf.word_classes import StandIn, WordClass
 
@@ -41,6 +44,7 @@ class Scripted:
     """Answers from a table, with no alignment. A made-up word is written X there."""
 
     threads = 1
+    translations_compared = 1
 
     def __init__(self, answers):
         self.answers = answers
@@ -49,13 +53,13 @@ class Scripted:
         return [Translation(self.answer(source.text)) for source in sources]
 
     def answer(self, text):
-        made_up = re.search(r"Zq[a-z]{4}", text)
+        made_up = re.search("|".join(s.ja for s in candidate_pool()["(placeholder)"]), text)
         word = made_up[0] if made_up else "X"
         return self.answers.get(text.replace(word, "X"), "Nothing.").replace("X", word)
 
 
-def translate(text, engine, classes=CLASSES):
-    (result,) = Translator(engine, classes, Dictionary(ENTRIES)).translate([text])
+def translate(text, engine, classes=CLASSES, strategy=None):
+    (result,) = Translator(engine, classes, Dictionary(ENTRIES), strategy).translate([text])
     return result.text, [name.method for name in result.names]
 
 
@@ -66,9 +70,9 @@ def translate(text, engine, classes=CLASSES):
         ("五十嵐さんが来た。", "スミスが来た。", "Mr. Smith came.", "Igarashi came."),
         ("五十嵐に会う。", "スミスに会う。", "I meet Miss Smith.", "I meet Igarashi."),
         ("五十嵐に会う。", "スミスに会う。", "Mrs. met Smith.", "Met Igarashi."),
-        ("五十嵐夫人だ。", "スミスだ。", "It is Mr. Smith.", "It is Mrs. Igarashi."),
+        ("五十嵐夫人だ。", "メアリーだ。", "It is Miss Mary.", "It is Mrs. Igarashi."),
         ("五十嵐博士だ。", "スミスだ。", "It is Smith.", "It is Dr. Igarashi."),
-        ("五十嵐夫妻だ。", "スミス夫妻だ。", "Mr. and Mrs. Smith.", "Mr. and Mrs. Igarashi."),
+        ("五十嵐夫妻だ。", "学生たちだ。", "It is the students.", "It is Mr. and Mrs. Igarashi."),
         ("五十嵐が恋しい。", "スミスが恋しい。", "I miss Smith.", "I miss Igarashi."),
         # The stand-in's own gloss.
         ("たこ焼きだ。", "ピザだ。", 'It is "pizza" (a flat bread).', 'It is "takoyaki".'),
@@ -106,6 +110,31 @@ def translate(text, engine, classes=CLASSES):
         ("裕子は彼の母だ。", "花子は彼の母だ。", "Hanako is his mother.", "Yuko is his mother."),
         ("エマは来る。", "メアリーは来る。", "Mary comes.", "Emma comes."),
         ("ビートルズは来る。", "学生たちは来る。", "The students are in.", "The Beatles are in."),
+        (
+            "裕子は聞いた。",
+            "花子は聞いた。",
+            "Hanako asked the boy his name.",
+            "Yuko asked the boy his name.",
+        ),
+        (
+            "裕子は祝う。",
+            "花子は祝う。",
+            "Hanako saw her parents on their day.",
+            "Yuko saw her parents on their day.",
+        ),
+        (
+            "裕子は少年の母に会う。",
+            "花子は少年の母に会う。",
+            "Hanako meets his mother.",
+            "Yuko meets his mother.",
+        ),
+        ("裕子は見た。", "花子は見た。", "Hanako saw himself.", "Yuko saw herself."),
+        (
+            "裕子は見た。",
+            "花子は見た。",
+            "Hanako saw Ken hurt himself.",
+            "Yuko saw Ken hurt himself.",
+        ),
         # Suffixes.
         ("私はタイ人です。", "私はタイ人です。", "I'm Thai.", "I'm Thai."),
         ("嵯峨駅へ。", "図書館へ。", "To the library.", "To Saga Station."),
@@ -143,21 +172,92 @@ def test_a_familiar_name_is_left_to_the_engine_if_it_comes_out(answer, expected)
     assert translate("フランスの料理。", engine) == expected
 
 
-def test_the_last_two_fallbacks():
-    assert translate("タイへ。", Scripted({"Xへ。": "To X."})) == ("To Thailand.", [Method.PASTED])
-    assert translate("タイへ。", Scripted({"Xへ。": "Go."})) == ("Go Thailand.", [Method.APPENDED])
+@pytest.mark.parametrize(
+    ("ja", "en", "answer", "is_accepted"),
+    [
+        ("オーストラリア", "Australia", "Austrian food.", False),
+        ("インド", "India", "Indonesian food.", False),
+        ("スイス", "Switzerland", "Swiss food.", True),
+        ("ギリシャ", "Greece", "Greek food.", True),
+        ("アイルランド", "Ireland", "Irish food.", True),
+    ],
+)
+def test_only_a_places_own_adjective_counts_as_its_name(ja, en, answer, is_accepted):
+    dictionary = Dictionary([Entry(ja, en, "country", corpus=Attestation(9, 0.4))])
+    engine = Scripted({f"{ja}の料理。": answer, "カナダの料理。": "Canada's food."})
+    (result,) = Translator(engine, CLASSES, dictionary).translate([f"{ja}の料理。"])
+    assert result.text == (answer if is_accepted else f"{en}'s food.")
 
 
-def test_places_tell_a_stand_in_from_the_same_word():
+@pytest.mark.parametrize(
+    ("answers", "text", "method"),
+    [
+        ({"Xへ。": "To X."}, "To Thailand.", Method.PASTED),
+        ({"Thailandへ。": "To Thailnd."}, "To Thailand.", Method.INLINE),
+        ({"ボストンへ。": "To Boston."}, "To Thailand.", Method.OTHER_CLASS),
+        ({"Xへ。": "To Xbbbb.", "そこへ。": "Go there."}, "Go there (Thailand).", Method.APPENDED),
+    ],
+)
+def test_the_fallbacks(answers, text, method):
+    assert translate("タイへ。", Scripted(answers)) == (text, [method])
+
+
+def test_a_name_that_was_placed_stays_when_another_is_lost():
+    engine = Scripted(
+        {"カナダのスミス。": "Canada's.", "カナダのその人。": "That person of Canada."}
+    )
+    assert translate("タイの五十嵐。", engine) == (
+        "That person of Thailand (Igarashi).",
+        [Method.STAND_IN, Method.APPENDED],
+    )
+
+
+@pytest.mark.parametrize(
+    ("answer", "text"), [("Canada, Canadians.", "Thailand, Thailand."), ("Go.", "Go (Thailand).")]
+)
+def test_one_call_is_one_call_and_leaves_no_stand_in(answer, text):
+    translator = Translator(
+        Scripted({"カナダへ。": answer}), CLASSES, Dictionary(ENTRIES), Strategy(most_calls=1)
+    )
+    (result,) = translator.translate(["タイへ。"])
+    assert (result.text, result.calls, result.lost) == (text, 1, ["Thailand"])
+
+
+def test_the_translation_that_agrees_most_is_chosen():
+    answers = {
+        "カナダへ行く。": "Canada goes.",
+        "ドイツへ行く。": "I will go to Germany.",
+        "イタリアへ行く。": "I go to Italy.",
+        "Xへ行く。": "I will go to X today.",
+    }
+    strategy = Strategy(compared=4)
+    assert (
+        translate("タイへ行く。", Scripted(answers), strategy=strategy)[0]
+        == "I will go to Thailand."
+    )
+
+
+def test_choosing_stops_when_two_agree():
+    engine = Scripted({"カナダへ。": "To Canada.", "ドイツへ。": "To Germany."})
+    translator = Translator(engine, CLASSES, Dictionary(ENTRIES), Strategy(compared=5))
+    assert next(translator.translate(["タイへ。"])).calls == 2
+
+
+def test_the_engines_score_settles_an_even_choice():
+    hypotheses = [Hypothesis("He came home.", 1, -0.9), Hypothesis("She left work.", 1, -0.1)]
+    assert most_agreed(hypotheses) == 1
+    assert most_agreed([h._replace(score=None) for h in hypotheses]) == 0
+
+
+def test_places_tell_a_stand_in_from_a_word_that_is_translated_alike():
     class Aligning:
-        threads = 1
-
         def translate(self, sources):
-            assert [source.text for source in sources] == ["カナダからカナダへ"]
-            return [Translation("To Canada from Canada", [[Span(3, 9)]])]
+            places = [[Span(3, 9)]] if "カナダへ" in sources[0].text else [[]]
+            return [Translation("To Canada", places) for _ in sources]
 
     classes = [WordClass("country", (StandIn("カナダ", "Canada"),))]
-    assert translate("カナダからタイへ", Aligning(), classes)[0] == "To Thailand from Canada"
+    assert translate("タイへ", Aligning(), classes, Strategy())[0] == "To Thailand"
+    assert translate("タイから", Aligning(), classes, Strategy())[1] == [Method.APPENDED]
 
 
 def test_no_stand_in_leaks_and_no_name_is_missing():
@@ -174,16 +274,17 @@ def test_no_stand_in_leaks_and_no_name_is_missing():
             for mark in chance.sample(source.marks, len(source.marks)):
                 ja = mark.span.of(source.text)
                 en = english.get(ja, ja)
-                yield chance.choice([en, en, en, f"the {en}", "", f"{en} {en}", ja, en.upper()])
+                if mark.english or not mark.is_stand_in:
+                    yield chance.choice([en, en, f"the {en}", "", f"{en} {en}", ja, en.upper()])
                 yield "and"
 
     for _ in range(300):
         entries = chance.choices(ENTRIES, k=chance.randint(1, 5))
-        text, methods = translate("、".join(entry.ja for entry in entries), Erratic())
+        text, methods = translate("と".join(entry.ja for entry in entries) + "だ", Erratic())
         assert len(methods) == len(entries)
         assert all(find_phrase(entry.en, text) for entry in entries), text
         assert not any(find_phrase(word, text) for word in [*english, *english.values()]), text
-        assert "zq" not in text.lower()
+        assert not re.search("(?i)zq|abc|xyz", text)
 
 
 def test_the_built_in_engine_keeps_text_and_lines(sample):

@@ -22,9 +22,7 @@ def main(name: str, values: flags.FlagValues) -> None:
     done = changed = 0
     new, settings = options.chosen_dictionary(values), options.given_settings(values)
     with open_translator(values.work_dir, new, values.threads, **settings) as translator:
-        work = WorkDir(values.work_dir)
-        work.settings = work.settings.changed(settings)
-        old = read_dictionary(work, values.old or False)
+        old = read_dictionary(WorkDir(values.work_dir), values.old or False)
         for batch in input_batches(values.encoding):
             for index, before, after in translator.changes(batch, old):
                 write_lines(

@@ -17,6 +17,7 @@ _COMMANDS = {
     "run": ("run", "Run every stage: corpus in; dictionary, classifier and SavedModel out."),
     "extract": ("stage", "Find name pairs, and choose the examples to label."),
     "train_mt": ("stage", "Train the built-in engine, in Moses' formats."),
+    "stand_ins": ("stage", "Find the stand-ins that carry each class through your engine."),
     "label": ("stage", "Label each example with the class that translates best."),
     "embed": ("stage", "Train word2vec, or take in your own vectors."),
     "train": ("stage", "Train the classifier."),

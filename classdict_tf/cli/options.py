@@ -6,7 +6,16 @@ from typing import Any, TypeVar
 
 from absl import flags
 
-from classdict_tf.settings import Command, Moses, Reading, Search, Settings
+from classdict_tf.settings import (
+    Command,
+    EngineChoice,
+    Moses,
+    Neural,
+    Reading,
+    Search,
+    Settings,
+    Translating,
+)
 
 _Group = TypeVar("_Group")
 _DEFINE: dict[type, Any] = {
@@ -54,7 +63,7 @@ def define_translation(values: flags.FlagValues) -> None:
     text = "The dictionary to use; empty for none. Default: the work directory's."
     flags.DEFINE_string("dictionary", None, text, values)
     define_threads(values)
-    define_settings(values, Reading, Search, Moses, Command)
+    define_settings(values, Reading, Search, Moses, Command, Neural, EngineChoice, Translating)
 
 
 def chosen_dictionary(values: flags.FlagValues) -> str | bool:

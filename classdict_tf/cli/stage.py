@@ -1,4 +1,4 @@
-"""`classdict extract`, `train_mt`, `label`, `embed`, `train` and `export`."""
+"""`classdict extract`, `train_mt`, `stand_ins`, `label`, `embed`, `train` and `export`."""
 
 from absl import flags
 

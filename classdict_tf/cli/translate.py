@@ -3,63 +3,53 @@
 import json
 import logging
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from absl import flags
 
 from classdict_tf.cli import options
-from classdict_tf.cli.streams import input_batches, write_lines
+from classdict_tf.cli.streams import lenient_batches, write_lines
+from classdict_tf.errors import ClassdictError
+from classdict_tf.parallel import chunks
 
-if TYPE_CHECKING:
-    from classdict_tf.translation.substitution import Result
-
+_LINES_AT_ONCE = 64  # Written together.
+_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}  # To some readers.
 _log = logging.getLogger(__name__)
 
 
 def define_flags(values: flags.FlagValues) -> None:
     options.define_translation(values)
-    flags.DEFINE_bool(
-        "explain", False, "Write JSON lines, with the entries applied and how.", values
-    )
+    text = "Write JSON lines, with the entries that were applied or passed over, and why."
+    flags.DEFINE_bool("explain", False, text, values)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
     from classdict_tf.pipeline.translating import open_translator
-    from classdict_tf.translation.substitution import Method
+    from classdict_tf.translation.results import Method, Result
 
     dictionary, settings = options.chosen_dictionary(values), options.given_settings(values)
     methods: Counter[Method] = Counter()
-    done = 0
+    done = failed = 0
+
+    def output(line: str, result: Result) -> str:
+        nonlocal done, failed
+        done += 1
+        if result.error:
+            failed += 1
+            _log.error("line %d: %s", done, result.error)
+        elif result.names or result.protected:
+            methods.update(name.method for name in result.names)
+            for english in result.lost:
+                _log.warning("line %d: the engine lost %s, so its place is unsure", done, english)
+        if values.explain:
+            return json.dumps(result.explained(line), ensure_ascii=False).translate(_LINE_BREAKS)
+        return result.text
+
     with open_translator(values.work_dir, dictionary, values.threads, **settings) as translator:
-        for batch in input_batches(values.encoding):
-            for line, result in zip(batch, translator.translate(batch), strict=True):
-                write_lines([_explanation(line, result) if values.explain else result.text])
-                done += 1
-                for entry, method, _ in result.names:
-                    methods[method] += 1
-                    if method is Method.APPENDED:
-                        _log.warning(
-                            "line %d: the engine lost %s, so it is appended", done, entry.en
-                        )
+        for batch in lenient_batches(values.encoding):
+            for lines in chunks(map(output, batch, translator.translate(batch)), _LINES_AT_ONCE):
+                write_lines(lines)
     if methods:
         rates = (f"{m} {methods[m] / methods.total():.1%}" for m in Method if methods[m])
         _log.info("%d lines, %d names: %s", done, methods.total(), ", ".join(rates))
-
-
-def _explanation(line: str, result: "Result") -> str:
-    entries = [
-        {
-            "ja": entry.ja,
-            "en": entry.en,
-            "class": entry.word_class,
-            "method": method,
-            "sent_as": sent,
-        }
-        for entry, method, sent in result.names
-    ]
-    text = json.dumps(
-        {"source": line, "translation": result.text, "entries": entries}, ensure_ascii=False
-    )
-    return text.translate(
-        {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-    )  # Line breaks to some.
+    if failed:
+        raise ClassdictError(f"{failed} of {done} lines could not be translated")

@@ -54,8 +54,7 @@ def find_usage(corpus: ParallelCorpus, names: Sequence[Name], max_length: int) -
                 if places := find_phrase(without_article(en), reference):
                     usage.translated += 1
                     usage.capitalised += not places[0].of(reference).islower()
-                    name_en = en if find_phrase(en, reference) else without_article(en)
-                    found.append((usage, Example(pair.ja, pair.en, match.span, name_en)))
+                    found.append((usage, Example(pair.ja, pair.en, match.span, en)))
                     break
         if len(found) == 1 and length <= max_length:
             found[0][0].examples.append(found[0][1])

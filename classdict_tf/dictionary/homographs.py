@@ -10,7 +10,7 @@ import numpy as np
 from classdict_tf.arrays import Array
 from classdict_tf.corpus.cues import class_positions
 from classdict_tf.dictionary.entries import Entry
-from classdict_tf.text.japanese import PERSON, analyse
+from classdict_tf.text.families import family_of
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HEAD, HEADS, PERSONAL_SUFFIX
 from classdict_tf.text.sentences import Sentences
@@ -34,9 +34,7 @@ class Homographs:
 
     def __init__(self, classes: Sequence[WordClass] = (), text: Path | None = None) -> None:
         self._classes, self._folder = {c.name: c for c in classes}, text
-        self._people = {
-            c.name for c in classes if analyse(c.stand_ins[0].ja)[-1].tag.startswith(PERSON)
-        }
+        self._people = {c.name for c in classes if family_of(c) == "person"}
         self._odds: dict[str, Array] = {}
 
     def choose(self, entries: Sequence[Entry], words: Words, span: Span) -> Entry:

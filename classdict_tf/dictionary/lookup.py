@@ -1,89 +1,104 @@
 """Which of a dictionary's entries a sentence mentions."""
 
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.dictionary.homographs import Homographs
+from classdict_tf.dictionary.policy import (
+    LEAVES_PLACE_OPEN,
+    Occurrence,
+    Reason,
+    reason_to_pass_over,
+)
 from classdict_tf.dictionary.rows import read_entries
-from classdict_tf.text.japanese import KANJI
-from classdict_tf.text.matching import NameMatcher, Words
-from classdict_tf.text.name_words import HONORIFIC
-from classdict_tf.text.normalising import normalise
+from classdict_tf.text.families import DEFAULT_FAMILIES, family_of
+from classdict_tf.text.matching import Words
+from classdict_tf.text.normalising import fold, fold_with_offsets, normalise
 from classdict_tf.text.spans import Span
+from classdict_tf.text.variants import VariantFinder, spelling_key
 from classdict_tf.word_classes import WordClass
 
-_ESTABLISHED_SENTENCES = 20
-_COMPOUND = re.compile(f"[{KANJI}]{{2}}")
-_YEAR = re.compile(r"(?:\s*\(.*?\))?(?:[\d元一二三四五六七八九十]+年|年間)")
+
+class PassedOver(NamedTuple):
+    entry: Entry
+    reason: Reason
+
+
+class Found(NamedTuple):
+    mentions: Sequence[Mention] = ()  # In order, without overlaps.
+    passed_over: Sequence[PassedOver] = ()
 
 
 class Dictionary:
     def __init__(
         self,
         entries: Iterable[Entry] = (),
-        homographs: Homographs | None = None,
-        engine_saw_corpus: bool = True,
+        classes: Sequence[WordClass] = (),
+        text: Path | None = None,
     ) -> None:
-        """`homographs` chooses among the entries of one spelling."""
-        self._entries: dict[str, list[Entry]] = {}
-        self._engine_saw_corpus = engine_saw_corpus
-        for entry in entries:
-            if entry.is_enabled:
-                self._entries.setdefault(normalise(entry.ja), []).append(entry)
-        self._matcher = NameMatcher(self._entries)
-        self._homographs = homographs or Homographs()
+        """`text` is a saved Sentences, which helps to choose among the entries of one spelling."""
+        self.entries = list(entries)
+        self._by_key: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            self._by_key.setdefault(spelling_key(entry.ja), []).append(entry)
+        self._finder = VariantFinder(self._by_key)
+        self._families = DEFAULT_FAMILIES | {c.name: family_of(c) for c in classes}
+        self._homographs = Homographs(classes, text)
 
     @classmethod
     def read(
-        cls,
-        path: Path,
-        classes: Sequence[WordClass],
-        text: Path | None = None,
-        engine_saw_corpus: bool = True,
+        cls, path: Path, classes: Sequence[WordClass], text: Path | None = None
     ) -> "Dictionary":
-        """`text` is a saved Sentences, for homographs."""
-        return cls(read_entries(path, classes), Homographs(classes, text), engine_saw_corpus)
+        return cls(read_entries(path, classes), classes, text)
 
-    def mentions(self, text: str) -> list[Mention]:
-        """In order, without overlaps."""
-        scan, mentions = self._matcher.scan(text), []
-        for span, spelling in scan.matches:
-            entries = [
-                e
-                for e in self._entries[spelling]
-                if _applies(e, scan.words, span, self._engine_saw_corpus)
-            ]
-            if entries:
-                entry = self._homographs.choose(entries, scan.words, span)
-                mentions.append(Mention(scan.given(span), entry))
-        return mentions
+    def spellings(self, text: str) -> list[Span]:
+        """Where any entry's spelling occurs, whether or not it applies there."""
+        if not (hits := self._finder.find(fold(text))):
+            return []
+        offsets = fold_with_offsets(text)[1]
+        return [Span(offsets[start], offsets[end]) for (start, end), _ in hits]
 
+    def look_up(
+        self, sentence: str, protected: Sequence[Span] = (), engine_saw_corpus: bool = False
+    ) -> Found:
+        """The longest spelling comes first, and an exact entry before a variant."""
+        if not self._finder.find(fold(sentence)):
+            return Found()
+        folded, offsets = fold_with_offsets(sentence)
+        words, hits = Words(folded), self._finder.find(folded)
+        spans = [hit.span for hit in hits]
+        taken: list[Span] = []
+        mentions, passed_over = [], []
+        for span, key in sorted(hits, key=lambda hit: (hit.span.start - hit.span.end, hit.span)):
+            given, entries = Span(offsets[span.start], offsets[span.end]), self._by_key[key]
+            if given.start == given.end or any(map(span.overlaps, taken)):
+                passed_over += [PassedOver(entry, Reason.LONGER_ENTRY) for entry in entries]
+                continue
+            is_protected = any(given.overlaps(p) and not given.covers(p) for p in protected)
+            at = Occurrence(words, span, is_protected, spans)
+            chosen, others = self._choose(entries, at, engine_saw_corpus)
+            passed_over += others
+            if chosen:
+                mentions.append(Mention(given, chosen))
+            if chosen or any(reason not in LEAVES_PLACE_OPEN for _, reason in others):
+                taken.append(span)
+        return Found(sorted(mentions, key=lambda mention: mention.span), passed_over)
 
-def _applies(entry: Entry, words: Words, span: Span, engine_saw_corpus: bool) -> bool:
-    """False where the engine has learnt better English: for ビル as a word, or 明治 in a date."""
-    if HONORIFIC.match(words.text, span.end):
-        return True
-    if (
-        engine_saw_corpus
-        and entry.is_familiar
-        and any(_COMPOUND.match(words.text, at - 1) for at in span if at)
-    ):
-        return False  # 大将軍 in 征夷大将軍.
-    if not entry.is_disputed:
-        return True
-    if (
-        entry.is_extracted
-        or _is_rewording(entry)
-        or entry.en.islower()
-        or _YEAR.match(words.text, span.end)
-    ):
-        return False
-    return any(word.is_proper or not word.reading for word in words.within(span))
-
-
-def _is_rewording(entry: Entry) -> bool:
-    """Whether it only rewords a name that the engine knows well: "Edo era", "Edo period"."""
-    sentences, share, word_share = entry.corpus
-    return sentences >= _ESTABLISHED_SENTENCES and share < 0.5 <= word_share and not entry.is_edited
+    def _choose(
+        self, entries: Sequence[Entry], at: Occurrence, engine_saw_corpus: bool
+    ) -> tuple[Entry | None, list[PassedOver]]:
+        written = normalise(at.span.of(at.words.text))
+        exact = [entry for entry in entries if normalise(entry.ja) == written] or entries
+        others = [PassedOver(e, Reason.LONGER_ENTRY) for e in entries if e not in exact]
+        fitting = []
+        for entry in exact:
+            family = self._families.get(entry.word_class, "thing")
+            if reason := reason_to_pass_over(entry, family, at, engine_saw_corpus):
+                others.append(PassedOver(entry, reason))
+            else:
+                fitting.append(entry)
+        chosen = self._homographs.choose(fitting, at.words, at.span) if fitting else None
+        others += [PassedOver(e, Reason.OTHER_ENTRY) for e in fitting if e is not chosen]
+        return chosen, others

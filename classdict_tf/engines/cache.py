@@ -1,75 +1,137 @@
-"""An external engine's answers, on disk. Each is stored as it arrives."""
+"""Any engine's answers, kept on disk so that no sentence is paid for twice."""
 
+import json
+import logging
 import sqlite3
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from classdict_tf.engines.command import command_identity
 from classdict_tf.errors import InputError
+from classdict_tf.text.spans import Span
+from classdict_tf.translation.engine import PROBES, Engine, Source, Translation
 
-_FORMAT = 1
-_SCHEMA = (
-    "PRAGMA journal_mode = WAL",
-    "BEGIN IMMEDIATE",
-    "CREATE TABLE IF NOT EXISTS engines (probed TEXT PRIMARY KEY, command TEXT, engine TEXT)",
-    "CREATE TABLE IF NOT EXISTS answers (engine, source, text, UNIQUE (engine, source))",
-    f"PRAGMA user_version = {_FORMAT}",
-    "COMMIT",
-)
-_SAMPLES = 2  # From each end of an engine's answers.
+_FORMAT = 2
+_ANNOUNCED = 1000  # A larger batch is announced before it is sent.
+_WAIT_SECONDS = 60  # For another process that is writing.
+_log = logging.getLogger(__name__)
 
 
-class TranslationCache:
-    def __init__(self, path: Path) -> None:
+class CachedEngine(Engine):
+    """Stores each answer once it is certain. A failure is never stored."""
+
+    def __init__(self, engine: Engine, path: Path) -> None:
+        for member in Engine.__annotations__:
+            setattr(self, member, getattr(engine, member))
+        self._engine, self._identity = engine, engine.identity
         self._path, self._lock = path, threading.Lock()
-        try:
-            self._database = sqlite3.connect(
-                path, 60, isolation_level=None, check_same_thread=False
-            )
-        except sqlite3.Error as error:
-            raise InputError(path, str(error)) from error
-        ((found,),) = self._run("PRAGMA user_version")
-        if found != _FORMAT and (found or self._run("SELECT 1 FROM sqlite_master")):
-            raise InputError(path, f"has format {found}; this release of classdict reads {_FORMAT}")
-        if not found:
-            for statement in _SCHEMA:
-                self._run(statement)
-        self._run("PRAGMA synchronous = NORMAL")
+        path.touch(0o600)  # It holds the user's sentences. SQLite's side files take this mode too.
+        self._database = sqlite3.connect(path, _WAIT_SECONDS, check_same_thread=False)
+        with self._transaction() as database:
+            self._prepare(database)
+
+    @property
+    def identity(self) -> str:
+        return self._identity
 
     def close(self) -> None:
+        """Leaves the wrapped engine open."""
         self._database.close()
 
-    def identity(self, probed: str) -> str | None:
-        """The latest engine whose answers to the probes had this fingerprint."""
-        rows = self._run("SELECT engine FROM engines WHERE probed = ?", probed)
-        return rows[0][0] if rows else None
+    def translate(self, sources: Sequence[Source]) -> list[Translation]:
+        keys = list(map(self._key, sources))
+        distinct = dict(zip(keys, sources, strict=True))
+        known = self._find(list(distinct))
+        missing = [key for key in distinct if key not in known]
+        if len(missing) > _ANNOUNCED:
+            _log.info("  %d sentences to send to the engine; %d cached", len(missing), len(known))
+        parts = self._engine.translate_in_parts([distinct[key] for key in missing])
+        for part in parts if missing else ():
+            answers = {missing[index]: translation for index, translation in part.items()}
+            self._store(answers)
+            known |= answers
+        return [known[key] for key in keys]
 
-    def set_identity(self, command: str, probed: str, engine: str) -> None:
-        self._run("REPLACE INTO engines VALUES (?, ?, ?)", probed, command, engine)
+    def looks_changed(self) -> bool:
+        """Asks the probes again. An engine that merely varies gives most of the same answers."""
+        probes = list(map(Source, PROBES))
+        if len(self._find(list(map(self._key, probes)))) < len(probes):
+            self.translate(probes)
+            return False
+        pairs = zip(self.translate(probes), self._engine.translate(probes), strict=True)
+        return 2 * sum(old.text != new.text for old, new in pairs) > len(probes)
 
-    def samples(self, command: str) -> list[tuple[str, str, str]]:
-        """A few rows of engine, source and answer, from the command's latest engine."""
-        latest = "SELECT engine FROM engines WHERE command = ? ORDER BY rowid DESC LIMIT 1"
-        query = (
-            f"SELECT * FROM answers WHERE engine = ({latest}) ORDER BY source {{}} LIMIT {_SAMPLES}"
+    def _key(self, source: Source) -> str:
+        if self.reads_marks and source.marks:
+            return f"{source.text}\n{json.dumps(source.marks, ensure_ascii=False)}"
+        return source.text
+
+    def _find(self, keys: Sequence[str]) -> dict[str, Translation]:
+        query = "SELECT text, details FROM answers WHERE engine = ? AND source = ?"
+        with self._transaction() as database:
+            rows = {key: database.execute(query, (self._identity, key)).fetchone() for key in keys}
+        return {
+            key: _translation(row[0], *json.loads(row[1] or "[]"))
+            for key, row in rows.items()
+            if row
+        }
+
+    def _store(self, answers: dict[str, Translation]) -> None:
+        rows = (
+            (self._identity, key, t.text, json.dumps(t[1:], ensure_ascii=False) * any(t[1:]))
+            for key, t in answers.items()
+            if t.text and not t.error
         )
-        return [row for way in ("ASC", "DESC") for row in self._run(query.format(way), command)]
+        with self._transaction() as database:
+            database.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?)", rows)
 
-    def find(self, engine: str, sources: Iterable[str]) -> dict[str, str]:
-        query = "SELECT source, text FROM answers WHERE engine = ? AND source = ?"
-        return dict(row for source in sources for row in self._run(query, engine, source))
-
-    def add(self, engine: str, source: str, text: str) -> None:
-        self._run("REPLACE INTO answers VALUES (?, ?, ?)", engine, source, text)
-
-    def remove(self, engine: str, sources: Sequence[str]) -> None:
-        for source in sources:
-            self._run("DELETE FROM answers WHERE engine = ? AND source = ?", engine, source)
-
-    def _run(self, statement: str, *values: str) -> list[Any]:
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
         try:
-            with self._lock:
-                return self._database.execute(statement, values).fetchall()
+            with self._lock, self._database:
+                yield self._database
         except sqlite3.Error as error:
             raise InputError(self._path, str(error)) from error
+
+    def _prepare(self, database: sqlite3.Connection) -> None:
+        database.execute("PRAGMA synchronous = NORMAL")
+        database.execute("BEGIN IMMEDIATE")
+        ((found,),) = database.execute("PRAGMA user_version")
+        if found == _FORMAT:
+            return
+        if found == 1:
+            _migrate_format_1(database)
+            self._path.chmod(0o600)
+        elif found or database.execute("SELECT 1 FROM sqlite_master").fetchone():
+            cause = f"has format {found}; this release of classdict reads up to {_FORMAT}"
+            raise InputError(self._path, cause)
+        else:
+            columns = "engine, source, text, details, PRIMARY KEY (engine, source)"
+            database.execute(f"CREATE TABLE answers ({columns}) WITHOUT ROWID")
+        database.execute(f"PRAGMA user_version = {_FORMAT}")
+
+
+def _migrate_format_1(database: sqlite3.Connection) -> None:
+    """Format 1 told engines by their answers. Each command keeps those of its latest one."""
+    latest = dict(database.execute("SELECT command, engine FROM engines ORDER BY rowid"))
+    for command, engine in latest.items():
+        update = "UPDATE OR REPLACE answers SET engine = ? WHERE engine = ?"
+        database.execute(update, (command_identity(command), engine))
+    database.execute("DELETE FROM answers WHERE text = ''")
+    database.execute("ALTER TABLE answers ADD COLUMN details")
+    database.execute("DROP TABLE engines")
+
+
+def _translation(
+    text: str,
+    places: Any = None,
+    score: float | None = None,
+    alternatives: Any = (),
+    error: str = "",
+) -> Translation:
+    """From the fields of a Translation as JSON holds them."""
+    spans = places and [[Span(*span) for span in place] for place in places]
+    return Translation(text, spans, score, tuple(_translation(*a) for a in alternatives), error)

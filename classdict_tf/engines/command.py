@@ -1,86 +1,165 @@
-"""Translating with any program that reads and writes a line for each sentence."""
+"""Translating with any program that reads and writes a line for each sentence.
+
+Such a program may stall, crash, skip a line or add one of its own. So it gets bounded batches,
+an answer counts only once it is known to be in step, and the rest is sent again in smaller parts.
+"""
 
 import logging
+import time
+from collections import deque
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from typing import NamedTuple
 
-from classdict_tf.engines.cache import TranslationCache
-from classdict_tf.engines.processes import LineProcess, MiscountError, split_command
+from classdict_tf.engines import checkpoints
+from classdict_tf.engines.checkpoints import CHECK_LINE
+from classdict_tf.engines.processes import LineProcess, StallError, split_command
 from classdict_tf.errors import EngineError
 from classdict_tf.files import fingerprint
-from classdict_tf.parallel import progress
 from classdict_tf.settings import Command
-from classdict_tf.translation.engine import PROBES, Source, Translation
+from classdict_tf.translation.engine import Engine, Source, Translation
 
-_ANNOUNCED = 20  # A larger batch is announced before it is sent.
+_FIRST_BATCH = 200  # Lines. Later batches grow with the program's measured speed.
+_GROWTH = 10  # The most that a batch exceeds the one before it by.
+_TIMEOUT_SHARE = 1 / 3  # Of the timeout, that a batch is planned to take.
+_OUTAGE = 5  # So many lines in a row with no answer mean that the engine is down.
+_GRACE_SECONDS = 2.0  # To wait for more, after what looks like the end of a batch that is short.
 _log = logging.getLogger(__name__)
 
 
-class CommandEngine:
-    """Sends no sentence twice, unless the program has started to answer differently."""
+def command_identity(command: str, version: str = "") -> str:
+    """An engine that merely varies stays the same engine, so its answers are no part of this."""
+    return fingerprint(command, version)
 
-    threads = 1
-    batch_size = 1_000_000  # The program may load a model each time that it starts.
 
-    def __init__(self, settings: Command, cache: Path) -> None:
-        self._settings, self._command = settings, split_command(settings.translate_command)
+class _Outcome(NamedTuple):
+    answers: dict[str, str]  # Those that are certain, by line.
+    fault: EngineError | None
+
+
+class CommandEngine(Engine):
+    batch_size = 20_000  # The program may load a model each time that it starts.
+
+    def __init__(self, settings: Command, version: str = "") -> None:
+        self._settings, self._version = settings, version
+        self._command = split_command(settings.translate_command)
         self._process: LineProcess | None = None
-        self._cache = TranslationCache(cache)
-        try:
-            self.identity = self._identify()
-        except BaseException:
-            self.close()
-            raise
+        self._check_answer = ""  # What the running program makes of CHECK_LINE.
+        self._size = _FIRST_BATCH
+        self._unanswered = 0  # Lines in a row.
+
+    @property
+    def identity(self) -> str:
+        return command_identity(self._settings.translate_command, self._version)
 
     def close(self) -> None:
         if self._process:
             self._process.close()
-        self._cache.close()
+        self._process, self._check_answer = None, ""
 
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
-        lines = [" ".join(source.text.replace("\0", " ").split()) for source in sources]
-        known = {"": "", **self._cache.find(self.identity, set(lines))}
-        missing = [line for line in dict.fromkeys(lines) if line not in known]
-        if len(lines) > _ANNOUNCED:
-            _log.info(
-                "  %d sentences to send to the engine; %d are cached", len(missing), len(known) - 1
-            )
+        found = {i: t for part in self.translate_in_parts(sources) for i, t in part.items()}
+        return [found[index] for index in range(len(sources))]
+
+    def translate_in_parts(self, sources: Sequence[Source]) -> Iterator[dict[int, Translation]]:
+        indices: dict[str, list[int]] = {}
+        for index, source in enumerate(sources):
+            indices.setdefault(" ".join(source.text.replace("\0", " ").split()), []).append(index)
+        yield dict.fromkeys(indices.pop("", ()), Translation(""))
+        for part in self._answers(list(indices)):
+            yield {index: answer for line, answer in part.items() for index in indices[line]}
+            self._watch_for_outage(list(part.values()))
+
+    def _answers(self, lines: list[str]) -> Iterator[dict[str, Translation]]:
+        waiting = deque([lines] if lines else [])
+        while waiting:
+            batch = waiting.popleft()
+            if len(batch) > self._size:
+                waiting.appendleft(batch[self._size :])
+                batch = batch[: self._size]
+            answers, fault = self._attempt(batch)
+            yield {line: self._translation(text) for line, text in answers.items()}
+            if not (rest := [line for line in batch if line not in answers]):
+                continue
+            if down := self._attempt([CHECK_LINE]).fault:
+                raise fault or down
+            if len(batch) == 1:
+                yield {batch[0]: Translation("", error=str(fault))}
+                continue
+            _log.warning("Sending %d lines again, in smaller parts, as %s", len(rest), fault)
+            middle = len(rest) // 2
+            waiting.extendleft(part for part in (rest[middle:], rest[:middle]) if part)
+
+    def _translation(self, answer: str) -> Translation:
+        error = "" if answer else f"`{self._settings.translate_command}` gave an empty line"
+        return Translation(answer, error=error)
+
+    def _watch_for_outage(self, translations: Sequence[Translation]) -> None:
+        for translation in translations:
+            self._unanswered = self._unanswered + 1 if translation.error else 0
+            if self._unanswered >= _OUTAGE:
+                self._unanswered = 0
+                cause = f"{_OUTAGE} lines in a row got no translation, so the engine seems down"
+                raise EngineError(f"{cause}: {translation.error}")
+
+    def _attempt(self, batch: list[str]) -> _Outcome:
+        """Sends one batch, and sizes the next by how long it took."""
+        timeout, started = self._settings.command_timeout, time.monotonic()
+        self._process = self._process or LineProcess(self._command, timeout)
+        exchange = self._stream if self._settings.keep_command_running else self._run_once
+        outcome = exchange(self._process, batch)
+        if outcome.fault or not self._settings.keep_command_running:
+            self.close()
+        if isinstance(outcome.fault, StallError):
+            self._size = max(len(batch) // 2, 1)
+        elif not outcome.fault:
+            growth = min(_TIMEOUT_SHARE * timeout / (time.monotonic() - started), _GROWTH)
+            self._size = min(max(self._size, int(len(batch) * growth)), self.batch_size)
+        return outcome
+
+    def _run_once(self, process: LineProcess, batch: list[str]) -> _Outcome:
+        """The program's input is closed, so it need not flush, and its lines can be counted."""
+        sent = checkpoints.with_checks(batch)
+        output: list[str] = []
+        fault = None
         try:
-            for index, answer in enumerate(
-                progress(self._ask(missing), "translating", len(missing))
-            ):
-                known[missing[index]] = answer
-                self._cache.add(self.identity, missing[index], answer)
-        except MiscountError:  # Any answer may belong to another line.
-            self._cache.remove(self.identity, missing)
-            raise
-        return [Translation(known[line]) for line in lines]
+            for line in process.exchange(sent):
+                output.append(" ".join(line.split()))
+        except EngineError as error:
+            fault = error
+        answers = checkpoints.answers_in_step(batch, output, is_whole=not fault)
+        if len(answers) < len(batch):
+            fault = fault or process.failure("skipped one line and added another")
+        return _Outcome(answers, fault)
 
-    def _identify(self) -> str:
-        """Asks the probes, and some cached sentences again, to see if this is the same engine."""
-        command = self._settings.translate_command
-        samples = self._cache.samples(command)
-        asked = list(dict.fromkeys([*PROBES, *(source for _, source, _ in samples)]))
-        answers = dict(zip(asked, list(self._ask(asked)), strict=True))
-        if not any(answers.values()):
-            raise EngineError(f"`{command}` gave only empty lines")
-        probed = fingerprint(command, [answers[probe] for probe in PROBES])
-        identity = self._cache.identity(probed) or probed
-        if any(engine == identity and answers[source] != text for engine, source, text in samples):
-            identity = fingerprint(identity, answers)
-        if samples and identity != samples[0][0]:
-            _log.warning("The engine answers differently now, so its last answers are not reused")
-        self._cache.set_identity(command, probed, identity)
-        return identity
+    def _stream(self, process: LineProcess, batch: list[str]) -> _Outcome:
+        """The program stays running, so only a check line shows where an answer ends."""
+        parts = checkpoints.stretches(batch)
+        answers: dict[str, str] = {}
+        opening = [] if self._check_answer else [CHECK_LINE]
+        process.send([*opening, *(line for part in parts for line in (*part, CHECK_LINE))])
+        try:
+            self._check_answer = self._check_answer or _next_line(process)
+            for part in parts:
+                answers |= dict(zip(part, self._read_stretch(process, len(part)), strict=True))
+        except EngineError as error:
+            return _Outcome(answers, error)
+        return _Outcome(answers, None)
 
-    def _ask(self, lines: Sequence[str]) -> Iterator[str]:
-        if not lines:
-            return
-        stays = self._settings.keep_command_running
-        process = self._process or LineProcess(self._command, self._settings.command_timeout)
-        self._process = process
-        for answer in process.exchange(lines, stays):
-            yield " ".join(answer.split())
-        if not stays:
-            process.close()
-            self._process = None
+    def _read_stretch(self, process: LineProcess, count: int) -> list[str]:
+        lines: list[str] = []
+        is_check = False
+        while len(lines) <= count:
+            if is_check and not process.has_output_within(_GRACE_SECONDS):
+                raise process.failure(f"wrote {len(lines) - 1} lines for {count}")
+            lines.append(_next_line(process))
+            is_check = checkpoints.is_alike(lines[-1], self._check_answer)
+        # In an outage the check line's answer is empty too, and so is every other.
+        if not is_check and (lines[-1] or lines[-2]):
+            raise process.failure(f"wrote more lines than the {count} that it was given")
+        return lines[:-1]
+
+
+def _next_line(process: LineProcess) -> str:
+    if (line := process.receive()) is None:
+        raise process.failure("ended before it had answered every line")
+    return " ".join(line.split())

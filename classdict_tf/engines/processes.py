@@ -5,6 +5,7 @@ import queue
 import shlex
 import subprocess
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -12,10 +13,11 @@ from pathlib import Path
 from classdict_tf.errors import EngineError
 
 _STDERR_LINES = 8
+_POLL_SECONDS = 0.001
 
 
-class MiscountError(EngineError):
-    """A program did not write one line for each line."""
+class StallError(EngineError):
+    """A program stayed silent for too long."""
 
 
 def split_command(command: str) -> list[str]:
@@ -60,23 +62,27 @@ class LineProcess:
                     raise self.failure(f"ended with status {status}")
             return None if line is None else line.decode().rstrip("\r\n")
         except (queue.Empty, subprocess.TimeoutExpired):
-            raise self.failure(f"gave no answer for {self._timeout:g} s") from None
+            raise self.failure(f"gave no answer for {self._timeout:g} s", StallError) from None
         except UnicodeDecodeError:
             raise self.failure("wrote text that is not UTF-8") from None
 
-    def exchange(self, lines: Sequence[str], stays: bool = False) -> Iterator[str]:
-        """An answer for each line. Unless the program `stays`, it need not flush after each."""
+    def has_output_within(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while self._output.empty() and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+        return not self._output.empty()
+
+    def exchange(self, lines: Sequence[str]) -> Iterator[str]:
+        """Sends all of the program's input, and raises if its output has another length."""
         self.send(lines)
-        if not stays:
-            self.end_input()
-        for done in range(len(lines)):
-            if (line := self.receive()) is None:
-                what = f"wrote {done} lines for the {len(lines)} that it was given"
-                raise self.failure(what, MiscountError)
+        self.end_input()
+        done = 0
+        while done <= 2 * len(lines) and (line := self.receive()) is not None:
+            done += 1
             yield line
-        if not (stays and self._output.empty()) and self.receive() is not None:
-            what = f"wrote more lines than the {len(lines)} that it was given"
-            raise self.failure(what, MiscountError)
+        if done != len(lines):
+            count = f"{done} lines for" if done < len(lines) else "more lines than"
+            raise self.failure(f"wrote {count} the {len(lines)} that it was given")
 
     def failure(self, what: str, kind: type[EngineError] = EngineError) -> EngineError:
         """Stops the program, and describes what it did."""

@@ -1,16 +1,19 @@
 """What the built-in engine and Moses share: the way from raw text to tokens and back."""
 
-from abc import ABC, abstractmethod
+import functools
+from abc import abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from classdict_tf.engines.escaping import escape, unescape
 from classdict_tf.engines.processes import filter_lines
+from classdict_tf.files import file_fingerprint, fingerprint
 from classdict_tf.settings import Moses
 from classdict_tf.text import english, japanese
 from classdict_tf.text.casing import Recaser, capitalise_sentences
 from classdict_tf.text.spans import Span
-from classdict_tf.translation.engine import Source, Translation
+from classdict_tf.translation.engine import Engine, Source, Translation
 
 
 class Requirement(NamedTuple):
@@ -33,8 +36,10 @@ class Decoded(NamedTuple):
     origins: Sequence[Sequence[int]]  # For each word, the start and end of its source tokens.
 
 
-class PhraseBasedEngine(ABC):
-    threads = 1
+class PhraseBasedEngine(Engine):
+    reads_marks = True
+    translations_compared = 1
+    made_from: tuple[Sequence[Path | None], Any] = ((), None)  # The model's files and settings.
 
     def __init__(self, recaser: Recaser, settings: Moses) -> None:
         self._is_cased = settings.moses_casing == "cased"
@@ -44,8 +49,10 @@ class PhraseBasedEngine(ABC):
     @abstractmethod
     def decode(self, sentences: Sequence[Tokens]) -> list[Decoded]: ...
 
-    def close(self) -> None:  # noqa: B027 (an engine may have nothing to close)
-        """Frees whatever the engine holds outside this process."""
+    @functools.cached_property
+    def identity(self) -> str:
+        files, settings = self.made_from
+        return fingerprint([path and file_fingerprint(path) for path in files], settings)
 
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
         sentences = []

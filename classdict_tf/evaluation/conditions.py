@@ -1,27 +1,33 @@
 """The ways of giving each example a class, or none: the paper's four, and a sceptic's."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from classdict_tf.arrays import Array
-from classdict_tf.classifier.pooling import pool
-from classdict_tf.evaluation.translations import Output, Translations
+from classdict_tf.dictionary.entries import Entry
+from classdict_tf.evaluation.outputs import Output, Outputs
+from classdict_tf.evaluation.translations import Translations
 from classdict_tf.formats.records import Example
 from classdict_tf.text.normalising import normalise
+from classdict_tf.translation.results import Method
+from classdict_tf.translation.slots import Strategy
 
 DRAWS = 10
 DESCRIPTIONS = {
     "no_dictionary": "The engine alone",
-    "pasted": "The name's English pasted over an unknown word",
+    "inline": "The name's English written into the Japanese",
+    "pasted": "The name's English pasted over the placeholders that this engine keeps best",
     "uniform": "A random class",
     "prior": "A random class, as often as each one occurs",
     "manual": "The class that the examples give",
     "best_single_class": "One class for all names, chosen on the training folds",
     "paper": "Takai et al.'s classifier",
-    "classdict": "The default classifier",
-    "classdict_own_stand_ins": "The same, with stand-ins chosen for this engine",
+    "classdict_one_call": "The default classifier, with one engine call for each sentence",
+    "classdict_no_choosing": "The same with fallbacks, taking the first that has the name",
+    "classdict": "The default classifier, as `translate` uses it",
     "oracle": "The best class in hindsight: a ceiling, and partly luck",
 }
 
@@ -32,6 +38,7 @@ class Predictions(NamedTuple):
     per_name: Sequence[int]
     per_sentence: Sequence[int]
     confidences: Sequence[float]  # Of `per_name`.
+    runner_ups: Sequence[int] = ()
 
 
 class Condition(NamedTuple):
@@ -56,52 +63,88 @@ def manual_classes(examples: Sequence[Example], classes: Sequence[str]) -> list[
     return [index[name] for name in given] if index.keys() >= set(given) else None
 
 
-def conditions(
+def choices(
     translations: Translations,
     classes: Sequence[str],
     folds: Sequence[Array],
     learned: Mapping[str, Sequence[Predictions]],
     seed: int,
-) -> dict[str, Condition]:
-    """`folds` and each model of `learned` have an item for each seed."""
-    names, manual = (
-        name_numbers(translations.examples),
-        manual_classes(translations.examples, classes),
-    )
+) -> dict[str, Sequence[Predictions]]:
+    """The classes that each condition gives. `folds` and `learned` have an item for each seed."""
+    names = name_numbers(translations.examples)
+    manual = manual_classes(translations.examples, classes)
     scores = np.array([row.scores for row in translations.evaluated])
     counts = np.bincount(
         manual or [row.label for row in translations.evaluated], minlength=len(classes)
     )
     random = np.random.default_rng(seed)
 
-    def given(
-        runs: Sequence[Sequence[int]], per_sentence: Sequence[Sequence[int]] = ()
-    ) -> Condition:
-        return Condition(
-            list(map(translations.under, runs)), runs, list(map(translations.under, per_sentence))
-        )
+    def certain(per_name: Sequence[int], per_sentence: Sequence[int] = ()) -> Predictions:
+        return Predictions(per_name, per_sentence, [1.0] * len(per_name))
 
-    def drawn(shares: Array | None) -> Condition:
-        return given(
-            random.choice(len(classes), (DRAWS, names.max() + 1), p=shares)[:, names].tolist()
-        )
+    def drawn(shares: Array | None) -> list[Predictions]:
+        draws = random.choice(len(classes), (DRAWS, names.max() + 1), p=shares)
+        return list(map(certain, draws[:, names].tolist()))
 
-    def best_single(fold_of: Array) -> list[int]:
+    def best_single(fold_of: Array) -> Predictions:
         best = [int(scores[fold_of != f].mean(axis=0).argmax()) for f in range(fold_of.max() + 1)]
-        return [best[fold] for fold in fold_of]
+        return certain([best[fold] for fold in fold_of])
 
+    totals = np.zeros((names.max() + 1, len(classes)))
+    np.add.at(totals, names, scores)
     return {
-        "no_dictionary": Condition([translations.no_dictionary]),
-        "pasted": Condition([translations.pasted]),
         "uniform": drawn(None),
         "prior": drawn(counts / counts.sum()),
-        **({"manual": given([manual])} if manual else {}),
-        "best_single_class": given(list(map(best_single, folds))),
+        **({"manual": [certain(manual)]} if manual else {}),
+        "best_single_class": list(map(best_single, folds)),
+        **learned,
+        "oracle": [certain(totals.argmax(axis=1)[names].tolist(), scores.argmax(axis=1).tolist())],
+    }
+
+
+def translated(
+    chosen: Mapping[str, Sequence[Predictions]],
+    examples: Sequence[Example],
+    classes: Sequence[str],
+    outputs: Outputs,
+    strategy: Strategy,
+) -> dict[str, Condition]:
+    """Every condition has the same stand-ins and fallbacks, and may choose as `strategy` says."""
+
+    def entries(run: Predictions) -> list[Entry]:
+        others = [classes[index] for index in run.runner_ups] or [""] * len(examples)
+        rows = zip(examples, run.per_name, run.confidences, others, strict=True)
+        return [Entry(e.name_ja, e.name_en, classes[c], "", p, other) for e, c, p, other in rows]
+
+    def condition(runs: Sequence[Predictions], strategy: Strategy) -> Condition:
+        sentences = [
+            Predictions(run.per_sentence, (), [1.0] * len(examples))
+            for run in runs
+            if run.per_sentence
+        ]
+        return Condition(
+            outputs.under(strategy, list(map(entries, runs))),
+            [run.per_name for run in runs],
+            outputs.under(strategy, list(map(entries, sentences))),
+        )
+
+    # The oracle knows how each class's first translation scores, so it takes that one.
+    first = replace(strategy, compared=1)
+    own = [run._replace(per_sentence=()) for run in chosen["classdict"]]
+    # The rivals with no classes still get the classifier's, to tell a name from an ordinary word.
+    rivals = {
+        method.value: condition(own[:1], replace(strategy, first_method=method))._replace(
+            classes=()
+        )
+        for method in (Method.INLINE, Method.PASTED)
+    }
+    return {
+        "no_dictionary": Condition(outputs.under(strategy, [[None] * len(examples)])),
+        **rivals,
         **{
-            model: given([run.per_name for run in runs], [run.per_sentence for run in runs])
-            for model, runs in learned.items()
+            name: condition(runs, first if name == "oracle" else strategy)
+            for name, runs in chosen.items()
         },
-        "oracle": given(
-            [pool(scores, names).argmax(axis=1)[names].tolist()], [scores.argmax(axis=1).tolist()]
-        ),
+        "classdict_one_call": condition(own, replace(first, most_calls=1)),
+        "classdict_no_choosing": condition(own, first),
     }

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from classdict_tf.corpus.occurrences import find_occurrences
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.errors import ClassdictError
 from classdict_tf.formats.records import Example, Pair
+from classdict_tf.text.english import without_article
 from classdict_tf.word_classes import WordClass
 
 _WITHHELD_SHARE = 0.15  # The most of a corpus that the program's own choice of names may cost.
@@ -20,14 +22,17 @@ _RARE = 50  # Sentences. Leaving out a commoner name would cost the engine too m
 def choose_evaluated(
     corpus: ParallelCorpus, examples: Sequence[Example], classes: Sequence[WordClass], seed: int
 ) -> list[Example]:
-    """The examples of a random choice of rare names, at most half of all the names."""
+    """The examples of a random choice of rare names, at most half of all the names.
+
+    A name loses its article, which was learnt from the very references that it is scored against.
+    """
     names = sorted({e.name_ja for e in examples} - {s.ja for c in classes for s in c.stand_ins})
     random.Random(seed).shuffle(names)
     counts = np.bincount(find_occurrences(corpus.ja, names).names, minlength=len(names))
     rare = np.flatnonzero(counts <= _RARE)[: len(names) // 2]
     affordable = rare[np.cumsum(counts[rare]) <= _WITHHELD_SHARE * len(corpus.pairs)]
     chosen = {names[index] for index in affordable}
-    return [example for example in examples if example.name_ja in chosen]
+    return [replace(e, name_en=without_article(e.name_en)) for e in examples if e.name_ja in chosen]
 
 
 def choose_extras(

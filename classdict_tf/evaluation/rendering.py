@@ -20,14 +20,16 @@ _TICKS = 6  # At most.
 
 
 def table(report: Mapping[str, Any]) -> Iterator[str]:
-    yield f"{'condition':<25}RIBES   BLEU   chrF   names   agreement  classdict's lead (95%)"
+    headings = "RIBES   BLEU   chrF   names   junk  calls  agreement  classdict's lead (95%)"
+    yield f"{'condition':<25}{headings}"
     for name, row in report["conditions"].items():
         agreement = f"{row['agreement']:.1%}" if "agreement" in row else ""
         lead = report["differences"].get(f"classdict-{name}")
         interval = "{mean:+.4f} ({low:+.4f} to {high:+.4f})".format_map(lead) if lead else ""
         scores = "{ribes:<8.4f}{bleu:<7.2f}{chrf:<7.2f}{name_accuracy:<8.1%}".format_map(row)
+        scores += "{junk_lines:<6.3g}{calls_per_line:<7.2f}".format_map(row)
         yield f"{name:<25}{scores}{agreement:<11}{interval}".rstrip()
-    yield from report["notes"]
+    yield from (*report["verdicts"], *report["notes"])
 
 
 def chart(report: Mapping[str, Any]) -> str:

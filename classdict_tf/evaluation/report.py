@@ -8,8 +8,9 @@ import numpy as np
 
 from classdict_tf.arrays import Array
 from classdict_tf.evaluation.conditions import DESCRIPTIONS, Condition, manual_classes
+from classdict_tf.evaluation.outputs import Output
 from classdict_tf.evaluation.protocol import groups_of
-from classdict_tf.evaluation.translations import Output, Translations
+from classdict_tf.evaluation.translations import Translations
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.metrics.references import References
 from classdict_tf.parallel import progress
@@ -18,6 +19,7 @@ from classdict_tf.settings import Ribes
 FORMAT = 1
 _SHOWN = 8  # Sentences most helped, and most hurt.
 _BANDS = 4
+_SIMPLER = ("inline", "pasted", "best_single_class")  # Rivals that need no classifier.
 
 
 class Scorer:
@@ -36,7 +38,7 @@ class Scorer:
         compared = [(name, "no_dictionary") for name in names[1:]]
         compared += [("classdict", name) for name in names if name != "classdict"]
         compared += [("paper", name) for name in ("uniform", "prior", "manual") if name in names]
-        compared += [("classdict_own_stand_ins", "classdict")]
+        plain, own = (conditions[name].runs[0] for name in ("no_dictionary", "classdict"))
         chosen = np.array(conditions["classdict"].classes)
         order = np.argsort(ribes["classdict"] - ribes["no_dictionary"], kind="stable").tolist()
         gains = (ribes["classdict"] - ribes["no_dictionary"]).tolist()
@@ -53,16 +55,18 @@ class Scorer:
                 f"{a}-{b}": mean_interval(ribes[a] - ribes[b], self._groups)._asdict()
                 for a, b in compared
             },
-            "classes": list(self._by_class(chosen)),
+            "classes": list(self._by_class(chosen, ribes["classdict"] - ribes["no_dictionary"])),
             "confusion": self._confusion(chosen[0]),
             "confidence": list(self._by_confidence(chosen, np.array(confidences))),
             "helped": [
-                self._sentence(row, chosen[0, row])
+                self._sentence(row, chosen[0, row], plain[row], own[row])
                 for row in order[::-1][:_SHOWN]
                 if gains[row] > 0
             ],
             "hurt": [
-                self._sentence(row, chosen[0, row]) for row in order[:_SHOWN] if gains[row] < 0
+                self._sentence(row, chosen[0, row], plain[row], own[row])
+                for row in order[:_SHOWN]
+                if gains[row] < 0
             ],
         }
 
@@ -78,6 +82,8 @@ class Scorer:
             **({"ribes_deviation": stdev(means)} if len(runs) > 1 else {}),
             **{metric: fmean(scores[metric] for scores in corpus) for metric in corpus[0]},
             "name_accuracy": fmean(output.has_name for run in runs for output in run),
+            "junk_lines": fmean(sum(output.has_junk for output in run) for run in runs),
+            "calls_per_line": fmean(output.calls for run in runs for output in run),
         }
 
     def _summary(self, condition: Condition) -> dict[str, Any]:
@@ -88,16 +94,15 @@ class Scorer:
             summary["per_sentence"] = self._scores(condition.per_sentence)
         return summary
 
-    def _by_class(self, chosen: Array) -> Iterator[dict[str, Any]]:
-        plain = self._ribes([self._translations.no_dictionary])[0]
+    def _by_class(self, chosen: Array, gains: Array) -> Iterator[dict[str, Any]]:
         for index, name in enumerate(self._classes):
-            ribes = self._ribes([self._translations.under([index] * len(plain))])[0]
+            texts = [row.hypotheses[index] for row in self._translations.evaluated]
             rows = np.nonzero(chosen == index)[1]
             yield {
                 "class": name,
                 "share": len(rows) / chosen.size,
-                "gain": float((ribes - plain)[rows].mean()) if len(rows) else None,
-                "ribes_for_all": float(ribes.mean()),
+                "gain": float(gains[rows].mean()) if len(rows) else None,
+                "ribes_for_all": float(self._references.ribes(texts).mean()),
                 "stand_in_lost": fmean(row.retried[index] for row in self._translations.evaluated),
             }
 
@@ -123,14 +128,35 @@ class Scorer:
                     "agreement": float(agrees[band].mean()),
                 }
 
-    def _sentence(self, row: int, chosen: int) -> dict[str, Any]:
+    def _sentence(self, row: int, chosen: int, plain: Output, own: Output) -> dict[str, Any]:
         labelled = self._translations.evaluated[row]
         return {
             "ja": labelled.example.ja,
             "name": labelled.example.name_ja,
             "reference": labelled.example.en,
-            "no_dictionary": self._translations.no_dictionary[row].text,
+            "no_dictionary": plain.text,
+            "classdict": own.text,
             "class": self._classes[chosen],
             "translations": dict(zip(self._classes, labelled.hypotheses, strict=True)),
             "ribes": dict(zip(self._classes, labelled.scores, strict=True)),
         }
+
+
+def verdicts(report: Mapping[str, Any]) -> Iterator[str]:
+    """What the figures say, in sentences."""
+    lead = {
+        name: report["differences"][f"classdict-{name}"]
+        for name in report["conditions"]
+        if name != "classdict"
+    }
+    interval = "{mean:+.4f} ({low:+.4f} to {high:+.4f})".format_map
+    yield (
+        f"In RIBES, the classifier adds {interval(lead['best_single_class'])} to one class for all "
+        f"names, and choosing among translations adds {interval(lead['classdict_no_choosing'])}."
+    )
+    if level := [name for name in _SIMPLER if lead[name]["low"] <= 0]:
+        yield f"A simpler method does as well in RIBES, to within the noise: {', '.join(level)}."
+    else:
+        yield "classdict leads every simpler method in RIBES, beyond the noise."
+    junk = report["conditions"]["classdict"]["junk_lines"]
+    yield f"{junk:g} of its {report['examples']} lines hold a stray stand-in or placeholder."

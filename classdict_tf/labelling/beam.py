@@ -9,7 +9,7 @@ from typing import Any
 import apache_beam as beam
 
 from classdict_tf.formats.records import Example
-from classdict_tf.labelling.scoring import EXAMPLES_PER_JOB, Labelled, Labeller
+from classdict_tf.labelling.scoring import Labelled, Labeller
 from classdict_tf.parallel import chunks
 
 OpenLabeller = Callable[[], contextlib.AbstractContextManager[Labeller]]
@@ -23,12 +23,13 @@ atexit.register(_engines.close)
 
 def label_on_beam(
     examples: Sequence[Example],
+    examples_per_job: int,
     open_labeller: OpenLabeller,
     fingerprint: str,
     record: Callable[[Labelled], Any],
 ) -> Any:
     """A PTransform that gives each example's index and record. The callables must pickle."""
-    jobs = beam.Create(list(chunks(enumerate(examples), EXAMPLES_PER_JOB)))
+    jobs = beam.Create(list(chunks(enumerate(examples), examples_per_job)))
     return jobs | "Label" >> beam.FlatMap(_label, open_labeller, fingerprint, record)
 
 

@@ -15,7 +15,7 @@ import tensorflow_datasets as tfds
 from classdict_tf.errors import ClassdictError
 from classdict_tf.files import write_json
 from classdict_tf.formats.records import Example
-from classdict_tf.labelling.scoring import Labelled, Labeller
+from classdict_tf.labelling.scoring import Labelled, Labeller, examples_per_job
 from classdict_tf.parallel import progress
 
 _CITATION = """@misc{takai,
@@ -32,6 +32,7 @@ class LabellingJob:
     class_names: Sequence[str]
     open_labeller: Callable[[], contextlib.AbstractContextManager[Labeller]]
     fingerprint: str  # Of all that the labels depend on.
+    batch_size: int  # The engine's.
 
 
 class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[misc,call-arg]
@@ -100,9 +101,9 @@ class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  #
         """A PTransform with the records that `_generate_examples` gives."""
         from classdict_tf.labelling.beam import label_on_beam
 
-        return label_on_beam(
-            self._job.examples, self._job.open_labeller, self._job.fingerprint, record
-        )
+        job = self._job
+        size = examples_per_job(job.batch_size, len(job.class_names))
+        return label_on_beam(job.examples, size, job.open_labeller, job.fingerprint, record)
 
     def _generate_examples(self) -> Iterator[tuple[int, dict[str, Any]]]:
         examples = self._job.examples

@@ -15,11 +15,16 @@ from classdict_tf.metrics.ribes import ribes
 from classdict_tf.parallel import chunks, map_threads
 from classdict_tf.settings import Ribes
 from classdict_tf.text.english import scoring_tokens
-from classdict_tf.translation.engine import Engine, batch_size
-from classdict_tf.translation.substitution import ClassTranslator, Method, Request, Result
+from classdict_tf.translation.engine import Engine
+from classdict_tf.translation.results import Method, Request, Result
+from classdict_tf.translation.slots import Strategy
+from classdict_tf.translation.stand_ins import SPAN_CLASSES
+from classdict_tf.translation.substitution import ClassTranslator
 from classdict_tf.word_classes import WordClass
 
-EXAMPLES_PER_JOB = 16
+_FEWEST_PER_JOB = 16  # Examples.
+# A label must measure its own class: three of its stand-ins are tried, and then a placeholder.
+_STRATEGY = Strategy(most_calls=4, leaves_class=False)
 _TIE = 1e-9
 
 
@@ -41,12 +46,17 @@ def request(example: Example, word_class: str) -> Request:
     return Request(example.ja, [Mention(example.span, entry)])
 
 
+def examples_per_job(batch_size: int, classes: int) -> int:
+    """As many as fill one of the engine's batches."""
+    return max(batch_size // classes, _FEWEST_PER_JOB)
+
+
 class Labeller:
     def __init__(
         self, engine: Engine, classes: Sequence[WordClass], settings: Ribes = Ribes(), seed: int = 1
     ) -> None:
-        self._translator = ClassTranslator(engine, classes)
-        self._classes = [word_class.name for word_class in classes]
+        self._translator = ClassTranslator(engine, classes, _STRATEGY)
+        self._classes = [c.name for c in classes if c.name not in SPAN_CLASSES]
         self._settings, self._seed = settings, seed
 
     def label_all(self, examples: Sequence[Example]) -> Iterator[Labelled | None]:
@@ -59,8 +69,8 @@ class Labeller:
 
     def judge_all(self, examples: Sequence[Example]) -> Iterator[Labelled]:
         """Also keeps an example whose name every class lost, with an arbitrary label."""
-        engine, width = self._translator.engine, len(self._classes)
-        jobs = chunks(examples, max(batch_size(engine, EXAMPLES_PER_JOB * width) // width, 1))
+        engine = self._translator.engine
+        jobs = chunks(examples, examples_per_job(engine.batch_size, len(self._classes)))
         for part in map_threads(self._judge_job, jobs, engine.threads):
             yield from part
 

@@ -1,74 +1,191 @@
-"""The engine and the word classes that a work directory's settings name."""
+"""The engine that a work directory's settings name. Only this module tells the kinds apart."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 from classdict_tf import workdir
-from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.engines.command import CommandEngine
-from classdict_tf.engines.moses import MosesEngine
-from classdict_tf.engines.tokenized import PhraseBasedEngine
+from classdict_tf.engines import consent
 from classdict_tf.errors import ClassdictError
-from classdict_tf.files import fingerprint, read_json
-from classdict_tf.text.casing import Recaser
-from classdict_tf.translation.engine import PROBES, Engine, Source
+from classdict_tf.files import read_json
+from classdict_tf.settings import Settings, plain_values
+from classdict_tf.translation.engine import CallersEngine, Engine
 from classdict_tf.word_classes import WordClass, from_plain
 from classdict_tf.workdir import WorkDir
 
+# The settings that choose each kind of engine. With none of them, it is the built-in one.
+_KINDS = (
+    ("own_engine",),
+    ("translate_command",),
+    ("ctranslate2_model",),
+    ("moses_bin", "moses_ini"),
+)
+# The settings that can make classdict start a program.
+_PROGRAMS = (
+    "translate_command",
+    "moses_bin",
+    "moses_args",
+    "moses_tokenizer",
+    "beam_pipeline_options",
+)
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class EngineSpec:
+    """How to start an engine, and what its answers depend on."""
+
+    start: Callable[[int], Engine]  # Given the number of threads.
+    stages: Sequence[str] = ()  # Whose results it reads.
+    files: Sequence[Path | None] = ()
+    values: Mapping[str, Any] = field(default_factory=dict)
+    batch_size: int = Engine.batch_size
+    is_external: bool = False  # It may charge for a call, vary, or change unseen.
+    has_own_identity: bool = False  # Only the running engine can say whether it is the same one.
+
 
 def stored_classes(work: WorkDir) -> list[WordClass]:
+    """The word classes, with their stand-ins as they were given."""
     return from_plain(read_json(work / workdir.CLASSES))
 
 
-def is_black_box(work: WorkDir) -> bool:
-    """Whether the engine is known only by its answers."""
-    return bool(work.engine or work.settings.command.translate_command)
+def with_given(work: WorkDir, changes: Mapping[str, Any]) -> Settings:
+    """The work directory's settings, changed by those that the user has just given.
+
+    An engine that is named now replaces a remembered one, and its program is allowed to run.
+    """
+    changes = {"own_engine": type(work.engine).__name__, **changes} if work.engine else changes
+    named = [kind for kind in _KINDS if any(changes.get(name) for name in kind)]
+    cleared = {name: "" for kind in _KINDS if named and kind not in named for name in kind}
+    settings = work.settings.changed({**cleared, **changes})
+    consent.allow({k: value for k, value in _programs(settings).items() if k in changes})
+    return settings
+
+
+def engine_spec(work: WorkDir) -> EngineSpec:
+    s, values = work.settings, plain_values(*work.settings.groups())
+    named = [name for kind in _KINDS for name in [n for n in kind if values[n]][:1]]
+    if work.engine or named == ["own_engine"]:
+        return EngineSpec(partial(_start_callers, work), has_own_identity=True)
+    if len(named) > 1:
+        raise ClassdictError(f"--{' and --'.join(named)} each name an engine; give only one")
+    if s.command.translate_command:
+        from classdict_tf.engines.command import CommandEngine
+
+        return EngineSpec(
+            lambda threads: CommandEngine(s.command, s.engine.engine_version),
+            batch_size=CommandEngine.batch_size,
+            is_external=True,
+            has_own_identity=True,
+        )
+    if s.neural.ctranslate2_model:
+        from classdict_tf.engines.ctranslate2 import CTranslate2Engine
+
+        start = partial(
+            CTranslate2Engine, s.neural.ctranslate2_model, s.neural.ctranslate2_beam_size
+        )
+        return EngineSpec(start, batch_size=CTranslate2Engine.batch_size, has_own_identity=True)
+    return _phrase_based_spec(work)
 
 
 def trains_engine(work: WorkDir) -> bool:
-    return not (is_black_box(work) or work.settings.moses.moses_ini)
-
-
-def engine_stages(work: WorkDir) -> list[str]:
-    """The stages whose results the engine reads."""
-    if trains_engine(work):
-        return ["tokenize", "train_mt"]
-    return [] if is_black_box(work) or work.settings.moses.moses_casing == "cased" else ["tokenize"]
-
-
-def black_box_identity(work: WorkDir) -> str:
-    """Changes when the engine's answers do."""
-    with open_engine(work) as engine:
-        if isinstance(engine, CommandEngine):
-            return engine.identity
-        return fingerprint([answer.text for answer in engine.translate(list(map(Source, PROBES)))])
-
-
-def open_engine(work: WorkDir, threads: int = 0) -> AbstractContextManager[Engine]:
-    command, moses = work.settings.command, work.settings.moses
-    if work.engine:
-        return nullcontext(work.engine)
-    if not command.translate_command:
-        return _open_phrase_based(work, threads)
-    if moses.moses_bin or moses.moses_ini:
-        cure = "clear one with an empty value, such as --moses_bin="
-        raise ClassdictError(f"--translate_command and Moses are both set; {cure}")
-    return closing(CommandEngine(command, work.cache))
+    """Whether the engine is trained here, on the work directory's corpus."""
+    return "train_mt" in engine_spec(work).stages
 
 
 @contextmanager
-def _open_phrase_based(work: WorkDir, threads: int) -> Iterator[Engine]:
+def open_engine(work: WorkDir, threads: int = 0, cache: bool | None = None) -> Iterator[Engine]:
+    """By default, only an external engine's answers are cached."""
+    require_consent(work)
+    with start_engine(work, threads, cache) as engine:
+        yield engine
+
+
+def require_consent(work: WorkDir) -> None:
+    consent.require_allowed(_programs(work.settings), work.root)
+
+
+@contextmanager
+def start_engine(work: WorkDir, threads: int = 0, cache: bool | None = None) -> Iterator[Engine]:
+    """As `open_engine`, for a worker on another machine, whose caller has checked the consent."""
+    spec = engine_spec(work)
+    with ExitStack() as stack:
+        engine = stack.enter_context(closing(spec.start(threads)))
+        if spec.is_external if cache is None else cache:
+            from classdict_tf.engines.cache import CachedEngine
+
+            engine = stack.enter_context(closing(CachedEngine(engine, work.cache)))
+        yield engine
+
+
+def engine_identity(work: WorkDir) -> str:
+    """Also warns if an external engine looks changed, which its identity does not show."""
+    from classdict_tf.engines.cache import CachedEngine
+
+    with open_engine(work) as engine:
+        if isinstance(engine, CachedEngine) and engine.looks_changed():
+            _log.warning(
+                "The engine answers differently than it did. It is taken for the same engine, and "
+                "its stored answers are reused. If it has changed, give a new --engine_version."
+            )
+        return engine.identity
+
+
+def _programs(settings: Settings) -> dict[str, Any]:
+    values = plain_values(*settings.groups())
+    return {name: values[name] for name in _PROGRAMS if values[name]}
+
+
+def _start_callers(work: WorkDir, threads: int) -> Engine:
+    if not work.engine:
+        name = work.settings.engine.own_engine
+        raise ClassdictError(
+            f"{work.root} was made with your own engine, {name}; pass it as `engine`, name "
+            "another engine, or give --own_engine= to use the built-in one"
+        )
+    return CallersEngine(work.engine)
+
+
+def _phrase_based_spec(work: WorkDir) -> EngineSpec:
+    from classdict_tf.engines.moses_paths import model_files
+
     moses = work.settings.moses
     ini = moses.moses_ini or work / workdir.MT / "moses.ini"
-    has_corpus = "tokenize" in engine_stages(work)
+    stages = [] if moses.moses_ini and moses.moses_casing == "cased" else ["tokenize"]
+    search = {"arguments": moses.moses_args} if moses.moses_bin else vars(work.settings.search)
+    return EngineSpec(
+        partial(_start_phrase_based, work, ini),
+        stages if moses.moses_ini else [*stages, "train_mt"],
+        [ini, moses.moses_bin, *(model_files(ini) if moses.moses_ini and ini.is_file() else ())],
+        {**search, "tokenizer": moses.moses_tokenizer, "casing": moses.moses_casing},
+    )
+
+
+def _start_phrase_based(work: WorkDir, ini: Path, threads: int) -> Engine:
+    from classdict_tf.corpus.parallel_corpus import ParallelCorpus
+    from classdict_tf.engines.tokenized import PhraseBasedEngine
+    from classdict_tf.text.casing import Recaser
+
+    spec, moses = engine_spec(work), work.settings.moses
+    has_corpus = "tokenize" in spec.stages
     recaser = ParallelCorpus.load_recaser(work / workdir.TOKENS) if has_corpus else Recaser()
     engine: PhraseBasedEngine
     if moses.moses_bin:
+        from classdict_tf.engines.moses import MosesEngine
+
         engine = MosesEngine(moses.moses_bin, ini, recaser, moses, threads)
     else:
         from classdict_tf.engines.phrase_based.engine import BuiltinEngine
         from classdict_tf.engines.phrase_based.loading import load_model
 
         engine = BuiltinEngine(load_model(ini), recaser, work.settings.search, moses, threads)
-    with closing(engine):
-        yield engine
+    engine.saw_corpus = "train_mt" in spec.stages
+    engine.made_from = (
+        [path and work.locate(path) for path in spec.files],
+        [spec.values, *map(work.key_of, spec.stages)],
+    )
+    return engine

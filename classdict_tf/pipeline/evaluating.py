@@ -14,11 +14,12 @@ from classdict_tf.files import read_json, replacing, write_json
 from classdict_tf.pipeline import evaluation_files as files
 from classdict_tf.pipeline import evaluation_steps as steps
 from classdict_tf.pipeline.evaluation_predictions import prediction_stage
+from classdict_tf.pipeline.fitting import STAND_INS
 from classdict_tf.pipeline.running import run_stages
-from classdict_tf.pipeline.sample import apply_settings
-from classdict_tf.pipeline.stage import Stage
+from classdict_tf.pipeline.sample import SAMPLE_SETTINGS, apply_settings
+from classdict_tf.pipeline.stage import Stage, reading
 from classdict_tf.pipeline.stages import labelling, stages
-from classdict_tf.settings import plain_values
+from classdict_tf.settings import Reading, plain_values
 from classdict_tf.translation.engine import Engine
 from classdict_tf.workdir import WorkDir
 
@@ -56,24 +57,29 @@ def run_evaluation(
 ) -> WorkDir:
     work = WorkDir(outer / workdir.EVALUATION, engine)
     with work.locked():
-        flags = read_json(work / _FLAGS) if (work / _FLAGS).exists() else {}
-        flags |= {"corpus_en": None, **settings} if "corpus" in settings else settings
+        earlier = read_json(work / _FLAGS) if (work / _FLAGS).exists() else {}
         work.settings, work.cache = outer.settings, outer.cache
-        apply_settings(work, flags)
+        apply_settings(work, settings, earlier)
+        work.note_given(settings)
         values, inputs = plain_values(*work.settings.groups()), work.settings.inputs
         if inputs.examples and not inputs.examples.is_file():
             raise InputError(inputs.examples, "no such file")
-        write_json(work / _FLAGS, {name: values[name] for name in flags})
+        outers = plain_values(*outer.settings.groups())
+        # Naming an engine clears the others, so that counts as a flag too.
+        flags = {*earlier, *settings, *(n for n in values if outers[n] and not values[n])}
+        flags -= {name for name in SAMPLE_SETTINGS if name not in {*earlier, *settings}}
+        write_json(work / _FLAGS, {name: values[name] for name in flags - {*vars(Reading())}})
         # Given examples are evaluated, and the corpus's own are still extracted, to train on.
         work.settings = work.settings.changed(
             {"corpus": inputs.corpus or inputs.examples, "examples": None}
         )
-        run_stages(work, _stages(work, inputs.examples), targets, threads, donor=outer)
+        run_stages(work, _stages(work, outer, inputs.examples), targets, threads, donor=outer)
     return work
 
 
-def _stages(work: WorkDir, examples: Path | None) -> dict[str, Stage]:
+def _stages(work: WorkDir, outer: WorkDir, examples: Path | None) -> dict[str, Stage]:
     s, plan = work.settings, stages(work)
+    fitting = plan["stand_ins"]
     return {
         **plan,
         "split": Stage(
@@ -81,13 +87,26 @@ def _stages(work: WorkDir, examples: Path | None) -> dict[str, Stage]:
             [files.EVALUATED, files.EXTRAS, files.WITHHELD],
             ["tokenize", "extract", *([] if examples else ["classes"])],
             [examples],
-            {"extras": s.evaluation.extra_examples, **plain_values(s.reading, s.run)},
+            {
+                "extras": s.evaluation.extra_examples,
+                **reading(work, examples),
+                **plain_values(s.run),
+            },
+            revision=2,
         ),
         "train_mt": dataclasses.replace(
             plan["train_mt"], step=steps.train_mt, sources=["split"], files=[]
         ),
         "translate": labelling(work, Stage(steps.translate, [files.TRANSLATIONS], ["split"])),
         "predict": prediction_stage(work),
-        "stand_ins": Stage(steps.stand_ins, [files.SUGGESTED, files.RETRANSLATIONS], ["predict"]),
-        "report": Stage(steps.report, [files.REPORT, files.PAGE, files.CHART], ["stand_ins"]),
+        "stand_ins": dataclasses.replace(
+            fitting,
+            step=functools.partial(steps.stand_ins, outer),
+            sources=[*fitting.sources, "split"],
+            files=[*fitting.files, outer / STAND_INS if (outer / STAND_INS).exists() else None],
+        ),
+        "compare": Stage(
+            steps.compare, [files.CONDITIONS], ["predict"], values=plain_values(s.translating)
+        ),
+        "report": Stage(steps.report, [files.REPORT, files.PAGE, files.CHART], ["compare"]),
     }

@@ -2,5 +2,5 @@
 
 EVALUATED, EXTRAS, WITHHELD = "evaluated.tsv", "extras.tsv", "withheld.npy"
 TRANSLATIONS, PREDICTIONS = "translations.json", "predictions.json"
-SUGGESTED, RETRANSLATIONS = "suggested_classes.tsv", "retranslations.json"
+CONDITIONS = "conditions.json"
 REPORT, PAGE, CHART = "report.json", "report.html", "chart.svg"

@@ -8,33 +8,23 @@ import numpy as np
 
 from classdict_tf import workdir
 from classdict_tf.evaluation import conditions, protocol, rendering
-from classdict_tf.evaluation.report import Scorer
-from classdict_tf.evaluation.translations import Output, Translations, outputs
+from classdict_tf.evaluation.conditions import Condition, Predictions
+from classdict_tf.evaluation.outputs import Output, Outputs
+from classdict_tf.evaluation.report import Scorer, verdicts
+from classdict_tf.evaluation.translations import Translations
 from classdict_tf.files import read_json, write_json, write_text
 from classdict_tf.formats import records
-from classdict_tf.formats.tables import write_table
-from classdict_tf.labelling.scoring import request
-from classdict_tf.labelling.stand_ins import with_best_stand_in
+from classdict_tf.labelling.scoring import Labeller
+from classdict_tf.pipeline import evaluation_files as files
+from classdict_tf.pipeline import fitting
 from classdict_tf.pipeline.engines import open_engine, stored_classes, trains_engine
-from classdict_tf.pipeline.evaluation_files import (
-    CHART,
-    EVALUATED,
-    EXTRAS,
-    PAGE,
-    PREDICTIONS,
-    REPORT,
-    RETRANSLATIONS,
-    SUGGESTED,
-    TRANSLATIONS,
-    WITHHELD,
-)
 from classdict_tf.pipeline.evaluation_predictions import folds_by_seed
 from classdict_tf.pipeline.stage import Step
 from classdict_tf.pipeline.steps import given_classes
 from classdict_tf.text.matching import holding_any
-from classdict_tf.translation.substitution import ClassTranslator
+from classdict_tf.translation.translator import strategy_for
+from classdict_tf.workdir import WorkDir
 
-_TRIALS = 120  # Examples on which a class's stand-ins are compared.
 _log = logging.getLogger(__name__)
 
 
@@ -42,7 +32,7 @@ def split(given: Path | None, step: Step) -> None:
     corpus, settings = step.corpus(), step.settings.evaluation
     found, classes = records.read_examples(step.work / workdir.EXAMPLES), given_classes(step.work)
     if given:
-        evaluated = records.read_examples(given, step.encoding)
+        evaluated = records.read_examples(given, step.work.encoding_of(given))
     else:
         evaluated = protocol.choose_evaluated(corpus, found, classes, step.seed)
     protocol.check_folds(
@@ -55,9 +45,9 @@ def split(given: Path | None, step: Step) -> None:
     extras = protocol.choose_extras(found, evaluated, settings.extra_examples, step.seed)
     withheld = protocol.touched_by(corpus, evaluated)
     withheld |= corpus.sharing_a_side_with(records.Pair(e.ja, e.en) for e in extras)
-    records.write_examples(step.out / EVALUATED, evaluated)
-    records.write_examples(step.out / EXTRAS, extras)
-    np.save(step.out / WITHHELD, withheld)
+    records.write_examples(step.out / files.EVALUATED, evaluated)
+    records.write_examples(step.out / files.EXTRAS, extras)
+    np.save(step.out / files.WITHHELD, withheld)
     _log.info(
         "  %d examples to evaluate, and %d extra ones to train on", len(evaluated), len(extras)
     )
@@ -66,87 +56,79 @@ def split(given: Path | None, step: Step) -> None:
 def train_mt(step: Step) -> None:
     from classdict_tf.engines.phrase_based.training import train_model
 
-    withheld = np.load(step.work / WITHHELD)
+    withheld = np.load(step.work / files.WITHHELD)
     train_model(
         step.corpus(), withheld, step.out / workdir.MT, step.settings.mt, step.seed, step.threads
     )
 
 
-def translate(step: Step) -> None:
-    evaluated, extras = (records.read_examples(step.work / name) for name in (EVALUATED, EXTRAS))
-    with open_engine(step.work, step.threads) as engine:
-        made = Translations.make(
-            engine, stored_classes(step.work), evaluated, extras, step.settings.ribes, step.seed
-        )
-    made.save(step.out / TRANSLATIONS)
-
-
-def stand_ins(step: Step) -> None:
-    """Chooses stand-ins on the extra examples, and translates again where one has changed."""
-    made, (learned, extra_classes) = Translations.load(step.work / TRANSLATIONS), _predicted(step)
-    classes, examples = stored_classes(step.work), made.examples
+def stand_ins(outer: WorkDir, step: Step) -> None:
+    """No evaluated name is a candidate. The user's edits to their own table hold here too."""
+    evaluated = records.read_examples(step.work / files.EVALUATED)
     found = records.read_names(step.work / workdir.NAMES)
-    unknown = set(holding_any((e.name_ja for e in examples), (name.ja for name in found)))
-    names = [name for name in found if name.ja not in unknown]
-    order = np.random.default_rng(step.seed).permutation(len(made.extras))
-    runs = [run.per_name for run in learned["classdict"]]
-    with open_engine(step.work, step.threads) as engine:
-        chosen = []
-        for index, word_class in enumerate(classes):
-            trials = [made.extras[row].example for row in order if extra_classes[row] == index]
-            chosen.append(with_best_stand_in(engine, word_class, names, trials[:_TRIALS]))
-        due = sorted(
-            {(row, c) for run in runs for row, c in enumerate(run) if chosen[c] != classes[c]}
-        )
-        requests = [request(examples[row], classes[index].name) for row, index in due]
-        again = outputs(
-            ClassTranslator(engine, chosen), [examples[row] for row, _ in due], requests
-        )
-    redone = dict(zip(due, again, strict=True))
-    results = [
-        [redone.get((row, run[row]), old) for row, old in enumerate(made.under(run))]
-        for run in runs
-    ]
-    write_json(step.out / RETRANSLATIONS, results)
-    rows = (
-        {"class": c.name, **vars(stand_in), "cues": " ".join(c.cues) * (not index)}
-        for c in chosen
-        for index, stand_in in enumerate(c.stand_ins)
-    )
-    write_table(step.out / SUGGESTED, ["class", "ja", "en", "form", "cues"], rows)
+    unseen = set(holding_any((e.name_ja for e in evaluated), (name.ja for name in found)))
+    fitting.write_stand_ins(step, [name for name in found if name.ja not in unseen], outer)
+
+
+def translate(step: Step) -> None:
+    work = step.work
+    evaluated, extras = (records.read_examples(work / n) for n in (files.EVALUATED, files.EXTRAS))
+    with open_engine(work, step.threads, cache=True) as engine:
+        labeller = Labeller(engine, fitting.fitted_classes(work), step.settings.ribes, step.seed)
+        Translations.make(labeller, evaluated, extras).save(step.out / files.TRANSLATIONS)
+
+
+def compare(step: Step) -> None:
+    work = step.work
+    made, names = Translations.load(work / files.TRANSLATIONS), _class_names(work)
+    folds = list(folds_by_seed(step, made).values())
+    choices = conditions.choices(made, names, folds, _predicted(step), step.seed)
+    with open_engine(work, step.threads, cache=True) as engine:
+        outputs = Outputs(engine, fitting.fitted_classes(work), made.examples)
+        strategy = strategy_for(engine, step.settings.translating)
+        compared = conditions.translated(choices, made.examples, names, outputs, strategy)
+    write_json(step.out / files.CONDITIONS, compared)
 
 
 def report(step: Step) -> None:
-    made, classes = Translations.load(step.work / TRANSLATIONS), stored_classes(step.work)
-    learned, _ = _predicted(step)
-    names, folds = [c.name for c in classes], folds_by_seed(step, made)
-    compared = conditions.conditions(made, names, list(folds.values()), learned, step.seed)
-    again = [list(map(Output._make, run)) for run in read_json(step.work / RETRANSLATIONS)]
-    compared["classdict_own_stand_ins"] = conditions.Condition(again, compared["classdict"].classes)
-    if trains_engine(step.work):
-        share = np.load(step.work / WITHHELD).mean()
+    work = step.work
+    made = Translations.load(work / files.TRANSLATIONS)
+    compared = {
+        name: Condition(_outputs(runs), classes, _outputs(per_sentence))
+        for name, (runs, classes, per_sentence) in read_json(work / files.CONDITIONS).items()
+    }
+    if trains_engine(work):
+        share = np.load(work / files.WITHHELD).mean()
         note = f"The engine saw no evaluated name: {share:.1%} of the corpus was withheld from it."
     else:
         note = "classdict cannot know what your engine was trained on. If it has seen these "
         note += "sentences or names, the dictionary will seem to help less than it does."
-    confidences = [run.confidences for run in learned["classdict"]]
+    confidences = [run.confidences for run in _predicted(step)["classdict"]]
     figures: dict[str, Any] = {
-        **Scorer(made, names, step.settings.ribes).report(compared, confidences),
+        **Scorer(made, _class_names(work), step.settings.ribes).report(compared, confidences),
         "folds": step.settings.evaluation.folds,
-        "seeds": list(folds),
+        "seeds": list(folds_by_seed(step, made)),
         "stand_ins": {
             old.name: {"given": old.stand_ins[0].ja, "chosen": new.stand_ins[0].ja}
-            for old, new in zip(classes, records.read_classes(step.work / SUGGESTED), strict=True)
+            for old, new in zip(stored_classes(work), fitting.fitted_classes(work), strict=False)
         },
         "notes": [note],
     }
-    write_json(step.out / REPORT, figures)
-    write_text(step.out / PAGE, rendering.page(figures))
-    write_text(step.out / CHART, rendering.chart(figures))
+    figures["verdicts"] = list(verdicts(figures))
+    write_json(step.out / files.REPORT, figures)
+    write_text(step.out / files.PAGE, rendering.page(figures))
+    write_text(step.out / files.CHART, rendering.chart(figures))
 
 
-def _predicted(step: Step) -> tuple[dict[str, list[conditions.Predictions]], list[int]]:
-    """Each model's cross-validations, and the default one's class for each extra example."""
-    stored, make = read_json(step.work / PREDICTIONS), conditions.Predictions._make
-    learned = {model: list(map(make, runs)) for model, runs in stored["learned"].items()}
-    return learned, stored["extras"]
+def _class_names(work: WorkDir) -> list[str]:
+    return [word_class.name for word_class in stored_classes(work)]
+
+
+def _outputs(runs: list[list[Any]]) -> list[list[Output]]:
+    return [list(map(Output._make, run)) for run in runs]
+
+
+def _predicted(step: Step) -> dict[str, list[Predictions]]:
+    """Each model's cross-validations."""
+    learned = read_json(step.work / files.PREDICTIONS)["learned"]
+    return {model: [Predictions(*run) for run in runs] for model, runs in learned.items()}

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from classdict_tf.dictionary.entries import Entry, running_english
@@ -37,8 +38,13 @@ def preview(
     """The sentences are the entry's example, then lines of the setting `text`, then stock ones."""
     work, spelling = WorkDir(work_dir), normalise(name)
     work.settings = work.settings.changed(settings)
+    work.note_given(settings)
     path, known = dictionary_path(work, dictionary), {c.name for c in stored_classes(work)}
-    rows = [row for row in read_names(path, stored_classes(work)) if normalise(row.ja) == spelling]
+    rows = [
+        row
+        for row in read_names(path, stored_classes(work), skip_faulty=False)
+        if normalise(row.ja) == spelling
+    ]
     if not rows:
         raise InputError(path, f"has no entry for {name}")
     matcher = NameMatcher([spelling])
@@ -54,7 +60,9 @@ def preview(
             columns = {}
             for word_class in filter(known.__contains__, best):
                 entry = Entry(row.ja, running_english(row), word_class, row.columns.get("form", ""))
-                results = translator.using(Dictionary([entry])).translate(sentences)
+                results = translator.using(Dictionary([replace(entry, is_forced=True)])).translate(
+                    sentences
+                )
                 columns[word_class] = [result.text for result in results]
             previews += [
                 Preview(sentence, row.en, {key: texts[index] for key, texts in columns.items()})

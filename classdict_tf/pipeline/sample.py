@@ -1,9 +1,11 @@
 """The files of the sample: a model-written travel phrasebook."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from classdict_tf.pipeline.engines import with_given
 from classdict_tf.workdir import WorkDir
 
 _FOLDER = Path(__file__).resolve().parents[1] / "sample"
@@ -17,18 +19,31 @@ DEMONSTRATION = _FOLDER / "demonstration.txt"
 _log = logging.getLogger(__name__)
 
 
-def apply_settings(work: WorkDir, changes: dict[str, Any]) -> None:
-    """The sample's files are defaults only for as long as the corpus is the sample's."""
+def apply_settings(
+    work: WorkDir, changes: Mapping[str, Any], earlier: Mapping[str, Any] | None = None
+) -> None:
+    """The sample's files are defaults only for as long as the corpus is the sample's.
+
+    `changes` are what the user has just given. `earlier` ones were remembered, and come first.
+    """
     inputs = vars(work.settings.inputs)
     own = {key: None for key, path in SAMPLE_SETTINGS.items() if inputs[key] == path}
-    settings = work.settings.changed({**own, **changes})
+    work.settings = work.settings.changed({**own, **(earlier or {})})
+    settings = with_given(work, changes)
     if not (settings.inputs.corpus or settings.inputs.examples):
         unset = {
             key: path for key, path in SAMPLE_SETTINGS.items() if not vars(settings.inputs)[key]
         }
+        if "names" not in unset:  # The sample's text holds none of the user's names.
+            unset.pop("text", None)
         settings = settings.changed(unset)
-        if not own:
+        if not own and "names" in unset:
             _log.info("No --corpus: using the sample, a model-written travel phrasebook.")
+        elif not own:
+            _log.info(
+                "No --corpus: the labels come from the model-written sentences that classdict "
+                "ships. Give --corpus later to learn from your own; your edits will be kept."
+            )
     if "corpus" in changes and "corpus_en" not in changes:  # It belonged to the earlier corpus.
         settings = settings.changed({"corpus_en": None})
     work.settings = settings

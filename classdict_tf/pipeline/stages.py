@@ -3,17 +3,12 @@
 from dataclasses import replace
 
 from classdict_tf import workdir
-from classdict_tf.engines.moses_paths import model_files
 from classdict_tf.formats.records import DEFAULT_CLASSES
 from classdict_tf.pipeline import steps
 from classdict_tf.pipeline.classifier_steps import classifier_stages
 from classdict_tf.pipeline.dictionary_step import dictionary_stage
-from classdict_tf.pipeline.engines import (
-    black_box_identity,
-    engine_stages,
-    is_black_box,
-    trains_engine,
-)
+from classdict_tf.pipeline.engines import trains_engine
+from classdict_tf.pipeline.fitting import STAND_INS, fitting_stage
 from classdict_tf.pipeline.stage import Stage, reading
 from classdict_tf.settings import plain_values
 from classdict_tf.text.japanese import TOKENIZER
@@ -21,24 +16,13 @@ from classdict_tf.workdir import WorkDir
 
 
 def labelling(work: WorkDir, stage: Stage) -> Stage:
-    """The stage, made to depend on the classes, the engine and the scoring as well."""
-    s, moses = work.settings, work.settings.moses
-    ini = moses.moses_ini or work / workdir.MT / "moses.ini"
-    files = [ini, moses.moses_bin, *(model_files(ini) if moses.moses_ini else ())]
-    values = {
-        **({"arguments": moses.moses_args} if moses.moses_bin else plain_values(s.search)),
-        "tokenizer": moses.moses_tokenizer,
-        "casing": moses.moses_casing,
-    }
-    if is_black_box(work):
-        files, values = [], {}
+    """The stage, made to depend on the stand-ins, the engine and the scoring as well."""
     return replace(
         stage,
-        sources=["classes", *stage.sources, *engine_stages(work)],
-        files=[*stage.files, *files],
-        values={**values, **plain_values(s.ribes, s.run)},
-        probe=black_box_identity if is_black_box(work) else None,
-        revision=2,
+        sources=[*stage.sources, "stand_ins"],
+        files=[*stage.files, work / STAND_INS],
+        values={**stage.values, **plain_values(work.settings.ribes, work.settings.run)},
+        revision=3,
     )
 
 
@@ -82,6 +66,7 @@ def stages(work: WorkDir) -> dict[str, Stage]:
             plain_values(s.mt, s.run),
             revision=2,
         ),
+        "stand_ins": fitting_stage(work),
         "label": labelling(work, Stage(steps.label, [workdir.LABELS], ["extract"], [examples])),
         **classifier_stages(work),
         "dictionary": dictionary_stage(work),

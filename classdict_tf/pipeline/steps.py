@@ -18,7 +18,14 @@ from classdict_tf.errors import ClassdictError
 from classdict_tf.files import write_json
 from classdict_tf.formats import records
 from classdict_tf.labelling.scoring import Labeller
-from classdict_tf.pipeline.engines import open_engine, stored_classes, trains_engine
+from classdict_tf.pipeline.engines import (
+    engine_spec,
+    require_consent,
+    start_engine,
+    stored_classes,
+    trains_engine,
+)
+from classdict_tf.pipeline.fitting import fitted_classes
 from classdict_tf.pipeline.stage import Step
 from classdict_tf.word_classes import WordClass, to_plain
 from classdict_tf.workdir import WorkDir
@@ -31,11 +38,7 @@ _log = logging.getLogger(__name__)
 
 def given_classes(work: WorkDir) -> list[WordClass]:
     path = work.settings.inputs.classes
-    return (
-        records.read_classes(path, work.settings.reading.encoding)
-        if path
-        else records.read_classes()
-    )
+    return records.read_classes(path, work.encoding_of(path)) if path else records.read_classes()
 
 
 def classes(step: Step) -> None:
@@ -84,8 +87,8 @@ def train_mt(step: Step) -> None:
 
 @contextmanager
 def open_labeller(work: WorkDir, threads: int = 0) -> Iterator[Labeller]:
-    with open_engine(work, threads) as engine:
-        yield Labeller(engine, stored_classes(work), work.settings.ribes, work.settings.run.seed)
+    with start_engine(work, threads) as engine:
+        yield Labeller(engine, fitted_classes(work), work.settings.ribes, work.settings.run.seed)
 
 
 def labelling_job(work: WorkDir, key: str, threads: int = 0) -> "LabellingJob":
@@ -96,15 +99,16 @@ def labelling_job(work: WorkDir, key: str, threads: int = 0) -> "LabellingJob":
         cure = "give --known_names or --examples, or a larger corpus"
         raise ClassdictError(f"the corpus has no sentence pair with one name to label; {cure}")
 
+    require_consent(work)
     opener = functools.partial(open_labeller, work, threads)
-    return LabellingJob(examples, [c.name for c in word_classes], opener, key)
+    return LabellingJob(
+        examples, [c.name for c in word_classes], opener, key, engine_spec(work).batch_size
+    )
 
 
 def label(step: Step) -> None:
     import classdict_tf.quiet_tensorflow  # noqa: F401 (before TFDS imports it noisily)
-    from classdict_tf.labelling.builder import prepare_quietly, read_labels
-    from classdict_tf.pipeline.advice import advise_on_stand_ins
+    from classdict_tf.labelling.builder import prepare_quietly
 
     job = labelling_job(step.work, step.key, step.threads)
     prepare_quietly(job, step.out / workdir.LABELS, step.settings.beam.beam_pipeline_options)
-    advise_on_stand_ins(step.work, read_labels(step.out / workdir.LABELS), step.threads)

@@ -14,7 +14,16 @@ from classdict_tf.settings.classifier import (
     Objective,
     Training,
 )
-from classdict_tf.settings.engines import Command, Moses, MtTraining, Search
+from classdict_tf.settings.engines import (
+    Command,
+    EngineChoice,
+    Fitting,
+    Moses,
+    MtTraining,
+    Neural,
+    Search,
+    Translating,
+)
 from classdict_tf.settings.groups import Group, convert, plain_values, setting
 from classdict_tf.settings.inputs import Inputs, Reading
 
@@ -23,14 +32,17 @@ __all__ = [
     "Command",
     "Connection",
     "Embedding",
+    "EngineChoice",
     "Evaluation",
     "Extraction",
+    "Fitting",
     "Group",
     "Hosting",
     "Inputs",
     "Moses",
     "MtTraining",
     "Network",
+    "Neural",
     "Objective",
     "Reading",
     "Ribes",
@@ -38,6 +50,7 @@ __all__ = [
     "Search",
     "Settings",
     "Training",
+    "Translating",
     "convert",
     "plain_values",
     "setting",
@@ -89,6 +102,10 @@ class Settings:
     search: Search = Search()
     moses: Moses = Moses()
     command: Command = Command()
+    neural: Neural = Neural()
+    engine: EngineChoice = EngineChoice()
+    fitting: Fitting = Fitting()
+    translating: Translating = Translating()
     ribes: Ribes = Ribes()
     embedding: Embedding = Embedding()
     network: Network = Network()

@@ -55,3 +55,50 @@ class Command(Group):
     keep_command_running: bool = setting(
         False, "Start it once, not for each batch. It must flush each line."
     )
+
+
+@dataclass(frozen=True)
+class Neural(Group):
+    ctranslate2_model: Path | None = setting(
+        None, "A CTranslate2 model's folder, with source.spm and target.spm, to translate with."
+    )
+    ctranslate2_beam_size: int = setting(2, "The width of its beam search.", low=1, high=32)
+
+
+@dataclass(frozen=True)
+class EngineChoice(Group):
+    engine_version: str = setting(
+        "",
+        "Any label for the engine behind --translate_command. A new one starts afresh: stand-ins "
+        "and labels are made again, with no stored answer.",
+    )
+    own_engine: str = setting(
+        "", "Records that an engine was passed in from Python. Give it empty to forget that."
+    )
+
+
+@dataclass(frozen=True)
+class Fitting(Group):
+    fit_stand_ins: bool = setting(
+        True, "Try stand-ins on the engine, and use the best. The paper's are fixed."
+    )
+
+
+@dataclass(frozen=True)
+class Translating(Group):
+    calls_per_line: int = setting(
+        0,
+        "Most engine calls for each sentence of a line; 1 suits a paid engine. "
+        "0 takes what suits the kind of engine.",
+        low=0,
+        high=64,
+    )
+    honorifics: str = setting(
+        "drop",
+        "What さん and 様 after a name become: drop leaves them out, keep writes -san and -sama, "
+        "and title writes Mr. or Ms. where the entry's form gives the gender.",
+        choices=("drop", "keep", "title"),
+    )
+    cache_translations: bool = setting(
+        False, "Store the sentences that are translated, and the answers, in the work directory."
+    )

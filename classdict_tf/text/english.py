@@ -7,6 +7,10 @@ from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
+_PUNCTUATION = str.maketrans(
+    {"。": ". ", "、": ", ", "・": " / ", "〜": "-", "～": "-", "：": ": "}
+    | dict(zip("！？（）「」『』", '!?()""""', strict=True))
+)
 _CLITIC = r"'(?i:s|m|re|ve|ll|d)\b"
 _TOKEN = re.compile(
     rf"""(?i:mrs?|ms|dr|mt|st|jr|prof|vs|etc)\.
@@ -20,6 +24,8 @@ _TOKEN = re.compile(
 # n't, 't and @-@ come from other tokenisers, in users' own models.
 _JOINS_LEFT = frozenset(". , ! ? : ; % ) ] } ... 's 'm 're 've 'll 'd n't 't @-@".split())
 _JOINS_RIGHT = frozenset("( [ { $ £ ¥ @-@".split())
+_AFTER_APOSTROPHE = re.compile("'[A-Za-z]")  # Moses' tokeniser cuts o'clock before the apostrophe.
+ARTICLES = ("the", "a", "an")
 SENTENCE_ENDS = frozenset(".!?")
 _ARTICLE = re.compile("^(?:(?i:the)|an?) ")
 _LETTER = re.compile("[0-9A-Za-zÀ-ÖØ-öø-ɏ]")
@@ -52,7 +58,8 @@ def detokenize(tokens: Sequence[str]) -> tuple[str, list[Span]]:
     joined = True
     open_quotes: set[str] = set()
     for token in tokens:
-        left, right = token.lower() in _JOINS_LEFT, token in _JOINS_RIGHT
+        left = token.lower() in _JOINS_LEFT or bool(_AFTER_APOSTROPHE.match(token))
+        right = token in _JOINS_RIGHT
         if token in ('"', "'"):
             left = token in open_quotes or (token == "'" and text.endswith("s"))
             right = not left
@@ -71,6 +78,11 @@ def capitalise(text: str) -> str:
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
+def from_japanese_punctuation(text: str) -> str:
+    """For text that has no Japanese words, but may have Japanese punctuation and spaces."""
+    return text.strip() if text.isascii() else " ".join(text.translate(_PUNCTUATION).split())
+
+
 def without_article(name: str) -> str:
     return _ARTICLE.sub("", name)
 
@@ -80,7 +92,7 @@ def find_phrase(phrase: str, text: str) -> list[Span]:
     lower = text.lower()
     if len(lower) != len(text):  # İ grows, which would shift the offsets.
         lower = "".join(character.lower()[0] for character in text)
-    wanted = "".join(character.lower()[0] for character in phrase)
+    wanted = phrase.lower() if phrase.isascii() else "".join(c.lower()[0] for c in phrase)
     places, start = [], lower.find(wanted) if wanted else -1
     while start >= 0:
         end = start + len(wanted)

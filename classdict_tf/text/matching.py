@@ -66,31 +66,51 @@ class Words:
         first, end = self.token_span(span)
         return self._morphemes[first:end]
 
-    def is_name(self, start: int, end: int) -> bool:
-        text, edges = self.text, self.edges
-        if end - start < _SURE_LENGTH and not (start in edges and end in edges):
-            return False
-        if start and _ONE_RUN.match(text, start - 1) and not self._parts_at(start, -1):
-            return False
-        if _ONE_RUN.match(text, end - 1) and not self._parts_at(end, 0):
-            return False
-        if text[end : end + 1] in DERIVING_SUFFIXES and end in edges and end + 1 in edges:
-            return False
-        if end - start >= _SURE_LENGTH or edges[end] - edges[start] > 1:
-            return True
-        if HONORIFIC.match(text, end):
-            return True
-        if (always := _is_noun_anywhere(text[start:end])) is not None:
-            return always
-        word = self._morphemes[edges[start]]
-        return word.is_proper if end - start == 1 else word.tag.startswith(_NOUN_LIKE)
+    def before(self, span: Span) -> list[Morpheme]:
+        return self._morphemes[: self.token_span(span).start]
 
-    def _parts_at(self, edge: int, side: int) -> bool:
-        """A run of katakana or Latin may be cut only beside a word like ホテル."""
+    def after(self, span: Span) -> list[Morpheme]:
+        return self._morphemes[self.token_span(span).end :]
+
+    def cuts_a_word(self, span: Span) -> bool:
+        """As 京都 does in 東京都."""
+        start, end = span
+        if end - start < _SURE_LENGTH and not (start in self.edges and end in self.edges):
+            return True
+        return not (self.can_cut(start, -1) and self.can_cut(end, 0))
+
+    def can_cut(self, edge: int, side: int) -> bool:
+        """A run of katakana or Latin may be cut only beside a word like ホテル.
+
+        That word is before the edge if `side` is -1, and after it if `side` is 0.
+        """
+        if not (edge and _ONE_RUN.match(self.text, edge - 1)):
+            return True
         if edge not in self.edges or len(self.tokens[self.edges[edge] + side]) < 3:
             return False
         outside = self._morphemes[self.edges[edge] + side]
         return bool(outside.reading) and outside.tag.startswith("名詞-普通名詞-一般")
+
+    def derives_a_word(self, span: Span) -> bool:
+        """As タイ does in タイ人."""
+        end = span.end
+        return self.text[end : end + 1] in DERIVING_SUFFIXES and {end, end + 1} <= self.edges.keys()
+
+    def may_be_noun(self, span: Span) -> bool:
+        """A single character counts only as a proper noun."""
+        start, end = span
+        first, last = self.token_span(span)
+        if end - start >= _SURE_LENGTH or last - first > 1 or HONORIFIC.match(self.text, end):
+            return True
+        if (always := _is_noun_anywhere(self.text[start:end])) is not None:
+            return always
+        word = self._morphemes[first]
+        return word.is_proper if end - start == 1 else word.tag.startswith(_NOUN_LIKE)
+
+    def is_name(self, start: int, end: int) -> bool:
+        """A cautious test, for gathering a name's sentences. `translate` has its own policy."""
+        span = Span(start, end)
+        return not (self.cuts_a_word(span) or self.derives_a_word(span)) and self.may_be_noun(span)
 
 
 @functools.lru_cache(maxsize=1 << 16)

@@ -1,56 +1,49 @@
-"""Words that stand at the edge of a name."""
+"""Words that stand at the edge of a name. The facts are in the tables of lexicon/."""
 
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
+from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.japanese import KANJI, KATAKANA, PERSON, Morpheme
 
-# A Japanese head word, and the English words that say the same in a name.
-HEADS = {
-    "駅": ("station",),
-    "山": ("mt.", "mt", "mount", "mountain", "mountains"),
-    "川": ("river",),
-    "湖": ("lake",),
-    "島": ("island", "islands"),
-    "湾": ("bay",),
-    "寺": ("temple",),
-    "院": ("temple",),
-    "神社": ("shrine",),
-    "城": ("castle",),
-    "橋": ("bridge",),
-    "公園": ("park",),
-    "空港": ("airport",),
-    "大学": ("university", "college"),
-    "ホテル": ("hotel",),
-    "通り": ("street", "avenue"),
-    "線": ("line",),
-    "県": ("prefecture",),
-    "府": ("prefecture",),
-    "国": ("province",),
-    "州": ("state",),
-    "市": ("city",),
-    "区": ("ward",),
-    "町": ("town",),
-    "村": ("village",),
-    "藩": ("domain", "clan"),
-    "氏": ("clan",),
-    "家": ("family",),
-    "天皇": ("emperor", "empress"),
-    "親王": ("prince", "imperial"),
-    "時代": ("period", "era"),
-}
-HEAD_WORDS = frozenset(word for words in HEADS.values() for word in words)
-# A name that ends in one of these takes "the", even if its entry has none.
-DEFINITE_HEADS = frozenset(
-    """clan domain dynasty era family festival incident islands line museum peninsula period
-    rebellion river sea sect shogunate war""".split()
-)
-HEAD = re.compile(f"({'|'.join(HEADS)})(?![{KANJI}{KATAKANA}])")
 
-# Honorifics that English leaves out. They say nothing of gender.
-HONORIFIC = re.compile(f"さん|ちゃん|くん|さま(?!ざま)|[様君](?![{KANJI}])")
-PERSONAL_SUFFIX = re.compile(f"{HONORIFIC.pattern}|氏|先生|夫[人妻]|博士|教授|[社部課]長|選手")
-# After these, a name is part of a nationality or a language: タイ人, タイ語.
-DERIVING_SUFFIXES = frozenset("人語")
+class Suffix(NamedTuple):
+    kind: str  # honorific, title, group, role or deriving.
+    english: str  # With {} for the name.
+    form: str
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for the longest of the words."""
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+def _suffix_pattern(*kinds: str) -> re.Pattern[str]:
+    """A suffix of one kanji is none if it starts a longer word: 様子, 達成, 殿下."""
+    words = [ja for ja, suffix in SUFFIXES.items() if suffix.kind in kinds]
+    ending = f"(?![{KANJI}])|(?={any_of(SUFFIXES)}|宛)"
+    short = any_of(word for word in words if len(word) == 1)
+    long = any_of(word for word in words if len(word) > 1)
+    return re.compile(f"(?!さまざま|たちまち)(?:{long}|(?:{short})(?:{ending}))")
+
+
+_HEADS = read_lexicon("heads.tsv")
+HEADS = {row["ja"]: tuple(row["en"].split()) for row in _HEADS}
+HEAD_AFTER_NAME = {row["ja"]: row["after_name"] for row in _HEADS if row["after_name"]}
+HEAD_WORDS = frozenset(word for words in HEADS.values() for word in words)
+HEAD = re.compile(f"({any_of(HEADS)})(?![{KANJI}{KATAKANA}])")
+DEFINITE_HEADS = frozenset(row["en"] for row in read_lexicon("definite_heads.tsv"))
+
+SUFFIXES = {r["ja"]: Suffix(r["kind"], r["en"], r["form"]) for r in read_lexicon("suffixes.tsv")}
+HONORIFIC = _suffix_pattern("honorific")
+PERSONAL_SUFFIX = _suffix_pattern("honorific", "title", "group", "role")
+DERIVING_SUFFIXES = frozenset(ja for ja, suffix in SUFFIXES.items() if suffix.kind == "deriving")
+
+_TITLES = read_lexicon("titles.tsv")
+TITLES = {row["en"]: tuple(row["ja"].split()) for row in _TITLES}
+TITLE_OF_FORM = {row["form"]: row["en"] for row in _TITLES if row["form"]}
+ADJECTIVES = {r["place"]: tuple(r["adjectives"].split()) for r in read_lexicon("adjectives.tsv")}
 
 
 def head_forms(word: Morpheme) -> set[str]:

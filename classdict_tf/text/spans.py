@@ -13,6 +13,12 @@ class Span(NamedTuple):
     def overlaps(self, other: "Span") -> bool:
         return self.start < other.end and other.start < self.end
 
+    def covers(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
+
 
 def splice(text: str, edits: list[tuple[Span, str]]) -> tuple[str, list[Span]]:
     """Replaces spans that don't overlap. Returns the new text, and each replacement's place."""

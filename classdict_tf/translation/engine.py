@@ -1,11 +1,14 @@
 """What classdict needs of a translation system."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
 
+from classdict_tf.errors import EngineError
+from classdict_tf.files import fingerprint
 from classdict_tf.text.spans import Span
 
-# An engine that answers these differently has changed.
+# An engine that answers most of these differently has probably changed.
 PROBES = (
     "明日の朝、駅の近くのホテルで会いましょう。",
     "この小包をカナダに送るには、いくらかかりますか。",
@@ -30,17 +33,62 @@ class Source(NamedTuple):
 class Translation(NamedTuple):
     text: str  # Cased and detokenised.
     places: Sequence[Sequence[Span]] | None = None  # The words that each mark became, if known.
+    score: float | None = None  # The mean log-probability of its tokens, if known.
+    alternatives: Sequence["Translation"] = ()  # The rest of an n-best list, best first.
+    error: str = ""  # Why this one source has no translation.
 
 
 class Engine(Protocol):
-    """It may also have a `batch_size`: the number of sources that it likes in one call."""
+    """A translation system. Only `translate` is required; the other members have defaults."""
 
-    threads: int  # How many calls of `translate` may run at once.
+    threads: int = 1  # How many calls of `translate` may run at once.
+    batch_size: int = 128  # How many sources it likes in one call.
+    # How many translations of a sentence with a name are worth comparing. See docs/evaluation.md.
+    translations_compared: int = 5
+    saw_corpus: bool = False  # Whether it was trained on the work directory's corpus.
+    reads_marks: bool = False  # Whether the marks of a source affect its translation.
+    enforces_marks: bool = False  # Whether a mark's span always gives the mark's English.
+
+    @property
+    def identity(self) -> str:
+        """Changes when the engine does. Labels and cached answers belong to one identity."""
+        return fingerprint([answer.text for answer in self.translate(list(map(Source, PROBES)))])
 
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
-        """One translation for each source, whatever else is in the batch."""
+        """One translation for each source."""
         ...
 
+    def translate_in_parts(self, sources: Sequence[Source]) -> Iterator[dict[int, Translation]]:
+        """Gives translations by index as they become certain, so that a failure loses few."""
+        yield dict(enumerate(self.translate(sources)))
 
-def batch_size(engine: Engine, default: int) -> int:
-    return getattr(engine, "batch_size", default)
+    def close(self) -> None:
+        """Frees whatever the engine holds outside this process."""
+        return
+
+
+class CallersEngine(Engine):
+    """A caller's own object, with defaults for the members that it lacks. The caller closes it."""
+
+    reads_marks = True  # It is given them, so it may.
+
+    def __init__(self, engine: Any) -> None:
+        self._engine = engine
+        for member in Engine.__annotations__:
+            setattr(self, member, getattr(engine, member, getattr(self, member)))
+
+    @functools.cached_property
+    def identity(self) -> str:
+        return str(getattr(self._engine, "identity", "") or super().identity)
+
+    def translate(self, sources: Sequence[Source]) -> list[Translation]:
+        translations = list(self._engine.translate(sources))
+        if len(translations) != len(sources):
+            counts = f"{len(translations)} translations for {len(sources)} sources"
+            raise EngineError(f"{type(self._engine).__name__} gave {counts}")
+        return translations
+
+
+def complete(engine: Any) -> Engine:
+    """The engine with every member of the contract."""
+    return engine if Engine in type(engine).__mro__ else CallersEngine(engine)

@@ -1,115 +1,95 @@
 """Putting names back into a translation, and removing what their stand-ins brought along."""
 
-import dataclasses
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from classdict_tf.dictionary.entries import Mention
-from classdict_tf.text.english import FUNCTION_WORDS, capitalise, without_article
-from classdict_tf.text.japanese import KANJI, KATAKANA, PLACE, analyse
-from classdict_tf.text.name_words import DEFINITE_HEADS, HEAD, HEAD_WORDS, HEADS, HONORIFIC
-from classdict_tf.text.sounds import is_reading
+from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.english import ARTICLES, FUNCTION_WORDS, capitalise, without_article
+from classdict_tf.text.japanese import KANJI, KATAKANA
+from classdict_tf.text.name_words import ADJECTIVES, DEFINITE_HEADS, HEAD_WORDS, TITLES
 from classdict_tf.text.spans import Span, splice
-from classdict_tf.word_classes import StandIn
+from classdict_tf.translation.phrases import Phrase
 
-# Each English title, and the Japanese without which it is invented. さん and 氏 allow none.
-_TITLES = {
-    "mr": "夫妻|夫婦|ミスター",
-    "mrs": "夫妻|夫婦|夫人|奥さん|奥様|ミセス",
-    "ms": "女史|ミズ",
-    "miss": "嬢|ミス|恋し|寂し|さみし|淋し",
-    "dr": "博士|先生|医|ドクター",
-}
-_STATED_TITLES = {"博士": "Dr.", "教授": "Professor", "夫人": "Mrs."}
-_STATED_TITLE = re.compile(f"({'|'.join(_STATED_TITLES)})(?![{KANJI}])")
-_TITLE = r"\b(Mr|Mrs|Ms|Miss|Dr|mr|mrs|ms|dr)\b\.? ?"
+_LICENCES = {title.rstrip(".").lower(): "|".join(words) for title, words in TITLES.items()}
+# An abbreviation is a title in any case, but "miss" is also a verb.
+_SPELLINGS = [form.rstrip(".") for t in TITLES for form in (t, t.lower())[: 1 + t.endswith(".")]]
+_TITLE = rf"\b({'|'.join(_SPELLINGS)})\b\.? ?"
 _TITLE_BEFORE = re.compile(f"{_TITLE}(?:and {_TITLE})?$")
-_STRAY_TITLE = re.compile(r"\b(Mr|Mrs|Ms)\b(?!\.? (?:[A-Z]|and Mrs))\.? ?")
+_ABBREVIATIONS = "|".join(title[:-1] for title in TITLES if title.endswith("."))
+_STRAY_TITLE = re.compile(rf"\b({_ABBREVIATIONS})\b(?!\.? (?:[A-Z]|and Mrs))\.? ?")
 _WORD_BEFORE = re.compile(r"([\w.']+) $")
 _WORD_AFTER = re.compile(r"[ -](\w+)")
 _GLOSS = re.compile(r"""(["']?) \([^()\d]*\)""")
 _BRACKET = re.compile(r"[』」]?\s*[(（]")
-_READING = re.compile(r"\s*[(（]([ぁ-ゖー・\s]+)[)）]")
-_ARTICLES = frozenset(["the", "a", "an"])
 _DETERMINERS = frozenset("this these those my your his her its our their".split())
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
 _SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
-# For an entry's form: pronouns that cannot be its own, and the Japanese that would explain them.
-_PRONOUNS = {
-    "female": (
-        {"his": "her", "their": "her", "himself": "herself", "yourself": "herself"},
-        "彼(?!女)|彼女ら|たち|達|あなた|君",
-    ),
-    "male": ({"herself": "himself", "their": "his"}, "彼[女ら]|たち|達"),
-    "plural": ({"his": "their", "himself": "themselves"}, "彼(?!女)"),
-}
+_PRONOUNS = read_lexicon("pronouns.tsv")
+# The source speaks of someone else, or of an owner, whom a pronoun could mean.
+_SOMEONE_ELSE = re.compile("彼|あなた|君|たち|達|[人子者]|(?<!自分)の")
+# The English does: a noun phrase or a new clause stands between the name and the pronoun.
+_INTERVENES = re.compile(r"\b(?:[A-Z]|(?:the|an?|that|who|my|your|his|her|our|you|him|he|to)\b)")
+_CLOSING = re.compile(r"[!?]+$|(?<!\.[a-z])\.+$")  # Not the full stop of "p.m."
 _LOOK_BACK = 40  # Characters.
 
 
 class Spot(NamedTuple):
-    place: Span  # Of the stand-in, in the translation.
-    mention: Mention
-    stand_in: StandIn
-    is_itself: bool = False  # The engine was given the name, and brought nothing of another word's.
+    """Where a slot's English goes."""
+
+    place: Span  # Of its carrier, in the translation.
+    span: Span  # In the source.
+    english: str
+    form: str
+    is_name: bool  # Any other text keeps its case at the start of a sentence.
+    takes_article: bool  # Whether an article before the carrier was the carrier's own.
+    is_itself: bool  # The engine was given the name, and brought nothing of another word's.
+    was_proper: bool  # Whether the carrier was a proper noun.
 
 
-def may_be_adjective(source: str, mention: Mention) -> bool:
+def may_be_adjective(source: str, phrase: Phrase) -> bool:
     """Whether a place's name modifies a noun, so that English may say "Japanese food"."""
-    entry = mention.entry
-    modifies = entry.en.isalpha() and bool(_MODIFIES.match(source, mention.span.end))
-    return modifies and analyse(entry.ja)[-1].tag.startswith(PLACE)
+    is_place = without_article(phrase.english) in ADJECTIVES
+    return is_place and bool(_MODIFIES.match(source, phrase.span.end))
 
 
-def absorb_suffix(source: str, mention: Mention) -> Mention:
-    """Extends a mention over a title, a head that its English has (駅), a reading or さん."""
-    (start, end), entry = mention.span, mention.entry
-    if title := _STATED_TITLE.match(source, end):  # Engines tend to part it from the stand-in.
-        end = title.end()
-        if not re.match(f"{_TITLE}|Prof", entry.en):
-            entry = dataclasses.replace(entry, en=f"{_STATED_TITLES[title[1]]} {entry.en}")
-    head = HEAD.match(source, end)
-    if head and set(HEADS[head[1]]) & set(mention.entry.en.lower().split()):
-        end = head.end()
-    reading = _READING.match(source, end)
-    if reading and is_reading(reading[1], source[start:end], mention.entry.en):
-        end = reading.end()
-    if honorific := HONORIFIC.match(source, end):
-        end = honorific.end()
-    return Mention(Span(start, end), entry)
-
-
-def put_names_back(source: str, translation: str, spots: Sequence[Spot]) -> str:
+def put_back(source: str, translation: str, spots: Sequence[Spot]) -> str:
     if not spots:
         return translation
     spots = sorted(spots, key=lambda spot: spot.place)
     limits = [spot.place.start for spot in spots[1:]] + [len(translation)]
     edits: list[tuple[Span, str]] = []
     for spot, limit in zip(spots, limits, strict=True):
-        edits.append(
-            _name_edit(source, translation[:limit], spot, edits[-1][0].end if edits else 0)
-        )
-    others = _stray_titles(source, translation) + _pronouns(source, translation, spots)
-    edits += [edit for edit in others if not any(edit[0].overlaps(span) for span, _ in edits)]
-    text = splice(translation, edits)[0].strip()
-    return capitalise(text) if text[:1] != translation[:1] else text
+        floor = edits[-1][0].end if edits else 0
+        edits.append(_edit(source, translation[:limit], spot, floor))
+    names = [spot for spot in spots if spot.is_name]
+    others = _stray_titles(source, translation) + _pronouns(source, translation, names)
+    others = [edit for edit in others if not any(edit[0].overlaps(span) for span, _ in edits)]
+    text, places = splice(translation, edits + (others if names else []))
+    starts_bare = text[:1] != translation[:1] and all(at.start for at in places[: len(spots)])
+    return capitalise(text.strip()) if starts_bare else text.strip()
 
 
-def append_name(translation: str, name: str) -> str:
-    body = translation.rstrip(".!? ")
-    return f"{body} {name}{translation[len(body) :]}" if body else capitalise(name) + translation
+def append_names(translation: str, names: Sequence[str]) -> str:
+    """Adds what has no certain place, in brackets at the end."""
+    if not names:
+        return translation
+    body, listed = _CLOSING.sub("", translation.rstrip()), ", ".join(names)
+    return f"{body} ({listed}){translation[len(body) :].strip()}".strip()
 
 
-def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, str]:
+def _edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, str]:
     """What to replace, from `floor` on, and with what."""
-    (start, end), name = spot.place, spot.mention.entry.en
+    if not spot.takes_article:
+        return spot.place, spot.english
+    (start, end), name = spot.place, spot.english
     closing = ""
     heads = HEAD_WORDS.intersection(name.lower().split()) if not spot.is_itself else frozenset()
     after = _WORD_AFTER.match(text, end)
     if after and after[1].lower() in heads:  # "Kyoto Station station"
         end = after.end()
     gloss = _GLOSS.match(text, end)
-    if gloss and not (spot.is_itself or _BRACKET.match(source, spot.mention.span.end)):
+    if gloss and not (spot.is_itself or _BRACKET.match(source, spot.span.end)):
         end, closing = gloss.end(), gloss[1]  # "Kojiki (Records of Ancient Matters)"
     title = _TITLE_BEFORE.search(text, max(floor, start - _LOOK_BACK), start)
     if title and (re.match(_TITLE, name) or not _is_licensed(title[1], source)):
@@ -118,7 +98,7 @@ def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, st
         start -= len(before) + 1
 
     knows_article = spot.is_itself and name == without_article(name)  # The engine has seen it.
-    if (article := _word_before(text, floor, start)) in _ARTICLES and not knows_article:
+    if (article := _word_before(text, floor, start)) in ARTICLES and not knows_article:
         start -= len(article) + 1
         if _is_modifier(source, spot, text[end:]):
             name = without_article(name)
@@ -129,13 +109,14 @@ def _name_edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, st
     elif _has_determiner(text, floor, start):
         name = without_article(name)
 
+    is_capitalised = spot.is_name or name != spot.english
     name += closing
     if name.endswith("'s") and text.startswith("'s", end):  # "McDonald's's"
         end += 2
     if name.endswith(".") and text[end : end + 2] in (".", ". "):  # "Apple Inc.."
         end += 1
     starts_sentence = _SENTENCE_START.search(text, max(0, start - 3), start)
-    return Span(start, end), capitalise(name) if starts_sentence else name
+    return Span(start, end), capitalise(name) if starts_sentence and is_capitalised else name
 
 
 def _word_before(text: str, floor: int, position: int) -> str:
@@ -146,9 +127,7 @@ def _word_before(text: str, floor: int, position: int) -> str:
 def _is_modifier(source: str, spot: Spot, following: str) -> bool:
     """Whether an article belongs to a later noun, as in "the Canada team"."""
     word = _WORD_AFTER.match(following)
-    if not (
-        word and spot.stand_in.en[0].isupper() and _MODIFIES.match(source, spot.mention.span.end)
-    ):
+    if not (word and spot.was_proper and _MODIFIES.match(source, spot.span.end)):
         return False
     return word[1].islower() and word[1] not in FUNCTION_WORDS and not word[1].endswith("ed")
 
@@ -156,7 +135,11 @@ def _is_modifier(source: str, spot: Spot, following: str) -> bool:
 def _is_description(name: str) -> bool:
     """Whether it is a name and then a noun that takes "the": Mori clan, Genpei War."""
     start, _, head = name.rpartition(" ")
-    return start != start.lower() and (head.islower() or head.lower() in DEFINITE_HEADS)
+    return (
+        " and " not in name
+        and start != start.lower()
+        and (head.islower() or head.lower() in DEFINITE_HEADS)
+    )
 
 
 def _has_determiner(text: str, floor: int, position: int) -> bool:
@@ -166,28 +149,36 @@ def _has_determiner(text: str, floor: int, position: int) -> bool:
         return True
     if not word or word.removesuffix("'s") in FUNCTION_WORDS:
         return False
-    return word.endswith("'s") or _word_before(text, floor, position - len(word) - 1) in _ARTICLES
+    return word.endswith("'s") or _word_before(text, floor, position - len(word) - 1) in ARTICLES
 
 
 def _is_licensed(title: str, source: str) -> bool:
-    return bool(re.search(f"{_TITLES[title.lower()]}|(?i:{title})", source))
+    return bool(re.search(f"{_LICENCES[title.lower()]}|(?i:{title})", source))
 
 
 def _stray_titles(source: str, text: str) -> list[tuple[Span, str]]:
     """Titles that reordering parted from their stand-in."""
-    titles = _STRAY_TITLE.finditer(text) if "M" in text else ()
+    titles = _STRAY_TITLE.finditer(text) if "r" in text or "Ms" in text else ()
     return [(Span(*title.span()), "") for title in titles if not _is_licensed(title[1], source)]
 
 
 def _pronouns(source: str, text: str, spots: Sequence[Spot]) -> list[tuple[Span, str]]:
-    """A language model forgets a stand-in's gender after a few words."""
-    form = spots[0].mention.entry.form
-    if len(spots) > 1 or form not in _PRONOUNS:
+    """An engine forgets a stand-in's gender after a few words.
+
+    A pronoun is changed only if it surely refers to the name: that is the subject, nobody else is
+    spoken of, and the pronoun is reflexive or owns a relative.
+    """
+    if len(spots) != 1 or not spots[0].form:
         return []
-    right, explained = _PRONOUNS[form]
-    if re.search(explained, source) or not source.startswith(
-        ("は", "が", "も"), spots[0].mention.span.end
-    ):
+    spot, edits = spots[0], []
+    is_subject = source.startswith(("は", "が", "も"), spot.span.end)
+    if not is_subject or _SOMEONE_ELSE.search(source[: spot.span.start] + source[spot.span.end :]):
         return []
-    wrong = re.compile(rf"\b({'|'.join(right)})\b").finditer(text, spots[0].place.end)
-    return [(Span(*pronoun.span()), right[pronoun[0]]) for pronoun in wrong]
+    for row in _PRONOUNS:
+        owned = f"(?= (?:{'|'.join(row['owned'].split())})s?\\b)" if row["owned"] else ""
+        pronoun = re.compile(rf"\b{row['wrong']}\b{owned}").search(text, spot.place.end)
+        if row["form"] != spot.form or not pronoun:
+            continue
+        if not _INTERVENES.search(text, spot.place.end, pronoun.start()):
+            edits.append((Span(*pronoun.span()), row["right"]))
+    return edits

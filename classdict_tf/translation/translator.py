@@ -4,41 +4,71 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from classdict_tf.dictionary.entries import Mention
 from classdict_tf.dictionary.lookup import Dictionary
-from classdict_tf.text.spans import Span
-from classdict_tf.translation.engine import Engine
-from classdict_tf.translation.substitution import ClassTranslator, Request, Result
+from classdict_tf.errors import ClassdictError
+from classdict_tf.settings import Translating
+from classdict_tf.text.japanese import MAX_CHARACTERS
+from classdict_tf.text.protected import NESTED
+from classdict_tf.translation.engine import Engine, complete
+from classdict_tf.translation.lines import Line
+from classdict_tf.translation.results import Result
+from classdict_tf.translation.slots import Strategy
+from classdict_tf.translation.substitution import ClassTranslator
 from classdict_tf.word_classes import WordClass
 
-_LONG_LINE = 120  # Characters. A longer line is translated a sentence at a time.
-_LONGEST_PIECE = 1000
-_SENTENCE = re.compile(
-    rf".{{1,{_LONGEST_PIECE}}}?(?:[。！？!?]+(?![。！？!?」』）)])|\Z)|.{{1,{_LONGEST_PIECE}}}",
-    re.DOTALL,
-)
+_FEWEST_TO_COMPARE = 3  # Of two translations, neither agrees more with the other.
+_INVALID = re.compile(f"[\ud800-\udfff{NESTED}]")
+
+
+def strategy_for(engine: Engine, settings: Translating = Translating()) -> Strategy:
+    calls = settings.calls_per_line
+    compared = calls if calls >= _FEWEST_TO_COMPARE else 1
+    return Strategy(
+        compared if calls else complete(engine).translations_compared,
+        calls,
+        honorifics=settings.honorifics,
+    )
 
 
 class Translator:
     def __init__(
-        self, engine: Engine, classes: Sequence[WordClass], dictionary: Dictionary | None = None
+        self,
+        engine: Engine,
+        classes: Sequence[WordClass],
+        dictionary: Dictionary | None = None,
+        strategy: Strategy | None = None,
     ) -> None:
-        self._engine, self._classes = engine, classes
-        self._translator = ClassTranslator(engine, classes)
-        self._dictionary = dictionary or Dictionary()
+        """`classes` have the stand-ins that were fitted to the engine."""
+        self.engine, self.dictionary = complete(engine), dictionary or Dictionary()
+        self._classes, self._strategy = classes, strategy or strategy_for(engine)
+        self._translator = ClassTranslator(self.engine, classes, self._strategy)
 
     def using(self, dictionary: Dictionary) -> "Translator":
         """A translator with the same engine and another dictionary."""
-        return Translator(self._engine, self._classes, dictionary)
+        return Translator(self.engine, self._classes, dictionary, self._strategy)
+
+    def translate(self, lines: Iterable[str]) -> Iterator[Result]:
+        """One result for each line, in order. A line that fails has an `error` and no text."""
+        if isinstance(lines, str):
+            raise ClassdictError("translate takes a list of lines, not one string")
+        return self.translate_each((line, self.dictionary) for line in lines)
+
+    def translate_each(self, jobs: Iterable[tuple[str, Dictionary]]) -> Iterator[Result]:
+        """As `translate`, with a dictionary for each line."""
+        ahead, lines = itertools.tee(itertools.starmap(self._line, jobs))
+        results = self._translator.translate_all(
+            request for line in ahead if isinstance(line, Line) for request in line.requests
+        )
+        return (line.assemble(results) if isinstance(line, Line) else line for line in lines)
 
     def changes(
         self, lines: Sequence[str], old: Dictionary
     ) -> Iterator[tuple[int, Result, Result]]:
         """The index of each line that `old` translates otherwise, with the old and new result."""
         rows = [
-            i
-            for i, line in enumerate(lines)
-            if old.mentions(line) != self._dictionary.mentions(line)
+            row
+            for row, line in enumerate(lines)
+            if self._applied(line, old) != self._applied(line, self.dictionary)
         ]
         touched = [lines[row] for row in rows]
         earlier = list(self.using(old).translate(touched))
@@ -46,34 +76,14 @@ class Translator:
             if before.text != after.text:
                 yield row, before, after
 
-    def translate(self, lines: Iterable[str]) -> Iterator[Result]:
-        """One result for each line, in order."""
-        ahead, groups = itertools.tee(
-            _sentences(line, self._dictionary.mentions(line)) for line in lines
-        )
-        results = self._translator.translate_all(itertools.chain.from_iterable(ahead))
-        for group in groups:
-            parts = list(itertools.islice(results, len(group)))
-            text = " ".join(part.text for part in parts if part.text)
-            yield Result(text, [name for part in parts for name in part.names])
+    def _applied(self, text: str, dictionary: Dictionary) -> object:
+        line = self._line(text, dictionary)
+        return line.requests if isinstance(line, Line) else None
 
-
-def _sentences(line: str, mentions: Sequence[Mention]) -> list[Request]:
-    """Cuts a long line into sentences, but never through a name."""
-    ends = (
-        [piece.end() for piece in _SENTENCE.finditer(line)]
-        if len(line) > _LONG_LINE
-        else [len(line)]
-    )
-    ends = [end for end in ends if not any(m.span.start < end < m.span.end for m in mentions)]
-    return [
-        Request(
-            line[start:end],
-            [
-                Mention(Span(span.start - start, span.end - start), entry)
-                for span, entry in mentions
-                if start <= span.start < end
-            ],
-        )
-        for start, end in zip([0, *ends], ends, strict=False)
-    ]
+    def _line(self, text: str, dictionary: Dictionary) -> Line | Result:
+        """A Result if the line cannot be translated."""
+        if len(text) > MAX_CHARACTERS:
+            return Result("", error=f"a line may have {MAX_CHARACTERS:,} characters; this has more")
+        if _INVALID.search(text):
+            return Result("", error="it is not valid text; check the input's encoding")
+        return Line(text, dictionary, self.engine.saw_corpus, self._strategy.most_calls)

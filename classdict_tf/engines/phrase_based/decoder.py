@@ -28,11 +28,13 @@ from classdict_tf.engines.tokenized import Requirement
 from classdict_tf.errors import ClassdictError
 from classdict_tf.parallel import chunks, map_threads
 from classdict_tf.settings import Search
+from classdict_tf.text.english import ARTICLES
+from classdict_tf.text.name_words import TITLES
 
 MAX_TOKENS = 5000
 _SENTENCES_PER_JOB = 64
 _BUCKET_NATS = 30.0
-_LEAD_INS = ("the", "a", "an", "mr.", "mrs.", "ms.")
+_LEAD_INS = (*ARTICLES, *(title.lower() for title in TITLES if title.endswith(".")))
 
 
 class Hypothesis(NamedTuple):

@@ -14,6 +14,8 @@ from classdict_tf.text.casing import Recaser
 class BuiltinEngine(PhraseBasedEngine):
     """Enforces a mark's English, so it needs no training data for a stand-in."""
 
+    enforces_marks = True
+
     def __init__(
         self,
         model: Model,

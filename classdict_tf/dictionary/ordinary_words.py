@@ -1,0 +1,176 @@
+"""Evidence for the policy: is 森 the surname Mori in this sentence, or a forest?
+
+A name takes no determiner or adjective, forms no compound, and keeps the company of its kind: a
+person speaks and arrives, while a forest is deep and quiet. lexicon/name_evidence.tsv weighs
+each such observation.
+"""
+
+import functools
+import re
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.japanese import KATAKANA, PERSON, Morpheme, analyse, readings
+from classdict_tf.text.matching import Words
+from classdict_tf.text.name_words import HEAD
+from classdict_tf.text.sounds import likeness
+from classdict_tf.text.spans import Span
+
+_WEIGHTS = {row["observation"]: row for row in read_lexicon("name_evidence.tsv")}
+_ORDINARY_KINDS = {"nature", "food"}
+_DECAY = 0.6  # Each further telling word counts so much of the one before it.
+# The first one forces an ordinary reading on nearly any name, so it only measures how hard that is.
+_FRAMES = ("この{}を", "{}は", "{}を見る", "{}が", "{}に", "{}の")
+_SOUNDS_ALIKE = 0.7
+_SAYS_A_NAME = re.compile("[」』]?(?:と申|と(?:い|言)(?:い|う)|って(?:い|言)|でござい|宛)")
+_JOINERS = ("", " ", "・", "と", "、", "や")
+_CONTENT = ("名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞")
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def is_ambiguous(spelling: str, english: str, means_something_else: bool) -> bool:
+    """Whether the spelling is also ordinary Japanese, which the entry's English does not say.
+
+    English that merely sounds like the word is a name (スイカ, Suica). Any other is taken for its
+    translation, unless the caller knows that it `means_something_else`.
+    """
+    ordinary = _ordinary_reading(spelling)
+    if english.islower() or not ordinary:
+        return False
+    is_its_origin = ordinary[0].lemma.partition("-")[2].lower() == english.lower()  # Easter
+    ways = [ordinary, *([word] for word in readings(spelling))]
+    sounds_alike = any(likeness(way, english.split()) >= _SOUNDS_ALIKE for way in ways)
+    return means_something_else or (sounds_alike and not is_its_origin)
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _ordinary_reading(spelling: str) -> list[Morpheme]:
+    """The ordinary words that the spelling can be, or none."""
+    is_kana = re.fullmatch("[ぁ-ゖ]+", spelling)
+    single = [[word] for word in readings(spelling)] if len(spelling) == 1 else []
+    for words in (*_in_frames(spelling)[1:], *single):
+        is_phrase = is_kana or any("数詞" in word.tag for word in words)
+        is_known = all(word.reading and not word.is_proper for word in words)
+        if is_known and (len(words) == 1 or is_phrase):  # 金閣寺 is two common nouns.
+            return words
+    return []
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _in_frames(spelling: str) -> list[list[Morpheme]]:
+    places = (Span(f.index("{"), f.index("{") + len(spelling)) for f in _FRAMES)
+    return [Words(f.format(spelling)).within(at) for f, at in zip(_FRAMES, places, strict=True)]
+
+
+def name_evidence(words: Words, span: Span, family: str, names: Sequence[Span]) -> float:
+    """Log-odds for the name. `names` are the places of the sentence's listed spellings."""
+    column = family if family in ("person", "place", "venue") else "other"
+    return sum(
+        amount * float(_WEIGHTS[observation][column])
+        for observation, amount in observe(words, span, family, names)
+        if observation in _WEIGHTS
+    )
+
+
+def observe(
+    words: Words, span: Span, family: str, names: Sequence[Span]
+) -> Iterator[tuple[str, float]]:
+    before, own, after = words.before(span), words.within(span), words.after(span)
+    spelling = span.of(words.text)
+    yield "listed", 1
+    yield "usually a name", fmean(any(w.is_proper for w in way) for way in _in_frames(spelling))
+    yield "read as a name here", any(word.is_proper for word in own)
+    yield "katakana", bool(re.fullmatch(f"[{KATAKANA}]+", spelling))
+    if _is_beside_a_name(words, span, names):
+        yield "beside a name", 1
+    elif _SAYS_A_NAME.match(words.text, span.end):
+        yield "called so", 1
+    elif HEAD.match(words.text, span.end):
+        yield "before a head", 1
+    else:
+        yield _what_precedes(before), 1
+        yield _what_follows(own, after), 1
+
+    particles = [word.surface for word in after if word.tag.startswith("助詞")]
+    is_subject = bool(after) and after[0].surface in ("は", "が", "も", "って", "なら")
+    yield "subject with an object", is_subject and "を" in particles[1:3]
+    own_kinds = {family, "role"} if family == "person" else {family}
+    # What a word does or owns says more than what is done to it: a melon, too, can be bought.
+    role = "as a subject" if is_subject else "otherwise"
+    if particles[:1] == ["の"] and len(after) > 1:
+        yield from _company(after[1:2], own_kinds, "that it owns")
+    yield from _company(after, own_kinds, f"after it, {role}")
+    yield from _company(before[::-1], own_kinds, "before it")
+
+
+def _is_beside_a_name(words: Words, span: Span, names: Sequence[Span]) -> bool:
+    neighbours = (*words.before(span)[-1:], *words.after(span)[:1])
+    people = [word for word in neighbours if word.tag.startswith(PERSON)]
+    gaps = (
+        words.text[min(span.end, other.end) : max(span.start, other.start)]
+        for other in names
+        if not other.overlaps(span) and not _is_usually_ordinary(other.of(words.text))
+    )
+    return bool(people) or any(gap.removeprefix("さん") in _JOINERS for gap in gaps)
+
+
+def _is_usually_ordinary(spelling: str) -> bool:
+    is_ever_a_name = any(word.is_proper for way in _in_frames(spelling) for word in way)
+    return bool(_ordinary_reading(spelling)) and not is_ever_a_name
+
+
+def _what_follows(own: Sequence[Morpheme], after: Sequence[Morpheme]) -> str:
+    if not after or after[0].tag.startswith("補助記号"):
+        return "before punctuation"
+    word = after[0]
+    if word.tag.startswith(("名詞", "接尾辞")):
+        return "before a noun"
+    if f"before {word.surface}" in _WEIGHTS:
+        return f"before {word.surface}"
+    is_noun = all(part.tag.startswith(("名詞", "代名詞")) for part in own)
+    return "" if is_noun else "not read as a noun"
+
+
+def _what_precedes(before: Sequence[Morpheme]) -> str:
+    if not before or before[-1].tag.startswith("補助記号") and before[-1].surface != ":":
+        return "starts a clause"
+    last = before[-1]
+    nouns = before[-3:-1] if last.surface in ("の", ":") else before[-1:]
+    if any("role" in _kinds(word) and not word.tag.startswith("代名詞") for word in nouns):
+        return "after a role"
+    if last.tag.startswith(("連体詞", "形容詞")) or last.surface == "な":
+        return "after a modifier"
+    if last.surface == "の" or last.tag.startswith(("動詞", "助動詞")):
+        return "after の" if last.surface == "の" else "after a verb"
+    is_noun = last.tag.startswith(("名詞", "接頭辞")) and "副詞可能" not in last.tag
+    return "after a noun" if is_noun and "助数詞" not in last.tag else ""
+
+
+def _company(
+    words: Sequence[Morpheme], own_kinds: set[str], where: str
+) -> Iterator[tuple[str, float]]:
+    """The telling words, the nearest first."""
+    amount = 1.0
+    for word in words:
+        kinds = _kinds(word)
+        is_own, is_other = bool(kinds & own_kinds), bool(kinds & _ORDINARY_KINDS - own_kinds)
+        yield f"own company {where}", amount * is_own
+        yield f"ordinary company {where}", amount * is_other
+        amount *= _DECAY if is_own or is_other else 1
+
+
+def _kinds(word: Morpheme) -> set[str]:
+    is_auxiliary = "非自立" in word.tag and word.lemma == "居る"
+    is_content = word.tag.startswith(_CONTENT) and not is_auxiliary
+    return _contexts().get(word.lemma, set()) if is_content else set()
+
+
+@functools.cache
+def _contexts() -> dict[str, set[str]]:
+    """The kinds of thing that each lemma keeps company with."""
+    kinds: dict[str, set[str]] = {}
+    for row in read_lexicon("word_contexts.tsv"):
+        for word in row["words"].split():
+            kinds.setdefault(analyse(word)[0].lemma, set()).add(row["kind"])
+    return kinds

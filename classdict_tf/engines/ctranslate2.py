@@ -1,0 +1,72 @@
+"""A CTranslate2 model in this process, such as a converted Marian or OPUS-MT model."""
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from classdict_tf.errors import ClassdictError, EngineError, InputError
+from classdict_tf.files import file_fingerprint, fingerprint, read_json
+from classdict_tf.parallel import thread_count
+from classdict_tf.translation.engine import Engine, Source, Translation
+
+_FILES = ("model.bin", "config.json", "source.spm", "target.spm")
+_SENTENCES_AT_ONCE = 64  # CTranslate2 sorts a call's sentences by length, and takes so many.
+
+
+class CTranslate2Engine(Engine):
+    threads = 2  # One call prepares its text while the other waits for the model.
+    batch_size = 4096
+    reads_marks = True  # Only to tell whether an n-best list is wanted.
+
+    def __init__(self, folder: Path, beam_size: int = 2, threads: int = 0) -> None:
+        for name in _FILES:
+            if not (folder / name).is_file():
+                needed = f"a CTranslate2 model's folder needs {', '.join(_FILES)}"
+                raise InputError(folder, f"has no {name}; {needed}")
+        try:
+            import ctranslate2
+            import sentencepiece
+        except ImportError as error:
+            cure = "pip install ctranslate2 sentencepiece"
+            raise ClassdictError(f"--ctranslate2_model needs two libraries: {cure}") from error
+        self._folder, self._beam_size = folder, beam_size
+        try:
+            self._source, self._target = (
+                sentencepiece.SentencePieceProcessor(model_file=str(folder / name))
+                for name in ("source.spm", "target.spm")
+            )
+            self._model = ctranslate2.Translator(
+                str(folder), "auto", inter_threads=thread_count(threads), intra_threads=1
+            )
+        except (OSError, RuntimeError, ValueError) as error:
+            raise InputError(folder, f"is no CTranslate2 translation model: {error}") from error
+        # Marian's models expect this token. Some converters leave it to the caller.
+        config = read_json(folder / "config.json")
+        self._ending = [] if config.get("add_source_eos") else [config.get("eos_token", "</s>")]
+
+    @functools.cached_property
+    def identity(self) -> str:
+        return fingerprint([file_fingerprint(self._folder / n) for n in _FILES], self._beam_size)
+
+    def translate(self, sources: Sequence[Source]) -> list[Translation]:
+        pieces = [self._source.encode(source.text.strip(), out_type=str) for source in sources]
+        try:
+            results = self._model.translate_batch(
+                [tokens and tokens + self._ending for tokens in pieces],
+                max_batch_size=_SENTENCES_AT_ONCE,
+                beam_size=self._beam_size,
+                num_hypotheses=self._beam_size,
+                return_scores=True,
+            )
+        except RuntimeError as error:
+            raise EngineError(f"{self._folder}: {error}") from error
+        return list(map(self._translation, sources, results))
+
+    def _translation(self, source: Source, result: Any) -> Translation:
+        count = None if source.marks else 1  # Only a source with marks has anything to choose by.
+        best, *others = (
+            Translation(self._target.decode(tokens), score=score)
+            for tokens, score in zip(result.hypotheses[:count], result.scores, strict=False)
+        )
+        return best._replace(alternatives=others) if others else best

@@ -1,0 +1,60 @@
+"""Translating the evaluated examples under a condition, exactly as `translate` would."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from classdict_tf.dictionary.entries import Entry
+from classdict_tf.dictionary.lookup import Dictionary
+from classdict_tf.formats.records import Example
+from classdict_tf.parallel import progress
+from classdict_tf.text.english import find_phrase, without_article
+from classdict_tf.translation.engine import Engine
+from classdict_tf.translation.junk import JunkFinder
+from classdict_tf.translation.slots import Strategy
+from classdict_tf.translation.translator import Translator
+from classdict_tf.word_classes import WordClass
+
+
+class Output(NamedTuple):
+    text: str
+    has_name: bool  # In a place of its own, not appended.
+    has_junk: bool  # A stand-in, a placeholder, or a garbled copy of one.
+    calls: int
+
+
+class Outputs:
+    """Each example has a dictionary with its own name alone. Nothing is translated twice."""
+
+    def __init__(
+        self, engine: Engine, classes: Sequence[WordClass], examples: Sequence[Example]
+    ) -> None:
+        self._engine, self._classes, self._examples = engine, classes, examples
+        self._junk = JunkFinder(classes)
+        self._made: dict[tuple[Strategy, int, Entry | None], Output] = {}
+
+    def under(
+        self, strategy: Strategy, runs: Sequence[Sequence[Entry | None]]
+    ) -> list[list[Output]]:
+        """Each run has an entry, or None for no dictionary, for each example."""
+        keys = [[(strategy, row, entry) for row, entry in enumerate(run)] for run in runs]
+        # An example's variants are kept together, since they send many of the same sentences.
+        due = [
+            key
+            for key in dict.fromkeys(k for ks in zip(*keys, strict=True) for k in ks)
+            if key not in self._made
+        ]
+        jobs = (
+            (self._examples[row].ja, Dictionary([entry] if entry else [], self._classes))
+            for _, row, entry in due
+        )
+        results = Translator(self._engine, self._classes, None, strategy).translate_each(jobs)
+        for key, result in zip(due, progress(results, "translating", len(due)), strict=True):
+            example = self._examples[key[1]]
+            is_there = find_phrase(without_article(example.name_en), result.text)
+            self._made[key] = Output(
+                result.text,
+                has_name=bool(is_there) and not result.lost_a_name,
+                has_junk=bool(self._junk.find(result, f"{example.ja} {example.en}")),
+                calls=result.calls,
+            )
+        return [[self._made[key] for key in run] for run in keys]

@@ -1,0 +1,103 @@
+"""Taking a line's ruby and markup out of its text, and remembering where the markup stood."""
+
+import re
+from typing import NamedTuple
+
+from classdict_tf.text.japanese import KANJI, KATAKANA
+from classdict_tf.text.protected import EMOJI, Kind, Protected, find_protected
+from classdict_tf.text.spans import Span
+
+_KANA = f"[ぁ-ゖ{KATAKANA}・\\s]{{1,40}}"
+# A reading has no place in English. Each alternative's one group, if any, is the base text.
+_RUBY = re.compile(
+    rf"""(?=[<｜|《\[{{])(?:
+      <(?:rt|rp)\b[^<>]{{0,200}}>[^<>]{{0,200}}(?:</(?:rt|rp)>)?
+    | </?(?:ruby|rb)\b[^<>]{{0,200}}> | </?r(?:=[^<>]{{1,80}})?> | \[/?ruby\b[^\[\]]{{0,80}}\]
+    | [｜|]([^｜|《》]{{1,40}})《[^《》]{{1,40}}》 | 《(?<=[{KANJI}].){_KANA}》
+    | \[\[rb:\s*([^\[\]>]{{1,40}}?)\s*>[^\[\]]{{1,40}}\]\] | \{{([{KANJI}]{{1,20}})\|{_KANA}\}})""",
+    re.VERBOSE,
+)
+_TAG = re.compile(r"[<\[](/?)([A-Za-z][\w:-]*|\d+(?=/?>))")
+_STYLE = re.compile(r"\{\\([biu])([01])\}|\\([Cc])\[(\d+)\]")  # Off at 0, and on otherwise.
+_BLOCKS = frozenset(
+    "br hr p div li ul ol dl dt dd tr td th table h1 h2 h3 h4 h5 h6 title option button".split()
+)
+_FOLLOWS_ITS_WORD = re.compile(rf"\[(?:\^|注)?\d|※|[{EMOJI}]|\\[Nnr.|!^]")
+_EMOJI = re.compile(f"[{EMOJI}]")
+_CLAUSE_END = re.compile("[ぁ-ゖー〜～。！？!?](?<![のはがをにとも])")
+
+
+class Markup(NamedTuple):
+    position: int  # In the text without markup.
+    text: str
+    closes: bool = False  # It belongs to the text before it.
+    partner: int = -1  # The index of the other half of its pair.
+    is_break: bool = False  # A sentence ends here.
+
+
+class PlainText(NamedTuple):
+    text: str
+    markup: list[Markup]
+    protected: list[Protected]
+
+
+def strip_markup(line: str) -> PlainText:
+    line = _RUBY.sub(lambda match: match[match.lastindex] if match.lastindex else "", line)
+    pieces: list[str] = []
+    markup, protected = [], []
+    done = removed = 0
+    for found in find_protected(line):
+        if found.kind is Kind.MARKUP:
+            pieces.append(line[done : found.span.start])
+            markup.append(Markup(found.span.start - removed, found.english))
+            done, removed = found.span.end, removed + found.span.end - found.span.start
+        else:
+            protected.append(found._replace(span=found.span.shifted(-removed)))
+    text = "".join(pieces) + line[done:]
+    return PlainText(text, _classified(text, markup), protected)
+
+
+def _classified(text: str, markup: list[Markup]) -> list[Markup]:
+    """Pairs the halves, and finds the breaks. A pair that would cross another is left unpaired."""
+    opened: list[tuple[str, int]] = []
+    counts: dict[str, int] = {}
+    for index, item in enumerate(markup):
+        name, closes = _name_of(item.text, counts)
+        previous = text[item.position - 1 : item.position]
+        is_break = name in _BLOCKS or bool(_EMOJI.match(item.text) and _CLAUSE_END.match(previous))
+        follows = closes or name in ("br", "hr") or bool(_FOLLOWS_ITS_WORD.match(item.text))
+        markup[index] = item._replace(closes=follows, is_break=is_break)
+        if name and not closes:
+            opened.append((name, index))
+            counts[name] = counts.get(name, 0) + 1
+        while closes and counts.get(name):
+            its_name, opener = opened.pop()
+            counts[its_name] -= 1
+            if its_name == name:
+                is_break |= name == "【" and _is_label(text, markup[opener].position, item.position)
+                markup[opener] = markup[opener]._replace(partner=index, is_break=is_break)
+                markup[index] = markup[index]._replace(partner=opener, is_break=is_break)
+                break
+    return markup
+
+
+def _name_of(text: str, opened: dict[str, int]) -> tuple[str, bool]:
+    """What pairs a piece of markup with its other half, and whether it is the closing half."""
+    if tag := _TAG.match(text):
+        return tag[2].lower(), bool(tag[1])
+    if style := _STYLE.fullmatch(text):
+        return f"\\{style[1] or style[3]}", (style[2] or style[4]) == "0"
+    if text == "**":
+        return text, bool(opened.get(text))
+    return ("【", text == "】") if text in "【】" else ("", False)
+
+
+def _is_label(text: str, start: int, end: int) -> bool:
+    """As 【玲奈】 before what she says, and unlike a word that is only stressed in its sentence."""
+    starts = not start or text[start - 1] in "。！？!? 　"
+    return starts and not re.match("[はがをにのでとへも](?![ぁ-ゖ])|です", text[end : end + 3])
+
+
+def wrapped(markup: list[Markup], index: int) -> Span:
+    """The text between the halves of a pair."""
+    return Span(*sorted((markup[index].position, markup[markup[index].partner].position)))

@@ -1,0 +1,152 @@
+"""The stretches of a Japanese line that must not change: numbers, codes, addresses and markup.
+
+In Japanese text, a run of ASCII ends where the script changes. So one pattern for such runs finds
+URLs, e-mail addresses, telephone numbers and codes alike.
+"""
+
+import enum
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.japanese import KANJI, KATAKANA
+from classdict_tf.text.name_words import any_of
+from classdict_tf.text.numerals import DIGITS, MONTHS
+from classdict_tf.text.spans import Span
+
+
+class Kind(enum.StrEnum):
+    NUMBER = "number"
+    PRICE = "price"
+    YEAR = "year"
+    TIME = "time"
+    DATE = "date"
+    LABEL = "label"  # Room 305.
+    WORD = "word"  # In Latin letters.
+    CODE = "code"  # Also an address or a telephone number.
+    VARIABLE = "variable"  # A format placeholder.
+    MARKUP = "markup"  # It is no part of the sentence, so the engine never sees it.
+
+
+class Protected(NamedTuple):
+    span: Span
+    kind: Kind
+    english: str
+    # If it is written in Japanese, so that an engine may reword it: the numbers that must remain.
+    values: tuple[Decimal, ...] = ()
+    month: str = ""
+    stand_in: str = ""  # A label's own, in Japanese and English.
+
+
+# Noncharacters, which stand for a part of the line that is translated apart.
+NESTED = "".join(map(chr, range(0xFDD0, 0xFDF0)))
+EMOJI = "\u2600-\u27bf\u2b50\u2b55\u203c\u2049\U0001f000-\U0001faff"
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "！？（）～"}
+_COUNTERS = {row["ja"]: row for row in read_lexicon("counters.tsv")}
+_MULTIPLIERS = {ja: int(row["en"]) for ja, row in _COUNTERS.items() if row["kind"] == "multiplier"}
+_MULTIPLIER = f"[{''.join(_MULTIPLIERS)}]"
+_COUNTER = re.compile(rf" ?({any_of(_COUNTERS.keys() - _MULTIPLIERS.keys())})")
+_AMOUNT_PART = re.compile(f"({DIGITS})?({_MULTIPLIER})?")
+_LONGEST_TAG = 500  # Characters. Bounds keep the search linear in a line's length.
+_VARIABLE = r"""
+    %(?:\d+\$|\(\w+\))?[-+0\#]?\d{0,2}(?:\.\d)?l{0,2}[sdifuxX@](?![A-Za-z]) | %[A-Z_a-z]\w{1,40}%
+  | %\d(?![\dA-F]) | \{\{[^{}]{1,80}\}\} | [$%\#]?\{[\w.:!,\ <>^+\-\#\[\]]{0,80}\}
+  | \$[A-Z_a-z]\w* | \\[NVP]\[\d+\]"""
+_BBCODE = "b|i|u|s|url|color|size|font|quote|code|center|link|img|em"
+_URL_CHARACTER = r"(?:[\w\-.~:/?\#@!$&*+,;=%]|\{\w*\}|\(\w*\))"
+_PATTERN = re.compile(
+    rf"""(?=[!-~¥￥£€【】〒{NESTED}{EMOJI}※])(?:
+      (?P<url>(?:(?:https?|ftp)://|www\.){_URL_CHARACTER}+
+          (?:(?<=[/=])[{KANJI}{KATAKANA}]+(?![{KANJI}{KATAKANA}]*[さしすせ])|(?<![.,:;!?])))
+    | (?P<markup>
+          </?[A-Za-z][\w:-]*(?:[\ =][^<>]{{0,{_LONGEST_TAG}}})?/?> | </?\d+/?>
+        | <!--.{{0,{_LONGEST_TAG}}}?-->
+        | \[/?(?i:{_BBCODE})(?:=[^\[\]]{{1,{_LONGEST_TAG}}})?\] | \[(?:\^|注)?\d{{1,3}}\] | ※\d?
+        | \{{\\[^{{}}]{{1,{_LONGEST_TAG}}}\}} | \\(?![NVP]\[)[A-Za-z]{{1,2}}\[\w{{1,20}}\]
+        | \\r\\n | \\(?![NVP]\[)[Nnhrt.|!^{{}}] | &nbsp; | \*\* | [【】]
+        | [{EMOJI}][{EMOJI}\ufe0f\u200d]*)
+    | (?P<variable>{_VARIABLE} | [{NESTED}])
+    | (?P<date>(?:(?P<year>\d{{4}})年)?(?P<month>1[0-2]|0?[1-9])月(?:(?P<day>[0-3]?\d)日)?)
+    | (?P<spoken_time>(?P<hour>[0-2]?\d)時(?!間|代)(?:(?P<minute>[0-5]?\d)分|(?P<half>半))?)
+    | (?P<time>[0-2]?\d:[0-5]\d(?::[0-5]\d)?(?![-:\w]))
+    | (?P<numeric_date>(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|1?\d/[0-3]?\d)(?![-/\w]))
+    | (?P<number>(?:{DIGITS})(?:{_MULTIPLIER}+(?:{DIGITS})?)*+
+          (?:(?=(?:[kcm]?[mg]|ml|cc)\b)|(?![-+_/:@.\ ー−‐–]?\d|\(\d+\)\d|[-_/@.]?[A-Za-z])))
+    | (?P<word>[A-Za-z]++(?:[\ '&][A-Za-z]++)*(?![-+_/:@.=\#]?\w))
+    | (?P<code>&\#?\w+; | [-+\#@$¥￥£€〒]?\w+(?:(?:[-+_/:@.=\#&?*\\]+|(?<=\d)[,\ ](?=\d)
+          |(?<=\d)[ー−‐–](?=\d)|(?<=\d)\(\d+\))\w+)*)
+    )""",
+    re.VERBOSE | re.ASCII,
+)
+_MAY_HOLD_ANY = re.compile(f"[!-~！-～【】※{NESTED}{EMOJI}]")
+_DASHES = str.maketrans("ー−‐–￥", "----¥")
+
+
+def find_protected(line: str) -> Iterator[Protected]:
+    """In order, without overlaps. Full-width letters and digits count, and come out narrow."""
+    if not _MAY_HOLD_ANY.search(line):
+        return
+    for match in _PATTERN.finditer(line.translate(_NARROW)):
+        if protected := _protected(match):
+            yield protected
+
+
+def counter_after(text: str, position: int) -> str:
+    counter = _COUNTER.match(text, position)
+    return counter[1] if counter else ""
+
+
+def _protected(match: re.Match[str]) -> Protected | None:
+    span, text, group = Span(*match.span()), match[0], match.lastgroup
+    if group == "number":
+        return _number(match)
+    if group == "date":
+        month, day, year = MONTHS[int(match["month"])], match["day"], match["year"]
+        english = f"{month} {int(day)}{',' * bool(year)}" if day else month
+        values = tuple(Decimal(part) for part in (day, year) if part)
+        return Protected(span, Kind.DATE, f"{english} {year or ''}".strip(), values, month)
+    if group == "spoken_time":
+        hour, minute = int(match["hour"]), 30 if match["half"] else int(match["minute"] or 0)
+        values = (Decimal(hour), Decimal(minute))[: 1 + bool(minute)]
+        return Protected(span, Kind.TIME, f"{hour}:{minute:02}", values)
+    if group == "word":  # Tシャツ and the laughter of "www" are Japanese.
+        is_japanese = len(text) < (4 if text.islower() else 2)
+        return None if is_japanese else Protected(span, Kind.WORD, text)
+    if group == "code":
+        return Protected(span, Kind.CODE, text.translate(_DASHES))
+    kinds = {"url": Kind.CODE, "numeric_date": Kind.DATE}
+    return Protected(span, kinds.get(group or "") or Kind(group or ""), text)
+
+
+def _number(match: re.Match[str]) -> Protected | None:
+    span, text = Span(*match.span()), match[0]
+    if re.match(r"0\d", text) or text.isdigit() and len(text) > 9:  # 007 is no amount.
+        return Protected(span, Kind.CODE, text)
+    value = _amount(text)
+    english = text if text.isascii() else f"{value.normalize():,f}"
+    counter = counter_after(match.string, span.end)
+    row = _COUNTERS.get(counter, {"kind": ""})
+    if row["kind"] == "label":
+        end = match.string.index(counter, span.end) + len(counter)
+        label = row["en"].format(english)
+        return Protected(Span(span.start, end), Kind.LABEL, label, stand_in=row["stand_in"])
+    if row["kind"] == "price":
+        return Protected(span, Kind.PRICE, english, (value,))
+    if value == 1:  # English has too many ways to say it: a, alone, each, daily.
+        return None
+    is_year = counter == "年" and text.isdigit() and len(text) == 4
+    return Protected(span, Kind.YEAR if is_year else Kind.NUMBER, english, (value,))
+
+
+def _amount(text: str) -> Decimal:
+    """The value of 1,250, 3万 or 1億2千万."""
+    total = group = Decimal(0)
+    for digits, multiplier in _AMOUNT_PART.findall(text):
+        number, factor = Decimal(digits.replace(",", "") or 0), _MULTIPLIERS.get(multiplier, 1)
+        if factor < _MULTIPLIERS["万"]:
+            group += number * factor
+        else:
+            total, group = total + (group + number) * factor, Decimal(0)
+    return total + group

@@ -1,0 +1,25 @@
+"""Checking a finished translation for what its stand-ins and placeholders left behind."""
+
+from collections.abc import Sequence
+
+from classdict_tf.text.english import find_phrase
+from classdict_tf.translation.locating import find_carrier
+from classdict_tf.translation.results import Method, Result
+from classdict_tf.translation.slots import Carrier
+from classdict_tf.word_classes import StandIn, WordClass
+
+
+class JunkFinder:
+    def __init__(self, classes: Sequence[WordClass]) -> None:
+        self._stand_ins = {s.ja: s for word_class in classes for s in word_class.stand_ins}
+
+    def find(self, result: Result, expected: str) -> list[str]:
+        """`expected` has the words that may be there by right, such as those of a reference."""
+        expected = " ".join([expected, *(name.entry.en for name in result.names)])
+        words = []
+        for _, method, sent in result.names:
+            stand_in = self._stand_ins.get(sent, StandIn(sent, sent) if sent.isascii() else None)
+            if stand_in and method not in (Method.ITSELF, Method.INLINE):
+                exact, garbled = find_carrier(Carrier(stand_in, method), result.text, expected)
+                words += [at.of(result.text) for at in (*exact, *garbled)]
+        return [word for word in words if not find_phrase(word, expected)]

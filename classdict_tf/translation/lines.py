@@ -1,0 +1,245 @@
+"""From a line of real traffic to the sentences that an engine can take, and back."""
+
+import bisect
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from classdict_tf.dictionary.entries import Mention
+from classdict_tf.dictionary.lookup import Dictionary, PassedOver
+from classdict_tf.text.japanese import JAPANESE
+from classdict_tf.text.markup import Markup, strip_markup, wrapped
+from classdict_tf.text.name_words import HONORIFIC
+from classdict_tf.text.protected import NESTED, Protected
+from classdict_tf.text.spans import Span, splice
+from classdict_tf.text.splitting import (
+    LONGEST_SENTENCE,
+    bracketed,
+    sentence_ends,
+    split_sentences,
+)
+from classdict_tf.translation import remarking
+from classdict_tf.translation.remarking import Insertion
+from classdict_tf.translation.results import Request, Result
+
+_PUNCTUATION = "。｡．.！？!? 　"
+_LINE_BREAK = re.compile(r"<[bh]r|\\[Nnr]|</(?:p|div|li|t[dhr]|h\d)>")
+_MOST_MARKED_STRETCHES = 8  # In a sentence. Each may cost two further engine calls.
+
+
+class _Wrap(NamedTuple):
+    """Markup inside a sentence."""
+
+    span: Span
+    before: str
+    after: str
+    extra_requests: int  # For its words alone, and for the sentence without them.
+
+
+class Line:
+    """`requests` are to be translated, and `assemble` makes the line's result from theirs."""
+
+    def __init__(
+        self, line: str, dictionary: Dictionary, engine_saw_corpus: bool, most_calls: int = 0
+    ) -> None:
+        self._nested: list[Line] = []
+        self._quotes: list[str] = []
+        for inside in reversed(_quotations_to_nest(line, dictionary)):
+            self._nested.append(Line(inside.of(line), dictionary, engine_saw_corpus, most_calls))
+            # An engine may lose quotation marks, so they go out with what they hold.
+            self._quotes.append('"' * (line[inside.start - 1] in "「『“"))
+            start, end = inside.start - len(self._quotes[-1]), inside.end + len(self._quotes[-1])
+            line = line[:start] + NESTED[len(self._nested) - 1] + line[end:]
+        text, markup, protected = strip_markup(line)
+        spans = [Span(0, len(text))]
+        breaks = [item.position for item in markup if item.is_break]
+        if breaks or len(text) > LONGEST_SENTENCE or sentence_ends(text):
+            whole = [*dictionary.spellings(text), *(item.span for item in protected)]
+            spans = list(split_sentences(text, whole, breaks))
+
+        self._sentences: list[_Sentence] = []
+        self._passed_over: list[PassedOver] = []
+        for span, its_markup, its_protected in _shares(spans, markup, protected):
+            sentence = span.of(text)
+            found = dictionary.look_up(sentence, [p.span for p in its_protected], engine_saw_corpus)
+            self._passed_over += found.passed_over
+            unlisted = [
+                item
+                for item in its_protected
+                if not any(item.span.overlaps(mention.span) for mention in found.mentions)
+            ]
+            request = Request(sentence, found.mentions, unlisted)
+            self._sentences.append(_Sentence(request, span.start, markup, its_markup, most_calls))
+        self._parts: list[_Sentence | Line] = [*self._sentences, *self._nested]
+        self.requests: list[Request] = [r for part in self._parts for r in part.requests]
+
+    def assemble(self, results: Iterator[Result]) -> Result:
+        parts = [part.assemble(results) for part in self._parts]
+        if len(parts) == 1:
+            return (
+                parts[0]._replace(passed_over=self._passed_over) if self._passed_over else parts[0]
+            )
+        pieces: list[str] = []
+        for sentence, part in zip(self._sentences, parts, strict=False):
+            pieces += [part.text, " " * (sentence.wants_space and bool(part.text))]
+        text = "".join(pieces[:-1])
+        nested = zip(NESTED, self._quotes, parts[len(self._sentences) :], strict=False)
+        for marker, quote, part in nested:
+            quoted = f"{quote}{part.text}{quote}"
+            text = text.replace(f"{marker}.", quoted) if quote else text
+            text = text.replace(marker, quoted)
+        error = next((part.error for part in parts if part.error), "")
+        return Result(
+            "" if error else text.strip(),
+            [name for part in parts for name in part.names],
+            [span for part in parts for span in part.protected if span.text not in NESTED],
+            [*self._passed_over, *(entry for part in parts for entry in part.passed_over)],
+            sum(part.calls for part in parts),
+            error,
+        )
+
+
+class _Sentence:
+    """One sentence with its markup."""
+
+    def __init__(
+        self, request: Request, offset: int, markup: list[Markup], own: range, most_calls: int
+    ) -> None:
+        """`own` are the indices of its markup, and `offset` is its start in the line."""
+        self.requests = [request]
+        self._lead = self._trail = ""
+        self._wraps: list[_Wrap] = []
+        # With a limit on calls, marked words are looked for only where that needs none.
+        self._spare_stretches = 0 if most_calls else _MOST_MARKED_STRETCHES
+        self._is_label = any(markup[i].text == "】" and markup[i].is_break for i in own)
+        for index in own:
+            self._add(markup, index, own, offset)
+        self.wants_space = not _LINE_BREAK.search(self._trail)
+
+    def _add(self, markup: list[Markup], index: int, own: range, offset: int) -> None:
+        item, text = markup[index], self.requests[0].text
+        at, start, end = item.position - offset, len(text) - len(text.lstrip()), len(text.rstrip())
+        if item.partner in own:
+            span = wrapped(markup, index).shifted(-offset)
+            if span.start > start or span.end < end:
+                if index < item.partner:
+                    self._wrap(span, item.text, markup[item.partner].text)
+                return
+        if at <= start and not (item.closes and at >= end):
+            self._lead += item.text
+        elif at >= end:
+            self._trail += item.text
+        elif item.partner >= 0:  # The other half is in another sentence.
+            span = Span(0, at) if item.closes else Span(at, end)
+            self._wrap(span, item.text * (not item.closes), item.text * item.closes)
+        else:
+            self._add_point(at, item)
+
+    def _add_point(self, at: int, item: Markup) -> None:
+        """Markup with no partner stays beside a name or a number that it touches."""
+        _, mentions, protected = self.requests[0]
+        spans = [*(mention.span for mention in mentions), *(item.span for item in protected)]
+        text = self.requests[0].text
+        for span in spans if not _LINE_BREAK.match(item.text) else ():
+            if item.closes and span.end <= at and not _has_words(text[span.end : at]):
+                return self._wrap(span, "", item.text)
+            if span.start == at and not item.closes:
+                return self._wrap(span, item.text, "")
+        return self._wrap(Span(at, at), item.text, "")
+
+    def _wrap(self, span: Span, before: str, after: str) -> None:
+        whole = self.requests[0]
+        extras: list[Request] = []
+        if span.start < span.end and not _covers_all(whole.text, span):
+            inner = _part(whole, [span])
+            slots = [*(m.span for m in inner.mentions), *(p.span for p in inner.protected)]
+            if not _has_words(splice(inner.text, [(slot, "") for slot in slots])[0]) and slots:
+                extras = [inner]
+            elif self._spare_stretches:
+                self._spare_stretches -= 1
+                outside = [Span(0, span.start), Span(span.end, len(whole.text))]
+                extras = [inner, _part(whole, outside)]
+        self._wraps.append(_Wrap(span, before, after, len(extras)))
+        self.requests += extras
+
+    def assemble(self, results: Iterator[Result]) -> Result:
+        result = next(results)
+        if not (self._lead or self._trail or self._wraps):
+            return result
+        text, source, calls, insertions = result.text, self.requests[0].text, result.calls, []
+        if self._is_label and not source.endswith("。"):
+            text = text.removesuffix(".")
+        for span, before, after, extra_requests in self._wraps:
+            own, *rest = [next(results) for _ in range(extra_requests)] or [Result("")]
+            calls += own.calls + sum(other.calls for other in rest)
+            share = span.start / len(source)
+            if span.start == span.end:
+                is_last = not source[span.end :].strip(_PUNCTUATION)
+                end = remarking.all_words(text).end
+                place = Span(end, end) if is_last else remarking.nearest_gap(text, share)
+            else:
+                place = remarking.find_words(text, own.text, rest[0].text if rest else None, share)
+            insertions.append(Insertion(place, before, after))
+        text = self._lead + remarking.insert_markup(text, insertions) + self._trail
+        return result._replace(text="" if result.error else text, calls=calls)
+
+
+def _has_words(text: str) -> bool:
+    """Whether there is more to it than an honorific."""
+    return bool(JAPANESE.search(HONORIFIC.sub("", text)))
+
+
+def _covers_all(text: str, span: Span) -> bool:
+    return not (text[: span.start] + text[span.end :]).strip(_PUNCTUATION)
+
+
+def _part(request: Request, spans: Sequence[Span]) -> Request:
+    """The request for these stretches of a sentence, joined."""
+    text, mentions, protected = "", [], []
+    for span in spans:
+        shift = len(text) - span.start
+        mentions += [
+            Mention(at.shifted(shift), entry) for at, entry in request.mentions if span.covers(at)
+        ]
+        protected += [
+            item._replace(span=item.span.shifted(shift))
+            for item in request.protected
+            if span.covers(item.span)
+        ]
+        text += span.of(request.text)
+    return Request(text, mentions, protected)
+
+
+def _shares(
+    sentences: Sequence[Span], markup: Sequence[Markup], protected: Sequence[Protected]
+) -> Iterator[tuple[Span, range, list[Protected]]]:
+    """Each sentence with its markup and protected spans. Between two, closers go to the first."""
+    starts = [item.span.start for item in protected]
+    first = 0
+    for span in sentences:
+        last = first
+        while last < len(markup) and (
+            markup[last].position < span.end
+            or span is sentences[-1]
+            or (markup[last].position == span.end and markup[last].closes)
+        ):
+            last += 1
+        own = protected[
+            bisect.bisect_left(starts, span.start) : bisect.bisect_left(starts, span.end)
+        ]
+        yield span, range(first, last), [p._replace(span=p.span.shifted(-span.start)) for p in own]
+        first = last
+
+
+def _quotations_to_nest(line: str, dictionary: Dictionary) -> list[Span]:
+    """Quotations with names in several sentences. They are translated apart, so that none cross."""
+    if not sentence_ends(line):
+        return []
+    spans = []
+    for span in bracketed(line):
+        inner = span.of(line)
+        ends = sentence_ends(inner) if len(inner) <= LONGEST_SENTENCE else []
+        names = dictionary.spellings(inner) if ends else []
+        if len({bisect.bisect(ends, name.start) for name in names}) > 1:
+            spans.append(span)
+    return spans[: len(NESTED)]

@@ -1,0 +1,141 @@
+"""A name with the words that belong to it: its other half, its reading, a head and a title."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from classdict_tf.dictionary.entries import Entry, Mention
+from classdict_tf.text.english import without_article
+from classdict_tf.text.japanese import KATAKANA
+from classdict_tf.text.name_words import (
+    HEAD,
+    HEAD_AFTER_NAME,
+    HEADS,
+    PERSONAL_SUFFIX,
+    SUFFIXES,
+    TITLE_OF_FORM,
+    TITLES,
+)
+from classdict_tf.text.normalising import normalise
+from classdict_tf.text.sounds import is_reading
+from classdict_tf.text.spans import Span
+
+_READING = re.compile(rf"\s*[(（〔［]([ぁ-ゖ{KATAKANA}・\s]+)[)）〕］]")
+_FOREIGN = re.compile(f"[{KATAKANA}ｦ-ﾟA-Za-z]+")
+_GAP_IN_NAME = re.compile(r"\s?")
+_GAP_IN_FOREIGN_NAME = re.compile(r"[\s・･=＝]?")
+_HAS_TITLE = re.compile("|".join(map(re.escape, TITLES)))
+
+
+@dataclass(frozen=True)
+class Phrase:
+    span: Span
+    english: str
+    entries: Sequence[Entry]  # Two for a full name. The first one's class carries the phrase.
+    form: str
+    head: str = ""  # A head that the entry lacks, as the 駅 of 霧ヶ浜駅.
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether its English is just its entry's."""
+        return self.english == self.entries[0].en
+
+    def extended(self, end: int, template: str = "{}") -> "Phrase":
+        name = self.english if template == "{}" else without_article(self.english)
+        return replace(self, span=Span(self.span.start, end), english=template.format(name))
+
+
+def name_phrases(
+    text: str,
+    mentions: Sequence[Mention],
+    others: Sequence[Span],
+    family: Callable[[str], str],
+    honorifics: str = "drop",
+) -> list[Phrase]:
+    """No phrase grows into another, or into one of the `others`."""
+    starts = sorted([*(m.span.start for m in mentions), *(s.start for s in others), len(text)])
+    following = dict(zip(starts, starts[1:], strict=False))
+    phrases: list[Phrase] = []
+    for span, entry in mentions:
+        phrase = _with_reading(
+            text[: following[span.start]], Phrase(span, entry.en, [entry], entry.form)
+        )
+        if phrases and (full_name := _full_name(text, phrases[-1], phrase, family)):
+            phrases[-1] = full_name
+        else:
+            phrases.append(phrase)
+    for index, phrase in enumerate(phrases):
+        before_next = text[: next(start for start in starts if start >= phrase.span.end)]
+        is_person = family(phrase.entries[0].word_class) == "person"
+        phrase = _with_head(before_next, phrase)
+        phrases[index] = _with_suffixes(before_next, phrase, is_person, honorifics)
+    return phrases
+
+
+def _with_reading(text: str, phrase: Phrase) -> Phrase:
+    """Takes in a bracket that only says how the name is read: 稲葉（いなば）."""
+    reading = _READING.match(text, phrase.span.end)
+    if reading and is_reading(normalise(reading[1]), phrase.span.of(text), phrase.english):
+        return phrase.extended(reading.end())
+    return phrase
+
+
+def _full_name(
+    text: str, first: Phrase, second: Phrase, family: Callable[[str], str]
+) -> Phrase | None:
+    """A given name and a surname that are listed apart. English puts the given name first."""
+    entries = [*first.entries, *second.entries]
+    is_foreign = all(_FOREIGN.fullmatch(entry.ja) for entry in entries)
+    gap = text[first.span.end : second.span.start]
+    people = sum(family(entry.word_class) == "person" for entry in entries)
+    if len(entries) > 2 or not (_GAP_IN_FOREIGN_NAME if is_foreign else _GAP_IN_NAME).fullmatch(
+        gap
+    ):
+        return None
+    # The classifier often takes a surname for a place, so one person is enough before さん.
+    is_titled = PERSONAL_SUFFIX.match(text, second.span.end)
+    if people < 2 - bool(is_titled or is_foreign) or any(" " in entry.en for entry in entries):
+        return None
+    given, surname = (first, second) if is_foreign else (second, first)
+    carriers = sorted(
+        [*given.entries, *surname.entries], key=lambda e: family(e.word_class) != "person"
+    )
+    span = Span(first.span.start, second.span.end)
+    return Phrase(span, f"{given.english} {surname.english}", carriers, given.form)
+
+
+def _with_head(text: str, phrase: Phrase) -> Phrase:
+    if not (head := HEAD.match(text, phrase.span.end)):
+        return phrase
+    if set(HEADS[head[1]]) & set(phrase.english.lower().split()):  # It is not translated twice.
+        return _with_reading(text, phrase.extended(head.end()))
+    if head[1] in HEAD_AFTER_NAME and not phrase.entries[0].is_familiar:
+        phrase = phrase.extended(head.end(), HEAD_AFTER_NAME[head[1]])
+        return _with_reading(text, replace(phrase, head=head[1], form=""))
+    return phrase
+
+
+def _with_suffixes(text: str, phrase: Phrase, is_person: bool, honorifics: str) -> Phrase:
+    """Takes in what follows the name, as in 鷹宮部長 and 鷹宮さんたち."""
+    while match := PERSONAL_SUFFIX.match(text, _after_space(text, phrase.span.end)):
+        kind, template, form = SUFFIXES[match[0]]
+        if kind == "role" or not (is_person or kind != "title" or match[0] == "殿"):
+            break
+        if kind == "honorific":
+            template = _honorific(template, phrase, honorifics) if is_person else "{}"
+        elif kind == "title" and _HAS_TITLE.match(phrase.english):
+            template = "{}"
+        phrase = replace(phrase.extended(match.end(), template), form=form or phrase.form)
+        if kind == "group":
+            honorifics = "drop"
+    return _with_reading(text, phrase)
+
+
+def _after_space(text: str, position: int) -> int:
+    return position + text[position : position + 1].isspace()
+
+
+def _honorific(template: str, phrase: Phrase, honorifics: str) -> str:
+    if honorifics == "title" and phrase.form in TITLE_OF_FORM:
+        return "{}" if _HAS_TITLE.match(phrase.english) else f"{TITLE_OF_FORM[phrase.form]} {{}}"
+    return template if honorifics == "keep" else "{}"

@@ -1,0 +1,78 @@
+"""What is asked of class-based translation, and what it gives back."""
+
+import enum
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from classdict_tf.dictionary.entries import Entry, Mention
+from classdict_tf.dictionary.lookup import PassedOver
+from classdict_tf.text.protected import Protected
+
+
+class Method(enum.StrEnum):
+    """How a name or a protected span got into a translation."""
+
+    ITSELF = "itself"  # It was sent as it is, and came out right.
+    STAND_IN = "stand_in"  # By its class's first usable stand-in.
+    OTHER_STAND_IN = "other_stand_in"
+    OTHER_CLASS = "other_class"
+    PASTED = "pasted"  # Over a placeholder that the engine copied through.
+    INLINE = "inline"  # Its English was written into the Japanese.
+    APPENDED = "appended"  # In no certain place. This counts as wrong.
+
+
+class Request(NamedTuple):
+    """One sentence. Its mentions and protected spans are in order, and none overlaps another."""
+
+    text: str
+    mentions: Sequence[Mention] = ()
+    protected: Sequence[Protected] = ()
+
+
+class Placed(NamedTuple):
+    entry: Entry
+    method: Method
+    sent_as: str  # What the engine was given in the name's place.
+
+
+class Kept(NamedTuple):
+    """A protected span in a translation."""
+
+    text: str
+    kind: str
+    method: Method
+
+
+class Result(NamedTuple):
+    text: str
+    names: Sequence[Placed] = ()
+    protected: Sequence[Kept] = ()
+    passed_over: Sequence[PassedOver] = ()
+    calls: int = 0  # How many sentences the engine was sent.
+    error: str = ""  # Why there is no translation.
+
+    @property
+    def lost_a_name(self) -> bool:
+        return any(name.method is Method.APPENDED for name in self.names)
+
+    @property
+    def lost(self) -> list[str]:
+        """The English of the names and protected spans that are in no certain place."""
+        names = [name.entry.en for name in self.names if name.method is Method.APPENDED]
+        return names + [span.text for span in self.protected if span.method is Method.APPENDED]
+
+    def explained(self, source: str) -> dict[str, object]:
+        """As `translate --explain` writes it."""
+
+        def about(entry: Entry) -> dict[str, str]:
+            return {"ja": entry.ja, "en": entry.en, "class": entry.word_class}
+
+        return {
+            "source": source,
+            "translation": self.text,
+            "entries": [{**about(e), "method": m, "sent_as": sent} for e, m, sent in self.names],
+            "passed_over": [{**about(entry), "reason": why} for entry, why in self.passed_over],
+            "protected": [span._asdict() for span in self.protected],
+            "engine_calls": self.calls,
+            **({"error": self.error} if self.error else {}),
+        }

@@ -1,0 +1,73 @@
+"""The stand-ins that carry each word class, and each kind of protected span, through an engine."""
+
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+
+from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.families import family_of
+from classdict_tf.word_classes import StandIn, WordClass
+
+# Classes with no dictionary. A placeholder is a made-up word that the engine copies through.
+PLACEHOLDER, NUMBER, YEAR, TIME, DATE = "(placeholder)", "(number)", "(year)", "(time)", "(date)"
+SPAN_CLASSES = (PLACEHOLDER, NUMBER, YEAR, TIME, DATE)
+_SPARE_PLACEHOLDERS = ["".join(letters) for letters in itertools.permutations("BFHJKNVW", 3)]
+
+
+@functools.cache
+def candidate_pool() -> dict[str, tuple[StandIn, ...]]:
+    """The shipped candidates for each default class, and for each of SPAN_CLASSES."""
+    pool: dict[str, tuple[StandIn, ...]] = {}
+    for row in read_lexicon("stand_ins.tsv"):
+        stand_in = StandIn(row["ja"], row["en"], row["form"])
+        pool[row["class"]] = (*pool.get(row["class"], ()), stand_in)
+    return pool
+
+
+def grammatical_form(form: str) -> str:
+    """A name of no known form is carried as a man's is: singular, and unmarked."""
+    return form if form in ("female", "plural") else ""
+
+
+class StandIns:
+    def __init__(self, classes: Sequence[WordClass]) -> None:
+        """Those of SPAN_CLASSES that `classes` lack get the shipped candidates."""
+        self._by_class = {name: candidate_pool()[name] for name in SPAN_CLASSES}
+        self._by_class |= {word_class.name: word_class.stand_ins for word_class in classes}
+        self._families = {c.name: family_of(c) for c in classes if c.name not in SPAN_CLASSES}
+
+    def family(self, word_class: str) -> str:
+        return self._families.get(word_class, "thing")
+
+    def of(self, word_class: str, form: str = "") -> list[StandIn]:
+        """The class's stand-ins of this form, best first; other classes', if it has none."""
+        own = self._by_class.get(word_class, ())
+        fitting = _of_form(own, form)
+        if not fitting and grammatical_form(form):
+            fitting = [s for name in self._nearest(word_class) for s in self._of(name, form)]
+        return fitting or _of_form(own, "") or list(own)
+
+    def of_other_classes(self, word_class: str, form: str = "") -> Iterator[StandIn]:
+        """Each other class's best stand-in, those of the same family first."""
+        for name in self._nearest(word_class):
+            yield from self._of(name, form)[:1]
+
+    def of_family(self, family: str) -> list[StandIn]:
+        names = (name for name, its_family in self._families.items() if its_family == family)
+        return list(dict.fromkeys(s for name in names for s in self._of(name, "")))
+
+    def placeholders(self) -> Iterator[StandIn]:
+        """More than any sentence needs."""
+        yield from self._by_class[PLACEHOLDER]
+        yield from (StandIn(word, word) for word in _SPARE_PLACEHOLDERS)
+
+    def _of(self, word_class: str, form: str) -> list[StandIn]:
+        return _of_form(self._by_class[word_class], form)
+
+    def _nearest(self, word_class: str) -> list[str]:
+        others = (name for name in self._families if name != word_class)
+        return sorted(others, key=lambda name: self._families[name] != self.family(word_class))
+
+
+def _of_form(stand_ins: Sequence[StandIn], form: str) -> list[StandIn]:
+    return [s for s in stand_ins if grammatical_form(s.form) == grammatical_form(form)]
