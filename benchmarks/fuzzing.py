@@ -6,6 +6,7 @@ Prints how many cases were read, refused and faulty, and keeps one file for each
 import faulthandler
 import gzip
 import io
+import json
 import logging
 import random
 import re
@@ -25,6 +26,7 @@ from classdict_tf.engines.phrase_based.decoder import Decoder
 from classdict_tf.engines.phrase_based.loading import load_model
 from classdict_tf.errors import ClassdictError
 from classdict_tf.formats.records import read_names, write_names
+from classdict_tf.formats.tbx import tbx_text
 from classdict_tf.settings import Search
 
 MODEL = {
@@ -44,6 +46,10 @@ a b ||| y x ||| 1 0.5 ||| 0-1 1-0\nb ||| y ||| 1 1\n""",
 ROWS = [("ja", "en", "class"), ("金閣寺", "Kinkaku-ji", "landmark"), ("寿司", "sushi", "food")]
 TSV = "".join("\t".join(row) + "\n" for row in ROWS)
 TABLES = {
+    "json": json.dumps({"terms": [dict(zip(ROWS[0], row, strict=False)) for row in ROWS[1:]]}),
+    "object": json.dumps({row[0]: row[1] for row in ROWS[1:]}, ensure_ascii=False, indent=1),
+    "tbx": tbx_text(Path(), [dict(zip(ROWS[0], row, strict=False)) for row in ROWS[1:]]),
+    "codes": "# names\nid,name,name:en,from,to\n1,猫,cat,JA,EN\n2,犬,dog,JA,EN,a note\n",
     "tsv": TSV + 'はい\t"Yes," he said.\t\n',
     "csv": TSV.replace("\t", ",") + 'はい,"""Yes,"" he\nsaid.",\n',
     "headerless": "1\t猫\t2\tcat\n3\t犬\t4\tdog\n5\t鳥\t6\tbird\n",
@@ -121,11 +127,15 @@ def check_model(path):
         assert np.isfinite(best.score)
 
 
+def filled(name):
+    return name.ja, name.en, {column: cell for column, cell in name.columns.items() if cell}
+
+
 def check_table(path):
     names = read_names(path)
     assert all(name.ja and name.en for name in names)
     write_names(copy := path.with_name("copy"), names)
-    assert read_names(copy, skip_faulty=False) == names
+    assert list(map(filled, read_names(copy, skip_faulty=False))) == list(map(filled, names))
 
 
 def fuzz(target, folder):

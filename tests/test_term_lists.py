@@ -90,6 +90,13 @@ def test_each_example_gives_its_pairs(path):
         json.dumps(objects(lambda ja, en: {ja: en})),
         json.dumps([("ja", "en"), *PAIRS]),
         json.dumps(PAIRS),
+        json.dumps({"glossary": {"name": "x", "entries": {"_comment": "y", **dict(PAIRS)}}}),
+        json.dumps(objects(lambda ja, en: {"key": ja, "value": en})),
+        json.dumps(
+            objects(lambda j, e: {"terms": [{"lang": "ja", "text": j}, {"lang": "en", "text": e}]})
+        ),
+        table("", "{ja}\t{en}\tChapter {n}"),
+        table("", "{ja}\t{en}\tKind{n} place"),
         f"// names\n```json\n{json.dumps(dict(PAIRS))}\n```\n",
         json.dumps({"ja": [ja for ja, _ in PAIRS], "en": [en for _, en in PAIRS]}),
         "\n".join(map(json.dumps, objects(lambda ja, en: {"source": en, "target": ja}))),
@@ -157,6 +164,7 @@ def test_a_first_row_that_is_data_stays(write, first):
         ("名前,Name", "line 1 (名前, Name) is taken for the header"),
         ("Suica,Suica card", "line 1 looks like a title or a header (Suica, Suica card)"),
         ("鷹ノ巣\nja,en", "line 1 looks like a title or a header (鷹ノ巣)"),
+        ("地名,Place", "line 1 (地名, Place) is taken for an entry"),
         ("# 古い,Old", "took line 1 for comments"),
         ("ja,en\nOsaka,大阪", "1 of its 5 entries have no Japanese"),
     ],

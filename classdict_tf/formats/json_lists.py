@@ -107,6 +107,7 @@ def _objects(value: Any) -> Iterator[dict[str, Any]]:
     nested = [member for _, member in value if isinstance(member, list)]
     languages = {label.language for key, _ in value if (label := label_of(key)).is_known}
     has_terms = any(JAPANESE.search(key) and not label_of(key).is_known for key, _ in value)
+    has_terms |= not nested and not any(JAPANESE.search(_cell(member)) for _, member in value)
     if {"ja", "en"} <= languages and not has_terms:
         yield from _transposed(value) if len(nested) == len(value) else [dict(_flat(value))]
     elif groups := [member for member in nested if _holds_rows(member, has_terms)]:
@@ -120,6 +121,10 @@ def _objects(value: Any) -> Iterator[dict[str, Any]]:
 
 def _holds_rows(value: list[Any], is_under_term: bool) -> bool:
     if isinstance(value, _Object):
+        if not is_under_term and any(
+            isinstance(m, list) and _holds_rows(m, False) for _, m in value
+        ):
+            return True
         keys = [key for key, _ in value if not label_of(key).is_known]
         return 2 * sum(bool(JAPANESE.search(key)) for key in keys) >= len(value) > 0
     if not value or not all(isinstance(item, list) for item in value):
@@ -130,6 +135,8 @@ def _holds_rows(value: list[Any], is_under_term: bool) -> bool:
 def _mapping(value: _Object) -> Iterator[dict[str, Any]]:
     for key, member in value:
         key.encode()
+        if key.isascii() and key.startswith(("_", "$", "//")):  # _comment or $schema.
+            continue
         for item in member or [None] if _is_array(member) else [member]:
             yield {
                 _KEY: key,
@@ -149,6 +156,11 @@ def _flat(value: _Object, prefix: str = "") -> Iterator[tuple[str, Any]]:
         key.encode()
         if isinstance(member, _Object):
             yield from _flat(member, f"{prefix}{key}_")
+        elif _is_array(member) and member and all(isinstance(item, _Object) for item in member):
+            for item in reversed(member):  # [{"lang": "ja", "text": ...}, ...]; the first wins.
+                codes = [m for m in item if m[0].lower().startswith(("lang", "locale"))]
+                rest = _Object(m for m in item if m not in codes)
+                yield from _flat(rest, f"{_cell(codes[0][1]) if codes else prefix + key}_")
         else:
             yield prefix + key, member
 

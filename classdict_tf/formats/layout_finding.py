@@ -165,7 +165,7 @@ def _are_codes(cells: Sequence[str], rows: Sequence[Record], sides: Sides) -> bo
     if not rows:
         return len(cells) > 3 and (is_pair(*cells[:2]) or is_pair(*cells[1::-1]))
     columns = (column_of(rows, index) for index in (*sides.ja, *sides.en))
-    return any(0 < len(c) <= 2 * sum(len(x) < 8 and bool(side_of(x)) for x in c) for c in columns)
+    return all(0 < len(c) <= 2 * sum(len(x) < 8 and bool(side_of(x)) for x in c) for c in columns)
 
 
 def _first_row(above: list[Record], sample: list[Record], header: int, sides: Sides) -> int:
@@ -215,8 +215,17 @@ def _by_script(sample: list[Record], wanted: Wanted) -> Layout | None:
         is_aside = [label.rank == Rank.ASIDE and label.is_known for label in labels]
         if is_header and any(named) and any(is_aside) and not any(wanted.chosen.values()):
             return None
+    ja, en = _pair(top[-1][1], sides)
+    is_doubtful = wanted.is_terms and any(label_of(cell).rank in _OF_TERMS for cell in (ja, en))
+    doubt = (
+        f"line {lines[0]} ({ja}, {en}) is taken for an entry; if it is a header, write ja and en"
+    )
     return named_layout([], voters, sides, wanted)._replace(
-        start=lines[0], basis=Basis.SCRIPT, titles=top[:-1], support=len(lines)
+        doubt=doubt * is_doubtful,
+        start=lines[0],
+        basis=Basis.SCRIPT,
+        titles=top[:-1],
+        support=len(lines),
     )
 
 

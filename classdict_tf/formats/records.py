@@ -106,7 +106,10 @@ def read_names(
         elif known and given and given != cells.get("predicted_class"):
             cause = f"the class {given!r} is not one of {', '.join(known.values())}"
             raise InputError(path, cause, line)
-        ja, en = _composed(cells.pop("ja")), " ".join(_composed(cells.pop("en")).split())
+        ja, en = (
+            _composed(cells.pop("ja").lstrip("\ufeff ")),
+            " ".join(_composed(cells.pop("en")).split()),
+        )
         if not (en or skip_faulty or meaning_of("enabled", cells.get("enabled", "")) == PENDING):
             raise InputError(path, "has no en", line)
         names.append(Name(ja, en, cells, line))

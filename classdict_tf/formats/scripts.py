@@ -10,7 +10,9 @@ Record = tuple[int, list[str]]  # The number of its first line, and its cells.
 JAPANESE = re.compile("[\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f]")
 LATIN = re.compile("[A-Za-zＡ-Ｚａ-ｚ]")
 _KANA = re.compile("[\u3041-\u30ff\uff66-\uff9f\\s]+")
-_NOT_A_TERM = re.compile(r"(?i)https?://\S+|true|false|[a-z_]*[-_:.]?\d[-\w.:/+]*")
+_NOT_A_TERM = re.compile(
+    r"(?i)https?://\S+|true|false|(?-i:[a-z]+(_[a-z]+)+)|[a-z_]*[-_:.]?\d[-\w.:/+]*"
+)
 _LANGUAGE_CODE = re.compile(r"(?i)[a-z]{2,3}([-_][a-z]{2,4})?|japanese|english")
 _SIDES = dict.fromkeys(["ja", "jp", "jpn", "japanese"], "ja") | dict.fromkeys(
     ["en", "eng", "english"], "en"

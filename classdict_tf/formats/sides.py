@@ -1,6 +1,8 @@
 """Which column holds the Japanese and which the English, among others such as notes and ids."""
 
+import re
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 from statistics import fmean
 from typing import NamedTuple
 
@@ -18,6 +20,9 @@ from classdict_tf.text.normalising import normalise
 MAX_COLUMNS = 1000  # That are considered; no term list has more.
 _JAPANESE_SHARE = 0.3  # Many names are in Latin letters on the Japanese side too.
 _LONGER_NOTE = 2.0  # A column with this many times the words of the English is prose about it.
+_PROSE = re.compile(r" ([a-z]{4}|\d)")  # Female lead, or Chapter 2; but not Temple of the Moon.
+_PROSE_SHARE = 0.25
+_ALIKE = 0.5  # Two renderings of one name share most of their letters.
 
 
 class Sides(NamedTuple):
@@ -98,7 +103,9 @@ def _without_notes(sides: Sides, columns: Sequence[Sequence[str]]) -> Sides:
     end, english = max(sides.ja[0], sides.en[0]), columns[sides.en[0]]
 
     def competes(cells: Sequence[str]) -> bool:
-        return (
+        prose = fmean([bool(_PROSE.search(cell)) for cell in cells])
+        is_alike = fmean([_likeness(*pair) for pair in zip(cells, english, strict=False)]) > _ALIKE
+        return (is_alike or prose < _PROSE_SHARE or not _capitalised(english)) and (
             _capitalised(cells) >= min(_capitalised(english), 0.5)
             and _words(cells) < _LONGER_NOTE * _words(english)
             and len(set(cells)) >= 0.8 * len(set(english))  # Notes and tags repeat, or have gaps.
@@ -108,6 +115,10 @@ def _without_notes(sides: Sides, columns: Sequence[Sequence[str]]) -> Sides:
         ja=[i for i in sides.ja if i <= end],
         en=[i for i in sides.en if i <= end or competes(columns[i])],
     )
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one[:60], other[:60]).ratio()
 
 
 def _capitalised(cells: Sequence[str]) -> float:

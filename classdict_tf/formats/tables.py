@@ -12,7 +12,7 @@ from classdict_tf.errors import InputError
 from classdict_tf.files import write_text
 from classdict_tf.formats import delimited
 from classdict_tf.formats.layouts import NOTE, Basis, Table, Wanted, is_swapped, sample_of
-from classdict_tf.formats.scripts import JAPANESE, is_comment, side_of
+from classdict_tf.formats.scripts import JAPANESE, cell_at, is_comment, side_of
 from classdict_tf.formats.skipping import Skipped, some_lines
 from classdict_tf.formats.sources import open_table
 from classdict_tf.text.normalising import normalise
@@ -92,7 +92,7 @@ def read_rows(
                 comments.append(line)
                 continue
             if layout.codes and not cause:
-                cause = _turn(row, [side_of(cells[index]) for index in layout.codes])
+                cause = _turn(row, [side_of(cell_at(cells, index)) for index in layout.codes])
             if not cause and (any(cells[width:]) or unnamed and any(cells[i] for i in unnamed)):
                 # In `東京,Tokyo, Japan` the comma may be the name's own.
                 is_cut = (
