@@ -30,7 +30,12 @@ def map_threads(
     function: Callable[[_Item], _Result], items: Iterable[_Item], threads: int = 0
 ) -> Iterator[_Result]:
     """Like `map`, in order, with only a few results waiting at a time."""
-    count = thread_count(threads)
+    items = iter(items)
+    first = list(itertools.islice(items, 2))
+    if len(first) < 2:  # Not worth a thread.
+        yield from map(function, first)
+        return
+    items, count = itertools.chain(first, items), thread_count(threads)
     waiting: deque[Future[_Result]] = deque()
     pool = ThreadPoolExecutor(count)
     try:

@@ -37,8 +37,9 @@ with (folder / "calls").open("a", encoding="utf-8", buffering=1) as calls:
     for line in lines:
         if applies("crash", line):
             print("half a li", end="")
-            sys.exit("out of memory")
+            sys.exit(f"out of memory at {line}")
         calls.write(line)
+        time.sleep(applies("slow", line))
         if applies("skip", line):
             continue
         if applies("chatter", line):

@@ -27,6 +27,8 @@ _COMMANDS = {
     "translate": ("translate", "Translate Japanese lines from stdin, with a dictionary."),
     "preview": ("preview", "Show an entry in a few sentences, under its best classes."),
     "compare": ("compare", "Show the lines of stdin that a new dictionary translates otherwise."),
+    "check": ("check", "See how a dictionary does on your own text; no reference is needed."),
+    "serve_translation": ("serve_translation", "Translate over HTTP, with DeepL's API."),
     "serve": ("serve", "Serve the exported classifier over gRPC, as TF Serving does."),
     "predict": ("predict", "Classify lines of sentence, name and English through a server."),
     "decode": ("decode", "Decode tokenised lines from stdin with a moses.ini."),
@@ -88,7 +90,7 @@ def run_command(arguments: list[str]) -> int:
 
 
 def _overview() -> str:
-    lines = "".join(f"  {name:<18}{summary}\n" for name, (_, summary) in _COMMANDS.items())
+    lines = "".join(f"  {name:<19}{summary}\n" for name, (_, summary) in _COMMANDS.items())
     return (
         f"Usage: classdict COMMAND [flags]\n\n{lines}\n`classdict COMMAND --help` lists its flags."
     )

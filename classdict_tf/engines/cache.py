@@ -15,7 +15,7 @@ from classdict_tf.text.spans import Span
 from classdict_tf.translation.engine import PROBES, Engine, Source, Translation
 
 _FORMAT = 2
-_ANNOUNCED = 1000  # A larger batch is announced before it is sent.
+_ANNOUNCED = 20  # Sentences.
 _WAIT_SECONDS = 60  # For another process that is writing.
 _log = logging.getLogger(__name__)
 
@@ -23,7 +23,9 @@ _log = logging.getLogger(__name__)
 class CachedEngine(Engine):
     """Stores each answer once it is certain. A failure is never stored."""
 
-    def __init__(self, engine: Engine, path: Path) -> None:
+    def __init__(self, engine: Engine, path: Path, announces: bool = False) -> None:
+        """If it `announces`, the size of a large batch is logged before it is paid for."""
+        self._announces = announces
         for member in Engine.__annotations__:
             setattr(self, member, getattr(engine, member))
         self._engine, self._identity = engine, engine.identity
@@ -46,7 +48,7 @@ class CachedEngine(Engine):
         distinct = dict(zip(keys, sources, strict=True))
         known = self._find(list(distinct))
         missing = [key for key in distinct if key not in known]
-        if len(missing) > _ANNOUNCED:
+        if self._announces and len(missing) > _ANNOUNCED:
             _log.info("  %d sentences to send to the engine; %d cached", len(missing), len(known))
         parts = self._engine.translate_in_parts([distinct[key] for key in missing])
         for part in parts if missing else ():

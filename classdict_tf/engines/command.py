@@ -4,6 +4,7 @@ Such a program may stall, crash, skip a line or add one of its own. So it gets b
 an answer counts only once it is known to be in step, and the rest is sent again in smaller parts.
 """
 
+import dataclasses
 import logging
 import time
 from collections import deque
@@ -56,6 +57,26 @@ class CommandEngine(Engine):
             self._process.close()
         self._process, self._check_answer = None, ""
 
+    def stay_loaded(self) -> None:
+        """Finds out whether the program answers each line at once, and if so keeps it running."""
+        started = time.monotonic()
+        if fault := self._attempt([CHECK_LINE]).fault:
+            raise fault
+        if self._settings.keep_command_running:
+            return
+        patience = 2 * (time.monotonic() - started) + _GRACE_SECONDS
+        self._process = LineProcess(self._command, self._settings.command_timeout)
+        self._process.send([CHECK_LINE])
+        if self._process.has_output_within(patience):
+            self._check_answer = _next_line(self._process)
+            self._settings = dataclasses.replace(self._settings, keep_command_running=True)
+        else:
+            self.close()
+            _log.warning(
+                "The command answers only once its input ends, so it is started for every batch. "
+                "It would be much faster if it flushed each line."
+            )
+
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
         found = {i: t for part in self.translate_in_parts(sources) for i, t in part.items()}
         return [found[index] for index in range(len(sources))]
@@ -71,6 +92,7 @@ class CommandEngine(Engine):
 
     def _answers(self, lines: list[str]) -> Iterator[dict[str, Translation]]:
         waiting = deque([lines] if lines else [])
+        retried: set[str] = set()
         while waiting:
             batch = waiting.popleft()
             if len(batch) > self._size:
@@ -82,10 +104,11 @@ class CommandEngine(Engine):
                 continue
             if down := self._attempt([CHECK_LINE]).fault:
                 raise fault or down
-            if len(batch) == 1:
+            if len(batch) == 1 and batch[0] in retried:
                 yield {batch[0]: Translation("", error=str(fault))}
                 continue
-            _log.warning("Sending %d lines again, in smaller parts, as %s", len(rest), fault)
+            _log.warning("Sending %d line(s) again, as %s", len(rest), fault)
+            retried.update(rest)
             middle = len(rest) // 2
             waiting.extendleft(part for part in (rest[middle:], rest[:middle]) if part)
 

@@ -1,5 +1,6 @@
 """Translating with a real `moses` or `moses2`, which stays running so that its model loads once."""
 
+import functools
 import re
 import threading
 from collections.abc import Sequence
@@ -40,7 +41,10 @@ class MosesEngine(PhraseBasedEngine):
             str(thread_count(threads)),
         ]
         command += split_command(settings.moses_args)
-        self._process = LineProcess(command, settings.moses_timeout, model_folder(ini))
+        self._start = functools.partial(
+            LineProcess, command, settings.moses_timeout, model_folder(ini)
+        )
+        self._process = self._start()
         self._lock = threading.Lock()
 
     def close(self) -> None:
@@ -49,6 +53,8 @@ class MosesEngine(PhraseBasedEngine):
     def decode(self, sentences: Sequence[Tokens]) -> list[Decoded]:
         lines: list[str] = []
         with self._lock:
+            if self._process.has_ended:  # After a failure, or a kill.
+                self._process = self._start()
             self._process.send(
                 [*(" ".join(sentence.words) for sentence in sentences), END_OF_BATCH]
             )

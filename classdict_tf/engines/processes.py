@@ -12,6 +12,7 @@ from pathlib import Path
 
 from classdict_tf.errors import EngineError
 
+STDERR_FOLLOWS = "; its stderr ends with:\n"
 _STDERR_LINES = 8
 _POLL_SECONDS = 0.001
 
@@ -45,6 +46,10 @@ class LineProcess:
         _start(self._feed)
         _start(self._drain_output)
         self._error_reader = _start(self._drain_errors)
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
 
     def send(self, lines: Iterable[str]) -> None:
         self._input.put("".join(f"{line}\n" for line in lines).encode())
@@ -89,7 +94,7 @@ class LineProcess:
         self.close()
         self._error_reader.join(1)
         errors = b"".join(list(self._errors)).decode(errors="replace").strip()[-2000:]
-        ending = f"; its stderr ends with:\n{errors}" if errors else ""
+        ending = f"{STDERR_FOLLOWS}{errors}" if errors else ""
         return kind(f"`{shlex.join(self._command)}` {what}{ending}")
 
     def close(self) -> None:

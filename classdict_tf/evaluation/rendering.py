@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 
 from classdict_tf.evaluation.conditions import DESCRIPTIONS
+from classdict_tf.translation.results import METHOD_DESCRIPTIONS, Method
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -16,6 +17,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_PRINTED = 10  # Rows of each list that `check` prints.
 _TICKS = 6  # At most.
 
 
@@ -52,3 +54,61 @@ def chart(report: Mapping[str, Any]) -> str:
 def page(report: Mapping[str, Any]) -> str:
     template = _TEMPLATES.get_template("report.html.jinja")
     return template.render(report=report, chart=chart(report), descriptions=DESCRIPTIONS)
+
+
+def check_lines(report: Mapping[str, Any]) -> Iterator[str]:
+    """The result of `check`, for a terminal."""
+    yield from _check_summary(report)
+    for name, (without, with_it, gain) in _score_rows(report):
+        yield f"{name}: {without} without the dictionary, {with_it} with it; gain {gain}"
+    parts = {
+        "Lines that failed": ("failures", "line {line}: {cause}: {source}"),
+        "Another class would do better": (
+            "better_classes",
+            "{ja} ({en}): {class} keeps {kept:.0%}, {better_class} {better_kept:.0%}",
+        ),
+        "Passed over": ("passed_over", "{ja} ({en}), {count} times, applied {applied}: {reason}"),
+        "Frequent names that the dictionary lacks": ("missing", "{ja} ({en}?), {count} times"),
+    }
+    for title, (key, line) in parts.items():
+        if rows := report[key]:
+            yield f"{title}{' (the page has more)' * (len(rows) > _PRINTED)}:"
+            yield from (f"  {_printable(line.format_map(row))}" for row in rows[:_PRINTED])
+
+
+def check_page(report: Mapping[str, Any]) -> str:
+    return _TEMPLATES.get_template("check.html.jinja").render(
+        report=report,
+        summary=list(_check_summary(report)),
+        score_rows=list(_score_rows(report)),
+        methods=METHOD_DESCRIPTIONS,
+    )
+
+
+def _check_summary(report: Mapping[str, Any]) -> Iterator[str]:
+    for key, label in {"names": "names", "protected": "protected spans"}.items():
+        counts = report[key]
+        ways = ", ".join(f"{method} {count}" for method, count in counts.items() if count)
+        total = sum(counts.values())
+        placed = f"{total - counts[Method.APPENDED]} of {total} {label} were placed"
+        yield f"{placed} ({ways})." if ways else f"The text holds no {label}."
+    yield (
+        f"Of {report['lines']} lines, {report['lines_at_stake']} held either, and "
+        f"{report['failed_lines']} of those failed ({report['failure_share']:.1%})."
+    )
+    yield (
+        f"{report['never_applied']} of {report['entries']} entries never applied; "
+        f"{report['absent_count']} of those are not in the text."
+    )
+
+
+def _score_rows(report: Mapping[str, Any]) -> Iterator[tuple[str, list[str]]]:
+    for metric, row in report.get("scores", {}).items():
+        name, digits = {"ribes": ("RIBES", 4), "bleu": ("BLEU", 2), "chrf": ("chrF", 2)}[metric]
+        gain = "{} ({} to {})".format(*(f"{value:+.{digits}f}" for value in row["gain"].values()))
+        yield name, [f"{row['without']:.{digits}f}", f"{row['with']:.{digits}f}", gain]
+
+
+def _printable(line: str) -> str:
+    """A customer's control characters must not reach the terminal."""
+    return "".join(character if character.isprintable() else " " for character in line[:200])

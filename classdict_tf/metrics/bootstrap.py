@@ -1,5 +1,6 @@
 """Intervals by resampling groups of sentences, such as those of one name."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,13 @@ class Interval(NamedTuple):
 def mean_interval(values: Array, groups: Array, seed: int = 1) -> Interval:
     """The mean over sentences, with its 95% interval. `groups` numbers them from 0, with no gap."""
     sums, sizes = np.bincount(groups, values), np.bincount(groups)
+    low, high = resampled(lambda draw: sums[draw].sum() / sizes[draw].sum(), len(sums), seed)
+    return Interval(float(values.mean()), low, high)
+
+
+def resampled(figure: Callable[[Array], float], count: int, seed: int = 1) -> tuple[float, float]:
+    """The 95% interval of a figure that is worked out from the indices of `count` items."""
     random = np.random.default_rng(seed)
-    draws = (random.integers(len(sums), size=len(sums)) for _ in range(_DRAWS))
-    low, high = np.percentile([sums[d].sum() / sizes[d].sum() for d in draws], [2.5, 97.5])
-    return Interval(float(values.mean()), float(low), float(high))
+    figures = [figure(random.integers(count, size=count)) for _ in range(_DRAWS)]
+    low, high = np.percentile(figures, [2.5, 97.5])
+    return float(low), float(high)

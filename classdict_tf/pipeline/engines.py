@@ -118,7 +118,9 @@ def start_engine(work: WorkDir, threads: int = 0, cache: bool | None = None) -> 
         if spec.is_external if cache is None else cache:
             from classdict_tf.engines.cache import CachedEngine
 
-            engine = stack.enter_context(closing(CachedEngine(engine, work.cache)))
+            engine = stack.enter_context(
+                closing(CachedEngine(engine, work.cache, spec.is_external))
+            )
         yield engine
 
 

@@ -26,6 +26,7 @@ from classdict_tf.settings.engines import (
 )
 from classdict_tf.settings.groups import Group, convert, plain_values, setting
 from classdict_tf.settings.inputs import Inputs, Reading
+from classdict_tf.settings.service import Service
 
 __all__ = [
     "Beam",
@@ -48,6 +49,7 @@ __all__ = [
     "Ribes",
     "Run",
     "Search",
+    "Service",
     "Settings",
     "Training",
     "Translating",

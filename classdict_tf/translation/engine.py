@@ -62,6 +62,10 @@ class Engine(Protocol):
         """Gives translations by index as they become certain, so that a failure loses few."""
         yield dict(enumerate(self.translate(sources)))
 
+    def stay_loaded(self) -> None:
+        """Loads now whatever a first call would, and keeps it. A service calls this first."""
+        self.translate([Source(PROBES[0])])
+
     def close(self) -> None:
         """Frees whatever the engine holds outside this process."""
         return

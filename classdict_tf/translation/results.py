@@ -12,13 +12,24 @@ from classdict_tf.text.protected import Protected
 class Method(enum.StrEnum):
     """How a name or a protected span got into a translation."""
 
-    ITSELF = "itself"  # It was sent as it is, and came out right.
-    STAND_IN = "stand_in"  # By its class's first usable stand-in.
+    ITSELF = "itself"
+    STAND_IN = "stand_in"
     OTHER_STAND_IN = "other_stand_in"
     OTHER_CLASS = "other_class"
-    PASTED = "pasted"  # Over a placeholder that the engine copied through.
-    INLINE = "inline"  # Its English was written into the Japanese.
-    APPENDED = "appended"  # In no certain place. This counts as wrong.
+    PASTED = "pasted"
+    INLINE = "inline"
+    APPENDED = "appended"
+
+
+METHOD_DESCRIPTIONS = {
+    Method.ITSELF: "It was sent as it is, and came out right",
+    Method.STAND_IN: "By its class's first usable stand-in",
+    Method.OTHER_STAND_IN: "By another stand-in of its class",
+    Method.OTHER_CLASS: "By a stand-in of another class",
+    Method.PASTED: "Over a placeholder that the engine copied through",
+    Method.INLINE: "Its English was written into the Japanese",
+    Method.APPENDED: "In no certain place, usually in brackets at the end. This is a failure",
+}
 
 
 class Request(NamedTuple):

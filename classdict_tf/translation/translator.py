@@ -30,6 +30,13 @@ def strategy_for(engine: Engine, settings: Translating = Translating()) -> Strat
     )
 
 
+def fault_of(line: str) -> str:
+    """Why a line cannot be translated, if it cannot."""
+    if len(line) > MAX_CHARACTERS:
+        return f"a line may have {MAX_CHARACTERS:,} characters, and this has more"
+    return "it is not valid text; check its encoding" if _INVALID.search(line) else ""
+
+
 class Translator:
     def __init__(
         self,
@@ -43,9 +50,14 @@ class Translator:
         self._classes, self._strategy = classes, strategy or strategy_for(engine)
         self._translator = ClassTranslator(self.engine, classes, self._strategy)
 
-    def using(self, dictionary: Dictionary) -> "Translator":
-        """A translator with the same engine and another dictionary."""
-        return Translator(self.engine, self._classes, dictionary, self._strategy)
+    def using(
+        self, dictionary: Dictionary, classes: Sequence[WordClass] | None = None
+    ) -> "Translator":
+        """A translator with the same engine and another dictionary, or other classes too."""
+        return Translator(self.engine, classes or self._classes, dictionary, self._strategy)
+
+    def under(self, strategy: Strategy) -> "Translator":
+        return Translator(self.engine, self._classes, self.dictionary, strategy)
 
     def translate(self, lines: Iterable[str]) -> Iterator[Result]:
         """One result for each line, in order. A line that fails has an `error` and no text."""
@@ -82,8 +94,6 @@ class Translator:
 
     def _line(self, text: str, dictionary: Dictionary) -> Line | Result:
         """A Result if the line cannot be translated."""
-        if len(text) > MAX_CHARACTERS:
-            return Result("", error=f"a line may have {MAX_CHARACTERS:,} characters; this has more")
-        if _INVALID.search(text):
-            return Result("", error="it is not valid text; check the input's encoding")
+        if fault := fault_of(text):
+            return Result("", error=fault)
         return Line(text, dictionary, self.engine.saw_corpus, self._strategy.most_calls)

@@ -1,0 +1,28 @@
+"""`classdict serve_translation`."""
+
+from absl import flags
+
+from classdict_tf.cli import options
+from classdict_tf.cli.streams import write_lines
+from classdict_tf.errors import ClassdictError
+from classdict_tf.settings import Service
+
+
+def define_flags(values: flags.FlagValues) -> None:
+    options.define_settings(values, Service)
+    options.define_translation(values)
+
+
+def main(name: str, values: flags.FlagValues) -> None:
+    from classdict_tf.pipeline.serving import serve_translation
+
+    if values.cache_translations:
+        raise ClassdictError("the service stores no text, so it takes no --cache_translations")
+    serve_translation(
+        values.work_dir,
+        options.group_of(values, Service),
+        lambda address: write_lines([address]),
+        options.chosen_dictionary(values),
+        values.threads,
+        **options.given_settings(values),
+    )

@@ -1,0 +1,144 @@
+"""How a user's dictionary does on their own text. It needs no reference."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from classdict_tf.dictionary.entries import Entry
+from classdict_tf.dictionary.lookup import Dictionary
+from classdict_tf.metrics.bootstrap import mean_interval
+from classdict_tf.metrics.references import References
+from classdict_tf.settings import Ribes
+from classdict_tf.translation.results import Method, Result
+from classdict_tf.translation.slots import Strategy
+from classdict_tf.translation.translator import Translator
+from classdict_tf.word_classes import WordClass
+
+_MOST_LISTED = 200  # Rows in one list of the report.
+_TRIED_ENTRIES, _TRIED_LINES = 20, 8  # Each such line costs an engine call for every class.
+_OFTEN = 1 / 3  # Of an entry's mentions, that needed something other than its class.
+_CLEAR_GAIN = 0.3  # In the share of lines where the name survives, for a class to be suggested.
+_BY_ITS_CLASS = (Method.ITSELF, Method.STAND_IN, Method.OTHER_STAND_IN)
+
+
+@dataclass
+class _Usage:
+    mentions: int = 0
+    fallbacks: int = 0
+    lines: list[str] = field(default_factory=list)
+
+
+class Tally:
+    """Its memory does not grow with the text."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._names: Counter[str] = Counter()
+        self._spans: Counter[str] = Counter()
+        self._failures: list[dict[str, Any]] = []
+        self._usages: defaultdict[Entry, _Usage] = defaultdict(_Usage)
+        self._passed_over: Counter[tuple[Entry, str]] = Counter()
+        self._examples: dict[tuple[Entry, str], str] = {}
+
+    def add(self, line: str, result: Result) -> None:
+        self._counts.update(lines=1, engine_calls=result.calls)
+        self._counts["lines_at_stake"] += bool(result.names or result.protected or result.error)
+        self._names.update(name.method for name in result.names)
+        self._spans.update(span.method for span in result.protected)
+        if result.error or result.lost:
+            self._counts["failed_lines"] += 1
+            if len(self._failures) < _MOST_LISTED:
+                cause = result.error or f"lost {', '.join(result.lost)}"
+                about = {"source": line[:1000], "translation": result.text, "cause": cause}
+                self._failures.append({"line": self._counts["lines"], **about})
+        for entry, method, _ in result.names:
+            usage = self._usages[entry]
+            usage.mentions += 1
+            usage.fallbacks += method not in _BY_ITS_CLASS
+            if len(usage.lines) < _TRIED_LINES and line not in usage.lines:
+                usage.lines.append(line)
+        for passed in result.passed_over:
+            self._passed_over[passed] += 1
+            self._examples.setdefault(passed, line[:1000])
+
+    def report(self, translator: Translator, classes: Sequence[WordClass]) -> dict[str, Any]:
+        counts, entries = self._counts, translator.dictionary.entries
+        seen = {entry for entry, _ in self._passed_over}
+        unused = [entry for entry in entries if entry.is_enabled and entry not in self._usages]
+        passed_over = [
+            {
+                **_about(entry),
+                "reason": reason,
+                "count": count,
+                "applied": self._usages.get(entry, _Usage()).mentions,
+                "example": self._examples[entry, reason],
+            }
+            for (entry, reason), count in self._passed_over.most_common(_MOST_LISTED)
+        ]
+        absent = [entry for entry in unused if entry not in seen]
+        return {
+            **{key: counts[key] for key in ("lines", "lines_at_stake", "failed_lines")},
+            "engine_calls": counts["engine_calls"],
+            "failure_share": counts["failed_lines"] / max(counts["lines_at_stake"], 1),
+            "names": {method: self._names[method] for method in Method},
+            "protected": {method: self._spans[method] for method in Method},
+            "failures": self._failures,
+            "entries": len(entries),
+            "never_applied": len(unused),
+            "passed_over": passed_over,
+            "absent_count": len(absent),
+            "absent": list(map(_about, absent[:_MOST_LISTED])),
+            "better_classes": list(self._better_classes(translator, classes)),
+        }
+
+    def _better_classes(
+        self, translator: Translator, classes: Sequence[WordClass]
+    ) -> Iterator[dict[str, Any]]:
+        """Tries the entries that often need a fallback under every class, with no fallback."""
+        often = [(e, u) for e, u in self._usages.items() if u.fallbacks >= _OFTEN * u.mentions]
+        often.sort(key=lambda item: -item[1].fallbacks)
+        trials = [
+            (entry, word_class.name, line)
+            for entry, usage in often[:_TRIED_ENTRIES]
+            for word_class in classes
+            for line in usage.lines
+        ]
+        results = translator.under(Strategy(most_calls=1)).translate_each(
+            (line, Dictionary([replace(entry, word_class=name, is_forced=True)], classes))
+            for entry, name, line in trials
+        )
+        kept: defaultdict[Entry, Counter[str]] = defaultdict(Counter)
+        for (entry, name, _), result in zip(trials, results, strict=True):
+            kept[entry][name] += bool(result.names) and not result.lost_a_name
+        for entry, by_class in kept.items():
+            usage = self._usages[entry]
+            best = max(by_class, key=lambda name: (by_class[name], name == entry.runner_up))
+            own, better = (by_class[n] / len(usage.lines) for n in (entry.word_class, best))
+            if better - own >= _CLEAR_GAIN:
+                figures = {"kept": own, "better_kept": better, "lines": len(usage.lines)}
+                yield {**_about(entry), "better_class": best, **figures}
+
+
+def scores(
+    references: Sequence[str], without: Sequence[str], with_it: Sequence[str], settings: Ribes
+) -> dict[str, Any]:
+    """RIBES, BLEU and chrF without and with the dictionary, and the gain's 95% interval."""
+    scorer = References(references, settings)
+    before, after = scorer.ribes(without), scorer.ribes(with_it)
+    gains = {"ribes": mean_interval(after - before, np.arange(len(references)))}
+    gains |= scorer.corpus_gains(without, with_it)
+    sides = [
+        {"ribes": float(ribes.mean()), **scorer.corpus_scores(texts)}
+        for ribes, texts in ((before, without), (after, with_it))
+    ]
+    return {
+        metric: {"without": sides[0][metric], "with": sides[1][metric], "gain": gain._asdict()}
+        for metric, gain in gains.items()
+    }
+
+
+def _about(entry: Entry) -> dict[str, str]:
+    return {"ja": entry.ja, "en": entry.en, "class": entry.word_class}

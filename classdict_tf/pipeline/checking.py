@@ -1,0 +1,75 @@
+"""Checking a dictionary on the user's own traffic."""
+
+import itertools
+import os
+from pathlib import Path
+from typing import Any
+
+from classdict_tf.dictionary.lookup import Dictionary
+from classdict_tf.errors import InputError
+from classdict_tf.evaluation import rendering
+from classdict_tf.evaluation.checking import Tally, scores
+from classdict_tf.files import write_json, write_text
+from classdict_tf.formats.encodings import read_lines
+from classdict_tf.parallel import progress
+from classdict_tf.pipeline.engines import stored_classes
+from classdict_tf.pipeline.translating import DictionaryChoice, open_translator
+from classdict_tf.translation.engine import Engine
+from classdict_tf.workdir import WorkDir
+
+CHECK_REPORT, CHECK_PAGE = "check.json", "check.html"
+PathLike = str | os.PathLike[str]
+
+
+def check(
+    work_dir: PathLike,
+    text: PathLike,
+    reference: PathLike | None = None,
+    dictionary: DictionaryChoice = True,
+    threads: int = 0,
+    engine: Engine | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Writes check.json and check.html, which only their owner may read, and returns the former.
+
+    `text` has Japanese lines, and `reference` their English, line for line.
+    """
+    work, encoding = WorkDir(work_dir), settings.get("encoding", "")
+    path = Path(text).expanduser()
+    references = list(read_lines(Path(reference).expanduser(), encoding)) if reference else None
+    count = sum(1 for _ in read_lines(path, encoding))
+    if not count:
+        raise InputError(path, "is empty")
+    if reference and references is not None and len(references) != count:
+        raise InputError(reference, f"has {len(references)} lines, but {path} has {count}")
+
+    tally, with_it = Tally(), []
+    with open_translator(work_dir, dictionary, threads, engine, **settings) as translator:
+        lines, again = itertools.tee(read_lines(path, encoding))
+        results = progress(translator.translate(again), "translating", count)
+        touched: dict[int, str] = {}
+        for row, (line, result) in enumerate(zip(lines, results, strict=True)):
+            tally.add(line, result)
+            if references:
+                with_it.append(result.text)
+                touched |= {row: line} if result.names else {}
+        report = tally.report(translator, stored_classes(work) if work.key_of("classes") else [])
+        if references:
+            plain = translator.using(Dictionary()).translate(touched.values())
+            changed = {row: result.text for row, result in zip(touched, plain, strict=True)}
+            rows = [row for row, english in enumerate(references) if english.strip()]
+            report["scores"] = scores(
+                [references[row] for row in rows],
+                [changed.get(row, with_it[row]) for row in rows],
+                [with_it[row] for row in rows],
+                work.settings.ribes,
+            )
+        report["missing"] = []
+
+    with work.locked():
+        work.claim([CHECK_REPORT, CHECK_PAGE])
+        for name in (CHECK_REPORT, CHECK_PAGE):
+            (work / name).touch(0o600)  # They quote the text. A write keeps a file's mode.
+        write_json(work / CHECK_REPORT, report)
+        write_text(work / CHECK_PAGE, rendering.check_page(report))
+    return report
