@@ -33,6 +33,18 @@ def test_a_killed_run_resumes_to_the_undisturbed_result(sample, tmp_path):
     assert not list(tmp_path.glob(".classdict-partial-*"))
 
 
+def test_a_killed_run_leaves_the_last_set_in_use_and_resumes(work, messages):
+    ini, command = (work / "mt" / "moses.ini").read_bytes(), [*COMMAND, "run", "--lm_order=2"]
+    with subprocess.Popen([*command, f"--work_dir={work}"], stderr=subprocess.PIPE) as process:
+        next(line for line in process.stderr if line.startswith(b"label"))
+        process.kill()
+    assert (work / "mt" / "moses.ini").read_bytes() == ini
+    assert translation(work) == "I am from the Philippines."
+    run(work, ["train_mt"], lm_order=2)
+    assert "train_mt: taken from the run that did not finish" in messages.text
+    assert (work / "mt" / "moses.ini").read_bytes() != ini
+
+
 @pytest.mark.parametrize(
     "arguments", [["train_mt", "--lm_order=3"], ["train", "--filters=99"], ["label", "--beam=9"]]
 )

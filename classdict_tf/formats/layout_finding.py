@@ -162,10 +162,12 @@ def _pair(cells: Sequence[str], sides: Sides) -> tuple[str, str]:
 
 def _are_codes(cells: Sequence[str], rows: Sequence[Record], sides: Sides) -> bool:
     """Whether the row is such as `鷹宮,Takamiya,JA,EN`."""
+    if len(cells) < 4:
+        return False
     if not rows:
-        return len(cells) > 3 and (is_pair(*cells[:2]) or is_pair(*cells[1::-1]))
+        return is_pair(*cells[:2]) or is_pair(*cells[1::-1])
     columns = (column_of(rows, index) for index in (*sides.ja, *sides.en))
-    return all(0 < len(c) <= 2 * sum(len(x) < 8 and bool(side_of(x)) for x in c) for c in columns)
+    return any(0 < len(c) <= 2 * sum(len(x) < 8 and bool(side_of(x)) for x in c) for c in columns)
 
 
 def _first_row(above: list[Record], sample: list[Record], header: int, sides: Sides) -> int:
