@@ -46,7 +46,7 @@ def hold_out(items):
 
 def endings(occurrence):
     """The three morphemes after the word, then two, one and none."""
-    after = tuple(word.lemma for word in occurrence.words[occurrence.end :])
+    after = tuple(word.bare_lemma for word in occurrence.words[occurrence.end :])
     return [after[:count] for count in (3, 2, 1, 0)]
 
 

@@ -118,6 +118,14 @@ def test_a_corpus_and_a_word_list_are_enough(tmp_path, write, model):
     assert list(translator.headwords) == ["出る"]
 
 
+def test_labels_that_differ_in_case_are_one_class(tmp_path, write):
+    rows = ["headword,ja,translation", "出る,家を出た,Leave", "出る,駅を出た,leave"]
+    rows += ["出る,会議に出た,Attend", "国会,国会が開く,Diet", "客,客だ,Guest", "客,客が来る,guest"]
+    translator = word_train(tmp_path / "w", WordInputs(examples=write("a.csv", "\n".join(rows))))
+    classes = [model.classifier.classes for model in translator.headwords.values()]
+    assert classes == [["leave", "attend"], ["Diet"], ["guest"]]
+
+
 def test_nothing_to_learn_from(tmp_path, write):
     with pytest.raises(ClassdictError, match="found no example of 泳ぐ"):
         word_train(tmp_path / "work", WordInputs(words=write("words.txt", "泳ぐ\n")))

@@ -111,7 +111,8 @@ def test_base_forms():
     pairs = """left leave, stopped stop, hoping hope, carries carry, watches watch, opened open,
         related relate, handling handle, called call, visited visit, guests guest, class class,
         thing thing, women woman, admitted admit, recognized recognize, appeared appear,
-        received receive, happening happen, permitting permit, required require, needs need"""
+        received receive, happening happen, permitting permit, required require, needs need,
+        wasted waste, welcomed welcome, knives knife, this this, news news"""
     wanted = dict(pair.split() for pair in pairs.split(","))
     assert {word: base_form(word) for word in wanted} == wanted
 
@@ -145,6 +146,8 @@ def test_a_lexicon_may_be_a_table(write):
         ("出る", "電話にでなかった。", None, "で"),
         ("かける", "絵を掛けた。", None, "掛け"),
         ("勉強する", "毎日勉強した。", None, "勉強し"),
+        ("取る", "席が取れた。", None, "取れ"),
+        ("話す", "英語が話せない。", None, "話せ"),
         ("人", "人間は人だ。", None, "人"),
         ("出る", "ｶﾞｽが 出て、家を出る", Span(10, 12), "出る"),
         ("客", "乗客がいる。", Span(1, 2), "客"),
@@ -168,6 +171,14 @@ def test_a_word_is_found_by_lemma_or_offsets(headword, sentence, span, word):
 def test_a_missing_word_is_explained(sentence, span, message):
     with pytest.raises(ClassdictError, match=message):
         find("客", sentence, span)
+
+
+@pytest.mark.parametrize(
+    ("headword", "sentence"), [("入る", "砂糖を入れた"), ("続く", "話を続ける")]
+)
+def test_a_transitive_partner_is_no_potential_form(headword, sentence):
+    with pytest.raises(ClassdictError, match="is not a word of"):
+        find(headword, sentence)
 
 
 def test_any_offsets_give_the_marked_characters():

@@ -1,5 +1,6 @@
 """Japanese words, by MeCab with unidic-lite."""
 
+import functools
 import re
 import shlex
 import threading
@@ -24,11 +25,12 @@ _WORDS = "-Owakati"
 _MORPHEMES = shlex.join(
     [
         "--output-format-type=",
-        r"--node-format=%m\t%F-[0,1,2,3]\t%f[17]\t%f[7]\n",
-        r"--unk-format=%m\t%F-[0,1,2,3]\t\t\n",
+        r"--node-format=%m\t%F-[0,1,2,3]\t%f[17]\t%f[7]\t%f[10]\t%f[6]\t%f[4]\t%f[5]\n",
+        r"--unk-format=%m\t%F-[0,1,2,3]\t\t\t\t\t\t\n",
         "--eos-format=",
     ]
 )
+_CONTENT = frozenset("名詞 動詞 形容詞 形状詞 副詞 連体詞".split())
 _taggers = threading.local()  # A tagger shared by threads gives wrong results.
 
 
@@ -37,6 +39,19 @@ class Morpheme(NamedTuple):
     tag: str  # Such as 名詞-固有名詞-地名-国.
     reading: str  # In katakana. Empty for a word that UniDic lacks.
     lemma: str  # A loanword's ends in its origin: ボストン-Boston.
+    base: str = ""  # Uninflected, in the same spelling: でる for で.
+    bare_lemma: str = ""  # In the standard spelling, without a note: 出る. Else the surface.
+    lemma_reading: str = ""  # デル.
+    major: str = ""  # The tag's first level, such as 名詞.
+    minor: str = ""  # Its next two, such as 普通名詞-一般.
+    conjugation: str = ""  # Such as 下一段-ダ行. Empty for a word that does not inflect.
+    inflection: str = ""  # Such as 連用形-一般.
+    is_content: bool = False  # A noun, verb, adjective, adverb or attributive.
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """Each way in which a list of words may name this one."""
+        return self.surface, self.base, self.bare_lemma, self.lemma_reading
 
     @property
     def is_proper(self) -> bool:
@@ -80,7 +95,27 @@ def readings(word: str) -> list[Morpheme]:
 
 
 def _morphemes(output: str) -> list[Morpheme]:
-    return [Morpheme._make(line.split("\t")) for line in output.split("\n") if "\t" in line]
+    return [_morpheme(line) for line in output.split("\n") if "\t" in line]
+
+
+@functools.lru_cache(maxsize=1 << 17)
+def _morpheme(line: str) -> Morpheme:
+    surface, tag, reading, lemma, base, lemma_reading, conjugation, inflection = line.split("\t")
+    major, *levels = tag.split("-")
+    return Morpheme(
+        surface,
+        tag,
+        reading,
+        lemma,
+        base or surface,
+        lemma.partition("-")[0] or surface,
+        lemma_reading,
+        major,
+        "-".join(levels[:2]),
+        conjugation,
+        inflection,
+        major in _CONTENT,
+    )
 
 
 def split_at(text: str, spans: Sequence[Span]) -> list[str]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import LCSseq
 
+from classdict_tf.text.japanese import analyse
 from classdict_tf.word_translation.memory import Sense
-from classdict_tf.word_translation.morphemes import Occurrence, find_loosely, morphemes, spell, stem
+from classdict_tf.word_translation.morphemes import Occurrence, find_loosely, spell, stem
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Pattern:
     @classmethod
     def of(cls, headword: str, sense: Sense) -> "Pattern":
         found = find_loosely(headword, sense.ja)
-        return cls(sense, stem(found.words, found.end) if found else stem(morphemes(sense.ja), 0))
+        return cls(sense, stem(found.words, found.end) if found else stem(analyse(sense.ja), 0))
 
     def covers(self, occurrence: Occurrence) -> bool:
         """Whether the stem stands unbroken over this occurrence, not another in its sentence."""

@@ -11,17 +11,12 @@ from classdict_tf.arrays import Array
 from classdict_tf.formats.records import Pair
 from classdict_tf.parallel import progress
 from classdict_tf.text.english import scoring_tokens
+from classdict_tf.text.japanese import Morpheme, analyse
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.word_translation.base_forms import base_form, base_words
 from classdict_tf.word_translation.examples import Example
-from classdict_tf.word_translation.morphemes import (
-    Morpheme,
-    Occurrence,
-    endings,
-    morphemes,
-    occurrences,
-)
+from classdict_tf.word_translation.morphemes import Occurrence, endings, occurrences
 
 MAX_CHARACTERS = 500  # A longer line is a paragraph, and says little about any one word.
 
@@ -48,9 +43,9 @@ class JapaneseText:
 
         @functools.cache
         def may_end(word: Morpheme) -> set[str]:
-            return {h for form in word.forms for h in ending_in.get(form, ())}
+            return {h for form in word.spellings for h in ending_in.get(form, ())}
 
-        sentences = list(map(morphemes, progress(lines, "Japanese", len(lines))))
+        sentences = list(map(analyse, progress(lines, "Japanese", len(lines))))
         found: dict[str, list[tuple[int, Occurrence]]] = {headword: [] for headword in headwords}
         for number, words in enumerate(sentences):
             for headword in set().union(*map(may_end, words)):
@@ -59,7 +54,7 @@ class JapaneseText:
 
     @functools.cached_property
     def lemmas(self) -> Sentences:
-        return Sentences.of([word.lemma for word in words] for words in self.sentences)
+        return Sentences.of([word.bare_lemma for word in words] for words in self.sentences)
 
 
 @dataclass(frozen=True)

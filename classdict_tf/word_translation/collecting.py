@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classdict_tf.text.english import detokenize, scoring_tokens
+from classdict_tf.text.japanese import analyse
 from classdict_tf.word_translation.background import Background
 from classdict_tf.word_translation.base_forms import Phrases, base_words
 from classdict_tf.word_translation.english_headwords import (
@@ -22,7 +23,7 @@ from classdict_tf.word_translation.english_headwords import (
 from classdict_tf.word_translation.examples import Example, Source
 from classdict_tf.word_translation.lexicon import Lexicon
 from classdict_tf.word_translation.memory import Sense
-from classdict_tf.word_translation.morphemes import Occurrence, morphemes, occurrences, spell
+from classdict_tf.word_translation.morphemes import Occurrence, occurrences, spell
 
 _ENOUGH_PAIRS = 120_000  # Pairs with no headword are aligned too, to make up this many.
 _MOST_TRANSLATIONS = 10
@@ -122,9 +123,7 @@ def from_lexicon(headword: str, lexicon: Lexicon, classes: Phrases) -> list[Exam
     """The dictionary's phrases whose gloss has a class that no other of their words explains."""
     examples = []
     for phrase in [phrase for phrase in lexicon.entries if headword in phrase]:
-        if phrase == headword or not (
-            found := next(occurrences(headword, morphemes(phrase)), None)
-        ):
+        if phrase == headword or not (found := next(occurrences(headword, analyse(phrase)), None)):
             continue
         for gloss in lexicon.glosses(phrase):
             words = base_words(gloss)

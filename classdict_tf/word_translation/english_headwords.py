@@ -60,14 +60,16 @@ def with_english_headwords(
 def translations_of_context(occurrence: Occurrence | None, lexicon: Lexicon) -> set[str]:
     """The base forms of the English words that the other content words can stand for."""
     words = [word for word in occurrence.context if word.is_content] if occurrence else []
-    forms = {form for word in words for form in (word.base, word.lemma)}
+    forms = {form for word in words for form in (word.base, word.bare_lemma)}
     return {base_form(english) for form in forms for english in lexicon.translations(form, 1)}
 
 
 def _read(headword: str, sense: Sense, lexicon: Lexicon) -> _Reading:
     text = _ASIDE.sub(" ", sense.en).replace("-", " ")
     bases, occurrence = base_words(text), find_loosely(headword, sense.ja)
-    others = {word.lemma for word in occurrence.context if word.is_content} if occurrence else set()
+    others = (
+        {word.bare_lemma for word in occurrence.context if word.is_content} if occurrence else set()
+    )
     taken = translations_of_context(occurrence, lexicon)
     free = [index for index, base in enumerate(bases) if base not in taken]
     return _Reading(scoring_tokens(text), bases, others, free, occurrence)

@@ -37,8 +37,8 @@ def translation_candidates(lexicon: Lexicon) -> dict[str, list[str]]:
 
 
 def _content_words(occurrence: Occurrence) -> list[str]:
-    headword = occurrence.words[occurrence.end - 1].lemma
-    return [w.lemma for w in occurrence.context if w.is_content and w.lemma != headword]
+    headword = occurrence.words[occurrence.end - 1].bare_lemma
+    return [w.bare_lemma for w in occurrence.context if w.is_content and w.bare_lemma != headword]
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,14 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from classdict_tf.errors import ClassdictError
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import Pair, read_pairs
+from classdict_tf.text.english import find_phrase
+from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import normalise
 from classdict_tf.word_translation import collecting
 from classdict_tf.word_translation.background import Background
@@ -103,6 +105,9 @@ def _gather(
     if len(labelled) > settings.max_labelled:
         labelled = random.Random(settings.seed).sample(labelled, settings.max_labelled)
     ids = {sense.id for sense in given}
+    spelling = _spellings(headword, given, [e for e in labelled if e.english not in ids])
+    given = [replace(sense, english=spelling.get(sense.english, "")) for sense in given]
+    labelled = [e._replace(english=spelling.get(e.english, e.english)) for e in labelled]
     labels = list(dict.fromkeys(e.english for e in labelled if e.english not in ids))
     glosses = material.lexicon.translations(headword)
     frequent = collecting.aligned_translations(aligned)
@@ -128,6 +133,25 @@ def _gather(
     if not senses:
         senses = collecting.build_senses([p for p in pairs if p[1].english in kept], entry)
     return Gathered(senses, [*_distinct(examples), *fresh[: settings.max_collected]])
+
+
+def _spellings(
+    headword: str, senses: Sequence[Sense], labelled: Sequence[Example]
+) -> dict[str, str]:
+    """One spelling for the labels that differ only in case.
+
+    A spreadsheet may have capitalised any of them. A label keeps its capital, as Diet does for
+    国会, only if its headword does not inflect and no label or sentence has it in lower case.
+    """
+    labels = dict.fromkeys(item.english for items in (senses, labelled) for item in items)
+    texts = [*labels, *(item.en for items in (senses, labelled) for item in items)]
+    inflects = any(word.conjugation for word in analyse(headword)[-1:])
+    chosen: dict[str, str] = {}
+    for label in filter(None, labels):
+        lower = label.lower()
+        seen = (span.of(text) for text in texts for span in find_phrase(lower, text))
+        chosen.setdefault(lower, lower if inflects or lower in seen else label)
+    return {label: chosen[label.lower()] for label in labels if label}
 
 
 def _distinct(examples: Sequence[Example]) -> list[Example]:

@@ -1,42 +1,18 @@
-"""Japanese sentences as morphemes, and a headword's place among them."""
+"""A headword's place among the morphemes of a sentence."""
 
 import functools
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import jaconv
 
 from classdict_tf.errors import ClassdictError
-from classdict_tf.text.japanese import parse
+from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.japanese import Morpheme, analyse
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
-_FORMAT = shlex.join(
-    [
-        "--output-format-type=",
-        r"--node-format=%m\t%f[10]\t%f[7]\t%f[6]\t%f[0]\t%F-[1,2]\t%f[4]\t%f[5]\n",
-        r"--unk-format=%m\t%m\t%m\t\t%f[0]\t%F-[1,2]\t\t\n",
-        "--eos-format=",
-    ]
-)
-_CONTENT = frozenset("名詞 動詞 形容詞 形状詞 副詞 連体詞".split())
-
-
-class Morpheme(NamedTuple):
-    surface: str
-    base: str  # Uninflected, in the same spelling: でる for で.
-    lemma: str  # In the standard spelling: 出る.
-    reading: str  # Of the lemma: デル.
-    major: str  # Part of speech, such as 名詞.
-    minor: str  # Such as 普通名詞-一般.
-    conjugation: str  # Such as 下一段-ダ行. Empty for a word that does not inflect.
-    inflection: str  # Such as 連用形-一般.
-    is_content: bool  # A noun, verb, adjective, adverb or attributive.
-
-    @property
-    def forms(self) -> tuple[str, ...]:
-        return self[:4]
+_POTENTIALS = {row["verb"]: row["potential"] for row in read_lexicon("potential_verbs.tsv")}
 
 
 class Occurrence(NamedTuple):
@@ -60,34 +36,20 @@ def spell(words: Sequence[Morpheme]) -> str:
     return "".join([word.surface for word in words])
 
 
-@functools.lru_cache(maxsize=1 << 17)
-def _morpheme(line: str) -> Morpheme:
-    surface, base, lemma, reading, major, minor, conjugation, inflection = line.split("\t")
-    base, lemma = base or surface, lemma.partition("-")[0] or surface
-    is_content = major in _CONTENT
-    return Morpheme(
-        surface, base, lemma, reading, major, minor, conjugation, inflection, is_content
-    )
-
-
-def morphemes(text: str) -> list[Morpheme]:
-    return list(map(_morpheme, parse(_FORMAT, normalise(text)).split("\n")[:-1]))
-
-
 @functools.lru_cache(maxsize=1 << 12)
 def endings(headword: str) -> dict[str, str]:
     """Each word that can end the headword, with the text that must then come before it."""
     found = {headword[cut:]: headword[:cut] for cut in range(len(headword))}
     if len(headword) > 2 and all("ぁ" <= c <= "ゖ" for c in headword):
         found[jaconv.hira2kata(headword)] = ""  # かける also stands for 掛ける.
-    return found
+    return found | {_POTENTIALS[w]: before for w, before in found.items() if w in _POTENTIALS}
 
 
 def occurrences(headword: str, words: Sequence[Morpheme]) -> Iterator[Occurrence]:
     """Wherever whole morphemes spell the headword; the last may be inflected or respelt."""
     wanted = endings(headword)
     for end, word in enumerate(words, 1):
-        for form in word.forms:
+        for form in word.spellings:
             if (before := wanted.get(form)) is None:
                 continue
             start = end - 1
@@ -102,7 +64,7 @@ def occurrences(headword: str, words: Sequence[Morpheme]) -> Iterator[Occurrence
 def find(headword: str, sentence: str, span: Span | None = None) -> Occurrence:
     """The headword at `span`, an offset in characters, or else its first occurrence."""
     if span is None:
-        if found := next(occurrences(headword, morphemes(sentence)), None):
+        if found := next(occurrences(headword, analyse(sentence)), None):
             return found
         cure = "; it is only part of a word there, so give its offsets" * (headword in sentence)
         raise ClassdictError(f"{headword} is not a word of {sentence[:60]!r}{cure}")
@@ -122,17 +84,17 @@ def find(headword: str, sentence: str, span: Span | None = None) -> Occurrence:
 
 def find_loosely(headword: str, phrase: str) -> Occurrence | None:
     """As `find`, but part of a word will do: a memory files 乗客 under 客."""
-    if found := next(occurrences(headword, morphemes(phrase)), None):
+    if found := next(occurrences(headword, analyse(phrase)), None):
         return found
     phrase = normalise(phrase)
-    for part in (headword, stem(morphemes(headword), 0)):
+    for part in (headword, stem(analyse(headword), 0)):
         if part and (start := phrase.find(part)) >= 0:
             return _at(phrase, Span(start, start + len(part)))
     return None
 
 
 def _at(sentence: str, span: Span) -> Occurrence:
-    words = morphemes(sentence)
+    words = analyse(sentence)
     before, marked = (normalise(s) for s in (sentence[: span.start], span.of(sentence)))
     first = len(before) - before.count(" ")
     last = first + len(marked) - marked.count(" ")
@@ -142,8 +104,8 @@ def _at(sentence: str, span: Span) -> Occurrence:
         edges[offset] = index
     if first in edges and last in edges:
         return Occurrence(words, edges[first], edges[last])
-    left, middle = morphemes(before), morphemes(marked)  # The span cuts through a word.
-    words = [*left, *middle, *morphemes(sentence[span.end :])]
+    left, middle = analyse(before), analyse(marked)  # The span cuts through a word.
+    words = [*left, *middle, *analyse(sentence[span.end :])]
     return Occurrence(words, len(left), len(left) + len(middle))
 
 
@@ -169,4 +131,4 @@ def _is_functional(before: Morpheme, word: Morpheme) -> bool:
     if word.major in ("助詞", "助動詞", "補助記号"):
         return True
     follows_te = before.major == "助詞" and before.minor == "接続助詞"
-    return word.lemma == "為る" or (word.minor == "非自立可能" and follows_te)
+    return word.bare_lemma == "為る" or (word.minor == "非自立可能" and follows_te)

@@ -11,9 +11,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from classdict_tf.arrays import Array, offsets_of
+from classdict_tf.text.japanese import Morpheme
 from classdict_tf.word_translation.examples import Example, Source
 from classdict_tf.word_translation.features import Choices, Columns, Groups, leads, strongest
-from classdict_tf.word_translation.morphemes import Morpheme, Occurrence, spell
+from classdict_tf.word_translation.morphemes import Occurrence, spell
 from classdict_tf.word_translation.vectors import WordVectors, unit
 
 # Each group's squared norm. A pooled vector and the associations have 1.
@@ -33,7 +34,7 @@ _PENALTY = 8.0
 _SHARED_BIAS = 18.0
 _LABELLED_BIAS = 2.0  # Labelled sentences may favour other classes than the rest do.
 _WEIGHTS = {Source.LABELLED: 1.0, Source.MEMORY: 1.0, Source.CORPUS: 1.0, Source.LEXICON: 0.3}
-_EDGE = [Morpheme("|", "|", "|", "", "|", "", "", "", False)] * 3
+_EDGE = [Morpheme("|", "|", "", "|", bare_lemma="|", major="|")] * 3
 
 
 def context_features(occurrence: Occurrence) -> Groups:
@@ -44,25 +45,36 @@ def context_features(occurrence: Occurrence) -> Groups:
     r1, r2, r3 = [*after[:3], *_EDGE][:3]
     left, word, right = spell(before), spell(words[start:end]), spell(after)
     text = left + word + right
-    on_left, on_right = f"{l2.lemma}{l1.lemma}_", f"_{r1.lemma}{r2.lemma}"
+    on_left, on_right = f"{l2.bare_lemma}{l1.bare_lemma}_", f"_{r1.bare_lemma}{r2.bare_lemma}"
     once = dict.fromkeys
     return (
-        (f"{l1.lemma}_", f"_{r1.lemma}", word, words[end - 1].inflection),
-        (on_left, on_right, f"{l1.lemma}_{r1.lemma}", l3.lemma + on_left, on_right + r3.lemma),
+        (f"{l1.bare_lemma}_", f"_{r1.bare_lemma}", word, words[end - 1].inflection),
+        (
+            on_left,
+            on_right,
+            f"{l1.bare_lemma}_{r1.bare_lemma}",
+            l3.bare_lemma + on_left,
+            on_right + r3.bare_lemma,
+        ),
         (
             f"{l2.major}{l2.minor} * _",
             f"{l1.major}{l1.minor} _",
             f"_ {r1.major}{r1.minor}",
             f"_ * {r2.major}{r2.minor}",
-            f"{l2.major}{l2.minor} {l1.lemma} _",
-            f"_ {r1.lemma} {r2.major}{r2.minor}",
+            f"{l2.major}{l2.minor} {l1.bare_lemma} _",
+            f"_ {r1.bare_lemma} {r2.major}{r2.minor}",
         ),
         [f"{left[-n:]:|>{n}}_" for n in (1, 2, 3, 4)]
         + [f"_{right[:n]:|<{n}}" for n in (1, 2, 3, 4)],
-        [*once([f"{w.lemma}…_" for w in before[-4:]] + [f"_…{w.lemma}" for w in after[:4]])],
+        [
+            *once(
+                [f"{w.bare_lemma}…_" for w in before[-4:]]
+                + [f"_…{w.bare_lemma}" for w in after[:4]]
+            )
+        ],
         [*once([c + "…_" for c in left[-4:]] + ["_…" + c for c in right[:4]])],
         _cases(before),
-        [*once([w.lemma for w in (*before, *after) if w.is_content])],
+        [*once([w.bare_lemma for w in (*before, *after) if w.is_content])],
         [*once(left + right)],
         [*once(map(add, text, text[1:]))],
     )
@@ -76,7 +88,7 @@ def _cases(before: Sequence[Morpheme]) -> list[str]:
         if word.major == "動詞" and index < len(before) - 2:
             break
         if word.major == "助詞":
-            cases += [word.lemma, before[index - 1].lemma + word.lemma]
+            cases += [word.bare_lemma, before[index - 1].bare_lemma + word.bare_lemma]
     return list(dict.fromkeys(cases))
 
 
@@ -87,7 +99,7 @@ def _pools(occurrences: Sequence[Occurrence], rows: dict[str, int]) -> list[csr_
     the left and on the right.
     """
     words = [word for occurrence in occurrences for word in occurrence.words]
-    columns = np.array([rows.get(word.lemma, -1) for word in words], np.int32)
+    columns = np.array([rows.get(word.bare_lemma, -1) for word in words], np.int32)
     is_content = np.array([word.is_content or word.major == "代名詞" for word in words])
     lengths, starts, ends = np.array([(len(o.words), o.start, o.end) for o in occurrences]).T
     sentence = np.repeat(np.arange(len(occurrences)), lengths)
