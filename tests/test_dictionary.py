@@ -232,6 +232,11 @@ def test_a_copy_means_what_the_original_means(work, path, tmp_path):
     ]
 
 
+def test_a_comment_in_the_dictionary_is_no_entry(path):
+    path.write_bytes(path.read_bytes() + b"# checked in May\n")
+    assert len(read_entries(path, read_classes())) == 28
+
+
 def test_the_bookkeeping_columns_may_be_cut_away(work, path):
     build_dictionary(work)
     before = path.read_bytes()

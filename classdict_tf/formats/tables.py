@@ -88,7 +88,7 @@ def read_rows(
             row.pop("", None)
             cause = _fault(row, wanted.required, filled)
             is_commented = wanted.is_terms and joined[0] in "#/`" and not is_text
-            if is_commented and (skip_faulty or cause) and is_comment(cells):
+            if is_commented and (skip_faulty or cause or not row["en"]) and is_comment(cells):
                 comments.append(line)
                 continue
             if layout.codes and not cause:
