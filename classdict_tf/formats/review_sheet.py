@@ -19,6 +19,7 @@ from classdict_tf.word_classes import WordClass
 
 _WIDTHS = {"ja": 22, "en": 24, "class": 54, "locked": 11, "enabled": 11, "note": 22}
 _SENTENCE_WIDTH = 38
+_LINE_HEIGHT, _MOST_LINES = 16, 8  # In points; and of one row.
 _SPARE_ROWS = 1000  # Below the table, where the drop-downs serve new names.
 _GUIDE = "Guide"
 _INSTRUCTIONS = (
@@ -53,13 +54,15 @@ def write_sheet(
     sheet = _new_sheet(book, "Names")
     _lay_out(sheet, len(rows), len(labels))
     sheet.append([_cell(sheet, header, "heading") for header in (*HEADERS.values(), key)])
-    for row in rows:
+    for number, row in enumerate(rows, 2):
         cells = {**row, "class": labels.get(row["class"], row["class"])}
         styles = {column: "shown" if column in READ_ONLY else "typed" for column in (*HEADERS, key)}
         line = [_cell(sheet, cells.get(column, ""), style) for column, style in styles.items()]
         if row.get("remark"):
             remark = f"Another reviewer disagreed / 別の意見があります: {row['remark']}"
             line[0].comment = Comment(as_shown(remark), "classdict", height=100, width=320)
+        if (lines := max(_lines(column, cells.get(column, "")) for column in HEADERS)) > 1:
+            sheet.row_dimensions[number].height = min(lines, _MOST_LINES) * _LINE_HEIGHT
         sheet.append(line)
 
     guide = _new_sheet(book, _GUIDE)
@@ -70,6 +73,12 @@ def write_sheet(
         )
     with replacing(path) as fresh:
         book.save(fresh)
+
+
+def _lines(column: str, text: str) -> int:
+    """How many lines a cell wraps to. LibreOffice does not fit the rows' heights itself."""
+    width = (len(text) + len(text.encode())) // 2  # A Japanese character is two wide.
+    return 1 + width // (_WIDTHS.get(column, _SENTENCE_WIDTH) + 2)
 
 
 def _new_sheet(book: Any, title: str) -> Any:
