@@ -24,6 +24,7 @@ CLASSES = read_classes()
 ENTRIES = [
     Entry("タイ", "Thailand", "country"),
     Entry("ペルー", "Peru", "country"),
+    Entry("スロベニア", "Slovenia", "country"),
     Entry("オランダ", "the Netherlands", "country"),
     Entry("五十嵐", "Igarashi", "foreign_last_name"),
     Entry("裕子", "Yuko", "japanese_first_name", "female"),
@@ -137,6 +138,10 @@ def translate(text, engine, classes=CLASSES, strategy=None):
         ),
         # Suffixes.
         ("私はタイ人です。", "私はタイ人です。", "I'm Thai.", "I'm Thai."),
+        ("私はタイ人です。", "私はX人です。", "I'm X.", "I'm Thai."),
+        ("オランダ語を話す。", "X語を話す。", "I speak X.", "I speak Dutch."),
+        ("スロベニア人だ。", "スロベニア人だ。", "He is Slovenian.", "He is Slovenian."),
+        ("スロベニア人だ。", "X出身の人だ。", "He is from X.", "He is from Slovenia."),
         ("嵯峨駅へ。", "図書館へ。", "To the library.", "To Saga Station."),
         ("嵯峨へ。", "図書館へ。", "To the library station.", "To Saga Station."),
         # Case.

@@ -131,6 +131,7 @@ def translator(request, tmp_path_factory):
         ("鷹宮さんたちは明日来ます。", "(?<![Tt]he )Takamiya and the others"),
         ("鷹宮夫妻は明日来ます。", r"Mr\. and Mrs\. Takamiya"),
         ("鷹宮殿は明日来ます。", "^Takamiya [ -~]*$"),
+        ("鷹宮様、ホテルはどこですか。", r"^Takamiya, where is the hotel\?$"),
         ("鷹宮部長は明日来ます。", "Manager Takamiya"),
         ("霧ヶ浜駅で会いましょう。", r"^(?!.*station).*Kirigahama Station"),
     ],
@@ -265,6 +266,50 @@ def test_a_name_is_never_cut_at_its_own_punctuation():
 )
 def test_english_numerals(text, values):
     assert [numeral.value for numeral in numerals(text)] == values
+
+
+@pytest.mark.parametrize(
+    ("line", "spans"),
+    [
+        ("9:00〜18:00、3,000～4,500円です", ["9:00-18:00", "3,000-4,500"]),
+        ("（５００円）と３，３００円と-7.5℃", ["500", "3,300", "-7.5℃"]),
+        (r"C:\new\table.xlsxと/var/log/a.logを", [r"C:\new\table.xlsx", "/var/log/a.log"]),
+        ("iOS 18.2でUmi!2026#aと(06)0000-2190に", ["iOS 18.2", "Umi!2026#a", "(06)0000-2190"]),
+        ("https://example.org/map/茅ヶ崎/accessを見て", ["https://example.org/map/茅ヶ崎/access"]),
+        (
+            "{1:yyyy/MM/dd}と<%= code %>と%1$sと[NAME]は",
+            ["{1:yyyy/MM/dd}", "<%= code %>", "%1$s", "[NAME]"],
+        ),
+        ("すみませんm(_ _)m（笑）やった＼(^o^)／", ["m(_ _)m", "＼(^o^)／"]),
+        ("Tシャツを1枚www", []),
+    ],
+)
+def test_what_is_protected(line, spans):
+    assert [found.english for found in find_protected(line)] == spans
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("お名前：鷹宮", "お名前: Takamiya"),
+        ("[14:02] 鷹宮：はい。", "[14:02] Takamiya: はい。"),
+        ("@front 来てください https://example.com/a", "@front 来てください https://example.com/a"),
+        ("- [鷹宮](https://example.com)です。", "- [Takamiya](https://example.com) です。"),
+    ],
+)
+def test_labels_and_links_stay_outside_the_sentence(line, expected):
+    assert echo(line) == expected
+
+
+def test_a_sentence_that_loses_a_name_is_tried_in_clauses():
+    class ShortOnly(Echo):
+        def echo(self, text, marks):
+            return "Too long." if "、" in text else super().echo(text, marks)
+
+    (result,) = Translator(ShortOnly(), read_classes(), DICTIONARY).translate(
+        ["雨で、鷹宮は休み。"]
+    )
+    assert result.text == "雨で, Takamiya は休み。" and not result.lost
 
 
 def test_a_number_that_the_engine_keeps_costs_no_further_call():

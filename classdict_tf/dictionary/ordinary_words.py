@@ -13,17 +13,21 @@ from statistics import fmean
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.japanese import KATAKANA, PERSON, Morpheme, analyse, readings
 from classdict_tf.text.matching import Words
-from classdict_tf.text.name_words import HEAD
+from classdict_tf.text.name_words import HEAD, HONORIFIC
 from classdict_tf.text.sounds import likeness
 from classdict_tf.text.spans import Span
 
 _WEIGHTS = {row["observation"]: row for row in read_lexicon("name_evidence.tsv")}
+_SET_PHRASES = tuple(row["ja"] for row in read_lexicon("set_phrases.tsv"))
 _ORDINARY_KINDS = {"nature", "food"}
 _DECAY = 0.6  # Each further telling word counts so much of the one before it.
 # The first one forces an ordinary reading on nearly any name, so it only measures how hard that is.
 _FRAMES = ("この{}を", "{}は", "{}を見る", "{}が", "{}に", "{}の")
 _SOUNDS_ALIKE = 0.7
-_SAYS_A_NAME = re.compile("[」』]?(?:と申|と(?:い|言)(?:い|う)|って(?:い|言)|でござい|宛)")
+_SAYS_A_NAME = re.compile(
+    "[」』]?(?:と申|と(?:い|言)(?:い|う)|って(?:い|言)|でござい|宛)|\\([ぁ-ゖ]+\\)"
+)
+_QUOTED = re.compile("「」|『』")
 _JOINERS = ("", " ", "・", "と", "、", "や")
 _CONTENT = ("名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞")
 
@@ -82,6 +86,15 @@ def observe(
     yield "usually a name", fmean(any(w.is_proper for w in way) for way in _in_frames(spelling))
     yield "read as a name here", any(word.is_proper for word in own)
     yield "katakana", bool(re.fullmatch(f"[{KATAKANA}]+", spelling))
+    yield "a number and its counter", any("数詞" in word.tag for word in own) and len(own) > 1
+    yield (
+        "in quotation marks",
+        bool(
+            span.start
+            and _QUOTED.fullmatch(words.text[span.start - 1] + words.text[span.end : span.end + 1])
+        ),
+    )
+    yield "in a set phrase", words.text.startswith(_SET_PHRASES, span.start)
     if _is_beside_a_name(words, span, names):
         yield "beside a name", 1
     elif _SAYS_A_NAME.match(words.text, span.end):
@@ -110,7 +123,10 @@ def _is_beside_a_name(words: Words, span: Span, names: Sequence[Span]) -> bool:
     gaps = (
         words.text[min(span.end, other.end) : max(span.start, other.start)]
         for other in names
-        if not other.overlaps(span) and not _is_usually_ordinary(other.of(words.text))
+        if not other.overlaps(span)
+        and (
+            HONORIFIC.match(words.text, other.end) or not _is_usually_ordinary(other.of(words.text))
+        )
     )
     return bool(people) or any(gap.removeprefix("さん") in _JOINERS for gap in gaps)
 
@@ -125,7 +141,7 @@ def _what_follows(own: Sequence[Morpheme], after: Sequence[Morpheme]) -> str:
         return "before punctuation"
     word = after[0]
     if word.tag.startswith(("名詞", "接尾辞")):
-        return "before a noun"
+        return "" if word.surface.isdigit() else "before a noun"
     if f"before {word.surface}" in _WEIGHTS:
         return f"before {word.surface}"
     is_noun = all(part.tag.startswith(("名詞", "代名詞")) for part in own)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.ordinary_words import is_ambiguous, name_evidence
-from classdict_tf.text.japanese import KANJI
+from classdict_tf.text.japanese import KANJI, analyse
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HEAD, HONORIFIC, PERSONAL_SUFFIX
 from classdict_tf.text.normalising import normalise
@@ -30,7 +30,7 @@ class Reason(enum.StrEnum):
     PART_OF_WORD = "it is part of another word"
     LONGER_ENTRY = "a longer or more exact entry applies there"
     OTHER_ENTRY = "another entry of this spelling fits the sentence better"
-    NATIONALITY = "it is part of a nationality or a language"
+    NATIONALITY = "it is part of a nationality or a language that the corpus has"
     NUMBER = "it is a number there"
     ERA = "it names an era there"
     ORDINARY_WORD = "it is an ordinary word there"
@@ -63,7 +63,9 @@ def reason_to_pass_over(
     is_titled = (PERSONAL_SUFFIX if family == "person" else HONORIFIC).match(words.text, span.end)
     if entry.is_forced or is_titled:
         return None
-    if words.derives_a_word(span):
+    if words.derives_a_word(span) and (
+        entry.is_familiar or entry.is_extracted or entry.en.islower()
+    ):
         return Reason.NATIONALITY
     if _is_number(at):
         return Reason.NUMBER
@@ -89,7 +91,7 @@ def _is_set_apart(at: Occurrence) -> bool:
     if not (start in at.words.edges and at.words.can_cut(start, -1)):
         return False
     is_kana = _KANA.fullmatch(text, start, end) and not _KANA.match(text[start - 1 : start])
-    return bool(HONORIFIC.match(text, end) or (is_kana and _PARTICLE.match(text, end)))
+    return bool(PERSONAL_SUFFIX.match(text, end) or (is_kana and _PARTICLE.match(text, end)))
 
 
 def _is_number(at: Occurrence) -> bool:
@@ -123,10 +125,19 @@ def _gives_way(entry: Entry, at: Occurrence) -> bool:
     return not any(word.is_proper or not word.reading for word in at.words.within(at.span))
 
 
+def _is_phrase(written: str, entry: Entry) -> bool:
+    """Whether a variant has a particle that the entry lacks: 山の内 may be "in the mountains"."""
+    return any(particle in written and particle not in entry.ja for particle in "のが") and not any(
+        word.is_proper for word in analyse(written)
+    )
+
+
 def _is_ordinary_word(entry: Entry, family: str, at: Occurrence) -> bool:
     written = at.span.of(at.words.text)
-    is_variant = written != normalise(entry.ja)
-    if is_ambiguous(written, entry.en, family == "person" or is_variant):
+    is_variant = len(written) != len(normalise(entry.ja))  # コピー for the entry コピ.
+    if _is_phrase(written, entry) or is_ambiguous(
+        written, entry.en, family == "person" or is_variant
+    ):
         return name_evidence(at.words, at.span, family, at.neighbours) <= 0
     # A term applies wherever it is a noun: のみ is a chisel, but more often a particle.
     return entry.en.islower() and not at.words.may_be_noun(at.span)

@@ -39,6 +39,7 @@ FUNCTION_WORDS = frozenset(
     too under until up very was we were what when where which while who whose why will with
     without would yesterday yet you your""".split()
 )
+_OPENING_WORDS = frozenset("thank thanks welcome good hello let don shall sorry".split())
 
 
 def tokenize(text: str) -> list[str]:
@@ -76,6 +77,13 @@ def detokenize(tokens: Sequence[str]) -> tuple[str, list[Span]]:
 def capitalise(text: str) -> str:
     """Starts a sentence with `text`. A first word with a case of its own (iPhone) keeps it."""
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def uncapitalise(text: str) -> str:
+    """For a sentence that has become the rest of another. A word that may be a name is left."""
+    first = re.split(r"\W", text, maxsplit=1)[0].lower()
+    is_common = first != "i" and (first in FUNCTION_WORDS or first in _OPENING_WORDS)
+    return text[0].lower() + text[1:] if is_common else text
 
 
 def from_japanese_punctuation(text: str) -> str:

@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from classdict_tf.text.japanese import KANJI, KATAKANA
-from classdict_tf.text.protected import EMOJI, Kind, Protected, find_protected
+from classdict_tf.text.protected import BULLETS, EMOJI, Kind, Protected, find_protected
 from classdict_tf.text.spans import Span
 
+COLON = ": "
 _KANA = f"[ぁ-ゖ{KATAKANA}・\\s]{{1,40}}"
 # A reading has no place in English. Each alternative's one group, if any, is the base text.
 _RUBY = re.compile(
@@ -17,14 +18,20 @@ _RUBY = re.compile(
     | \[\[rb:\s*([^\[\]>]{{1,40}}?)\s*>[^\[\]]{{1,40}}\]\] | \{{([{KANJI}]{{1,20}})\|{_KANA}\}})""",
     re.VERBOSE,
 )
-_TAG = re.compile(r"[<\[](/?)([A-Za-z][\w:-]*|\d+(?=/?>))")
+_TAG = re.compile(r"[<\[{](/?)([A-Za-z][\w:-]*|\d+(?=/?>))")
 _STYLE = re.compile(r"\{\\([biu])([01])\}|\\([Cc])\[(\d+)\]")  # Off at 0, and on otherwise.
 _BLOCKS = frozenset(
     "br hr p div li ul ol dl dt dd tr td th table h1 h2 h3 h4 h5 h6 title option button".split()
 )
-_FOLLOWS_ITS_WORD = re.compile(rf"\[(?:\^|注)?\d|※|[{EMOJI}]|\\[Nnr.|!^]")
-_EMOJI = re.compile(f"[{EMOJI}]")
+_EMOTION = re.compile(rf"[{EMOJI}]|.{{0,3}}[(（](?<!\].)|:")  # An emoji, a face or a short code.
+_FOLLOWS_ITS_WORD = re.compile(rf"\[[\d^注]|[※*™®©¹²³]|\\[Nnrt.|!^]|{_EMOTION.pattern}")
+_STARTS_AN_ITEM = re.compile(f"[{BULLETS}]")
+_ESCAPED_BREAK = re.compile(r"\\[nrt]")
 _CLAUSE_END = re.compile("[ぁ-ゖー〜～。！？!?](?<![のはがをにとも])")
+_CLAUSE_GOES_ON = re.compile("[のはがをにとも、]")
+# A short label before a colon, as in お名前：鷹宮 or 玲奈：今どこ？
+_FIELD = re.compile(rf"[:：](?<=[ぁ-ゖ{KANJI}{KATAKANA}*>].)\s*(?![/a-z])")
+_LONGEST_FIELD_NAME = 12
 
 
 class Markup(NamedTuple):
@@ -46,15 +53,30 @@ def strip_markup(line: str) -> PlainText:
     pieces: list[str] = []
     markup, protected = [], []
     done = removed = 0
-    for found in find_protected(line):
+    for found in _with_field_colons(line, list(find_protected(line))):
         if found.kind is Kind.MARKUP:
             pieces.append(line[done : found.span.start])
-            markup.append(Markup(found.span.start - removed, found.english))
+            markup.append(
+                Markup(found.span.start - removed, found.english, is_break=found.english == COLON)
+            )
             done, removed = found.span.end, removed + found.span.end - found.span.start
         else:
             protected.append(found._replace(span=found.span.shifted(-removed)))
     text = "".join(pieces) + line[done:]
     return PlainText(text, _classified(text, markup), protected)
+
+
+def _with_field_colons(line: str, protected: list[Protected]) -> list[Protected]:
+    """The colon after a field's name is markup too, so that its value is translated apart."""
+    if not (colons := [Span(*colon.span()) for colon in _FIELD.finditer(line)]):
+        return protected
+    taken = {at for item in protected for at in range(*item.span)}
+    for span in colons:
+        start = max(span.start - _LONGEST_FIELD_NAME - 1, 0)
+        is_short = not start or re.search(r"[\s!-~。！？】]", line[start : span.start])
+        if is_short and taken.isdisjoint(range(*span)):
+            protected.append(Protected(span, Kind.MARKUP, COLON))
+    return sorted(protected)
 
 
 def _classified(text: str, markup: list[Markup]) -> list[Markup]:
@@ -64,7 +86,7 @@ def _classified(text: str, markup: list[Markup]) -> list[Markup]:
     for index, item in enumerate(markup):
         name, closes = _name_of(item.text, counts)
         previous = text[item.position - 1 : item.position]
-        is_break = name in _BLOCKS or bool(_EMOJI.match(item.text) and _CLAUSE_END.match(previous))
+        is_break = name in _BLOCKS or item.is_break or _parts_sentences(item.text, previous)
         follows = closes or name in ("br", "hr") or bool(_FOLLOWS_ITS_WORD.match(item.text))
         markup[index] = item._replace(closes=follows, is_break=is_break)
         if name and not closes:
@@ -81,13 +103,22 @@ def _classified(text: str, markup: list[Markup]) -> list[Markup]:
     return markup
 
 
+def _parts_sentences(markup: str, previous: str) -> bool:
+    if _ESCAPED_BREAK.match(markup):
+        return not _CLAUSE_GOES_ON.match(previous)
+    is_after_clause = _EMOTION.match(markup) and _CLAUSE_END.match(previous)
+    return bool(is_after_clause or _STARTS_AN_ITEM.match(markup))
+
+
 def _name_of(text: str, opened: dict[str, int]) -> tuple[str, bool]:
     """What pairs a piece of markup with its other half, and whether it is the closing half."""
     if tag := _TAG.match(text):
         return tag[2].lower(), bool(tag[1])
     if style := _STYLE.fullmatch(text):
         return f"\\{style[1] or style[3]}", (style[2] or style[4]) == "0"
-    if text == "**":
+    if text == "[" or text.startswith("]("):  # A link in Markdown.
+        return "[", text != "["
+    if text in ("**", "~~"):
         return text, bool(opened.get(text))
     return ("【", text == "】") if text in "【】" else ("", False)
 

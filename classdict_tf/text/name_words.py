@@ -9,7 +9,7 @@ from classdict_tf.text.japanese import KANJI, KATAKANA, PERSON, Morpheme
 
 
 class Suffix(NamedTuple):
-    kind: str  # honorific, title, group, role or deriving.
+    kind: str  # honorific, title, group or role.
     english: str  # With {} for the name.
     form: str
 
@@ -38,7 +38,8 @@ DEFINITE_HEADS = frozenset(row["en"] for row in read_lexicon("definite_heads.tsv
 SUFFIXES = {r["ja"]: Suffix(r["kind"], r["en"], r["form"]) for r in read_lexicon("suffixes.tsv")}
 HONORIFIC = _suffix_pattern("honorific")
 PERSONAL_SUFFIX = _suffix_pattern("honorific", "title", "group", "role")
-DERIVING_SUFFIXES = frozenset(ja for ja, suffix in SUFFIXES.items() if suffix.kind == "deriving")
+DERIVING_LINKS = {row["ja"]: row["link"] for row in read_lexicon("deriving_suffixes.tsv")}
+DERIVING_SUFFIXES = frozenset(DERIVING_LINKS)
 
 _TITLES = read_lexicon("titles.tsv")
 TITLES = {row["en"]: tuple(row["ja"].split()) for row in _TITLES}

@@ -1,7 +1,8 @@
 """The stretches of a Japanese line that must not change: numbers, codes, addresses and markup.
 
 In Japanese text, a run of ASCII ends where the script changes. So one pattern for such runs finds
-URLs, e-mail addresses, telephone numbers and codes alike.
+e-mail addresses, telephone numbers, paths and codes alike, where a library for each would also
+take in the Japanese that follows.
 """
 
 import enum
@@ -42,8 +43,9 @@ class Protected(NamedTuple):
 
 # Noncharacters, which stand for a part of the line that is translated apart.
 NESTED = "".join(map(chr, range(0xFDD0, 0xFDF0)))
-EMOJI = "\u2600-\u27bf\u2b50\u2b55\u203c\u2049\U0001f000-\U0001faff"
-_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "！？（）～"}
+EMOJI = "\u231a-\u23ff\u2600-\u27bf\u2b50\u2b55\u203c\u2049\U0001f000-\U0001faff"
+BULLETS = "①-⑳■□●○◆◇▼▶"
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "！？（）"}
 _COUNTERS = {row["ja"]: row for row in read_lexicon("counters.tsv")}
 _MULTIPLIERS = {ja: int(row["en"]) for ja, row in _COUNTERS.items() if row["kind"] == "multiplier"}
 _MULTIPLIER = f"[{''.join(_MULTIPLIERS)}]"
@@ -52,45 +54,109 @@ _AMOUNT_PART = re.compile(f"({DIGITS})?({_MULTIPLIER})?")
 _LONGEST_TAG = 500  # Characters. Bounds keep the search linear in a line's length.
 _VARIABLE = r"""
     %(?:\d+\$|\(\w+\))?[-+0\#]?\d{0,2}(?:\.\d)?l{0,2}[sdifuxX@](?![A-Za-z]) | %[A-Z_a-z]\w{1,40}%
-  | %\d(?![\dA-F]) | \{\{[^{}]{1,80}\}\} | [$%\#]?\{[\w.:!,\ <>^+\-\#\[\]]{0,80}\}
-  | \$[A-Z_a-z]\w* | \\[NVP]\[\d+\]"""
+  | %\d(?![\dA-F]) | \{\{[^{}]{1,80}\}\} | [$%\#]?\{(?:[\ -z|~]{0,80}|[^{}\s|]{1,20})\}
+  | <[%?@\#][\ -~]{1,80}?> | \$[A-Z_a-z]\w* | \\[NVP]\[\d+\] | \\\(\w+\)
+  | \[[\ -Z^-~]{1,40}\](?!\()"""
+_FACE = rf"""
+    [m\\ヽ٩¯_]{{0,3}}[(（](?=[^()（）]{{0,12}}[\^_´`ω∀Дд▽≧≦°゜;>◕ツ])
+    (?:(?![\w{KANJI}ぁ-ゖ{KATAKANA}]{{2}}(?<!_)(?<!_.))[^()（）]){{1,14}}[)）]
+    (?:[m/ﾉ۶¯_]{{1,3}}|ノ(?![{KATAKANA}]))?"""
 _BBCODE = "b|i|u|s|url|color|size|font|quote|code|center|link|img|em"
-_URL_CHARACTER = r"(?:[\w\-.~:/?\#@!$&*+,;=%]|\{\w*\}|\(\w*\))"
+_MARKUP = rf"""
+    </?[A-Za-z][\w:-]*(?:[\ =][^<>]{{0,{_LONGEST_TAG}}})?/?> | </?\d+/?>
+  | <!--.{{0,{_LONGEST_TAG}}}?--> | \{{%[^{{}}]{{1,{_LONGEST_TAG}}}%\}}
+  | \[/?(?i:{_BBCODE})(?:=[^\[\]]{{1,{_LONGEST_TAG}}})?\] | \[(?:\^\w+|注?\d{{1,3}})\]
+  | \{{/[a-z]+\}}
+  | \{{(?P<style>[a-z]{{1,8}})(?:=[^{{}}]{{1,40}})?\}}(?=.{{0,400}}\{{/(?P=style)\}})
+  | \{{[a-z]{{1,8}}=[^{{}}]{{1,40}}\}} | \{{\\[^{{}}]{{1,{_LONGEST_TAG}}}\}}
+  | \\(?![NVP]\[)[A-Za-z]{{1,2}}\[\w{{1,20}}\] | \\r\\n | &nbsp;
+  | \\(?![NVP]\[)[Nnhrt.|!^{{}}]
+  | \[(?=[^\[\]]{{1,200}}\]\([!-~]{{1,{_LONGEST_TAG}}}?\)) | \]\([!-~]{{1,{_LONGEST_TAG}}}?\)
+  | ^\ *(?:[-*>\#]+|\d\d?\.)\ (?:\[[\ x]\]\ )? | \*\* | ~~ | :[a-z_+-]{{2,40}}:(?![\w/])
+  | [【】™®©¹²³{BULLETS}] | [※*]\d?(?![|\w]) | (?P<face>{_FACE})
+  | [{EMOJI}][{EMOJI}\ufe0f\u200d]*"""
+_IN_URL = r"(?:[\w\-.~:/?\#@!$&*+,;=%]|\{\w*\}|\(\w*\))"
+_WORD_IN_URL = f"(?<=[/=_])[{KANJI}{KATAKANA}]++(?![さしすせ])"
+_ADDRESS = rf"""
+    (?:(?:https?|ftp)://|www\.)(?:{_IN_URL}|{_WORD_IN_URL})+(?<![.,:;!?])
+  | (?:[A-Za-z]:\\|\\\\\w)[\w\\.$~-]*(?<!\.) | `[^`]{{1,200}}`
+  | (?<!\S)\#[^\s\#。、]{{1,30}}(?!\S)"""
+_UNIT = r"(?:[kcm]?[mg]|ml|cc|[KMG]B)\b|℃"
+# What goes on with a run of ASCII: not a tag, an escape or a variable.
+_GOES_ON = r"(?:[-+_/:@.,=\#&?!*;|'^]|[ー−‐–](?<=\d.)(?=\d)|\(\d+\)|[~〜](?=\w)){1,4}\w"
 _PATTERN = re.compile(
-    rf"""(?=[!-~¥￥£€【】〒{NESTED}{EMOJI}※])(?:
-      (?P<url>(?:(?:https?|ftp)://|www\.){_URL_CHARACTER}+
-          (?:(?<=[/=])[{KANJI}{KATAKANA}]+(?![{KANJI}{KATAKANA}]*[さしすせ])|(?<![.,:;!?])))
-    | (?P<markup>
-          </?[A-Za-z][\w:-]*(?:[\ =][^<>]{{0,{_LONGEST_TAG}}})?/?> | </?\d+/?>
-        | <!--.{{0,{_LONGEST_TAG}}}?-->
-        | \[/?(?i:{_BBCODE})(?:=[^\[\]]{{1,{_LONGEST_TAG}}})?\] | \[(?:\^|注)?\d{{1,3}}\] | ※\d?
-        | \{{\\[^{{}}]{{1,{_LONGEST_TAG}}}\}} | \\(?![NVP]\[)[A-Za-z]{{1,2}}\[\w{{1,20}}\]
-        | \\r\\n | \\(?![NVP]\[)[Nnhrt.|!^{{}}] | &nbsp; | \*\* | [【】]
-        | [{EMOJI}][{EMOJI}\ufe0f\u200d]*)
+    rf"""(?=[\ -~¥£€（ヽ٩¯【】〒™®©¹²³※{BULLETS}{NESTED}{EMOJI}])(?:
+      (?P<address>{_ADDRESS})
+    | (?P<markup>{_MARKUP})
     | (?P<variable>{_VARIABLE} | [{NESTED}])
     | (?P<date>(?:(?P<year>\d{{4}})年)?(?P<month>1[0-2]|0?[1-9])月(?:(?P<day>[0-3]?\d)日)?)
     | (?P<spoken_time>(?P<hour>[0-2]?\d)時(?!間|代)(?:(?P<minute>[0-5]?\d)分|(?P<half>半))?)
-    | (?P<time>[0-2]?\d:[0-5]\d(?::[0-5]\d)?(?![-:\w]))
+    | (?P<time>[0-2]?\d:[0-5]\d(?::[0-5]\d)?(?![:\w]))
     | (?P<numeric_date>(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|1?\d/[0-3]?\d)(?![-/\w]))
-    | (?P<number>(?:{DIGITS})(?:{_MULTIPLIER}+(?:{DIGITS})?)*+
-          (?:(?=(?:[kcm]?[mg]|ml|cc)\b)|(?![-+_/:@.\ ー−‐–]?\d|\(\d+\)\d|[-_/@.]?[A-Za-z])))
-    | (?P<word>[A-Za-z]++(?:[\ '&][A-Za-z]++)*(?![-+_/:@.=\#]?\w))
-    | (?P<code>&\#?\w+; | [-+\#@$¥￥£€〒]?\w+(?:(?:[-+_/:@.=\#&?*\\]+|(?<=\d)[,\ ](?=\d)
-          |(?<=\d)[ー−‐–](?=\d)|(?<=\d)\(\d+\))\w+)*)
+    | (?P<measure>(?:[-+$¥£€](?>{DIGITS})(?:{_UNIT})?|(?>{DIGITS})(?:{_UNIT}))(?!\w|{_GOES_ON}))
+    | (?P<number>(?>{DIGITS})(?:{_MULTIPLIER}+(?:{DIGITS})?)*+(?![\w\#]|(?![~〜]){_GOES_ON}))
+    | (?P<word>[A-Za-z]++(?:[\ '&][A-Za-z]++(?!\w|{_GOES_ON}))*(?!\w|{_GOES_ON}))
+    | (?P<code>&\#?\w+; | (?:\(\d+\)|[-+\#@$¥£€〒]|(?<![^\sぁ-ゖ])(?:[~.]*/\.?|:(?=[a-z])|\*\|))?
+          \w+(?:{_GOES_ON}\w*)*(?:[\#/+]|\|\*)?)
     )""",
     re.VERBOSE | re.ASCII,
 )
-_MAY_HOLD_ANY = re.compile(f"[!-~！-～【】※{NESTED}{EMOJI}]")
-_DASHES = str.maketrans("ー−‐–￥", "----¥")
+_MAY_HOLD_ANY = re.compile(f"[!-~＂-～（【】™®©¹²³※{BULLETS}{NESTED}{EMOJI}]")
+_NEXT_PART = re.compile(r"\.? |(?P<range> ?[-~〜−–] ?)|[×→⇒]")
+_SIGNS = str.maketrans("ー−‐–〜", "-----")
+_FOLLOWING_PARTICLE = re.compile(r"\s*[ぁ-ゖ]")
+_LEADS_ON = re.compile("[はがをにでとのもへ、]")
 
 
 def find_protected(line: str) -> Iterator[Protected]:
     """In order, without overlaps. Full-width letters and digits count, and come out narrow."""
     if not _MAY_HOLD_ANY.search(line):
         return
-    for match in _PATTERN.finditer(line.translate(_NARROW)):
-        if protected := _protected(match):
-            yield protected
+    narrow, earlier = line.translate(_NARROW).replace("￥", "¥"), None
+    for found in filter(None, (_protected(line, m) for m in _PATTERN.finditer(narrow))):
+        if earlier and (joined := _joined(narrow, earlier, found)):
+            found = joined
+        elif earlier:
+            yield _in_its_place(narrow, earlier)
+        earlier = found
+    if earlier:
+        yield _in_its_place(narrow, earlier)
+
+
+def _joined(line: str, first: Protected, second: Protected) -> Protected | None:
+    """A range, or a code of several parts, needs only one stand-in: 13:30〜15:00, iOS 18.2."""
+    gap = _NEXT_PART.fullmatch(line, first.span.end, second.span.start)
+    kinds = {first.kind, second.kind}
+    if (
+        not gap
+        or kinds & {Kind.MARKUP, Kind.LABEL}
+        or second.span.end - first.span.start > _LONGEST_TAG
+    ):
+        return None
+    is_amount = kinds <= {Kind.NUMBER, Kind.PRICE, Kind.YEAR}
+    if gap[0] == " " and not (Kind.WORD in kinds or kinds == {Kind.DATE, Kind.TIME}):
+        return None
+    kind = (
+        second.kind if is_amount else first.kind if kinds <= {Kind.DATE, Kind.TIME} else Kind.CODE
+    )
+    english = f"{first.english}{'-' if gap['range'] else gap[0]}{second.english}"
+    return Protected(Span(first.span.start, second.span.end), kind, english)
+
+
+def _in_its_place(line: str, found: Protected) -> Protected:
+    """A code before or after a sentence is no part of it: a time stamp, a handle, a link."""
+    (start, end), text = found.span, found.english
+    if found.kind not in (Kind.CODE, Kind.VARIABLE) or text.isalnum() or text in NESTED:
+        return found
+    before, after = line[max(start - 2, 0) : start], line[end : end + 2]
+    is_first = before.strip()[-1:] in "。！？!?]"
+    is_tag = text[0] == "[" and text.islower()
+    stands_before = is_first and (after[:1].isspace() or is_tag)
+    stands_after = not after.strip() and not _LEADS_ON.match(before.strip()[-1:])
+    if not (stands_before or stands_after) or _FOLLOWING_PARTICLE.match(after):
+        return found
+    spaced = f"{' ' * before[-1:].isspace()}{text}{' ' * after[:1].isspace()}"
+    return found._replace(kind=Kind.MARKUP, english=spaced)
 
 
 def counter_after(text: str, position: int) -> str:
@@ -98,8 +164,10 @@ def counter_after(text: str, position: int) -> str:
     return counter[1] if counter else ""
 
 
-def _protected(match: re.Match[str]) -> Protected | None:
+def _protected(line: str, match: re.Match[str]) -> Protected | None:
     span, text, group = Span(*match.span()), match[0], match.lastgroup
+    if match["face"]:
+        return Protected(span, Kind.MARKUP, span.of(line))
     if group == "number":
         return _number(match)
     if group == "date":
@@ -115,8 +183,8 @@ def _protected(match: re.Match[str]) -> Protected | None:
         is_japanese = len(text) < (4 if text.islower() else 2)
         return None if is_japanese else Protected(span, Kind.WORD, text)
     if group == "code":
-        return Protected(span, Kind.CODE, text.translate(_DASHES))
-    kinds = {"url": Kind.CODE, "numeric_date": Kind.DATE}
+        return Protected(span, Kind.CODE, text.translate(_SIGNS)) if text.strip("_") else None
+    kinds = {"address": Kind.CODE, "measure": Kind.NUMBER, "numeric_date": Kind.DATE}
     return Protected(span, kinds.get(group or "") or Kind(group or ""), text)
 
 
@@ -134,7 +202,9 @@ def _number(match: re.Match[str]) -> Protected | None:
         return Protected(Span(span.start, end), Kind.LABEL, label, stand_in=row["stand_in"])
     if row["kind"] == "price":
         return Protected(span, Kind.PRICE, english, (value,))
-    if value == 1:  # English has too many ways to say it: a, alone, each, daily.
+    if value == 1 and not _NEXT_PART.match(
+        match.string, span.end
+    ):  # English has too many ways to say it: a, alone, each, daily.
         return None
     is_year = counter == "年" and text.isdigit() and len(text) == 4
     return Protected(span, Kind.YEAR if is_year else Kind.NUMBER, english, (value,))

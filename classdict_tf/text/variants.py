@@ -23,7 +23,10 @@ _VARIANTS = {
     for variant in row["variants"].split()
 }
 _DIGRAPHS = {old: new + _MERGED for old, new in _VARIANTS.items() if len(old) > 1}
-_IN_CONTEXT = re.compile(f"{'|'.join(_DIGRAPHS)}|[がガ](?<=[{KANJI}].)(?=[{KANJI}])")
+_CONTEXTUAL = (
+    _DIGRAPHS | dict.fromkeys("がガ", "ケ") | dict.fromkeys("の之乃", "ノ")
+)  # Between kanji.
+_IN_CONTEXT = re.compile(f"{'|'.join(_DIGRAPHS)}|[がガの之乃](?<=[{KANJI}].)(?=[{KANJI}])")
 _SELECTORS = map(chr, [*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)])
 _CHARACTERS = str.maketrans(
     {
@@ -74,7 +77,7 @@ class VariantFinder:
 
 def _padded(folded: str) -> str:
     """The key of the text, padded to the text's own length."""
-    return _IN_CONTEXT.sub(lambda m: _DIGRAPHS.get(m[0], "ケ"), folded).translate(_CHARACTERS)
+    return _IN_CONTEXT.sub(lambda m: _CONTEXTUAL[m[0]], folded).translate(_CHARACTERS)
 
 
 def _compact(padded: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from classdict_tf.text.english import find_phrase
+from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.text.numerals import ordinal_ending
 from classdict_tf.text.protected import Kind
 from classdict_tf.text.spans import Span, splice
@@ -27,10 +27,14 @@ class Attempt:
     @cached_property
     def source(self) -> Source:
         pairs = zip(self.slots, self.carriers, strict=True)
-        text, spans = splice(self.text, [(slot.span, c.stand_in.ja) for slot, c in pairs])
+        text, spans = splice(self.text, [(s.span, c.stand_in.ja + c.after) for s, c in pairs])
         marks = [
-            Mark(span, c.stand_in.en if c.is_required else "", c.method is not Method.ITSELF)
-            for span, c in zip(spans, self.carriers, strict=True)
+            Mark(
+                Span(start, end - len(c.after)),
+                c.stand_in.en if c.is_required else "",
+                c.method is not Method.ITSELF,
+            )
+            for (start, end), c in zip(spans, self.carriers, strict=True)
         ]
         return Source(text, tuple(marks))
 
@@ -85,6 +89,7 @@ class Draft:
 
     def _spot(self, slot: Slot, carrier: Carrier, place: Span) -> Spot:
         english, is_itself = slot.english, carrier.method is Method.ITSELF
+        is_derived = slot.phrase and slot.phrase.derives
         is_number = carrier.span_class in (NUMBER, YEAR)
         if is_number and place.of(self.translation.text).endswith(("st", "nd", "rd", "th")):
             english += ordinal_ending(english)
@@ -94,7 +99,7 @@ class Draft:
             english,
             form=slot.phrase.form if slot.phrase else "",
             is_name=bool(slot.phrase),
-            takes_article=not (carrier.span_class or (is_itself and slot.protected)),
+            takes_article=not (carrier.span_class or is_derived or (is_itself and slot.protected)),
             is_itself=is_itself,
             was_proper=carrier.stand_in.en[:1].isupper(),
         )
@@ -127,9 +132,14 @@ class Draft:
         assert slot.phrase
         text, english = self.translation.text, self.attempt.carriers[index].stand_in.en
         found = find_phrase(english, text)
-        adjectives = locating.find_adjectives(english, text)
-        if adjectives and not may_be_adjective(self.attempt.text, slot.phrase):
-            adjectives = []
+        adjectives = []
+        if slot.phrase.derives:
+            adjectives = locating.find_derived(without_article(english), text)
+            # The bare name is right only where it has no adjective: Esperanto, but not Thailand.
+            adjectives += find_phrase(slot.english, text)
+            found = []
+        elif may_be_adjective(self.attempt.text, slot.phrase):
+            adjectives = locating.find_adjectives(english, text)
         places = self._aligned(index, found + adjectives)
         place = next(filter(self._claim, places), None)
         return _Location([place] if place and place in found else [], bool(place))

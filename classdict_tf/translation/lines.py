@@ -2,13 +2,13 @@
 
 import bisect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from classdict_tf.dictionary.entries import Mention
 from classdict_tf.dictionary.lookup import Dictionary, PassedOver
+from classdict_tf.text.english import uncapitalise
 from classdict_tf.text.japanese import JAPANESE
-from classdict_tf.text.markup import Markup, strip_markup, wrapped
+from classdict_tf.text.markup import COLON, Markup, strip_markup, wrapped
 from classdict_tf.text.name_words import HONORIFIC
 from classdict_tf.text.protected import NESTED, Protected
 from classdict_tf.text.spans import Span, splice
@@ -23,7 +23,12 @@ from classdict_tf.translation.remarking import Insertion
 from classdict_tf.translation.results import Request, Result
 
 _PUNCTUATION = "。｡．.！？!? 　"
-_LINE_BREAK = re.compile(r"<[bh]r|\\[Nnr]|</(?:p|div|li|t[dhr]|h\d)>")
+_LINE_BREAK = re.compile(r"<[bh]r|\\[Nnrt]|</(?:p|div|li|t[dhr]|h\d)>")
+# Someone is spoken to: a name and an honorific start a sentence that is polite, or asks something.
+_ADDRESS = re.compile(rf"(?:{HONORIFIC.pattern})[、，,]\s*")
+_SPOKEN_TO = re.compile(
+    r"(?:[？?か]|ください|下さい|ね|ございま[すし]た?|ありがとう|お願い.*)[。！!？?\s]*$"
+)
 _MOST_MARKED_STRETCHES = 8  # In a sentence. Each may cost two further engine calls.
 
 
@@ -53,9 +58,9 @@ class Line:
         text, markup, protected = strip_markup(line)
         spans = [Span(0, len(text))]
         breaks = [item.position for item in markup if item.is_break]
-        if breaks or len(text) > LONGEST_SENTENCE or sentence_ends(text):
+        if breaks or len(text) > LONGEST_SENTENCE or sentence_ends(text) or _ADDRESS.search(text):
             whole = [*dictionary.spellings(text), *(item.span for item in protected)]
-            spans = list(split_sentences(text, whole, breaks))
+            spans = list(_without_addresses(text, split_sentences(text, whole, breaks), whole))
 
         self._sentences: list[_Sentence] = []
         self._passed_over: list[PassedOver] = []
@@ -75,27 +80,27 @@ class Line:
 
     def assemble(self, results: Iterator[Result]) -> Result:
         parts = [part.assemble(results) for part in self._parts]
-        if len(parts) == 1:
+        if len(parts) == 1 and not parts[0].text.endswith(" "):
             return (
                 parts[0]._replace(passed_over=self._passed_over) if self._passed_over else parts[0]
             )
         pieces: list[str] = []
         for sentence, part in zip(self._sentences, parts, strict=False):
-            pieces += [part.text, " " * (sentence.wants_space and bool(part.text))]
+            goes_on = bool(pieces) and pieces[-2].endswith(",")
+            pieces += [
+                uncapitalise(part.text) if goes_on else part.text,
+                " " * (sentence.wants_space and bool(part.text)),
+            ]
         text = "".join(pieces[:-1])
         nested = zip(NESTED, self._quotes, parts[len(self._sentences) :], strict=False)
         for marker, quote, part in nested:
             quoted = f"{quote}{part.text}{quote}"
             text = text.replace(f"{marker}.", quoted) if quote else text
             text = text.replace(marker, quoted)
-        error = next((part.error for part in parts if part.error), "")
-        return Result(
-            "" if error else text.strip(),
-            [name for part in parts for name in part.names],
-            [span for part in parts for span in part.protected if span.text not in NESTED],
-            [*self._passed_over, *(entry for part in parts for entry in part.passed_over)],
-            sum(part.calls for part in parts),
-            error,
+        result = Result.joined(text.strip(), parts)
+        return result._replace(
+            protected=[span for span in result.protected if span.text not in NESTED],
+            passed_over=[*self._passed_over, *result.passed_over],
         )
 
 
@@ -111,10 +116,10 @@ class _Sentence:
         self._wraps: list[_Wrap] = []
         # With a limit on calls, marked words are looked for only where that needs none.
         self._spare_stretches = 0 if most_calls else _MOST_MARKED_STRETCHES
-        self._is_label = any(markup[i].text == "】" and markup[i].is_break for i in own)
+        self._is_label = any(markup[i].text in ("】", COLON) and markup[i].is_break for i in own)
         for index in own:
             self._add(markup, index, own, offset)
-        self.wants_space = not _LINE_BREAK.search(self._trail)
+        self.wants_space = not (_LINE_BREAK.search(self._trail) or self._trail.endswith(" "))
 
     def _add(self, markup: list[Markup], index: int, own: range, offset: int) -> None:
         item, text = markup[index], self.requests[0].text
@@ -126,7 +131,7 @@ class _Sentence:
                     self._wrap(span, item.text, markup[item.partner].text)
                 return
         if at <= start and not (item.closes and at >= end):
-            self._lead += item.text
+            self._lead += item.text if self._lead else item.text.lstrip()
         elif at >= end:
             self._trail += item.text
         elif item.partner >= 0:  # The other half is in another sentence.
@@ -151,14 +156,14 @@ class _Sentence:
         whole = self.requests[0]
         extras: list[Request] = []
         if span.start < span.end and not _covers_all(whole.text, span):
-            inner = _part(whole, [span])
+            inner = whole.part([span])
             slots = [*(m.span for m in inner.mentions), *(p.span for p in inner.protected)]
             if not _has_words(splice(inner.text, [(slot, "") for slot in slots])[0]) and slots:
                 extras = [inner]
             elif self._spare_stretches:
                 self._spare_stretches -= 1
                 outside = [Span(0, span.start), Span(span.end, len(whole.text))]
-                extras = [inner, _part(whole, outside)]
+                extras = [inner, whole.part(outside)]
         self._wraps.append(_Wrap(span, before, after, len(extras)))
         self.requests += extras
 
@@ -193,21 +198,25 @@ def _covers_all(text: str, span: Span) -> bool:
     return not (text[: span.start] + text[span.end :]).strip(_PUNCTUATION)
 
 
-def _part(request: Request, spans: Sequence[Span]) -> Request:
-    """The request for these stretches of a sentence, joined."""
-    text, mentions, protected = "", [], []
-    for span in spans:
-        shift = len(text) - span.start
-        mentions += [
-            Mention(at.shifted(shift), entry) for at, entry in request.mentions if span.covers(at)
-        ]
-        protected += [
-            item._replace(span=item.span.shifted(shift))
-            for item in request.protected
-            if span.covers(item.span)
-        ]
-        text += span.of(request.text)
-    return Request(text, mentions, protected)
+def _without_addresses(
+    text: str, sentences: Iterable[Span], names: Sequence[Span]
+) -> Iterator[Span]:
+    """Cuts 鷹宮様、 off the front of a sentence, as engines take it for the subject."""
+    ends: dict[int, int] = {}
+    for start, end in names:
+        ends[start] = max(end, ends.get(start, 0))
+    for start, end in sentences:
+        after = start
+        while after in ends:  # A full name may be two entries, with a space between them.
+            after = ends[after] + text[ends[after] : ends[after] + 1].isspace()
+        address = _ADDRESS.match(text, after, end) if after > start else None
+        # In 高梨さん、七海さんが…, the first name is one of a list.
+        is_listed = address and HONORIFIC.match(text, ends.get(address.end(), end))
+        is_spoken_to = address and (address[0][0] == "様" or _SPOKEN_TO.search(text, after, end))
+        if address and is_spoken_to and not is_listed and address.end() < end:
+            yield Span(start, address.end())
+            start = address.end()
+        yield Span(start, end)
 
 
 def _shares(

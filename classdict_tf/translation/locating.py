@@ -56,6 +56,13 @@ def find_adjectives(english: str, text: str) -> list[Span]:
     return [at for word in ADJECTIVES.get(english, ()) for at in find_phrase(word, text)]
 
 
+def find_derived(english: str, text: str) -> list[Span]:
+    """A place's people or language. If the table lacks the place, any word on its stem counts."""
+    stems = [rf"{word}s?" for word in ADJECTIVES.get(english, ())]
+    pattern = "|".join(stems) or rf"{re.escape(english[: max(len(english) - 2, 4)])}\w+"
+    return [Span(*match.span()) for match in re.finditer(rf"\b(?:{pattern})\b", text)]
+
+
 def find_as_written(protected: Protected, text: str, taken: list[Span]) -> list[Span] | None:
     """The words that render a span which the engine was left to translate; None if it is wrong."""
 
@@ -111,7 +118,9 @@ def _find_number(value: Decimal, text: str, is_time: bool) -> Sighting:
 
 def _is_garbled(word: str, english: str, is_made_up: bool) -> bool:
     if is_made_up and word.isupper() and word not in ("I", "A"):
-        return english in word or word in english or word[:2] == english[:2]
+        return word in english or any(
+            english[at : at + 2] in word for at in range(max(len(english) - 1, 1))
+        )
     return len(english) > 3 and Indel.normalized_similarity(word, english) >= _GARBLED
 
 

@@ -7,7 +7,10 @@ from dataclasses import dataclass, replace
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.text.english import without_article
 from classdict_tf.text.japanese import KATAKANA
+from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import (
+    ADJECTIVES,
+    DERIVING_SUFFIXES,
     HEAD,
     HEAD_AFTER_NAME,
     HEADS,
@@ -16,7 +19,7 @@ from classdict_tf.text.name_words import (
     TITLE_OF_FORM,
     TITLES,
 )
-from classdict_tf.text.normalising import normalise
+from classdict_tf.text.normalising import fold, normalise
 from classdict_tf.text.sounds import is_reading
 from classdict_tf.text.spans import Span
 
@@ -34,6 +37,7 @@ class Phrase:
     entries: Sequence[Entry]  # Two for a full name. The first one's class carries the phrase.
     form: str
     head: str = ""  # A head that the entry lacks, as the 駅 of 霧ヶ浜駅.
+    derives: str = ""  # A suffix that follows it and makes a new word, as the 人 of タイ人.
 
     @property
     def is_bare(self) -> bool:
@@ -67,9 +71,20 @@ def name_phrases(
     for index, phrase in enumerate(phrases):
         before_next = text[: next(start for start in starts if start >= phrase.span.end)]
         is_person = family(phrase.entries[0].word_class) == "person"
+        suffix = before_next[phrase.span.end : phrase.span.end + 1]
+        if suffix in DERIVING_SUFFIXES and _derives_a_word(before_next, phrase.span):
+            name = without_article(phrase.english)
+            english = ADJECTIVES.get(name, [name])[0]
+            phrases[index] = replace(phrase, english=english, derives=suffix, form="")
+            continue
         phrase = _with_head(before_next, phrase)
         phrases[index] = _with_suffixes(before_next, phrase, is_person, honorifics)
     return phrases
+
+
+def _derives_a_word(text: str, span: Span) -> bool:
+    rest = fold(text[span.start :])
+    return Words(rest).derives_a_word(Span(0, len(fold(span.of(text)))))
 
 
 def _with_reading(text: str, phrase: Phrase) -> Phrase:

@@ -12,6 +12,7 @@ from classdict_tf.text.english import FUNCTION_WORDS, find_phrase
 from classdict_tf.text.spans import Span
 
 _WORD = re.compile(r"[^\s.,!?;:\"()]+(?:[.,:][^\s.,!?;:\"()]+)*")
+_ENDING = re.compile(r"(?<=\w{3})(?:'s|ing|ed|e?s|e)$")
 _STEM = 5  # Letters that two forms of a word share.
 # A word's evidence for being one of the marked words.
 _IN_OWN, _NOT_IN_REST, _IN_REST = 1.0, 1.0, -1.1
@@ -36,12 +37,15 @@ def find_words(text: str, own: str, rest: str | None, near: float) -> Span:
     own_stems, rest_stems = (set(map(_stem, _WORD.findall(t))) for t in (own, rest or text))
     best, best_gain = all_words(text), 0.0
     start, gain = 0, 0.0
+    # Without the marked words the rest may be reworded, so that counts only if nothing else does.
+    has_own_word = bool(
+        own_stems - rest_stems & set(map(_stem, _WORD.findall(text))) - FUNCTION_WORDS
+    )
+    not_in_rest = -_FUNCTION_WORD_SHARE if has_own_word else _NOT_IN_REST
     for word in _WORD.finditer(text):
         stem, is_function_word = _stem(word[0]), word[0].lower() in FUNCTION_WORDS
         start, gain = (start, gain) if gain > 0 else (word.start(), 0.0)
-        evidence = _IN_OWN * (stem in own_stems) + (
-            _IN_REST if stem in rest_stems else _NOT_IN_REST
-        )
+        evidence = _IN_OWN * (stem in own_stems) + (_IN_REST if stem in rest_stems else not_in_rest)
         gain += evidence * (_FUNCTION_WORD_SHARE if is_function_word and evidence > 0 else 1)
         if gain > best_gain:
             best, best_gain = Span(start, word.end()), gain
@@ -86,4 +90,4 @@ def insert_markup(text: str, insertions: Sequence[Insertion]) -> str:
 
 
 def _stem(word: str) -> str:
-    return word.lower().removesuffix("'s").removesuffix("s")[:_STEM]
+    return _ENDING.sub("", word.lower())[:_STEM]

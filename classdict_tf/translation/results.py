@@ -7,6 +7,7 @@ from typing import NamedTuple
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.dictionary.lookup import PassedOver
 from classdict_tf.text.protected import Protected
+from classdict_tf.text.spans import Span
 
 
 class Method(enum.StrEnum):
@@ -39,6 +40,22 @@ class Request(NamedTuple):
     mentions: Sequence[Mention] = ()
     protected: Sequence[Protected] = ()
 
+    def part(self, spans: Sequence[Span]) -> "Request":
+        """The request for these stretches of the sentence, joined."""
+        text, mentions, protected = "", [], []
+        for span in spans:
+            shift = len(text) - span.start
+            mentions += [
+                Mention(at.shifted(shift), e) for at, e in self.mentions if span.covers(at)
+            ]
+            protected += [
+                item._replace(span=item.span.shifted(shift))
+                for item in self.protected
+                if span.covers(item.span)
+            ]
+            text += span.of(self.text)
+        return Request(text, mentions, protected)
+
 
 class Placed(NamedTuple):
     entry: Entry
@@ -61,6 +78,18 @@ class Result(NamedTuple):
     passed_over: Sequence[PassedOver] = ()
     calls: int = 0  # How many sentences the engine was sent.
     error: str = ""  # Why there is no translation.
+
+    @classmethod
+    def joined(cls, text: str, parts: Sequence["Result"]) -> "Result":
+        error = next((part.error for part in parts if part.error), "")
+        return cls(
+            "" if error else text,
+            [name for part in parts for name in part.names],
+            [span for part in parts for span in part.protected],
+            [entry for part in parts for entry in part.passed_over],
+            sum(part.calls for part in parts),
+            error,
+        )
 
     @property
     def lost_a_name(self) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from classdict_tf.text.english import without_article
 from classdict_tf.text.families import NEUTRAL_WORDS
-from classdict_tf.text.name_words import HEADS, PERSONAL_SUFFIX, SUFFIXES
+from classdict_tf.text.name_words import DERIVING_LINKS, HEADS, PERSONAL_SUFFIX, SUFFIXES
 from classdict_tf.text.protected import Kind, Protected, counter_after
 from classdict_tf.text.spans import Span
 from classdict_tf.translation import stand_ins as classes
@@ -40,6 +40,7 @@ class Carrier(NamedTuple):
     weight: float = 1.0  # Its say in choosing among translations.
     is_required: bool = True  # Its English is required, of an engine that can be told so.
     span_class: str = ""  # One of SPAN_CLASSES, if it is theirs.
+    after: str = ""  # Japanese that is put after it.
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,9 @@ class SlotMaker:
         english = without_article(phrase.english)
         inline = Carrier(StandIn(english, english), Method.INLINE, _FALLBACK_WEIGHT)
         placeholders = self._placeholders()
+        if phrase.derives:
+            yield from self._derived_carriers(text, phrase)
+            return
         if entry.is_familiar and phrase.is_bare:
             # Left free, the engine translates as it would with no dictionary, which does no harm.
             is_free = entry.is_usual or may_be_adjective(text, phrase)
@@ -117,6 +121,19 @@ class SlotMaker:
         for other, placeholder in zip(others, placeholders, strict=False):
             yield from (other, placeholder)
         yield from placeholders
+
+    def _derived_carriers(self, text: str, phrase: Phrase) -> Iterator[Carrier]:
+        """A stand-in would change with its suffix (Canadian), so a placeholder carries it."""
+        entry = phrase.entries[0]
+        if self._may_retry:
+            yield Carrier(StandIn(phrase.span.of(text), entry.en), Method.ITSELF, is_required=False)
+        is_place = self._stand_ins.family(entry.word_class) == "place"
+        lacks_adjective = is_place and phrase.english == without_article(entry.en)
+        link = DERIVING_LINKS[phrase.derives] * lacks_adjective  # "A person from Slovenia."
+        inline = Carrier(StandIn(phrase.english, phrase.english), Method.INLINE)
+        placeholders = self._placeholders()
+        for carrier in itertools.chain(itertools.islice(placeholders, 3), [inline], placeholders):
+            yield carrier._replace(after=link)
 
     def _protected_slot(self, text: str, protected: Protected) -> Slot:
         span, english = protected.span, protected.english

@@ -6,13 +6,16 @@ paper in two ways: a sentence whose stand-in is lost goes back with another carr
 translations may be compared.
 """
 
+import itertools
+import re
 from collections.abc import Generator, Iterable, Iterator, Sequence
 
 from classdict_tf.parallel import chunks, map_threads
-from classdict_tf.text.english import from_japanese_punctuation
+from classdict_tf.text.english import from_japanese_punctuation, uncapitalise
 from classdict_tf.text.japanese import JAPANESE
 from classdict_tf.text.normalising import fold
-from classdict_tf.text.spans import splice
+from classdict_tf.text.spans import Span, splice
+from classdict_tf.text.splitting import bracketed
 from classdict_tf.translation.attempts import Attempt, Draft, uses
 from classdict_tf.translation.choosing import Hypothesis, most_agreed
 from classdict_tf.translation.engine import Engine, Source, Translation, complete
@@ -22,6 +25,7 @@ from classdict_tf.translation.stand_ins import StandIns
 from classdict_tf.word_classes import StandIn, WordClass
 
 _FALLBACK_CALLS = 7  # For one sentence, beyond the translations that are compared.
+_PAUSE = re.compile(r"(?<=\S)[、，\u3000](?=\s*\S)")
 _ALTERNATIVE_WEIGHT = 0.5  # In choosing, the say of a lower item of an n-best list.
 
 # It yields what to send in each round, is sent the answers, and returns the result.
@@ -94,12 +98,14 @@ class _Sentence:
         return self._least_lost(tops)
 
     def _successors(self, attempt: Attempt, lost: Sequence[int], count: int) -> list[Attempt]:
-        """New carriers for the slots that were lost, or if none was, for every name."""
-        renewed = lost or self._swapped_names(attempt)
-        attempts: list[Attempt] = []
-        while len(attempts) < count and (successor := self._renewed(attempt, renewed)):
-            attempts.append(successor)
-        return attempts
+        """New carriers for the slots that were lost, or if none was, for every name.
+
+        A stand-in may be lost because of another one, so every second attempt renews them all.
+        """
+        names = self._swapped_names(attempt)
+        turns = itertools.cycle([lost or names, sorted({*lost, *names})])
+        attempts = (self._renewed(attempt, renewed) for renewed in itertools.islice(turns, count))
+        return list(filter(None, attempts))
 
     def _renewed(self, attempt: Attempt | None, indices: Iterable[int]) -> Attempt | None:
         """None if no slot has a carrier left."""
@@ -196,10 +202,38 @@ class ClassTranslator:
         return [known[source] for source in sources]
 
     def _rounds(self, request: Request) -> _Rounds:
-        if request.mentions or request.protected:
-            slots = self._slot_maker.slots(request)
-            return _Sentence(request.text, slots, self._strategy).rounds()
-        return _plain(request.text)
+        if not (request.mentions or request.protected):
+            return _plain(request.text)
+        return self._whole_or_in_clauses(request)
+
+    def _whole_or_in_clauses(self, request: Request) -> _Rounds:
+        """An engine that loses a slot of a long sentence often keeps it in a shorter one."""
+        strategy, slots = self._strategy, self._slot_maker.slots(request)
+        whole = yield from _Sentence(request.text, slots, strategy).rounds()
+        if (
+            not whole.lost
+            or whole.error
+            or strategy.most_calls
+            or not (cut := _middle_pause(request))
+        ):
+            return whole
+        first = yield from self._rounds(request.part([Span(0, cut.start)]))
+        second = yield from self._rounds(request.part([Span(cut.end, len(request.text))]))
+        text = f"{first.text.rstrip('.')}, {uncapitalise(second.text)}"
+        halves = Result.joined(text, [first, second])
+        best = whole if halves.error or len(halves.lost) >= len(whole.lost) else halves
+        return best._replace(calls=whole.calls + halves.calls)
+
+
+def _middle_pause(request: Request) -> Span | None:
+    """The comma nearest to the middle of a sentence."""
+    text, taken = (
+        request.text,
+        [*(m.span for m in request.mentions), *(p.span for p in request.protected)],
+    )
+    pauses = (Span(*pause.span()) for pause in _PAUSE.finditer(text))
+    free = [at for at in pauses if not any(map(at.overlaps, [*taken, *bracketed(text)]))]
+    return min(free, key=lambda at: abs(2 * at.start - len(text)), default=None)
 
 
 def _plain(text: str) -> _Rounds:
