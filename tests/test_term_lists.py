@@ -74,6 +74,8 @@ def test_each_example_gives_its_pairs(path):
         table("", "{ja},{en},Place"),
         table("", "T-{n},{ja},よみ,{en},https://example.com/{n}"),
         table("", "ja,en,{ja},{en}"),
+        table("", "{ja},{en},en"),
+        table("trans_id,lang,translation", "{ja},en,{en}"),
         table("", "{ja},{en},ja,en-US") + "鷹宮,Takamija,ja,de\n",
         table("", "{ja},{en},JA,EN").replace("鷹宮,Takamiya,JA,EN", "Takamiya,鷹宮,EN,JA"),
         table("Names\n作成日,2027-01-01\n作成者,Tanaka\n\nja,en", "{ja},{en}"),

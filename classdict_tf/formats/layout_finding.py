@@ -162,10 +162,10 @@ def _pair(cells: Sequence[str], sides: Sides) -> tuple[str, str]:
 
 def _are_codes(cells: Sequence[str], rows: Sequence[Record], sides: Sides) -> bool:
     """Whether the row is such as `鷹宮,Takamiya,JA,EN`."""
-    if len(cells) < 4:
+    if not any(JAPANESE.search(cell) and not label_of(cell).is_known for cell in cells):
         return False
     if not rows:
-        return is_pair(*cells[:2]) or is_pair(*cells[1::-1])
+        return len(cells) > 2 and (is_pair(*cells[:2]) or is_pair(*cells[1::-1]))
     columns = (column_of(rows, index) for index in (*sides.ja, *sides.en))
     return any(0 < len(c) <= 2 * sum(len(x) < 8 and bool(side_of(x)) for x in c) for c in columns)
 

@@ -130,7 +130,8 @@ def _settled(path: Path, table: Table) -> Table:
     elif layout.basis == Basis.HEADER_AND_SCRIPT:
         ja, en = (header.index(name) + 1 for name in ("ja", "en"))
         _log.info("%s: took column %d as ja and %d as en", path, ja, en)
-    elif is_swapped(sample_of(r for r in ahead if r[0] != layout.header_line), header):
+    rows = (record for record in ahead if record[0] != layout.header_line)
+    if layout.basis != Basis.SCRIPT and is_swapped(sample_of(rows), header):
         _log.warning("%s: the Japanese is where the English should be, so they are swapped", path)
         header = [{"ja": "en", "en": "ja"}.get(name, name) for name in header]
     if layout.start < layout.header_line:
