@@ -16,11 +16,12 @@ from classdict_tf.formats.records import Name
 from classdict_tf.names.candidates import TITLES, Candidate, best_candidate, english_names
 from classdict_tf.parallel import progress
 from classdict_tf.text import english
-from classdict_tf.text.japanese import JAPANESE, Morpheme, analyse
-from classdict_tf.text.name_words import DERIVING_SUFFIXES, HEAD_WORDS
+from classdict_tf.text.japanese import JAPANESE, PERSON, Morpheme, analyse
+from classdict_tf.text.name_words import DERIVING_SUFFIXES, HEAD_WORDS, PERSONAL_SUFFIX
 
 _ENOUGH_VOTES = 30  # For one English name; later sentences would add nothing.
 _NATIONALITY = re.compile(r"(?:[a-z]{2}ese|[a-z]{3}ish|French|Dutch|Greek|Swiss|Thai)$")
+_HONORIFIC = re.compile(r"(?<=\w)-(?i:san|sama|chan|kun|sensei|se[nm]pai|dono)$")
 _FEMALE = {"she", "her", "herself"}
 _MALE = {"he", "his", "him", "himself"}
 
@@ -72,6 +73,7 @@ def _collect_votes(
     seen: Counter[str] = Counter()
     derived: Counter[str] = Counter()
     for index, words in enumerate(progress(cased, "finding names", len(cased))):
+        polite, words = words, [_HONORIFIC.sub("", word) for word in words]
         runs = list(english_names(words, corpus.recaser.usual))
         keys = [" ".join(words[start:end]).lower() for start, end in runs]
         seen.update(keys)
@@ -85,7 +87,8 @@ def _collect_votes(
             if found is None:
                 continue
             name = japanese[found.ja.start : found.ja.end]
-            en = english.detokenize(words[found.en.start : found.en.end])[0]
+            spelt = polite if _is_mountain(japanese, found.ja.end) else words
+            en = english.detokenize(spelt[found.en.start : found.en.end])[0]
             if any(
                 w.surface in DERIVING_SUFFIXES for w in japanese[found.ja.end : found.ja.end + 1]
             ):
@@ -96,6 +99,13 @@ def _collect_votes(
             evidence.spellings[en] += 1
             _observe(evidence, found, japanese, words, alone=len(runs) == 1)
     return pairs, derived
+
+
+def _is_mountain(japanese: list[Morpheme], end: int) -> bool:
+    """Whether a -san is the name's own: true of 高野山, and not of 丸山さん."""
+    last, following = japanese[end - 1], "".join(word.surface for word in japanese[end : end + 1])
+    is_person = last.tag.startswith(PERSON) or PERSONAL_SUFFIX.match(following)
+    return last.surface.endswith("山") and not is_person
 
 
 def _observe(
@@ -140,7 +150,7 @@ def _is_name(evidence: _Evidence, share: float) -> bool:
 
 def _name(ja: str, evidence: _Evidence) -> Name:
     en = evidence.spellings.most_common(1)[0][0]
-    is_person = evidence.words[-1].tag.startswith("名詞-固有名詞-人名")
+    is_person = evidence.words[-1].tag.startswith(PERSON)
     with_article = evidence.articles[True] > 2 * evidence.articles[False]
     if with_article and (evidence.articles[True] > 1 or not is_person):
         return Name(ja, f"the {en}")
