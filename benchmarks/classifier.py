@@ -1,68 +1,81 @@
-"""Training and running the paper's CNN, beside stock Keras padded to 150. Wall time, all cores."""
+"""Training and running the paper's CNN, beside stock Keras. Wall time, all cores.
 
-import multiprocessing
-import resource
+Stock Keras runs padded to 150 words, as the paper has it, and in its best form: with batches of
+sentences of about one length, each padded only to its longest.
+"""
+
 import timeit
-from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 from absl import app, flags
+from stock_cnn import stock_copy
 
 from classdict_tf import workdir
-from classdict_tf.settings import Network, Training
+from classdict_tf.classifier.classifier import Classifier
+from classdict_tf.classifier.embeddings import Embeddings
+from classdict_tf.classifier.material import TrainingSet
+from classdict_tf.classifier.training import PaperTrainer
+from classdict_tf.labelling.builder import read_labels
+from classdict_tf.pipeline.engines import stored_classes
+from classdict_tf.quiet_tensorflow import tf
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict train`.", required=True)
+PADDED = flags.DEFINE_bool("padded", True, "Also time stock Keras padded to 150, which is slow.")
+SENTENCES = 3900  # Sixty batches.
 
 
-def per_second(count, work):
+def per_second(work):
     work()  # Traces the graph.
-    return count / np.median(timeit.repeat(work, number=1, repeat=3))
+    return SENTENCES / np.median(timeit.repeat(work, number=1, repeat=3))
 
 
-def side(root, is_stock):
-    """Sentences a second in training and in bulk, and peak MB."""
-    from stock_cnn import stock_copy
+def batches(words, labels, size, width):
+    """Sorted by length. A batch is as wide as `width`, or else as its longest sentence."""
+    lengths = np.count_nonzero(words, axis=1)
+    order, words = np.argsort(lengths), np.pad(words, [(0, 0), (0, 150)])
+    parts = (order[start : start + size] for start in range(0, len(order), size))
+    made = [(words[rows, : width or max(lengths[rows].max(), 5)], labels[rows]) for rows in parts]
+    ragged = tf.ragged.stack([tf.reshape(x, [-1]) for x, _ in made])
+    targets = tf.ragged.stack([y for _, y in made])
+    dataset = tf.data.Dataset.from_tensor_slices((ragged, targets))
+    return dataset.map(lambda x, y: (tf.reshape(x, [tf.size(y), -1]), y)).cache()
 
-    from classdict_tf.classifier.classifier import Classifier, as_tensors
-    from classdict_tf.classifier.embeddings import Embeddings
-    from classdict_tf.classifier.learner import Learner
-    from classdict_tf.classifier.objectives import TrainingSet, balanced_batches
-    from classdict_tf.labelling.builder import read_labels
-    from classdict_tf.pipeline.engines import stored_classes
 
-    work = workdir.WorkDir(root)
-    embeddings = Embeddings.load(work / workdir.EMBEDDINGS)
-    classifier = Classifier(stored_classes(work), embeddings, Network("paper"))
-    data = TrainingSet.of(read_labels(work / workdir.LABELS))
-    batches = balanced_batches(data.labels, 60, Training().batch_size, np.random.default_rng(1))
-    if is_stock:
-        words = classifier.encoder(*as_tensors(data.contexts)).pop("words").numpy()
-        words = np.pad(words, [(0, 0), (0, Network().max_length - words.shape[1])])
-        model = stock_copy(classifier)
-        model.compile("adam", "sparse_categorical_crossentropy", jit_compile=False)
-        rows = batches.ravel()
-        fit = {"batch_size": batches.shape[1], "shuffle": False, "verbose": 0}
-        training = per_second(rows.size, lambda: model.fit(words[rows], data.labels[rows], **fit))
-        bulk = per_second(len(words), lambda: model.predict(words, batch_size=256, verbose=0))
-        theirs = stock_copy(classifier, masked=True).predict(words[:500], verbose=0)
-        gap = np.abs(classifier.predict(data.contexts[:500]) - theirs).max()
-        print(f"largest difference in a probability: {gap:.1e}")
-    else:
-        learner = Learner(classifier, data, Training())
-        rows, random = np.arange(len(data.labels)), np.random.default_rng(1)
-        training = per_second(batches.size, lambda: learner.train(rows, len(batches), random))
-        bulk = per_second(len(data.contexts), lambda: classifier.predict(data.contexts))
-    return training, bulk, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+def stock_speeds(classifier, words, labels, batch_size, width):
+    model = stock_copy(classifier)
+    model.compile("adam", "sparse_categorical_crossentropy", jit_compile=False)
+    training, bulk = (batches(words, labels, size, width) for size in (batch_size, 256))
+    return (
+        per_second(lambda: model.fit(training, shuffle=False, verbose=0)),
+        per_second(lambda: model.predict(bulk, verbose=0)),
+    )
 
 
 def main(_):
-    results = []
-    for is_stock in (True, False):  # A process each, for its own peak memory.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            results.append(pool.submit(side, WORK_DIR.value, is_stock).result())
-    print("| Work | Stock Keras | classdict | Ratio |\n|---|---|---|---|")
-    for name, theirs, ours in zip(("Training, /s", "Bulk, /s", "Peak MB"), *results, strict=True):
-        print(f"| {name} | {theirs:.0f} | {ours:.0f} | {ours / theirs:.1f}× |")
+    work = workdir.WorkDir(WORK_DIR.value)
+    settings = work.settings.changed({"model": "paper"})
+    classes, embeddings = stored_classes(work), Embeddings.load(work / workdir.EMBEDDINGS)
+    data = TrainingSet.of(read_labels(work / workdir.LABELS))
+    data = data.take(np.arange(SENTENCES) % len(data.labels))
+    trainer = PaperTrainer(classes, embeddings, settings, 1)
+    rows = trainer.rows(data)
+    classifier = Classifier(classes, embeddings, trainer.network, settings.network)
+    speeds = {
+        "classdict": (
+            per_second(lambda: trainer.fitter.finish(rows)),
+            per_second(lambda: classifier.predict(data.contexts)),
+        )
+    }
+    for name, width in {"Sorted by length": 0, **({"Padded": 150} if PADDED.value else {})}.items():
+        size = settings.training.batch_size
+        speeds[name] = stock_speeds(classifier, rows.words, data.labels, size, width)
+    theirs = stock_copy(classifier, masked=True)(np.pad(rows.words[:500], [(0, 0), (0, 5)]))
+    gap = np.abs(classifier.predict(data.contexts[:500])["probabilities"] - theirs).max()
+    print(f"largest difference in a probability: {gap:.1e}")
+    print("| | Training, /s | Bulk, /s | classdict's lead |\n|---|---|---|---|")
+    for name, own in speeds.items():
+        leads = "; ".join(f"{ratio:.1f}×" for ratio in np.divide(speeds["classdict"], own))
+        print(f"| {name} | {own[0]:.0f} | {own[1]:.0f} | {leads} |")
 
 
 if __name__ == "__main__":

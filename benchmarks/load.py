@@ -14,6 +14,7 @@ from absl import app, flags
 from classdict_tf import workdir
 from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.contexts import Context
+from classdict_tf.classifier.models import Calibration
 from classdict_tf.errors import ServerError
 from classdict_tf.formats.records import read_examples
 from classdict_tf.serving.client import Client
@@ -47,8 +48,9 @@ def main(_):
     work = workdir.WorkDir(WORK_DIR.value)
     contexts = [Context.of(e.ja, e.span, e.name_en) for e in read_examples(work / workdir.EXAMPLES)]
     first = Classifier.load(work / workdir.CLASSIFIER)
-    second = Classifier(first.classes, first.embeddings, first.settings, seed=2)  # Other answers.
-    expected = np.stack([classifier.predict(contexts) for classifier in (first, second)])
+    second = Classifier.load(work / workdir.CLASSIFIER)
+    second.model.calibration = Calibration(0.3, 0.3)  # Other answers.
+    expected = np.stack([c.predict(contexts)["probabilities"] for c in (first, second)])
     with tempfile.TemporaryDirectory() as name:
         base = export(first, Path(name, "served")).parent
         coming = [export(second, Path(name, "staged"))]

@@ -33,11 +33,11 @@ def export_stock(classifier, folder):
     """Stock layers behind the least that takes strings: split, look up, pad."""
     model, archive = stock_copy(classifier), keras.export.ExportArchive()
     archive.track(model)
-    archive.track(classifier.encoder.table)
+    archive.track(classifier.model.encoder.table)
 
     def serve(text):
         words = tf.strings.split(text).to_tensor("", shape=[None, Network().max_length])
-        return {"probabilities": model(classifier.encoder.table.lookup(words), training=False)}
+        return {"probabilities": model(classifier.model.encoder.table.lookup(words))}
 
     archive.add_endpoint("serving_default", serve, [tf.TensorSpec([None], tf.string, "text")])
     archive.write_out(str(folder), verbose=False)
@@ -81,7 +81,7 @@ def main(_):
     ours = Classifier.load(workdir.WorkDir(WORK_DIR.value) / workdir.CLASSIFIER)
     with tempfile.TemporaryDirectory() as name:
         folder = export(ours, Path(name, "ours"))
-        paper = Classifier(ours.classes, ours.embeddings, Network("paper"))
+        paper = Classifier(ours.classes, ours.embeddings, ours.model.network, Network("paper"))
         stock = timer(export_stock(paper, Path(name, "stock")), protocol.TOKENS)
         for size, count in ((1, 200), (256, 3)):
             theirs = stock(["text"], list(chunks(texts, size))[:count])

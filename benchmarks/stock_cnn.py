@@ -1,4 +1,4 @@
-"""The paper's CNN from stock Keras layers, padded to its longest input: the peer for our own."""
+"""The paper's CNN from stock Keras layers: the peer for our own."""
 
 import numpy as np
 
@@ -6,13 +6,13 @@ from classdict_tf.quiet_tensorflow import keras
 
 
 def stock_copy(classifier, masked=False):
-    """A network with the classifier's weights, from word ids [batch, 150] to probabilities.
+    """A network with the classifier's weights, from word ids [batch, time] to probabilities.
 
     `masked` keeps padding out of the maximum, as ours does. Timings use the faster, unmasked form.
     """
     layers, settings = keras.layers, classifier.settings
-    ours = classifier.network.get_layer("convolution")
-    words = keras.Input((settings.max_length,), dtype="int32")
+    ours = classifier.model.network.get_layer("convolution")
+    words = keras.Input((None,), dtype="int32")
     table = ours.embedding.get_weights()
     vectors = layers.Embedding(*table[0].shape, weights=table, trainable=False)(words)
     lengths = keras.ops.sum(keras.ops.cast(words > 0, "int32"), axis=1, keepdims=True)
@@ -25,11 +25,11 @@ def stock_copy(classifier, masked=False):
         kernel = kernel.reshape(-1, width, settings.filters).transpose(1, 0, 2)
         convolution.set_weights([kernel, bias])
         if masked:
-            starts = np.arange(features.shape[1], dtype=np.int32)[None]
+            starts = keras.ops.cumsum(keras.ops.ones_like(features[:, :, 0], "int32"), axis=1) - 1
             beyond = keras.ops.less_equal(keras.ops.maximum(lengths - width + 1, 1), starts)
             features -= 2 * keras.ops.cast(beyond, "float32")[:, :, None]
         pooled.append(layers.GlobalMaxPooling1D()(features))
     output = layers.Dense(len(classifier.classes), activation="softmax")
     model = keras.Model(words, output(layers.Dropout(settings.dropout)(keras.ops.hstack(pooled))))
-    output.set_weights(classifier.network.get_layer("output").get_weights())
+    output.set_weights(classifier.model.network.get_layer("output").get_weights())
     return model

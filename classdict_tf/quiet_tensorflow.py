@@ -4,6 +4,7 @@ Some are written to the stderr descriptor before any log level is read, so that 
 closed off for the import. To see them, set TF_CPP_MIN_LOG_LEVEL=0.
 """
 
+import logging
 import os
 import sys
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ def _no_stderr() -> Iterator[None]:
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), 2)
         yield
+        logging.getLogger("tensorflow").setLevel(logging.ERROR)  # Its notices are not for users.
     finally:
         os.dup2(saved, 2)
         os.close(saved)

@@ -20,7 +20,6 @@ from classdict_tf.settings import Reading, Settings
 from classdict_tf.workdir_state import STATE as STATE
 from classdict_tf.workdir_state import State
 
-FORMAT = 1  # Of an export.
 CLASSES = "word_classes.json"
 TOKENS = "tokens"
 EXAMPLES = "examples.tsv"

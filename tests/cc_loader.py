@@ -11,7 +11,7 @@ import math
 import sys
 from pathlib import Path
 
-_FLOAT, _STRING, _TSTRING_BYTES = 1, 7, 24
+_NUMBERS, _STRING, _TSTRING_BYTES = {1: c.c_float, 3: c.c_int32}, 7, 24
 _P = c.c_void_p
 
 
@@ -62,8 +62,8 @@ class Session:
         rank = self._call("NumDims", tensor, gives=c.c_int)
         shape = [self._call("Dim", tensor, axis, gives=c.c_int64) for axis in range(rank)]
         data, count = self._call("TensorData", tensor).value, math.prod(shape)
-        if self._call("TensorType", tensor, gives=c.c_int) == _FLOAT:
-            return shape, list((c.c_float * count).from_address(data)) if count else []
+        if number := _NUMBERS.get(self._call("TensorType", tensor, gives=c.c_int)):
+            return shape, list((number * count).from_address(data)) if count else []
         cells = [_P(data + index * _TSTRING_BYTES) for index in range(count)]
         sizes = [self._call("StringGetSize", cell, gives=c.c_size_t) for cell in cells]
         starts = [self._call("StringGetDataPointer", cell) for cell in cells]

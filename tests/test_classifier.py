@@ -1,29 +1,60 @@
+"""The models and their training, on made-up words. test_name_classes.py has real names."""
+
+import pickle
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from classdict_tf.classifier import objectives, training
+from classdict_tf.classifier import unidic
+from classdict_tf.classifier.calibration import HeldOut, calibrate
 from classdict_tf.classifier.classifier import Classifier, as_tensors
-from classdict_tf.classifier.contexts import Context
-from classdict_tf.classifier.distilling import distil_meaning
+from classdict_tf.classifier.contexts import Case, Context
 from classdict_tf.classifier.embeddings import Embeddings, read_embeddings
-from classdict_tf.classifier.encoding import NEIGHBOUR_FEATURES
-from classdict_tf.classifier.meaning import Meaning, guess_form
-from classdict_tf.classifier.summaries import Summaries
-from classdict_tf.classifier.votes import neighbour_votes
+from classdict_tf.classifier.encoding import NEIGHBOUR_FEATURES, ContextEncoder, SentenceEncoder
+from classdict_tf.classifier.fitting import balanced_batches
+from classdict_tf.classifier.linear import fit_gains
+from classdict_tf.classifier.material import Material, TrainingSet
+from classdict_tf.classifier.models import Calibration
+from classdict_tf.classifier.network import build_network
+from classdict_tf.classifier.seeds import NameExample, Seeds
+from classdict_tf.classifier.spelling import FEATURES, Spelling, is_present, tag_table
+from classdict_tf.classifier.summaries import run_folder
+from classdict_tf.classifier.trainers import trainer_for
 from classdict_tf.errors import InputError
 from classdict_tf.formats.records import read_classes
 from classdict_tf.quiet_tensorflow import keras, tf
-from classdict_tf.settings import Network, Training
+from classdict_tf.settings import Network, Settings, Training
 
 WORDS = [f"w{number}" for number in range(30)]
+EMBEDDINGS = Embeddings(WORDS, np.random.default_rng(0).normal(size=(30, 16)).astype("f") / 4)
 CLASSES = read_classes()[:3]
+ENDINGS = "荘園塔"
+SEEDS = Seeds(
+    [
+        NameExample(f"{n}{end}", "", (c,), "", True)
+        for n in range(30)
+        for c, end in enumerate(ENDINGS)
+    ],
+    [],
+)
 
 
-def tiny(model, **settings):
-    vectors = np.random.default_rng(0).normal(size=(len(WORDS), 16)).astype(np.float32) / 4
-    return Classifier(CLASSES, Embeddings(WORDS, vectors), Network(model, filters=16, **settings))
+def trainer(model, material=Material(SEEDS), **settings):
+    settings = Settings().changed(
+        {"model": model, "filters": 16, "learning_rate": 0.01, **settings}
+    )
+    return trainer_for(CLASSES, EMBEDDINGS, settings, 1, lambda: material)
+
+
+def untrained(model):
+    settings = Network(model, filters=16)
+    return Classifier(CLASSES, EMBEDDINGS, build_network(EMBEDDINGS.vectors, 3, settings), settings)
+
+
+def class_numbers(classifier, contexts):
+    return classifier.predict(contexts)["probabilities"].argmax(axis=1)
 
 
 def random_contexts(count, seed=0):
@@ -32,33 +63,37 @@ def random_contexts(count, seed=0):
     def words():
         return " ".join(random.choice([*WORDS[3:], "unknown"], random.integers(0, 7)))
 
-    return [Context(words(), f"name{n % 50}", words(), f"Name{n % 50}") for n in range(count)]
+    return [Context(words(), f"name{seed}-{n}", words(), f"N{seed}-{n}") for n in range(count)]
 
 
-def cued_set(count=600):
+def cued_set(count=600, seed=0):
     """The word after the name gives the class away. Class 0 is four times as common."""
     labels = np.array([0, 0, 0, 0, 1, 2, 0] * count)[:count]
-    pairs = zip(random_contexts(count), labels, strict=True)
+    pairs = zip(random_contexts(count, seed), labels, strict=True)
     contexts = [context._replace(after=f"w{label} {context.after}") for context, label in pairs]
     scores = np.eye(3, dtype=np.float32)[labels] * 0.2 + 0.5
-    return objectives.TrainingSet(contexts, labels, scores, scores)
+    return TrainingSet(contexts, labels, scores, scores)
 
 
-def test_the_papers_model_has_table_3s_settings_and_frozen_vectors(sample):
-    classifier = Classifier(
-        read_classes(), Embeddings.load(sample / "embeddings"), Network("paper")
-    )
-    trainable = sum(int(np.prod(w.shape)) for w in classifier.network.trainable_weights)
+@pytest.fixture(scope="module", params=["paper", "classdict"])
+def trained(request):
+    return trainer(request.param, epochs=20, neighbour_weight=0).train(cued_set()).classifier
+
+
+def test_the_papers_model_has_table_3s_settings_and_no_branch():
+    network = build_network(np.zeros((5, 400), np.float32), 14)
+    trainable = sum(int(np.prod(w.shape)) for w in network.trainable_weights)
     assert trainable == (3 + 4 + 5) * 400 * 128 + 384 + 384 * 14 + 14
+    assert [layer.name for layer in network.layers] == ["words", "convolution", "dropout", "output"]
     assert (Training().batch_size, Network().max_length, Network().dropout) == (65, 150, 0.5)
 
 
 def test_the_convolution_equals_stock_keras():
-    classifier = tiny("paper")
-    layer = classifier.network.get_layer("convolution")
+    classifier = untrained("paper")
+    layer = classifier.model.network.get_layer("convolution")
     layer.bias.assign(np.linspace(-1, 1, 48))
     for context in random_contexts(12):
-        words = classifier.encoder(*as_tensors([context]))["words"]
+        words = classifier.model.encoder(*as_tensors([context])[:3])
         pooled = []
         for width, kernel, bias in zip(
             (3, 4, 5),
@@ -74,122 +109,150 @@ def test_the_convolution_equals_stock_keras():
         np.testing.assert_allclose(layer(words), np.hstack(pooled), atol=1e-5)
 
 
-@pytest.mark.parametrize("model", ["paper", "classdict"])
-def test_a_result_does_not_depend_on_its_batch(model):
-    classifier = tiny(model)
+def test_the_cnn_learns_a_cue_in_the_sentence_from_oracle_labels(trained):
+    unseen = cued_set(140, seed=1)
+    assert np.mean(class_numbers(trained, unseen.contexts) == unseen.labels) > 0.9
+    vectors = trained.model.network.get_layer("convolution").embedding.get_weights()[0]
+    assert np.array_equal(vectors[3:], trained.embeddings.vectors)
+
+
+def test_a_result_does_not_depend_on_its_batch(trained):
     contexts = [*random_contexts(20), Context("", "", "", ""), Context("w1 " * 400, "w2", "w3", "")]
-    alone = np.vstack([classifier.predict([context]) for context in contexts])
-    np.testing.assert_allclose(classifier.predict(contexts), alone, atol=1e-6)
+    alone = np.vstack([trained.predict([context])["probabilities"] for context in contexts])
+    np.testing.assert_allclose(trained.predict(contexts)["probabilities"], alone, atol=1e-5)
+    assert trained.judge([]) == []
+
+
+def test_pooling_follows_most_sentences_and_names_the_best_one(trained):
+    against, weak, strong = (Context("w9", "x", after, "") for after in ("w2 w8", "w7 w7", "w1 w8"))
+    cases = [Case.of([against, weak, strong, strong, strong]), Case.of([strong])]
+    pooled, single = trained.judge(cases)
+    assert (pooled.word_class, pooled.example) == (CLASSES[1].name, 2)
+    assert single.confidence == pytest.approx(trained.predict([strong])["confidence"][0])
+
+
+def test_a_stored_classifier_gives_the_same_answers(trained, tmp_path):
+    trained.save(tmp_path / "stored")
+    cases = [Case.of([context]) for context in random_contexts(30)]
+    assert Classifier.load(tmp_path / "stored").judge(cases) == trained.judge(cases)
+
+
+def test_names_with_a_sure_cue_teach_the_contexts_that_classify_the_rest():
+    def in_context(name, number, context):
+        return context._replace(name=name, english="", after=f"w{number % 3} {context.after}")
+
+    contexts = list(enumerate(random_contexts(600)))
+    text = [[in_context(f"x{n}{ENDINGS[n % 3]}", n, context)] for n, context in contexts[:500]]
+    uncued = [in_context(f"y{n}", n, context) for n, context in contexts[500:]]
+    level = np.full((20, 3), 0.5)
+    labels = TrainingSet(random_contexts(20, 2), np.zeros(20, int), level, level)
+    classifier = trainer("classdict", Material(SEEDS, unlabelled=text)).train(labels).classifier
+    assert np.mean(class_numbers(classifier, uncued) == np.arange(500, 600) % 3) > 0.9
 
 
 def test_a_long_sentence_is_read_around_its_name():
     contexts = [Context("w0 " * 9, "w1", "w2 " * 9, ""), Context("w0 " * 9, "w1", "w2", "")]
-    words = tiny("paper", max_length=5).encoder(*as_tensors(contexts))["words"] - 3
+    words = SentenceEncoder(WORDS, 5)(*as_tensors(contexts)[:3]) - 3
     assert words.numpy().tolist() == [[0, 0, 1, 2, 2], [0, 0, 0, 1, 2]]
 
 
 def test_batches_are_balanced():
     labels = np.array([0] * 90 + [2] * 9 + [5])
-    for batch in objectives.balanced_batches(labels, 20, 65, np.random.default_rng(0)):
+    for batch in balanced_batches(labels, 20, 65, np.random.default_rng(0)):
         assert sorted(np.bincount(labels[batch])[[0, 2, 5]]) == [21, 22, 22]
 
 
-@pytest.mark.parametrize("model", ["paper", "classdict"])
-def test_training_learns_a_cue_in_the_sentence(model, tmp_path):
-    classifier, data = tiny(model), cued_set()
-    settings = Training(learning_rate=0.005, epochs=20)
-    training.train(classifier, data, tmp_path / "checkpoint", tmp_path / "logs", settings)
-    assert (classifier.predict(data.contexts).argmax(1) == data.labels).mean() > 0.95
-    assert np.array_equal(
-        classifier.network.get_layer("convolution").embedding.get_weights()[0][3:],
-        classifier.embeddings.vectors,
-    )
-
-
-def noisy_set(count, seed):
-    """After w3 class 1 is a little better, and after w4 class 2; elsewhere they change nothing."""
-    random = np.random.default_rng(seed)
-    cues = random.integers(3, size=count)
-    pairs = zip(random_contexts(count, seed), cues, strict=True)
-    contexts = [context._replace(before=f"{context.before} w{2 + cue}") for context, cue in pairs]
-    scores = 0.6 + 0.03 * np.eye(3)[cues] + random.normal(0, 0.07, (count, 3))
-    return objectives.TrainingSet(contexts, scores.argmax(1), scores, scores), cues
-
-
-def test_a_neighbours_small_gain_is_learnt_under_noise_and_stored(tmp_path):
-    classifier, (data, _), (unseen, cues) = tiny("classdict"), noisy_set(1500, 1), noisy_set(200, 2)
-    training.train(classifier, data, tmp_path / "checkpoint", tmp_path / "logs", Training(epochs=1))
-    predicted = classifier.predict(unseen.contexts)
-    assert (predicted.argmax(1) == cues).mean() > 0.95
-    classifier.save(tmp_path / "stored")
-    assert np.array_equal(Classifier.load(tmp_path / "stored").predict(unseen.contexts), predicted)
-
-
-def test_a_model_stored_with_no_neighbour_votes_loads(tmp_path):
-    classifier, contexts = tiny("classdict"), random_contexts(5)
-    classifier.save(folder := tmp_path / "stored")
-    with np.load(folder / "weights.npz") as stored:
-        weights = {name: stored[name] for name in stored if "neighbour" not in name}
-        assert len(weights) == len(stored) - 1
-    np.savez(folder / "weights.npz", **weights)
-    assert np.array_equal(Classifier.load(folder).predict(contexts), classifier.predict(contexts))
-
-
-def test_the_standalone_model_knows_cues_that_no_labelled_name_has():
-    classifier = tiny("classdict")
-    distil_meaning(classifier, random_contexts(100))
-    cues = [(q, n) for n, c in enumerate(CLASSES) for q in c.cues if not q.isascii()]
-    contexts = [Context("w5", f"青葉 {cue}", "w6", "Aoba") for cue, _ in cues]
-    guess = np.log(classifier.predict(contexts) / classifier.predict(contexts, standalone=False))
-    assert np.mean(guess.argmax(axis=1) == [number for _, number in cues]) > 0.9
-
-
 def test_neighbours_are_the_nearest_words_in_their_places():
-    def buckets(before, name, after):
-        inputs = tiny("classdict").encoder(*as_tensors([Context(before, name, after, "")] * 2))
-        return inputs["neighbours"].numpy()[1]
+    def keys(before, after):
+        return ContextEncoder(WORDS, 150)(*as_tensors([(before, after)] * 2))[1].numpy()[1]
 
-    same = buckets("w1 w2 w3", "w0", "w4 w5 w6 w7")
-    assert np.array_equal(buckets("w9 w1 w2 w3", "w8 w8", "w4 w5 w6 w7 w9"), same)
-    assert (buckets("w1 w2 w9", "w0", "w4 w5 w6 w7") != same).tolist() == [
+    same = keys("w1 w2 w3", "w4 w5 w6 w7")
+    assert np.array_equal(keys("w9 " * 30 + "w1 w2 w3", "w4 w5 w6 w7 w9"), same)
+    assert (keys("w1 w2 w9", "w4 w5 w6 w7") != same).tolist() == [
         -1 in places for places in NEIGHBOUR_FEATURES
     ]
-    assert len({*same, *buckets("", "w0", "")}) == 2 * len(NEIGHBOUR_FEATURES)
+    assert len({*same, *keys("", "")}) == 2 * len(NEIGHBOUR_FEATURES)
 
 
-def test_neighbours_count_for_less_where_the_meaning_pays():
+@pytest.mark.parametrize("gain", [0.0, 0.04])
+def test_a_neighbours_gain_is_used_only_where_it_pays(gain):
     random = np.random.default_rng(0)
-    buckets, meant = random.integers(2, size=(4000, 1)), np.eye(2)[random.integers(2, size=4000)]
-    rewards = 0.01 * np.eye(2)[buckets[:, 0]]
-    leads = [
-        np.diff(neighbour_votes(buckets, rewards + worth * meant, 20 * meant)[1])[0]
-        for worth in (0, 0.03)
+    neighbour, meant = random.integers(2, size=(2, 4000))
+    rewards = gain * np.eye(2)[neighbour] + random.normal(0, 0.07, (4000, 2))
+    odds = np.log(0.3 + 0.4 * np.eye(2)[meant])
+    linear = fit_gains(neighbour[:, None], rewards, odds, np.arange(4000), 0.5)
+    lead = np.diff(linear.weights[-1] + linear.bias)[0]
+    assert lead > 0.5 * np.log(0.7 / 0.3) if gain else lead == 0
+
+
+def test_calibration_finds_the_weights_that_made_the_labels():
+    random = np.random.default_rng(0)
+    cases = []
+    for count in random.integers(1, 9, 3000):
+        name, sentences = random.normal(0, 2, 3), random.normal(0, 2, (count, 3))
+        odds = np.exp(0.5 * name + 0.8 * sentences.mean(axis=0) * count**0.3)
+        cases.append(HeldOut(name, sentences, random.multinomial(1, odds / odds.sum())))
+    assert calibrate(cases, Calibration()) == pytest.approx((0.5, 0.8, 0.3), abs=0.08)
+
+
+def test_unidics_tags_are_read_as_mecab_gives_them():
+    codes = unidic.noun_codes()
+    likeliest = {
+        word: codes[word] >> unidic.LIKELIEST for word in ("鈴木", "カナダ", "ジョン", "机")
+    }
+    assert list(likeliest.values()) == [
+        unidic.SURNAME,
+        unidic.COUNTRY,
+        unidic.FOREIGN_NAME,
+        unidic.COMMON_NOUN,
     ]
-    assert leads == pytest.approx([3.5, 0.35], rel=0.1)
+    assert codes["松本"] & unidic.SURNAME and codes["松本"] & unidic.PLACE and "食べる" not in codes
 
 
-def test_an_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch, messages):
-    def train(name):
-        classifier = tiny("classdict")
-        training.train(
-            classifier, cued_set(), tmp_path / name, tmp_path / "logs", Training(epochs=4)
-        )
-        return classifier.network.get_weights()
+def test_a_names_features_ignore_its_spaces_asides_and_article():
+    rows = [("法雲寺", "Houn Temple"), ("法雲 寺 ( 上郡 町 )", "the Houn Temple"), ("", "")]
+    rows += [(b"\x80\xe3", b"\xff"), ("寺" * 9000, "a" * 9000)]
+    plain, dressed, empty, broken, long = Spelling(tag_table())(*as_tensors(rows)).numpy()
+    assert np.array_equal(plain, dressed) and np.array_equal(empty, broken)
+    assert not is_present(empty).any() and len(long) == len(FEATURES)
 
-    def interrupt(self, number, *_):
-        if number == 3:
+
+@pytest.mark.parametrize("others", [0, 3000])
+def test_a_word_with_no_vector_lies_near_those_that_share_its_kanji(others):
+    words = ["宿泊", "食事", "電車", *map(str, range(others))]
+    vectors = np.eye(len(words), 200, dtype=np.float32)
+    wider = Embeddings(words, vectors).with_words(["泊まる", "食べ", "宿泊"])
+    assert wider.words[len(words) :] == ["泊まる", "食べ"]
+    assert np.array_equal(wider.vectors[: len(words)], vectors) == bool(others)
+    assert (wider.vectors[-2:] @ wider.vectors[:3].T).argmax(axis=1).tolist() == [0, 1]
+
+
+def test_an_interrupted_training_resumes_to_the_same_weights(tmp_path, messages):
+    def interrupt(epoch, _):
+        if epoch == 1:
             raise KeyboardInterrupt
 
+    def train(name, *callbacks):
+        trained = own.train(cued_set(), callbacks, tmp_path / name)
+        return trained.classifier.model.network.get_weights()
+
+    own = trainer("classdict", epochs=4)
     undisturbed = train("first")
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Summaries, "epoch", interrupt)
-        train("second")
+    with pytest.raises(KeyboardInterrupt):
+        train("second", keras.callbacks.LambdaCallback(on_epoch_end=interrupt))
     assert all(map(np.array_equal, train("second"), undisturbed))
     assert "resuming after epoch 2" in messages.text
 
 
+def test_tensorboard_runs_are_named_by_what_differs(tmp_path):
+    inputs, wide = {"label": "a", "reviews": "b"}, {"model": "paper", "windows": (2, 3), "seed": 4}
+    runs = [({}, {}), (wide, {}), ({}, {"reviews": "c"}), ({}, {"reviews": "c"})]
+    names = [run_folder(tmp_path, Settings().changed(s), inputs | new).name for s, new in runs]
+    assert names == ["classdict", "paper,windows=2-3,seed=4", *["classdict,run=2,new=reviews"] * 2]
+
+
 def test_tensorboard_gets_every_view(sample):
-    (folder,) = (sample / "logs").iterdir()
+    folder = sample / "logs" / "classdict"
     events = EventAccumulator(str(folder)).Reload()
     expected = {"loss/training", "loss/held_out", "ribes/held_out", "_hparams_/session_start_info"}
     assert expected <= set(events.Tags()["tensors"])
@@ -203,11 +266,12 @@ def test_tensorboard_gets_every_view(sample):
 def test_users_own_vectors(tmp_path, form):
     keyed = KeyedVectors(2)
     keyed.add_vectors(["ｶﾅﾀﾞ", "猫"], np.array([[3.0, -4.0], [-6.0, 8.0]]))
+    path = tmp_path / ("vectors.kv" if form == "gensim" else "vectors")
     if form == "gensim":
-        keyed.save(str(tmp_path / "vectors"))
+        keyed.save(str(path))
     else:
-        keyed.save_word2vec_format(tmp_path / "vectors", binary=form == "binary")
-    embeddings = read_embeddings(tmp_path / "vectors")
+        keyed.save_word2vec_format(path, binary=form == "binary")
+    embeddings = read_embeddings(path)
     assert embeddings.words == ["カナダ", "猫"]
     np.testing.assert_allclose(embeddings.vectors, [[0.6, -0.8], [-0.6, 0.8]], atol=1e-6)
 
@@ -217,22 +281,13 @@ def test_a_file_that_is_not_vectors(write):
         read_embeddings(write("vectors", "猫が好きです。\n"))
 
 
-@pytest.mark.parametrize(
-    ("ja", "en", "expected"),
-    [
-        ("東京ステーションホテル", "the Tokyo Station Hotel", "accommodation"),
-        ("新大阪駅", "Shin-Osaka Station", "building"),
-        ("アパホテル", "APA Hotel", "accommodation"),
-        ("北条煕時", "Hirotoki HOJO", "japanese_first_name"),
-        ("ケニア", "Kenya", "country"),
-        ("松本", "Matsumoto", "japanese_last_name"),
-    ],
-)
-def test_meaning_needs_no_example(ja, en, expected):
-    classes = read_classes()
-    meaning = Meaning(classes, tiny("paper").embeddings)
-    assert classes[meaning.log_odds(ja, en).argmax()].name == expected
+@pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin", "vectors", "v.kv.txt"])
+@pytest.mark.parametrize("protocol", [0, 4])
+def test_no_file_is_unpickled_on_a_guess(write, tmp_path, name, protocol):
+    class Marker:
+        def __reduce__(self):
+            return open, (str(tmp_path / "unpickled"), "w")
 
-
-def test_a_womans_given_name_gets_its_form():
-    assert [guess_form(name) for name in ("山田花子", "太郎", "帽子")] == ["female", "", ""]
+    with pytest.raises(InputError, match="is a pickle" if protocol else "is not word vectors"):
+        read_embeddings(write(name, pickle.dumps(Marker(), protocol)))
+    assert not (tmp_path / "unpickled").exists()

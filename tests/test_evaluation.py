@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 import sacrebleu
 
-from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.embeddings import Embeddings
+from classdict_tf.classifier.material import Material
+from classdict_tf.classifier.seeds import NameExample, Seeds
+from classdict_tf.classifier.trainers import trainer_for
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
@@ -29,7 +31,7 @@ from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.pipeline.evaluating import evaluate
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
 from classdict_tf.pipeline.translating import open_translator
-from classdict_tf.settings import Network, Training
+from classdict_tf.settings import Settings
 from classdict_tf.text.matching import locate
 
 
@@ -166,10 +168,10 @@ def test_a_folds_own_scores_cannot_change_its_classes(evaluated, model):
 
     def confidences(rows):
         embeddings = Embeddings.load(evaluated / "embeddings")
-        classifier = Classifier(read_classes(), embeddings, Network(model, filters=8))
-        return np.array(
-            cross_validate(classifier, rows, folds, settings=Training(epochs=1)).confidences
-        )
+        settings = Settings().changed({"model": model, "filters": 8, "epochs": 1})
+        seeds = Seeds([NameExample("宿", "", (0,)), NameExample("店", "", (11,))], [])
+        trainer = trainer_for(read_classes(), embeddings, settings, 1, lambda: Material(seeds))
+        return np.array(cross_validate(trainer, rows, folds).confidences)
 
     changed = confidences(made.evaluated) != confidences(altered)
     assert changed[folds == 0].any() and not changed[folds == 1].any()

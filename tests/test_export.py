@@ -1,4 +1,6 @@
 import json
+import random
+import re
 import shutil
 import subprocess
 import sys
@@ -11,14 +13,14 @@ from google.protobuf import text_format
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 from tensorflow_serving.config.model_server_config_pb2 import ModelServerConfig
 
-from classdict_tf.classifier.classifier import Classifier
+from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Context
-from classdict_tf.classifier.encoding import Encoder
+from classdict_tf.classifier.encoding import ContextEncoder
 from classdict_tf.pipeline.running import run
 from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.serving.protocol import SavedModel
 from classdict_tf.serving.raw_text import split_context
-from classdict_tf.settings import Network
+from classdict_tf.settings import Hosting
 
 EXPORT = Path(__file__).parents[1] / "export"
 LONG = 3000
@@ -77,7 +79,8 @@ def test_the_moved_export_matches_keras_in_the_cpp_loader(work, tmp_path, model)
     classifier = Classifier.load(work / "classifier")
     names = [word_class.name for word_class in classifier.classes]
     contexts = [Context(*map(as_bytes, context)) for _, context in CASES]
-    expected = classifier.predict([*contexts, Context(*[b"\xff\xfe \xe3"] * 4)])
+    predicted = classifier.predict([*contexts, Context(*[b"\xff\xfe \xe3"] * 4)])
+    expected = predicted["probabilities"]
     moved = Path(shutil.move(max((work / "serving").iterdir()), tmp_path / "moved"))
     shutil.rmtree(work)
 
@@ -93,11 +96,18 @@ def test_the_moved_export_matches_keras_in_the_cpp_loader(work, tmp_path, model)
     )
     calls = [("serving_default", tokens), ("raw", raw)]
     calls += [(signature, dict.fromkeys(columns, [])) for signature, columns in calls]
-    *answers, about = run_in_cpp(moved, [*calls, ("about", {"rows": ["", ""]})])
+    lines = [b"%s\t%s" % (context.before, context.after) for context in contexts]
+    pooled = {"contexts": lines, "name": tokens["name"][:6], "english": tokens["english"][:6]}
+    pooled_raw = {"sentences": raw["sentence"], "name": raw["name"], "english": raw["english"]}
+    calls += [("pooled", pooled), ("pooled_raw", pooled_raw), ("about", {"rows": ["", ""]})]
+    *answers, pooled, pooled_raw, about = run_in_cpp(moved, calls)
+    for _, _, example, _, probabilities, _ in (pooled, pooled_raw):
+        np.testing.assert_allclose(probabilities, expected[:6], atol=1e-5)
+        assert example.tolist() == [0] * 6
     for (classes, confidence, probabilities), rows in zip(answers, (7, 6, 0, 0), strict=True):
         np.testing.assert_allclose(probabilities, expected[:rows], atol=1e-5)
-        np.testing.assert_allclose(confidence, expected[:rows].max(1), atol=1e-5)
-        assert classes.tolist() == [names[index] for index in expected[:rows].argmax(1)]
+        np.testing.assert_allclose(confidence, predicted["confidence"][:rows], atol=1e-5)
+        assert classes.tolist() == [name.decode() for name in predicted["class"][:rows]]
     assert np.abs(expected[4] - expected[5]).max() > 1e-3  # The name stayed in view.
     assert about[0].tolist() == [names] * 2 and about[1].tolist() == [model] * 2
 
@@ -115,18 +125,22 @@ def test_the_graph_has_stock_ops_only_and_the_embeddings_once(sample):
     shapes = [
         shape for _, shape in tf.train.list_variables(str(folder / "variables" / "variables"))
     ]
-    words = len(json.loads((sample / "embeddings" / "words.json").read_bytes()))
+    words = len(json.loads((sample / "classifier" / "words.json").read_bytes()))
     assert shapes.count([words + 3, 400]) == 1
-    assert (
-        max(node.attr["value"].ByteSize() for node in nodes if node.op == "Const") < words * 400 * 4
-    )
+    floats = (n for n in nodes if n.op == "Const" and n.attr["dtype"].type == tf.float32)
+    assert max(node.attr["value"].ByteSize() for node in floats) < 10_000
 
 
 def test_the_export_has_warm_up_requests_and_its_identity(sample):
     extra = sample / "serving" / "1" / "assets.extra"
     records = tf.data.TFRecordDataset(str(extra / "tf_serving_warmup_requests"))
     requests = [PredictionLog.FromString(r.numpy()).predict_log.request for r in records]
-    assert {request.model_spec.signature_name for request in requests} == {"serving_default", "raw"}
+    assert {request.model_spec.signature_name for request in requests} == {
+        "serving_default",
+        "raw",
+        "pooled",
+        "pooled_raw",
+    }
     about = json.loads((extra / "classdict.json").read_bytes())
     assert "unidic-lite (UniDic 2.1.2)" in about["tokenizer"] and len(about["classes"]) == 14
 
@@ -142,9 +156,52 @@ def test_the_export_has_warm_up_requests_and_its_identity(sample):
     ],
 )
 def test_raw_text_is_folded_and_split_into_known_words(sentence, name, expected):
-    table = Encoder("東京 東京都 に ある ガス ガスト ホテル".split(), Network()).table
-    parts = split_context(table, tf.constant([sentence, "に"]), tf.constant([name, "に"]))
+    table = ContextEncoder("東京 東京都 に ある ガス ガスト ホテル".split(), 150).table
+    parts = split_context(table, tf.constant([sentence, "に"]), tf.constant([name, "に"]), 10)
     assert [" ".join(part.numpy()[0].decode().split()) for part in parts] == expected
+
+
+def test_a_raw_row_does_not_depend_on_its_neighbours():
+    chance, table = random.Random(1), ContextEncoder(["ガス", "か", "が"], 150).table
+    letters = "かカスA1 \u3099\u309aﾞ\u200b"
+    rows = [
+        ["".join(chance.choices(letters, k=chance.randrange(most))) for most in (9, 3)]
+        for _ in range(40)
+    ]
+    rows += [["トムか", "トム"], ["\u3099トム", "トム"]]
+    split = tf.function(
+        lambda *columns: split_context(table, *columns, 10),
+        input_signature=[tf.TensorSpec([None], tf.string)] * 2,
+    )
+    together = np.transpose(split(*as_tensors(rows)))
+    assert together.tolist() == [np.ravel(split(*as_tensors([row]))).tolist() for row in rows]
+    assert together[-2, 2].decode().strip() == "か"
+
+
+def test_one_long_raw_row_costs_no_memory_for_each_of_the_others():
+    program = """
+import resource
+from classdict_tf.classifier.encoding import ContextEncoder
+from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.serving.raw_text import split_context
+table = ContextEncoder(["の"], 150).table
+for long in ("の", "の" * 102_000):
+    name = tf.constant(["の" * 99 + "ト"] * 1025)
+    split_context(table, tf.constant([long] + ["トムだ"] * 1024), name, 10)
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    before, after = map(int, done.stdout.split())
+    assert after < 1.2 * before  # TensorFlow itself takes some 600 MB.
+
+
+def test_batching_takes_the_requests_that_serve_does():
+    fields = re.findall(r"(\w+) \{ value: (\w+) \}", (EXPORT / "batching.config").read_text())
+    config = {name: json.loads(value) for name, value in fields}
+    assert config["max_batch_size"] == Hosting().max_batch
+    assert config["enable_large_batch_splitting"] is True
+    batch = config["max_execution_batch_size"]
+    assert batch <= config["max_batch_size"] <= config["max_enqueued_batches"] * batch
 
 
 def test_the_model_config_parses_as_tf_servings_proto():

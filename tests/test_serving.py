@@ -1,11 +1,14 @@
 """TF Serving's contract, on `serve` and on `tensorflow_model_server` when it is on PATH."""
 
+import gc
+import re
 import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,14 +28,17 @@ from tensorflow_serving.apis import (
     prediction_service_pb2_grpc,
 )
 
-from classdict_tf.classifier.contexts import Context
+from classdict_tf.classifier.contexts import Case, Context
 from classdict_tf.errors import InputError, ServerError
 from classdict_tf.formats.records import read_names
+from classdict_tf.formats.tables import read_table
 from classdict_tf.pipeline.dictionaries import build_dictionary
 from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.serving.client import Client
 from classdict_tf.serving.server import Server
+from classdict_tf.serving.versions import Servable
 from classdict_tf.settings import Connection, Hosting
+from classdict_tf.text.matching import locate
 
 RAW = {
     "sentence": ["ポルトガルへのビザが必要ですか。"],
@@ -140,14 +146,43 @@ def test_the_client_batches_under_the_message_limit(address):
         (raw,) = client.classify_raw([[values[0] for values in RAW.values()]])
         assert client.about().classes[raw.probabilities.argmax()] == raw.word_class == "country"
         with pytest.raises(ServerError, match="serves the model classdict, not paper"):
-            client.predictor(client.about().classes, "paper")
+            client.checked_judge(client.about().classes, "paper")
 
 
 def test_a_dictionary_through_a_server_equals_the_local_one(address, work, tmp_path):
     served = build_dictionary(
         work, output=tmp_path / "d.tsv", reclassify=True, connection=Connection(address)
     ).path
-    assert read_names(served) == read_names(work / "dictionary.tsv")
+    for theirs, own in zip(read_names(served), read_names(work / "dictionary.tsv"), strict=True):
+        assert own.columns.items() <= theirs.columns.items()
+
+
+def test_given_the_same_sentences_the_served_class_is_the_dictionarys(address, work, write):
+    table = read_table(Path(__file__).parents[1] / "benchmarks" / "travel.tsv", ["ja"])
+    rows = [(c["ja"], c["name_ja"], c["name_en"]) for _, c in table]
+    rows += [(f"昨日{ja}の話をしました。", ja, en) for _, ja, en in rows[::3]]
+    listed = dict.fromkeys(f"{ja}\t{en}\n" for _, ja, en in rows)
+    names = write("names.tsv", "".join(["ja\ten\n", *listed]))
+    text = write("text", "".join(f"{sentence}\n" for sentence, _, _ in rows))
+    entries = build_dictionary(work, names, work.parent / "d.tsv", text).merged.rows
+    own = [[row[0] for row in rows if row[1] == entry.ja] for entry in entries]
+    assert [int(entry.columns["sentences"]) for entry in entries] == list(map(len, own))
+    contexts = [
+        [Context.of(sentence, locate(entry.ja, sentence), entry.en) for sentence in sentences]
+        for entry, sentences in zip(entries, own, strict=True)
+    ]
+    with Client(Connection(address)) as client:
+        pooled = client.judge([Case.of(group) for group in contexts])
+        single = client.classify([group[0] for group in contexts])
+        texts = [("\n".join(s), e.ja, e.en) for e, s in zip(entries, own, strict=True)]
+        pooled_raw, raw = client.judge_raw(texts), client.classify_raw(rows[: len(entries)])
+    for entry, group, answer, one in zip(entries, contexts, pooled, single, strict=True):
+        served = answer if group[1:] else one
+        assert served.word_class == answer.word_class == entry.columns["class"]
+        assert served.confidence == pytest.approx(float(entry.columns["confidence"]), abs=0.001)
+    for ours, theirs in ((pooled, pooled_raw), (single, raw)):
+        agreeing = sum(a.word_class == b.word_class for a, b in zip(ours, theirs, strict=True))
+        assert agreeing >= 0.97 * len(entries)
 
 
 def test_the_example_client(address):
@@ -202,18 +237,15 @@ def test_serve_describes_itself_for_grpcurl(sample):
         )
 
 
-def test_a_passing_fault_of_the_loader_does_not_condemn_a_version(sample, monkeypatch):
-    load, faults = tf.saved_model.load, [KeyError(b"__inference_restored_function_body_1")]
-
-    def unsteady(path):
-        if faults:
-            raise faults.pop()
-        return load(path)
-
-    monkeypatch.setattr(tf.saved_model, "load", unsteady)
-    with Server(sample / "serving", ANY_PORT) as server:
-        assert predict(server.address).model_spec.version.value == 1
-    assert not faults
+def test_retiring_a_version_while_a_graph_is_built_leaves_that_graph_alone(sample):
+    """The garbage collector may do so in the middle of tf.saved_model.load."""
+    cycle = [Servable(1, sample / "serving" / "1")]
+    cycle.append(cycle)
+    retired = weakref.ref(cycle[0])
+    with tf.Graph().as_default() as graph:
+        del cycle
+        gc.collect()
+    assert retired() is None and not graph.get_operations()
 
 
 def test_limits_and_faults_at_the_start(sample, tmp_path):
@@ -299,7 +331,7 @@ def test_tls(tmp_path):
                 client.about()
 
 
-def test_the_serve_and_predict_commands(sample, classdict):
+def test_the_serve_and_predict_commands(sample):
     command = [
         sys.executable,
         "-m",
@@ -311,9 +343,14 @@ def test_the_serve_and_predict_commands(sample, classdict):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             server = f"--server={process.stdout.readline().strip()}"
-            lines = "\t".join(values[0] for values in RAW.values()) + "\n\n"
-            first, blank = classdict("predict", server, stdin=lines).stdout.splitlines()
-            assert (first.split("\t")[0], blank) == ("country", "")
+            good = "\t".join(values[0] for values in RAW.values()).encode()
+            bad = [b"\xff" + good, b"a" * 100_001 + good, b"a sentence\tnot in it"]
+            command = [*command[:3], "predict", server]
+            lines = b"\n".join([good, b"", *bad, good])
+            done = subprocess.run(command, input=lines, capture_output=True)
+            classes = [line.split(b"\t")[0] for line in done.stdout.splitlines()]
+            assert (classes, done.returncode) == ([b"country", *[b""] * 4, b"country"], 1)
+            assert re.findall(rb"line (\d)", done.stderr) == [b"3", b"4", b"5"]
         finally:
             process.send_signal(signal.SIGTERM)
     assert process.returncode == 0

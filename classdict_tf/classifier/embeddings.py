@@ -1,6 +1,7 @@
 """Word vectors: trained by word2vec, or the user's own."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,11 +14,16 @@ from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.files import open_bytes, read_json, write_json
 from classdict_tf.parallel import progress
 from classdict_tf.settings import Embedding
+from classdict_tf.text.japanese import KANJI
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.sentences import Sentences
 
 _ENOUGH_WORDS = 1_000_000  # A shorter text is repeated, up to _MAX_REPEATS times an epoch.
 _MAX_REPEATS = 10
+_TRUSTED_WORDS = 20_000  # The vectors of rarer words are mostly noise.
+_ENOUGH_VOCABULARY, _UNTRUSTED_SHARE = 3000, 0.25
+_KANJI = re.compile(f"[{KANJI}]")
+_GENSIM_SUFFIX = ".kv"
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,42 @@ class Embeddings:
     @cached_property
     def rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
+
+    def with_words(self, words: Sequence[str]) -> "Embeddings":
+        """With a vector for each of `words` that has none, composed from its characters.
+
+        A character's vector is a random one plus that of the words that hold it. So 泊まる lies near
+        泊まっ and 宿泊. A small vocabulary shows that word2vec had too little text to tell 食べ from
+        買い, so then every word gets a composed vector, with only a share of its own.
+        """
+        new = [word for word in words if word not in self.rows]
+        if len(self.words) >= _ENOUGH_VOCABULARY:
+            return Embeddings(
+                [*self.words, *new], np.vstack([self.vectors, self._composed(new, 1)])
+            )
+        vectors = self._composed([*self.words, *new], _UNTRUSTED_SHARE)
+        vectors[: len(self.words)] += _UNTRUSTED_SHARE * self.vectors
+        return Embeddings([*self.words, *new], _unit(vectors))
+
+    def _composed(self, words: Sequence[str], trust: float) -> Array:
+        holders: dict[str, list[int]] = {character: [] for word in words for character in word}
+        for row, word in enumerate(self.words[:_TRUSTED_WORDS]):
+            for character in holders.keys() & _KANJI.findall(word):
+                holders[character].append(row)
+        size = self.vectors.shape[1]
+
+        def drawn(text: str) -> Array:
+            return np.random.default_rng(list(text.encode())).normal(size=size) / size**0.5
+
+        parts = {
+            character: drawn(character) + trust * _unit(self.vectors[rows].sum(0, keepdims=True))[0]
+            for character, rows in holders.items()
+        }
+        composed = np.zeros((len(words), size), np.float32)
+        for row, word in enumerate(words):
+            stem = _KANJI.findall(word) or list(word)  # Endings say little of the meaning.
+            composed[row] = sum(parts[c] for c in stem) / len(stem) ** 0.5 + drawn(f" {word}") / 2
+        return _unit(composed)
 
     def save(self, folder: Path) -> None:
         save_arrays(folder, {"vectors": self.vectors})
@@ -90,13 +132,23 @@ def train_embeddings(
 
 
 def read_embeddings(path: Path, settings: Embedding = Embedding()) -> Embeddings:
-    """Reads word2vec's text or binary format, or gensim's own, which is a pickle."""
+    """Reads word2vec's text or binary format, or gensim's own.
+
+    That is a pickle, which can run any code as it loads, so the file's name has to ask for it.
+    """
     from gensim.models import KeyedVectors
 
     with open_bytes(path) as stream:
         header, first = stream.readline(100), stream.readline(1 << 20)
+    is_gensim = path.name.removesuffix(".gz").removesuffix(".bz2").endswith(_GENSIM_SUFFIX)
+    if header.startswith(b"\x80") and not is_gensim:
+        raise InputError(
+            path,
+            "is a pickle, which could run any code; if it is gensim's and you trust it, "
+            f"give it the ending {_GENSIM_SUFFIX}",
+        )
     try:
-        if header.startswith(b"\x80"):
+        if is_gensim:
             loaded = KeyedVectors.load(str(path))
             keyed = getattr(loaded, "wv", loaded)
         else:

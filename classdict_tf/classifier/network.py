@@ -1,7 +1,4 @@
-"""The Kim-CNN on frozen word vectors: equations 3 to 7 of Takai et al.
-
-The default model also sees the name's last word, its spelling and the words beside it.
-"""
+"""The Kim-CNN on frozen word vectors: equations 3 to 7 of Takai et al."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -10,12 +7,9 @@ import numpy as np
 
 from classdict_tf.arrays import Array
 from classdict_tf.classifier import encoding
-from classdict_tf.classifier.encoding import Tensor
+from classdict_tf.classifier.tables import Tensor
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Network
-
-NEIGHBOUR_VOTES = "neighbour_votes"
-VOTE_SCALE = 5.0  # A bucket is seldom updated, so at Adam's pace it would need many more epochs.
 
 
 class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
@@ -83,7 +77,7 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
 def build_network(
     vectors: Array, classes: int, settings: Network = Network(), seed: int = 1
 ) -> Any:
-    """A Keras model from Encoder's output to logits [batch, classes]."""
+    """The published network, from word ids [batch, time] to logits [batch, classes]."""
     layers, size = keras.layers, vectors.shape[1]
     special = np.zeros((encoding.FIRST_WORD, size), np.float32)
     special[encoding.NAME] = np.random.default_rng(0).choice([-1, 1], size) * 2 / size**0.5
@@ -95,39 +89,11 @@ def build_network(
     embedding = layers.Embedding(rows, size, table, trainable=False, name="word2vec")
     embedding.build()
 
-    inputs = {"words": keras.Input((None,), dtype="int32", name="words")}
-    convolution = PooledConvolution(
+    words = keras.Input((None,), dtype="int32", name="words")
+    features = PooledConvolution(
         embedding, settings.windows, settings.filters, seed, name="convolution"
-    )
-    features = convolution(inputs["words"])
-    if settings.model != "paper":
-        inputs["head"] = keras.Input((), dtype="int32", name="head")
-        inputs["spelling"] = keras.Input(
-            (encoding.SPELLING_FEATURES,), dtype="int32", name="spelling"
-        )
-        inputs["neighbours"] = keras.Input(
-            (len(encoding.NEIGHBOUR_FEATURES),), dtype="int64", name="neighbours"
-        )
-        head = layers.Rescaling(size**0.5 / 4, name="head_vector")(embedding(inputs["head"]))
-        features = layers.Concatenate(name="sentence_and_name")([features, head])
+    )(words)
     features = layers.Dropout(settings.dropout, seed=seed, name="dropout")(features)
     start = keras.initializers.GlorotUniform(seed)
     logits = layers.Dense(classes, kernel_initializer=start, name="output")(features)
-    if "spelling" in inputs:
-        votes = layers.Embedding(encoding.SPELLING_BUCKETS, classes, "zeros", name="spelling_votes")
-        logits += VOTE_SCALE * keras.ops.sum(votes(inputs["spelling"]), axis=1)
-        votes = layers.Embedding(
-            encoding.NEIGHBOUR_BUCKETS, classes, "zeros", trainable=False, name=NEIGHBOUR_VOTES
-        )
-        logits += keras.ops.sum(votes(inputs["neighbours"]), axis=1)
-    return keras.Model(inputs, logits, name=settings.model)
-
-
-def with_meaning_guess(network: Any) -> Any:
-    """The default network plus a linear guess, from what it sees, at the evidence of meaning."""
-    layers, classes = keras.layers, network.output.shape[-1]
-    features = network.get_layer("sentence_and_name").output
-    guess = layers.Dense(classes, kernel_initializer="zeros", name="guess")(features)
-    votes = layers.Embedding(encoding.SPELLING_BUCKETS, classes, "zeros", name="guess_votes")
-    guess += keras.ops.sum(votes(network.input["spelling"]), axis=1)
-    return keras.Model(network.input, network.output + guess, name="standalone")
+    return keras.Model(words, logits, name="kim_cnn")

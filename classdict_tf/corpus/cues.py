@@ -1,4 +1,4 @@
-"""The words that mark a word class, and the company that they keep in a corpus."""
+"""What a word class stands for: its kinds of name, its cues, and their places in a corpus."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -6,39 +6,96 @@ from collections.abc import Sequence
 import numpy as np
 
 from classdict_tf.arrays import Array
-from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import read_classes
-from classdict_tf.lexicon import LEXICON
+from classdict_tf.lexicon.kinds import Kind, cue_table, final_cue, kinds, seed_names
 from classdict_tf.text.english import scoring_tokens
 from classdict_tf.text.japanese import analyse, tokenize
-from classdict_tf.text.name_words import head_forms
+from classdict_tf.text.normalising import normalise
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.word_classes import WordClass
 
-_KINDRED = LEXICON / "kindred_words.txt"  # A line for each kind of name.
+_CATCH_ALLS = frozenset("other others misc miscellaneous その他".split())
+
+
+def claimed_kinds(classes: Sequence[WordClass]) -> dict[str, list[int]]:
+    """For each kind, the classes with the best claim to it, by their names and stand-ins."""
+    evidence = [(c.name, _name_words(c), _kinds_of_stand_ins(c)) for c in classes]
+    default_names = {kind.default_class for kind in kinds().values()}
+
+    def claim(kind: Kind, name: str, words: set[str], shown: set[str]) -> int:
+        if name in default_names:
+            return 2 * (name == kind.default_class) + (kind.name in shown)
+        # A class named "temple" takes the temples from "building", whatever their stand-ins.
+        return 2 * bool(words & kind.labels) + 2 * (kind.name in words) + (kind.name in shown)
+
+    claimed = {}
+    for kind in kinds().values():
+        claims = [claim(kind, *item) for item in evidence]
+        claimed[kind.name] = [i for i, own in enumerate(claims) if own == max(claims) > 0]
+    return claimed
+
+
+def classes_of_kinds(classes: Sequence[WordClass]) -> dict[str, list[int]]:
+    """As `claimed_kinds`, but a kind that no class claims goes with its nearest relatives."""
+    claimed = claimed_kinds(classes)
+    catch_alls = [index for index, c in enumerate(classes) if _name_words(c) & _CATCH_ALLS]
+
+    def relatives(kind: Kind, trait: str) -> list[int]:
+        alike = (k for k in kinds().values() if getattr(k, trait) == getattr(kind, trait))
+        return sorted({index for k in alike for index in claimed[k.name]})
+
+    return {
+        name: claimed[name]
+        or relatives(kind, "default_class")
+        or catch_alls
+        or relatives(kind, "family")
+        for name, kind in kinds().items()
+    }
+
+
+def _name_words(word_class: WordClass) -> set[str]:
+    name = word_class.name.replace("_", " ")
+    words = {*scoring_tokens(name), *tokenize(name), name}
+    return words | {word.removesuffix("s") for word in words}
+
+
+def _kinds_of_stand_ins(word_class: WordClass) -> set[str]:
+    spellings = {normalise(stand_in.ja) for stand_in in word_class.stand_ins}
+    listed = {seed.ja: seed.kind for seed in seed_names() if seed.ja in spellings}
+    found = set(listed.values())
+    for spelling in spellings - listed.keys():
+        words = analyse(spelling)
+        tagged = {kind.name for kind in kinds().values() if kind.tag == words[-1].tag}
+        cue = final_cue(spelling)
+        found |= tagged or ({cue_table()[cue][1].name} if cue else set())
+    return found
 
 
 def with_cues(classes: Sequence[WordClass]) -> list[WordClass]:
-    """A class with no cues takes those of the default class of its name, or else of its kind."""
+    """A class with no cues takes those of the default class of its name, or else of its kinds."""
     defaults = {word_class.name: word_class.cues for word_class in read_classes()}
-    kinds = [line.split() for line in read_lines(_KINDRED)]
+    claimed = claimed_kinds(classes)
+    given = {cue for word_class in classes for cue in word_class.cues}
 
-    def own_cues(word_class: WordClass) -> tuple[str, ...]:
+    def own_cues(index: int, word_class: WordClass) -> tuple[str, ...]:
         if word_class.cues or word_class.name in defaults:
             return word_class.cues
-        own = set(scoring_tokens(word_class.name.replace("_", " ")))
-        for stand_in in word_class.stand_ins:
-            own |= {*head_forms(analyse(stand_in.ja)[-1]), *scoring_tokens(stand_in.en)[-1:]}
-        return tuple(word for kind in kinds if own.intersection(kind) for word in kind)
+        own = (ja for ja, (_, kind) in cue_table().items() if claimed[kind.name] == [index])
+        return tuple(cue for cue in own if cue not in given)
 
-    cues = list(map(own_cues, classes))
+    cues = [own_cues(index, word_class) for index, word_class in enumerate(classes)]
     taken = set().union(*cues)  # Beside a class of temples, a temple is no longer a building.
+    taken |= {cue_table()[ja][0].around("").split()[-1].lower() for ja in _translated(taken)}
     return [
         dataclasses.replace(
             c, cues=own or tuple(w for w in defaults.get(c.name, ()) if w not in taken)
         )
         for c, own in zip(classes, cues, strict=True)
     ]
+
+
+def _translated(cues: set[str]) -> list[str]:
+    return [ja for ja in cues & cue_table().keys() if cue_table()[ja][0].en]
 
 
 def class_positions(text: Sentences, word_class: WordClass) -> Array:

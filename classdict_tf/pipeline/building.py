@@ -21,6 +21,7 @@ from classdict_tf.formats.sources import is_zip
 from classdict_tf.pipeline.classifying import classify
 from classdict_tf.pipeline.engines import stored_classes, trains_engine
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS, is_day_one
+from classdict_tf.pipeline.suggesting import suggestions
 from classdict_tf.settings import Connection
 from classdict_tf.text.matching import holding_any
 from classdict_tf.text.normalising import normalise
@@ -220,7 +221,7 @@ class Builder:
         return Build(path, merged, sorted(indices(list(self._classified))))
 
     def _suggest(self, names: Sequence[str]) -> list[str]:
-        return [""] * len(names)
+        return suggestions(self.work, names)
 
 
 def _found_names(path: Path) -> list[Name]:

@@ -1,48 +1,78 @@
-"""Classifying names with a work directory's classifier, from their sentences in a text."""
+"""A work directory's classifier: loading it, and classifying names."""
 
 import logging
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from classdict_tf import workdir
+from classdict_tf.classifier.sightings import gather_sightings
+from classdict_tf.classifier.storage import is_outdated
+from classdict_tf.classifier.verdicts import Judge, classify_names
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.dictionary.verdict import Verdict
+from classdict_tf.files import replacing
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import Name
+from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.settings import Connection
 from classdict_tf.workdir import WorkDir
+
+if TYPE_CHECKING:  # It loads TensorFlow, which takes seconds.
+    from classdict_tf.classifier.classifier import Classifier
 
 _log = logging.getLogger(__name__)
 
 
+def own_text(work: WorkDir) -> Path | None:
+    """--text, unless it is a remembered file that is gone."""
+    text = work.settings.inputs.text
+    return None if work.is_gone(text) else text
+
+
 def japanese_text(work: WorkDir) -> Iterable[str]:
     """The lines of --text, or else the corpus's distinct Japanese sentences."""
-    if work.settings.inputs.text:
-        return read_lines(work.settings.inputs.text, work.settings.reading.encoding)
+    if text := own_text(work):
+        return read_lines(text, work.encoding_of(text))
     return dict.fromkeys(pair.ja for pair in ParallelCorpus.load(work / workdir.TOKENS).pairs)
+
+
+def load_classifier(work: WorkDir) -> "Classifier":
+    """One that an earlier release stored is first trained again, from the stored labels."""
+    from classdict_tf.classifier.classifier import Classifier
+
+    folder = work / workdir.CLASSIFIER
+    if is_outdated(folder):
+        from classdict_tf.pipeline.learning import prepare_training
+
+        _log.info("The classifier is of an earlier release; training it again from its labels")
+        trainer, data = prepare_training(work)
+        with replacing(folder) as fresh:
+            trainer.train(data).classifier.save(fresh)
+    return Classifier.load(folder)
+
+
+@contextmanager
+def open_judge(work: WorkDir, connection: Connection = Connection()) -> Iterator[Judge]:
+    """The work directory's classifier, here or on the server that `connection` names."""
+    if connection.server:
+        from classdict_tf.serving.client import Client
+
+        with Client(connection) as client:
+            names = [word_class.name for word_class in stored_classes(work)]
+            yield client.checked_judge(names, work.settings.network.model)
+    else:
+        yield load_classifier(work).judge
 
 
 def classify(
     work: WorkDir, names: Sequence[Name], longer: Sequence[str], connection: Connection
 ) -> list[Verdict]:
     """A name does not count inside one of `longer`."""
-    from classdict_tf.classifier.sightings import gather_sightings
-
     sightings = gather_sightings([name.ja for name in names], japanese_text(work), longer)
-
-    from classdict_tf.classifier.classifier import Classifier  # Seconds, so after the reading.
-    from classdict_tf.classifier.verdicts import classify_names
-
-    classifier, predict = Classifier.load(work / workdir.CLASSIFIER), None
-    with ExitStack() as stack:
-        if connection.server:
-            from classdict_tf.serving.client import Client
-
-            client = stack.enter_context(Client(connection))
-            predict = client.predictor(
-                [c.name for c in classifier.classes], classifier.settings.model
-            )
-        verdicts = list(classify_names(classifier, names, sightings, predict))
+    with open_judge(work, connection) as judge:
+        verdicts = list(classify_names(judge, names, sightings))
     _log.info(
         "  %d names classified, %d of them with no sentence",
         len(names),

@@ -1,6 +1,8 @@
 """The stage of an evaluation that cross-validates the classifiers."""
 
 import dataclasses
+import functools
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +12,8 @@ from classdict_tf.arrays import Array
 from classdict_tf.evaluation import conditions, protocol
 from classdict_tf.evaluation.translations import Translations
 from classdict_tf.files import write_json
+from classdict_tf.formats.records import Example
+from classdict_tf.pipeline.classifier_steps import classifier_stages, embed
 from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.pipeline.evaluation_files import PREDICTIONS, TRANSLATIONS, WITHHELD
 from classdict_tf.pipeline.stage import Stage, Step
@@ -18,7 +22,7 @@ from classdict_tf.text.sentences import Sentences
 from classdict_tf.workdir import WorkDir
 
 if TYPE_CHECKING:
-    from classdict_tf.classifier.objectives import Frame
+    from classdict_tf.classifier.material import Material
 
 
 def prediction_stage(work: WorkDir) -> Stage:
@@ -26,42 +30,56 @@ def prediction_stage(work: WorkDir) -> Stage:
     folding = {"folds": s.evaluation.folds, "repeats": s.evaluation.repeats}
     network = dataclasses.replace(s.network, model="classdict")  # Both models are run.
     values = {**folding, **plain_values(network, s.objective, s.training)}
-    return Stage(predict, [PREDICTIONS], ["translate", "embed"], values=values)
+    return Stage(predict, [PREDICTIONS], ["translate", "embed"], values=values, revision=2)
 
 
-def frames_of(work: WorkDir, seed: int) -> "list[Frame]":
-    """From sentences that hold no evaluated name."""
-    from classdict_tf.classifier.objectives import find_frames
+def embedding_stage(work: WorkDir) -> Stage:
+    """`embed`, on no sentence that was withheld, so that an evaluated name has no vector."""
+    stage = classifier_stages(work)["embed"]
+    if work.settings.inputs.vectors:
+        return stage
+    return dataclasses.replace(stage, step=_embed, sources=["tokenize", "split"])
+
+
+def _embed(step: Step) -> None:
+    corpus = Sentences.load(step.work / workdir.TOKENS / "ja")
+    withheld = set(map("".join, corpus.take(np.flatnonzero(np.load(step.work / WITHHELD)))))
+
+    def kept(text: Sentences) -> Sentences:
+        return text.take(np.flatnonzero(["".join(words) not in withheld for words in text]))
+
+    embed(step, kept)
+
+
+def material_of(work: WorkDir, seed: int, examples: Sequence[Example]) -> "Material":
+    """Nothing in it holds an evaluated name: no such seed, no review, and none of --text."""
+    from classdict_tf.classifier.material import Material, find_frames
+    from classdict_tf.classifier.seeds import seeds_for
 
     text = Sentences.load(work / workdir.TOKENS / "ja").take(
         np.flatnonzero(~np.load(work / WITHHELD))
     )
-    return find_frames(text, stored_classes(work), work.settings.objective.frames_per_class, seed)
+    classes, most = stored_classes(work), work.settings.objective.frames_per_class
+    seeds = seeds_for(classes, seed).without(example.name_ja for example in examples)
+    return Material(seeds, find_frames(text, classes, most, seed))
 
 
 def predict(step: Step) -> None:
-    from classdict_tf.classifier.classifier import Classifier
     from classdict_tf.classifier.embeddings import Embeddings
-    from classdict_tf.classifier.objectives import TrainingSet
+    from classdict_tf.classifier.trainers import trainer_for
     from classdict_tf.evaluation.cross_validation import cross_validate
 
-    made, s = Translations.load(step.work / TRANSLATIONS), step.settings
+    made = Translations.load(step.work / TRANSLATIONS)
     classes, embeddings = stored_classes(step.work), Embeddings.load(step.work / workdir.EMBEDDINGS)
     learned: dict[str, list[conditions.Predictions]] = {"paper": [], "classdict": []}
     for seed, folds in folds_by_seed(step, made).items():
+        material = functools.partial(material_of, step.work, seed, made.examples)
         # The paper's model learns, as published, from the other folds alone.
-        for model, extras, frames in (
-            ("paper", [], []),
-            ("classdict", made.extras, frames_of(step.work, seed)),
-        ):
-            network = dataclasses.replace(s.network, model=model)
-            classifier = Classifier(classes, embeddings, network, seed, s.objective)
-            learned[model].append(
-                cross_validate(classifier, made.evaluated, folds, extras, frames, s.training, seed)
-            )
-    contexts = TrainingSet.of_labelled(made.extras).contexts
-    extra_classes = classifier.predict(contexts, standalone=False).argmax(axis=1).tolist()
-    write_json(step.out / PREDICTIONS, {"learned": learned, "extras": extra_classes})
+        for model, extras in (("paper", []), ("classdict", made.extras)):
+            settings = step.settings.changed({"model": model})
+            trainer = trainer_for(classes, embeddings, settings, seed, material)
+            learned[model].append(cross_validate(trainer, made.evaluated, folds, extras))
+    write_json(step.out / PREDICTIONS, {"learned": learned})
 
 
 def folds_by_seed(step: Step, made: Translations) -> dict[int, Array]:

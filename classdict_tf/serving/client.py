@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import grpc
-import numpy as np
 
 from classdict_tf.arrays import Array
-from classdict_tf.classifier.contexts import Context
+from classdict_tf.classifier.contexts import Case, Context, Judgement, judgements
 from classdict_tf.errors import ServerError
 from classdict_tf.files import open_bytes
 from classdict_tf.quiet_tensorflow import tf
@@ -17,14 +16,14 @@ from classdict_tf.serving import protocol
 from classdict_tf.settings import Connection
 from classdict_tf.text.japanese import TOKENIZER
 
-_MAX_ROWS = 256  # export/batching.config allows as many.
+_MAX_ROWS = 256  # The size of a batch in export/batching.config.
 _MAX_BYTES = 3 << 20  # gRPC's usual limit is 4 MiB.
 _FIRST_WAIT = 0.2  # Seconds before a retry; it doubles each time.
 _HINTS = {
     grpc.StatusCode.UNAVAILABLE: "is it running, and do both sides agree on TLS?",
     grpc.StatusCode.NOT_FOUND: "check --model_name and --model_version",
     grpc.StatusCode.DEADLINE_EXCEEDED: "raise --deadline",
-    grpc.StatusCode.FAILED_PRECONDITION: "is the model a classdict export?",
+    grpc.StatusCode.FAILED_PRECONDITION: "is the model an export of this release of classdict?",
 }
 
 
@@ -75,14 +74,24 @@ class Client:
 
     def classify(self, contexts: Sequence[Context]) -> list[Prediction]:
         """Tokenised on this side, by MeCab."""
-        return self._predict(protocol.TOKENS, contexts, 0)
+        return self._predict(protocol.TOKENS, contexts)
 
     def classify_raw(self, rows: Sequence[Sequence[str]]) -> list[Prediction]:
         """Rows of a raw sentence, a name in it, and the name's English."""
-        return self._predict(protocol.RAW, rows, 0)
+        return self._predict(protocol.RAW, rows)
 
-    def predictor(self, classes: Sequence[str], model: str) -> Callable[[Sequence[Context]], Array]:
-        """Probabilities from one version throughout, once it has proved to be such a classifier."""
+    def judge(self, cases: Sequence[Case], version: int = 0) -> list[Judgement]:
+        """One answer for each name, from all its sentences."""
+        return self._pool(protocol.POOLED, cases, version)
+
+    def judge_raw(self, rows: Sequence[Sequence[str]]) -> list[Judgement]:
+        """Rows of raw sentences, one a line; the name that is in them; and its English."""
+        return self._pool(protocol.POOLED_RAW, rows, 0)
+
+    def checked_judge(
+        self, classes: Sequence[str], model: str
+    ) -> Callable[[Sequence[Case]], list[Judgement]]:
+        """`judge` on one version throughout, once that has proved to be such a classifier."""
         about = self.about()
         for what, served, own in zip(
             About._fields, about, (classes, model, TOKENIZER), strict=False
@@ -91,16 +100,19 @@ class Client:
                 raise ServerError(
                     f"{self._connection.server} serves the {what} {served}, not {own}"
                 )
-        return lambda contexts: np.array(
-            [p.probabilities for p in self._predict(protocol.EVIDENCE, contexts, about.version)]
-        )
+        return lambda cases: self.judge(cases, about.version)
 
-    def _predict(
-        self, signature: str, rows: Sequence[Sequence[str]], version: int
-    ) -> list[Prediction]:
+    def _pool(self, signature: str, rows: Sequence[Sequence[str]], version: int) -> list[Judgement]:
+        answers = []
+        for batch in _batches(rows):
+            outputs = self._call(signature, batch, version).outputs
+            answers += judgements({key: tf.make_ndarray(outputs[key]) for key in outputs})
+        return answers
+
+    def _predict(self, signature: str, rows: Sequence[Sequence[str]]) -> list[Prediction]:
         predictions: list[Prediction] = []
         for batch in _batches(rows):
-            response = self._call(signature, batch, version)
+            response = self._call(signature, batch)
             confidence, odds = (
                 tf.make_ndarray(response.outputs[k]) for k in ("confidence", "probabilities")
             )

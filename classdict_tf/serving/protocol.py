@@ -34,11 +34,14 @@ SERVICES = [
     for module in (prediction_service_pb2, model_service_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
 ]
-TOKENS, RAW, EVIDENCE, ABOUT = "serving_default", "raw", "evidence", "about"
+TOKENS, RAW, ABOUT = "serving_default", "raw", "about"
+POOLED, POOLED_RAW = "pooled", "pooled_raw"
+EVIDENCE = "evidence"  # Another name of TOKENS.
 INPUTS = {
     TOKENS: ("before", "name", "after", "english"),
     RAW: ("sentence", "name", "english"),
-    EVIDENCE: ("before", "name", "after", "english"),
+    POOLED: ("contexts", "name", "english"),
+    POOLED_RAW: ("sentences", "name", "english"),
     ABOUT: ("rows",),
 }
 WARM_UP_FILE = "assets.extra/tf_serving_warmup_requests"

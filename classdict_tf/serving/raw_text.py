@@ -3,19 +3,24 @@
 TF Serving cannot run MeCab, so a text is split into the likeliest words of the model's vocabulary.
 """
 
+import functools
 import unicodedata
+from typing import Any
 
 import numpy as np
 
 from classdict_tf.arrays import Array
-from classdict_tf.classifier.encoding import UNKNOWN, Tensor
+from classdict_tf.classifier.encoding import UNKNOWN
+from classdict_tf.classifier.tables import Tensor
 from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.text.normalising import fold
 
 _LONGEST_WORD = 8  # Characters.
-_MAX_NAME_BYTES = 300
+_MAX_NAME = 100  # Characters.
+_HASH_BASE = 1_000_003
 _WORD_COST, _RUN_COST, _UNKNOWN_COST = 2.0, 4.0, 22.0
-_REACH_BYTES = 750  # Kept on each side of the name.
+_CHARACTERS_PER_WORD = 4  # Few stretches of text have longer words on average.
+_MAX_REACH = 250  # Characters.
 _TABLE_SIZE = 0x10000
 _SPACE, _DROPPED = 32, 0
 _VOICING_MARKS = "\u3099\u309a"
@@ -24,24 +29,36 @@ _RUN_KINDS = 1, 1, 2, 2, 3
 
 
 def split_context(
-    vocabulary: Tensor, sentence: Tensor, name: Tensor
+    vocabulary: Tensor, sentence: Tensor, name: Tensor, words: int
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The words before the name's first occurrence, its own, and those after it.
 
-    A name that is not in its sentence stands alone. `vocabulary` is Encoder's table.
+    A name that is not in its sentence stands alone. `vocabulary` is the encoder's table. About
+    so many `words` are kept on each side, so that a long sentence costs little.
     """
-    sentence, name = tf.split(_fold(tf.concat([sentence, name], 0)), 2)
-    name = tf.strings.substr(tf.strings.strip(name), 0, _MAX_NAME_BYTES)
-    length, size = tf.strings.length(sentence), tf.strings.length(name)
-    start = _find(sentence, name, length, size)
-    is_found = start <= length
-    start = tf.where(is_found, start, 0)
-    reach = tf.where(is_found, _REACH_BYTES, 0)
-    before = tf.strings.substr(sentence, tf.maximum(start - reach, 0), tf.minimum(start, reach))
-    after = tf.strings.substr(sentence, tf.minimum(start + size, length), reach)
-    words = _tokenize(vocabulary, tf.concat([before, name, after], 0))
-    before, name, after = tf.split(words, 3)
+    reach = min(_CHARACTERS_PER_WORD * words, _MAX_REACH)
+    codes, splits = _fold(tf.concat([sentence, _trimmed(name)], 0))
+    (first, name_first), (end, name_end) = (tf.split(x, 2) for x in (splits[:-1], splits[1:]))
+    size = tf.minimum(name_end - name_first, _MAX_NAME)
+    start = _find(codes, first, end, name_first, size)
+    is_found = start <= end
+    starts = [tf.maximum(start - reach, first), name_first, start + size]
+    stops = [start, name_first + size, tf.minimum(start + size + reach, end)]
+    for side in (0, 2):
+        starts[side], stops[side] = (tf.where(is_found, x[side], 0) for x in (starts, stops))
+    kept = _ranges(tf.concat(starts, 0), tf.concat(stops, 0))
+    text = _tokenize(vocabulary, tf.gather(codes, kept.rt_dense_values), kept.rt_nested_splits)
+    before, name, after = tf.split(text, 3)
     return before, name, after
+
+
+def _trimmed(text: Tensor) -> Tensor:
+    return tf.strings.regex_replace(text, r"^[\s\pZ]+|[\s\pZ]+$", "")
+
+
+def _ranges(starts: Tensor, stops: Tensor) -> Any:
+    """The numbers of all the ranges, and where each range starts among them."""
+    return tf.raw_ops.RaggedRange(starts=starts, limits=stops, deltas=1, Tsplits=tf.int32)
 
 
 def _decode(text: Tensor) -> tuple[Tensor, Tensor]:
@@ -63,23 +80,32 @@ def _look_up(table: Array, codes: Tensor) -> Tensor:
     return tf.gather(np.append(table, 0).astype(np.int32), tf.minimum(codes, len(table)))
 
 
-def _fold(text: Tensor) -> Tensor:
+def _fold(text: Tensor) -> tuple[Tensor, Tensor]:
     """`fold`, for the characters that it maps to one or none, and for kana with a voicing mark."""
     codes, splits = _decode(text)
+    codes += _look_up(_folding_shifts(), codes)
+    # A mark that opens a text has no kana before it, whatever the previous text ends in.
+    opens = tf.math.unsorted_segment_sum(tf.ones_like(splits), splits, tf.size(codes) + 1)
+    following = tf.where(opens > 0, 0, tf.pad(codes, [[0, 1]]))[1:]
+    for mark in _VOICING_MARKS:
+        shift = _look_up(_voicing_shifts(mark), codes) * tf.cast(following == ord(mark), tf.int32)
+        codes = tf.where(tf.pad(shift, [[1, 0]])[:-1] != 0, _DROPPED, codes + shift)
+    return _keep(codes, splits, codes != _DROPPED)
+
+
+@functools.cache
+def _folding_shifts() -> Array:
     shifts = np.zeros(_TABLE_SIZE, int)
     for code in [*range(0xD800), *range(0xE000, _TABLE_SIZE)]:
         folded = " " if chr(code).isspace() else fold(chr(code))
         if len(folded) <= 1:
             shifts[code] = (ord(folded) if folded else _DROPPED) - code
-    codes += _look_up(shifts, codes)
-    for mark in _VOICING_MARKS:
-        voiced = (unicodedata.normalize("NFC", chr(code) + mark) for code in range(0x3100))
-        shifts = np.array([ord(c) - code if len(c) == 1 else 0 for code, c in enumerate(voiced)])
-        shift = _look_up(shifts, codes) * tf.cast(
-            tf.pad(codes, [[0, 1]])[1:] == ord(mark), tf.int32
-        )
-        codes = tf.where(tf.pad(shift, [[1, 0]])[:-1] != 0, _DROPPED, codes + shift)
-    return _encode(*_keep(codes, splits, codes != _DROPPED))
+    return shifts
+
+
+def _voicing_shifts(mark: str) -> Array:
+    voiced = (unicodedata.normalize("NFC", chr(code) + mark) for code in range(0x3100))
+    return np.array([ord(c) - code if len(c) == 1 else 0 for code, c in enumerate(voiced)])
 
 
 def _keep(codes: Tensor, splits: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
@@ -87,19 +113,28 @@ def _keep(codes: Tensor, splits: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor
     return tf.gather(codes, tf.where(wanted)[:, 0]), tf.gather(earlier, splits)
 
 
-def _find(sentence: Tensor, name: Tensor, length: Tensor, size: Tensor) -> Tensor:
-    """The byte offset of each name in its sentence; int32's largest value if there is none."""
-    offsets = tf.ragged.range(tf.maximum(length - size + 1, 0), row_splits_dtype=tf.int32)
-    rows = offsets.value_rowids()
-    places = tf.gather(tf.cumsum(length, exclusive=True), rows) + offsets.values
-    pieces = tf.strings.substr(tf.strings.reduce_join(sentence), places, tf.gather(size, rows))
-    matching = tf.where(pieces == tf.gather(name, rows), rows, -1)
-    return tf.math.unsorted_segment_min(offsets.values, matching, tf.size(name))
+def _find(codes: Tensor, first: Tensor, end: Tensor, name: Tensor, size: Tensor) -> Tensor:
+    """Where the `size` codes at `name` first stand between `first` and `end`; beyond it if nowhere.
+
+    It compares 64-bit rolling hashes, so its memory is linear in the batch's text.
+    """
+    base = tf.fill([tf.size(codes) + 1], tf.constant(_HASH_BASE, tf.int64))
+    powers = tf.math.cumprod(base)
+    sums = tf.pad(tf.cumsum(tf.cast(codes, tf.int64) * powers[:-1]), [[1, 0]])
+    splits, places = _ranges(first, tf.maximum(end - size + 1, first))
+    rows = tf.searchsorted(splits[1:], tf.range(tf.size(places)), "right")
+    own, length = tf.gather(name, rows), tf.gather(size, rows)
+
+    def hashed(start: Tensor, other: Tensor) -> Tensor:
+        """Each is scaled by the other's power, which brings the two to the same one."""
+        return (tf.gather(sums, start + length) - tf.gather(sums, start)) * tf.gather(powers, other)
+
+    matching = tf.where(hashed(places, own) == hashed(own, places), rows, -1)
+    return tf.minimum(tf.math.unsorted_segment_min(places, matching, tf.size(first)), end + 1)
 
 
-def _tokenize(vocabulary: Tensor, text: Tensor) -> Tensor:
+def _tokenize(vocabulary: Tensor, codes: Tensor, splits: Tensor) -> Tensor:
     """Each text with a space before each word."""
-    codes, splits = _decode(text)
     count = tf.size(codes)
     here = tf.range(count)
     kinds = np.zeros(0x3100, int)
@@ -132,7 +167,7 @@ def _tokenize(vocabulary: Tensor, text: Tensor) -> Tensor:
 
     # Words start where a text does, and where a word ends. Each pass doubles the reach of a jump.
     is_start = tf.math.unsorted_segment_sum(tf.ones_like(splits), splits, count + 1)
-    for _ in range(_REACH_BYTES.bit_length()):
+    for _ in range(_MAX_REACH.bit_length()):
         is_start = tf.minimum(
             is_start + tf.math.unsorted_segment_sum(is_start, following, count + 1), 1
         )

@@ -18,6 +18,7 @@ from classdict_tf.settings import Hosting
 
 _GRACE_SECONDS = 10
 _MAX_WAITING = 256
+_FIELDS = {"O": "string_val", "f": "float_val", "i": "int_val"}  # By NumPy's kind of type.
 
 
 class _Service(
@@ -32,7 +33,7 @@ class _Service(
     def Predict(self, request: Any, context: Any) -> Any:
         servable = self._servable(request, context)
         signature = request.model_spec.signature_name or protocol.TOKENS
-        if signature not in servable.model.signatures:
+        if signature not in servable.signature_defs:
             context.abort(
                 StatusCode.FAILED_PRECONDITION, f'Serving signature key "{signature}" not found.'
             )
@@ -46,8 +47,7 @@ class _Service(
                 tensor = response.outputs[name]
                 tensor.dtype = declared.outputs[name].dtype
                 tensor.tensor_shape.CopyFrom(tf.TensorShape(array.shape).as_proto())
-                values = tensor.string_val if array.dtype == object else tensor.float_val
-                values.extend(array.ravel().tolist())
+                getattr(tensor, _FIELDS[array.dtype.kind]).extend(array.ravel().tolist())
         return response
 
     def GetModelMetadata(self, request: Any, context: Any) -> Any:

@@ -1,10 +1,7 @@
 """Following the newest version under a base path that loads."""
 
-import contextlib
-import gc
 import logging
 import weakref
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,39 +17,31 @@ def signature_defs(folder: Path) -> Any:
     return saved.meta_graphs[0].signature_def
 
 
-def _load_model(folder: Path) -> Any:
-    """In a process that has loaded others, TensorFlow now and then loses a function's name."""
-    for _ in range(2):
-        with contextlib.suppress(KeyError):
-            return tf.saved_model.load(str(folder))
-        gc.collect()
-    return tf.saved_model.load(str(folder))
-
-
-@dataclass(frozen=True)
 class Servable:
-    version: int
-    model: Any  # What tf.saved_model.load gave.
-    signature_defs: Any  # SignatureDefs by name.
+    """A version in a session of its own, as TF Serving holds it.
 
-    @classmethod
-    def load(cls, version: int, folder: Path) -> "Servable":
+    Closing the session frees its memory and runs no TensorFlow function. That matters, since the
+    garbage collector may retire a version at any moment: a function that is called while
+    `tf.saved_model.load` builds a graph becomes a node of it, and the load ends in a KeyError.
+    """
+
+    def __init__(self, version: int, folder: Path) -> None:
         """Also runs the warm-up requests, so that a model that cannot answer fails here."""
-        servable = cls(version, _load_model(folder), signature_defs(folder))
-        weakref.finalize(servable, servable.model.release).atexit = False
+        self.version, self._session = version, tf.compat.v1.Session(graph=tf.Graph())
+        weakref.finalize(self, self._session.close).atexit = False
+        with self._session.graph.as_default():
+            loaded = tf.compat.v1.saved_model.load(self._session, ["serve"], str(folder))
+        self.signature_defs = loaded.signature_def
         for record in tf.data.TFRecordDataset(str(folder / protocol.WARM_UP_FILE)):
             request = protocol.PredictionLog.FromString(record.numpy()).predict_log.request
-            servable.run(request.model_spec.signature_name, request.inputs)
-        return servable
+            self.run(request.model_spec.signature_name, request.inputs)
 
     def run(self, signature: str, inputs: Any) -> dict[str, Any]:
         """From TensorProtos of strings, by name, to arrays."""
-        tensors = {
-            name: tf.constant(tf.make_ndarray(proto), tf.string) for name, proto in inputs.items()
-        }
-        return {
-            k: value.numpy() for k, value in self.model.signatures[signature](**tensors).items()
-        }
+        declared = self.signature_defs[signature]
+        feeds = {declared.inputs[name].name: tf.make_ndarray(inputs[name]) for name in inputs}
+        fetches = {name: output.name for name, output in declared.outputs.items()}
+        return dict(self._session.run(fetches, feeds))
 
 
 class Versions:
@@ -92,7 +81,7 @@ class Versions:
             if self._failed_files.get(version) == files:  # Tried again once it changes.
                 continue
             try:
-                servable = Servable.load(version, folder)
+                servable = Servable(version, folder)
             except Exception as error:  # A damaged export can raise nearly anything.
                 self._failed_files[version] = files
                 self.ended = {**self.ended, version: " ".join(str(error).split())[:300] or "error"}

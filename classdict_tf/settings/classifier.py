@@ -18,7 +18,7 @@ class Embedding(Group):
 class Network(Group):
     model: str = setting(
         "classdict",
-        "paper is Takai et al.'s classifier; classdict also sees the name and every score.",
+        "paper is Takai et al.'s classifier; classdict also reads the name, and has seeds.",
         choices=("classdict", "paper"),
     )
     max_length: int = setting(150, "Most words read of a sentence, around the name.", low=1)
@@ -34,15 +34,20 @@ class Objective(Group):
     overlap_share: float = setting(
         0.5, "Share of word overlap in the reward; the rest is RIBES.", low=0, high=1
     )
-    meaning_weight: float = setting(0.5, "Weight of what a name means; 0 for scores alone.", low=0)
+    meaning_weight: float = setting(
+        0.5, "Weight of a class's probability against its gain in translation.", low=0
+    )
     neighbour_weight: float = setting(
-        1.0, "Weight of the reward that the words beside a name foretell; 0 for none.", low=0
+        1.0, "How much the words next to a name affect its class; 0 for not at all.", low=0
     )
     reward_per_odds: float = setting(
-        0.03, "The gain in reward that the CNN is taught as one unit of log-odds.", low=0.001
+        0.03, "The gain in reward that counts as one logit of evidence for a class.", low=0.001
     )
     frames_per_class: int = setting(
         300, "Sentences taken from around each class's stand-ins and cues.", low=0
+    )
+    self_training_lines: int = setting(
+        10_000, "Most lines of --text whose names the model learns from.", low=0
     )
 
 

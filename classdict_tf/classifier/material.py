@@ -1,0 +1,107 @@
+"""What a classifier learns from: oracle labels, the user's text, and the user's reviews."""
+
+import itertools
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from classdict_tf.arrays import Array
+from classdict_tf.classifier.contexts import REACH, Context
+from classdict_tf.classifier.seeds import Seeds, SentenceExample
+from classdict_tf.classifier.sightings import spot_sightings
+from classdict_tf.corpus.cues import class_positions
+from classdict_tf.labelling.scoring import Labelled
+from classdict_tf.settings import Objective
+from classdict_tf.text.japanese import KANJI, KATAKANA
+from classdict_tf.text.name_words import PERSONAL_SUFFIX
+from classdict_tf.text.sentences import Sentences
+from classdict_tf.text.spans import Span
+from classdict_tf.word_classes import WordClass
+
+_NOUN = re.compile(f"[{KANJI}{KATAKANA}・]+")
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """The sentences with oracle labels. Arrays have a row for each."""
+
+    contexts: list[Context]
+    labels: Array
+    scores: Array  # [sentences, classes]: RIBES.
+    overlaps: Array
+
+    @classmethod
+    def of(cls, records: Mapping[str, Any]) -> "TrainingSet":
+        """From the dataset's features."""
+        columns = (
+            records[key].tolist() for key in ("sentence", "name_start", "name_end", "name_en")
+        )
+        contexts = [
+            Context.of(sentence.decode(), Span(start, end), english.decode())
+            for sentence, start, end, english in zip(*columns, strict=True)
+        ]
+        return cls(contexts, records["label"], records["scores"], records["overlaps"])
+
+    @classmethod
+    def of_labelled(cls, rows: Sequence[Labelled]) -> "TrainingSet":
+        contexts = [Context.of(r.example.ja, r.example.span, r.example.name_en) for r in rows]
+        scores, overlaps = np.array([r.scores for r in rows]), np.array([r.overlaps for r in rows])
+        return cls(contexts, np.array([r.label for r in rows]), scores, overlaps)
+
+    def take(self, rows: Array) -> "TrainingSet":
+        contexts = [self.contexts[row] for row in rows]
+        return TrainingSet(contexts, self.labels[rows], self.scores[rows], self.overlaps[rows])
+
+    def rewards(self, settings: Objective) -> Array:
+        """RIBES alone can prefer "has never been to" for the reference "has been to"."""
+        return self.scores + settings.overlap_share * (self.overlaps - self.scores)
+
+
+class Review(NamedTuple):
+    """A name whose class a person has set."""
+
+    contexts: list[Context]
+    word_class: int
+
+
+@dataclass(frozen=True)
+class Material:
+    """What the default model has besides the oracle labels."""
+
+    seeds: Seeds
+    frames: Sequence[SentenceExample] = ()
+    unlabelled: Sequence[list[Context]] = ()  # The sentences of each name in the user's text.
+    reviews: Sequence[Review] = ()
+    unread: Sequence[str] = ()  # Groups of a name's features to do without, for an ablation.
+
+
+def find_unlabelled(text: Iterable[str], most_lines: int) -> list[list[Context]]:
+    found = spot_sightings(itertools.islice(text, most_lines))
+    return [[Context(*parts, "") for parts in seen.sample] for seen in found.values()]
+
+
+def find_frames(
+    text: Sentences, classes: Sequence[WordClass], most: int, seed: int
+) -> list[SentenceExample]:
+    """Sentences with a class's stand-in or cue taken out: "…に泊まる" tells of a hotel.
+
+    They cost no translation, and cover the classes that the corpus has no names of.
+    """
+    random, frames = np.random.default_rng(seed), []
+    for index, word_class in enumerate(classes):
+        found: list[SentenceExample] = []
+        for position in random.permutation(class_positions(text, word_class))[: 4 * most]:
+            row = int(np.searchsorted(text.offsets, position, "right")) - 1
+            words, start = text[row], position - text.offsets[row]
+            after = words[start + 1 : start + 1 + REACH]
+            while start and _NOUN.fullmatch(words[start - 1]):
+                start -= 1
+            if after and (not _NOUN.fullmatch(after[0]) or PERSONAL_SUFFIX.match(after[0])):
+                before = words[max(start - REACH, 0) : start]
+                context = Context(" ".join(before), "", " ".join(after), "")
+                found.append(SentenceExample(context, index, f"frame {row}"))
+        frames += found[:most]
+    return frames

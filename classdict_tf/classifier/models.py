@@ -1,0 +1,129 @@
+"""The Keras models that decide a name's class: the paper's, and the default one around it.
+
+Each takes string tensors: `name` and `english` [names], and `before` and `after` [sentences] with
+int32 `owners`, the name that each sentence is of. Every name has a sentence, which may be empty.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from classdict_tf.arrays import Array
+from classdict_tf.classifier.encoding import ContextEncoder, SentenceEncoder
+from classdict_tf.classifier.spelling import Spelling
+from classdict_tf.classifier.tables import Linear, SparseLinear, Tensor
+from classdict_tf.quiet_tensorflow import keras, tf
+from classdict_tf.word_classes import FORMS
+
+PREDICTED_FORMS = [form for form in FORMS if form != "male"]  # Stand-ins are male unless marked.
+
+
+class Calibration(NamedTuple):
+    """The weights that make the model's evidence into probabilities. Training fits them."""
+
+    name: float = 1.0  # Of the name's own logits.
+    context: float = 1.0  # Of one sentence's.
+    growth: float = 0.0  # n sentences weigh as much as n ** growth independent ones.
+
+
+def pool(values: Tensor, owners: Tensor, counted: Tensor, growth: Tensor = 0.0) -> Tensor:
+    """[names, classes]: the mean of each name's rows, times their number to the power `growth`.
+
+    `counted` is float32 [rows, 1], with 0 for a row that is left out.
+    """
+    counts = tf.maximum(tf.math.segment_sum(counted, owners), 1.0)
+    return tf.math.segment_sum(values * counted, owners) * counts ** (growth - 1.0)
+
+
+def pool_rows(values: Array, owners: Array) -> Array:
+    """The mean of each name's rows, for arrays whose rows are in any order."""
+    order, counted = np.argsort(owners, kind="stable"), np.ones((len(owners), 1), np.float32)
+    return pool(values[order].astype(np.float32), owners[order], counted).numpy()
+
+
+def combine(
+    name: Tensor, sentences: Tensor, owners: Tensor, counted: Tensor, weights: Calibration
+) -> Tensor:
+    """Log-probabilities [names, classes], from a name's own logits and its sentences'.
+
+    The CNN learns from balanced classes, so its logits are likelihoods, which add to the name's.
+    """
+    context = pool(sentences, owners, counted, weights.growth)
+    return tf.nn.log_softmax(weights.name * name + weights.context * context)
+
+
+class _Model(keras.Model):  # type: ignore[misc]
+    """Its outputs are `log_probabilities` and `scores`, [names, classes]; `support`, each
+    sentence's logits; and `forms`, logits of PREDICTED_FORMS. The class is that of the top score.
+    """
+
+    def __init__(self, name: str, network: Any, calibration: Calibration) -> None:
+        super().__init__(name=name)
+        self.network, self.calibration = network, calibration
+        self.built = True
+
+    @property
+    def tables(self) -> list[Any]:
+        return [layer.table for layer in self.layers if hasattr(layer, "table")]
+
+
+class PaperModel(_Model):
+    """The published network, with the mean of its logits over a name's sentences."""
+
+    def __init__(
+        self, network: Any, words: Sequence[str], max_length: int, calibration: Calibration
+    ) -> None:
+        super().__init__("paper", network, calibration)
+        self.encoder = SentenceEncoder(words, max_length)
+
+    def call(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
+        owners = inputs["owners"]
+        name = tf.gather(inputs["name"], owners)
+        logits = self.network(self.encoder(inputs["before"], name, inputs["after"]))
+        odds = combine(0.0, logits, owners, tf.ones_like(logits[:, :1]), self.calibration)
+        forms = tf.zeros([tf.size(inputs["name"]), len(PREDICTED_FORMS)])
+        return {"log_probabilities": odds, "scores": odds, "support": logits, "forms": forms}
+
+
+class Parts(NamedTuple):
+    """What the default model has besides the network."""
+
+    tags: tuple[Array, Array]  # As `spelling.tag_table` gives them.
+    name: Linear  # From a name's spelling to logits of the classes, and then of the forms.
+    neighbours: Linear  # From the words beside a name to each class's gain in translation.
+    has_form: Array  # bool [classes, PREDICTED_FORMS]: whether a class's names can have it.
+
+
+class DefaultModel(_Model):
+    """The network reads a name's sentences, and a linear layer reads the name."""
+
+    def __init__(
+        self,
+        network: Any,
+        words: Sequence[str],
+        max_length: int,
+        calibration: Calibration,
+        parts: Parts,
+        meaning_weight: float,
+    ) -> None:
+        super().__init__("classdict", network, calibration)
+        self.encoder, self.spelling = ContextEncoder(words, max_length), Spelling(parts.tags)
+        self.name_logits = SparseLinear(parts.name, "name_logits")
+        self.translation_gain = SparseLinear(parts.neighbours, "translation_gain")
+        self._meaning_weight = meaning_weight
+        self._form_masks = np.where(parts.has_form, 0, -np.inf).astype(np.float32)
+
+    def call(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
+        owners = inputs["owners"]
+        words, neighbours = self.encoder(inputs["before"], inputs["after"])
+        logits = self.network(words)
+        own = self.name_logits(self.spelling(inputs["name"], inputs["english"]))
+        name, forms = tf.split(own, [-1, len(PREDICTED_FORMS)], 1)
+        # A name that stands alone is its sentence's only word, and has no context to judge by.
+        counted = tf.reduce_sum(tf.cast(words[:, 1:2] > 0, tf.float32), 1, keepdims=True)
+        odds = combine(name, logits, owners, counted, self.calibration)
+        gain = pool(self.translation_gain(neighbours), owners, counted)
+        scores = self._meaning_weight * odds + gain
+        forms += tf.gather(self._form_masks, tf.argmax(scores, 1))
+        return {"log_probabilities": odds, "scores": scores, "support": logits, "forms": forms}

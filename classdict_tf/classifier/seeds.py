@@ -1,0 +1,168 @@
+"""The shipped seeds as training examples, for any list of word classes."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from classdict_tf.classifier import unidic
+from classdict_tf.classifier.contexts import Context, plain_english
+from classdict_tf.corpus.cues import classes_of_kinds
+from classdict_tf.lexicon.kinds import Cue, final_cue, kinds, seed_names, seed_sentences
+from classdict_tf.names.romanising import romanise, suggest_english
+from classdict_tf.text.japanese import analyse
+from classdict_tf.text.normalising import normalise
+from classdict_tf.text.spans import Span
+from classdict_tf.word_classes import WordClass
+
+_NAMES_PER_CUE = 4  # With fewer, the model learns their stems instead of the cue.
+_NAMES_PER_OWN_CUE = 10  # A user's cue has no real names beside it.
+_PLACEHOLDER = "田中"  # In a seed sentence's gap, while it is tokenised.
+# How many names of each kind are drawn from UniDic, or put together from its words.
+_DRAWN = {
+    "surname": (unidic.SURNAME, 300),
+    "given_name": (unidic.GIVEN_NAME, 200),
+    "foreign_surname": (unidic.FOREIGN_NAME, 300),  # Most of them are surnames.
+    "town": (unidic.PLACE, 400),
+    "country": (unidic.COUNTRY, 100),
+}
+_FULL_NAMES = 700
+_ADDRESSES = 120
+_DIVISIONS = [("県", "市"), ("郡", "町"), ("市", "区"), ("市", ""), ("区", ""), ("州", "")]
+
+
+class NameExample(NamedTuple):
+    ja: str
+    en: str
+    classes: tuple[int, ...]  # It is of one of these.
+    form: str | None = ""  # None if it is not known.
+    is_real: bool = False  # A listed name, and not a made-up one: only such names calibrate.
+
+
+class SentenceExample(NamedTuple):
+    context: Context
+    word_class: int
+    group: str  # Near-duplicates share it, and are held out together.
+
+
+class Seeds(NamedTuple):
+    names: list[NameExample]
+    sentences: list[SentenceExample]
+
+    def without(self, names: Iterable[str]) -> "Seeds":
+        """For measuring on these names as on new ones."""
+        hidden = {normalise(name).replace(" ", "") for name in names}
+        return self._replace(names=[n for n in self.names if n.ja.replace(" ", "") not in hidden])
+
+
+def seeds_for(classes: Sequence[WordClass], seed: int) -> Seeds:
+    homes = {kind: tuple(found) for kind, found in classes_of_kinds(classes).items()}
+    names = _Names(classes, homes, random.Random(seed))
+    examples = [*names.listed(), *names.drawn(), *names.with_cues(), *names.stand_ins()]
+    sentences = []
+    for sentence in seed_sentences():
+        span = Span(len(sentence.before), len(sentence.before) + len(_PLACEHOLDER))
+        context = Context.of(sentence.before + _PLACEHOLDER + sentence.after, span, "")
+        suited = sorted({index for kind in sentence.kinds for index in homes[kind]})
+        sentences += [SentenceExample(context, index, sentence.group) for index in suited]
+    return Seeds([example for example in examples if example.classes], sentences)
+
+
+class _Names:
+    def __init__(
+        self,
+        classes: Sequence[WordClass],
+        homes: dict[str, tuple[int, ...]],
+        chance: random.Random,
+    ) -> None:
+        self._classes, self._homes, self._chance = classes, homes, chance
+        self._owners: dict[str, tuple[int, ...]] = {}  # The classes that list each cue.
+        for index, word_class in enumerate(classes):
+            for cue in word_class.cues:
+                self._owners[cue] = (*self._owners.get(cue, ()), index)
+        self._listed: dict[str, list[str]] = {}
+        for name in seed_names():
+            self._listed.setdefault(name.kind, []).append(name.ja)
+
+    def listed(self) -> Iterator[NameExample]:
+        """A name goes with its kind, unless a class lists the very cue that marks it as such."""
+        own_cues = {kind.name: {cue.ja for cue in kind.cues} for kind in kinds().values()}
+        for ja, kind, form in seed_names():
+            cue, home = final_cue(ja), self._homes[kind]
+            classes = self._owners.get(cue, home) if cue in own_cues[kind] else home
+            english = self._english(ja, suggest_english(ja), kind)
+            yield NameExample(normalise(ja), english, classes, form, is_real=True)
+
+    def drawn(self) -> Iterator[NameExample]:
+        """UniDic knows many more people and places than the seeds, though not their sex."""
+        for kind, (tag, count) in _DRAWN.items():
+            for ja in self._chance.sample(unidic.nouns_likeliest(tag), count):
+                yield self._example(ja, kind, None if kind == "given_name" else "")
+        given = [name for name in seed_names() if name.kind.endswith("given_name")]
+        for number in range(2 * _FULL_NAMES):
+            ja, kind, form = self._chance.choice(given)
+            is_rare = number % 2  # Half have a given name that is no seed.
+            if kind == "given_name":
+                first = self._noun(unidic.GIVEN_NAME) if is_rare else ja
+                surname = self._any("surname") if number % 3 else self._noun(unidic.SURNAME)
+                yield self._example(surname + first, "full_name", None if is_rare else form)
+            else:
+                first = self._noun(unidic.FOREIGN_NAME) if is_rare else ja
+                full = f"{first}・{self._noun(unidic.FOREIGN_NAME)}"
+                yield self._example(full, "foreign_full_name", None if is_rare else form)
+
+        for _ in range(_ADDRESSES):
+            larger, smaller = self._chance.choice(_DIVISIONS)
+            ja = f"{self._any('town')}{larger}{self._noun(unidic.PLACE)}{smaller}"
+            yield self._example(ja, "town", "")
+
+    def with_cues(self) -> Iterator[NameExample]:
+        """Made-up names that hold each cue, after stems that say nothing of the class."""
+        known = set()
+        for kind in kinds().values():
+            for cue in kind.cues:
+                known.add(cue.ja)
+                classes = self._owners.get(cue.ja, self._homes[kind.name])
+                for _ in range(_NAMES_PER_CUE):
+                    ja, en = self._around(cue)
+                    form = None if kind.family == "person" or kind.name == "family" else ""
+                    yield NameExample(ja, self._english(ja, en, kind.name), classes, form)
+        for word, classes in self._owners.items():
+            cue = Cue("", word.title(), False) if word.isascii() else Cue(word, "", False)
+            if word not in known:
+                for _ in range(_NAMES_PER_CUE if word.isascii() else _NAMES_PER_OWN_CUE):
+                    yield NameExample(*self._around(cue), classes)
+
+    def stand_ins(self) -> Iterator[NameExample]:
+        for index, word_class in enumerate(self._classes):
+            for stand_in in word_class.stand_ins:
+                names = normalise(stand_in.ja), plain_english(stand_in.en)
+                form = "" if stand_in.form == "male" else stand_in.form
+                yield NameExample(*names, (index,), form)
+
+    def _example(self, ja: str, kind: str, form: str | None) -> NameExample:
+        english = self._english(ja, romanise(analyse(ja)), kind)
+        return NameExample(normalise(ja), english, self._homes[kind], form)
+
+    def _around(self, cue: Cue) -> tuple[str, str]:
+        stem = self._stem()
+        ja = cue.ja + stem if cue.is_prefix else stem + cue.ja
+        rest = romanise(analyse(stem))
+        return normalise(ja), cue.around(rest) if cue.en else romanise(analyse(ja))
+
+    def _stem(self) -> str:
+        tags = [unidic.PLACE, unidic.SURNAME, unidic.FOREIGN_NAME, *[unidic.COMMON_NOUN] * 2]
+        stem = self._noun(self._chance.choice(tags))
+        return self._chance.choice(["", "", "", self._any("town"), self._any("country")]) + stem
+
+    def _noun(self, tag: int) -> str:
+        return self._chance.choice(unidic.nouns_likeliest(tag))
+
+    def _any(self, kind: str) -> str:
+        return self._chance.choice(self._listed[kind])
+
+    def _english(self, ja: str, english: str, kind: str) -> str:
+        """As people write it: often, a dish has no capital and a cue is left untranslated."""
+        if self._chance.random() < 0.25:
+            english = romanise(analyse(ja))
+        lower_share = 0.6 if kinds()[kind].is_lower_case else 0.02
+        return english.lower() if self._chance.random() < lower_share else english

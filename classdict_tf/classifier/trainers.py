@@ -1,0 +1,23 @@
+"""Choosing the trainer of the model that the settings name."""
+
+from collections.abc import Callable, Sequence
+
+from classdict_tf.classifier.co_training import DefaultTrainer
+from classdict_tf.classifier.embeddings import Embeddings
+from classdict_tf.classifier.material import Material
+from classdict_tf.classifier.training import PaperTrainer, Trainer
+from classdict_tf.settings import Settings
+from classdict_tf.word_classes import WordClass
+
+
+def trainer_for(
+    classes: Sequence[WordClass],
+    embeddings: Embeddings,
+    settings: Settings,
+    seed: int,
+    material: Callable[[], Material],
+) -> Trainer:
+    """The paper's model has no use for the material."""
+    if settings.network.model == "paper":
+        return PaperTrainer(classes, embeddings, settings, seed)
+    return DefaultTrainer(classes, embeddings, settings, seed, material())
