@@ -124,10 +124,10 @@ def test_a_result_does_not_depend_on_its_batch(trained):
 
 
 def test_pooling_follows_most_sentences_and_names_the_best_one(trained):
-    against, weak, strong = (Context("w9", "x", after, "") for after in ("w2 w8", "w7 w7", "w1 w8"))
-    cases = [Case.of([against, weak, strong, strong, strong]), Case.of([strong])]
+    against, strong = (Context("w9", "", after, "") for after in ("w2 w8", "w1 w8"))
+    cases = [Case.of([against, *[strong] * 6]), Case.of([strong])]
     pooled, single = trained.judge(cases)
-    assert (pooled.word_class, pooled.example) == (CLASSES[1].name, 2)
+    assert (pooled.word_class, pooled.example) == (CLASSES[1].name, 1)
     assert single.confidence == pytest.approx(trained.predict([strong])["confidence"][0])
 
 

@@ -26,6 +26,7 @@ from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.settings import Network, Objective, Settings, plain_values
 from classdict_tf.word_classes import WordClass, from_plain, to_plain
 
+_WEIGHTS = "weights.npz"
 _BATCH_CHARACTERS = 40_000  # Memory grows with the words in a batch.
 
 
@@ -108,11 +109,10 @@ class Classifier:
             "calibration": self.model.calibration._asdict(),
         }
         write_json(folder / ABOUT, about)
-        np.savez(folder / "network.npz", *self.model.network.trainable_weights)
+        arrays = list(self.model.network.trainable_weights)
         if parts := self.parts:
-            np.savez(
-                folder / "parts.npz", *parts.tags, *parts.name, *parts.neighbours, parts.has_form
-            )
+            arrays += [*parts.tags, *parts.name, *parts.neighbours, parts.has_form]
+        np.savez(folder / _WEIGHTS, *arrays)
 
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
@@ -120,12 +120,13 @@ class Classifier:
         settings = Settings().changed(about["settings"])
         classes, embeddings = from_plain(about["classes"]), Embeddings.load(folder)
         network = build_network(embeddings.vectors, len(classes), settings.network)
-        stored = _arrays(folder / "network.npz")
-        for weight, value in zip(network.trainable_weights, stored, strict=True):
-            weight.assign(value)
+        with np.load(folder / _WEIGHTS) as stored:
+            arrays = [stored[name] for name in stored.files]
+        for weight in network.trainable_weights:
+            weight.assign(arrays.pop(0))
         parts = None
         if settings.network.model != "paper":
-            keys, codes, *linear, has_form = _arrays(folder / "parts.npz")
+            keys, codes, *linear, has_form = arrays
             parts = Parts((keys, codes), Linear(*linear[:3]), Linear(*linear[3:]), has_form)
         calibration = Calibration(**about["calibration"])
         return cls(
@@ -162,8 +163,3 @@ def _run(function: Any, rows: Sequence[Sequence[str]]) -> dict[str, Array]:
     nothing = [tf.constant([], tf.string)] * len(function.structured_input_signature[0])
     parts = parts or [function(*nothing)]
     return {key: np.concatenate([part[key].numpy() for part in parts]) for key in parts[0]}
-
-
-def _arrays(path: Path) -> list[Array]:
-    with np.load(path) as stored:
-        return [stored[name] for name in stored.files]

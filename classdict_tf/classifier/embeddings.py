@@ -52,9 +52,9 @@ class Embeddings:
     def with_words(self, words: Sequence[str]) -> "Embeddings":
         """With a vector for each of `words` that has none, composed from its characters.
 
-        A character's vector is a random one plus that of the words that hold it. So 泊まる lies near
-        泊まっ and 宿泊. A small vocabulary shows that word2vec had too little text to tell 食べ from
-        買い, so then every word gets a composed vector, with only a share of its own.
+        A character's vector is a random one plus that of the words that hold it. So 泊まる lies
+        near 泊まっ and 宿泊. A small vocabulary shows that word2vec had too little text to tell
+        食べ from 買い, so then every word gets a composed vector, with only a share of its own.
         """
         new = [word for word in words if word not in self.rows]
         if len(self.words) >= _ENOUGH_VOCABULARY:

@@ -15,7 +15,7 @@ from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import WordClass
 
 _NAMES_PER_CUE = 4  # With fewer, the model learns their stems instead of the cue.
-_NAMES_PER_OWN_CUE = 10  # A user's cue has no real names beside it.
+_NAMES_PER_OWN_CUE = 25  # A user's cue has no real names beside it.
 _PLACEHOLDER = "田中"  # In a seed sentence's gap, while it is tokenised.
 # How many names of each kind are drawn from UniDic, or put together from its words.
 _DRAWN = {

@@ -15,6 +15,7 @@ _HEPBURN = [
     for pattern, replacement in [
         ("(?<=[hj])i~|(?<=[tdfvs])[eou]~", ""),  # シェ, ティ
         ("u~", "w"),
+        ("xtsu([b-df-hj-np-tv-z])", r"\1\1"),
         ("xtsu|[x~-]", ""),
         ("cch", "tch"),
         ("o[ou](?!e)", "o"),
@@ -24,8 +25,8 @@ _HEPBURN = [
 _KANA = re.compile(f"[ぁ-ゖ{KATAKANA}]+")
 _LOANWORD = re.compile(f"[{KATAKANA}]+")
 _ORIGIN = re.compile("-([A-Za-z][A-Za-z' ]*)$")  # In a lemma: ボストン-Boston.
-_SMALL_VOWEL = re.compile("(?<=[^フヴッ])[ァィゥェォ]")
-_SYLLABLE = re.compile("ッ?.[ァィゥェォャュョ]?")
+_SMALL_VOWEL = re.compile("(?<=[^フヴ])[ァィゥェォ]")
+_SYLLABLE = re.compile(".[ァィゥェォャュョ]?")
 _LINKS = frozenset("ヶケノ")  # Inside one word: 霧ヶ浜.
 _SEPARATORS = frozenset("・=")
 
