@@ -20,7 +20,7 @@ from classdict_tf.settings import Command
 from classdict_tf.translation.engine import Engine, Source, Translation
 
 _FIRST_BATCH = 200  # Lines. Later batches grow with the program's measured speed.
-_GROWTH = 10  # The most that a batch exceeds the one before it by.
+_LARGEST_BATCH = 25_000
 _TIMEOUT_SHARE = 1 / 3  # Of the timeout, that a batch is planned to take.
 _OUTAGE = 5  # So many lines in a row with no answer mean that the engine is down.
 _GRACE_SECONDS = 2.0  # To wait for more, after what looks like the end of a batch that is short.
@@ -38,7 +38,7 @@ class _Outcome(NamedTuple):
 
 
 class CommandEngine(Engine):
-    batch_size = 20_000  # The program may load a model each time that it starts.
+    batch_size = 2 * _LARGEST_BATCH  # The program may load a model each time that it starts.
 
     def __init__(self, settings: Command, version: str = "") -> None:
         self._settings, self._version = settings, version
@@ -135,8 +135,8 @@ class CommandEngine(Engine):
         if isinstance(outcome.fault, StallError):
             self._size = max(len(batch) // 2, 1)
         elif not outcome.fault:
-            growth = min(_TIMEOUT_SHARE * timeout / (time.monotonic() - started), _GROWTH)
-            self._size = min(max(self._size, int(len(batch) * growth)), self.batch_size)
+            growth = _TIMEOUT_SHARE * timeout / (time.monotonic() - started)
+            self._size = min(max(self._size, int(len(batch) * growth)), _LARGEST_BATCH)
         return outcome
 
     def _run_once(self, process: LineProcess, batch: list[str]) -> _Outcome:

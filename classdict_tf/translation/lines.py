@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from classdict_tf.dictionary.lookup import Dictionary, PassedOver
 from classdict_tf.text.english import uncapitalise
-from classdict_tf.text.japanese import JAPANESE
+from classdict_tf.text.japanese import JAPANESE, KANJI, KATAKANA
 from classdict_tf.text.markup import COLON, Markup, strip_markup, wrapped
 from classdict_tf.text.name_words import HONORIFIC
 from classdict_tf.text.protected import NESTED, Protected
@@ -22,6 +22,8 @@ from classdict_tf.translation import remarking
 from classdict_tf.translation.remarking import Insertion
 from classdict_tf.translation.results import Request, Result
 
+# Most lines are one sentence of nothing but Japanese, and need none of this module.
+_PLAIN = re.compile(f"[ぁ-ゖ{KATAKANA}{KANJI}、・]{{1,{LONGEST_SENTENCE}}}[。！？!?]?")
 _PUNCTUATION = "。｡．.！？!? 　"
 _LINE_BREAK = re.compile(r"<[bh]r|\\[Nnrt]|</(?:p|div|li|t[dhr]|h\d)>")
 # Someone is spoken to: a name and an honorific start a sentence that is polite, or asks something.
@@ -49,6 +51,10 @@ class Line:
     ) -> None:
         self._nested: list[Line] = []
         self._quotes: list[str] = []
+        self._parts: list[_Sentence | Line] = []
+        if _PLAIN.fullmatch(line) and not dictionary.spellings(line):
+            self.requests: list[Request] = [Request(line)]
+            return
         for inside in reversed(_quotations_to_nest(line, dictionary)):
             self._nested.append(Line(inside.of(line), dictionary, engine_saw_corpus, most_calls))
             # An engine may lose quotation marks, so they go out with what they hold.
@@ -75,10 +81,12 @@ class Line:
             ]
             request = Request(sentence, found.mentions, unlisted)
             self._sentences.append(_Sentence(request, span.start, markup, its_markup, most_calls))
-        self._parts: list[_Sentence | Line] = [*self._sentences, *self._nested]
-        self.requests: list[Request] = [r for part in self._parts for r in part.requests]
+        self._parts = [*self._sentences, *self._nested]
+        self.requests = [r for part in self._parts for r in part.requests]
 
     def assemble(self, results: Iterator[Result]) -> Result:
+        if not self._parts:
+            return next(results)
         parts = [part.assemble(results) for part in self._parts]
         if len(parts) == 1 and not parts[0].text.endswith(" "):
             return (

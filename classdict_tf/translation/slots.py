@@ -158,8 +158,9 @@ class SlotMaker:
             carriers += self._as_written(StandIn(span.of(text), english), is_free)
         ranked = [carrier._replace(span_class=span_class) for carrier in _ranked(own)]
         placeholders = self._placeholders()
-        carriers += ranked[: _OWN_STAND_INS + 1]
-        rest = itertools.chain(itertools.islice(placeholders, 2), ranked, placeholders)
+        # An engine that loses one number tends to lose the next, so placeholders take turns.
+        turns = itertools.chain.from_iterable(zip(ranked, placeholders, strict=False))
+        rest = itertools.chain(turns, placeholders)
         neutral = NEUTRAL_WORDS[span_class or "thing"]
         return Slot(span, english, _distinct(carriers, rest), neutral, protected=protected)
 

@@ -9,6 +9,8 @@ translations may be compared.
 import itertools
 import re
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 from classdict_tf.parallel import chunks, map_threads
 from classdict_tf.text.english import from_japanese_punctuation, uncapitalise
@@ -24,7 +26,10 @@ from classdict_tf.translation.slots import Carrier, Slot, SlotMaker, Strategy
 from classdict_tf.translation.stand_ins import StandIns
 from classdict_tf.word_classes import StandIn, WordClass
 
-_FALLBACK_CALLS = 7  # For one sentence, beyond the translations that are compared.
+# Engine calls for one sentence, beyond the translations that are compared. A protected span has
+# fewer carriers that are worth trying.
+_NAME_FALLBACKS, _SPAN_FALLBACKS = 7, 4
+_CLAUSE_CALLS = 3  # For each half of a sentence that is tried in clauses.
 _PAUSE = re.compile(r"(?<=\S)[、，\u3000](?=\s*\S)")
 _ALTERNATIVE_WEIGHT = 0.5  # In choosing, the say of a lower item of an n-best list.
 
@@ -44,37 +49,33 @@ class _Sentence:
         self._calls = 0
 
     def rounds(self) -> _Rounds:
+        """A round may start the engine again, so there are only three, and a last resort."""
         if not JAPANESE.search(self._rest):
             return self._untranslated()
         strategy = self._strategy
-        limit = strategy.most_calls or strategy.compared + _FALLBACK_CALLS
+        first = self._renewed(None, range(len(self._slots)))
+        assert first
+        compared = strategy.compared if self._swapped_names(first) else 1
+        has_name = any(slot.phrase for slot in self._slots)
+        limit = strategy.most_calls or compared + (_NAME_FALLBACKS if has_name else _SPAN_FALLBACKS)
         # The last call is kept for neutral words, which cannot leave a garbled stand-in behind.
         has_last_resort = limit > 2 and strategy.leaves_class
         limit -= has_last_resort
-        first = self._renewed(None, range(len(self._slots)))
-        assert first
-        compared = min(strategy.compared, limit) if self._swapped_names(first) else 1
-        attempts = [first, *self._successors(first, [], min(compared - 1, 1))]
-        while attempts:
-            last = yield from self._send(attempts)
+        compared = min(compared, limit)
+        last = yield from self._send([first, *self._successors(first, [], min(compared - 1, 1))])
+        for calls in (min(max(compared, self._calls + 1), limit), limit):
             is_agreed = len(set(self._best_texts)) < len(self._best_texts)
-            if (
-                last.translation.error
-                or self._best_texts
-                and (is_agreed or self._calls >= compared)
-            ):
+            is_done = self._best_texts and (is_agreed or self._calls >= compared)
+            if is_done or last.translation.error:
                 break
-            # Each round may start the engine again, so later rounds try more carriers at once.
-            count = compared - self._calls if self._calls < compared else max(self._calls - 1, 1)
-            attempts = self._successors(last.attempt, last.lost, min(count, limit - self._calls))
+            if attempts := self._successors(last.attempt, last.lost, calls - self._calls):
+                last = yield from self._send(attempts)
         if self._hypotheses:
             hypotheses, drafts = zip(*self._hypotheses, strict=True)
             return drafts[most_agreed(hypotheses)].result(self._calls)
         best = self._least_lost(self._drafts)
         if has_last_resort and not best.translation.error:
-            start = len(self._drafts)
-            yield from self._send([self._neutralised(best)])
-            last_resort = self._drafts[start]
+            last_resort = yield from self._send([self._neutralised(best)])
             best = last_resort if set(last_resort.lost) <= set(best.lost) else best
         return best.result(self._calls)
 
@@ -174,24 +175,13 @@ class ClassTranslator:
 
     def translate(self, requests: Sequence[Request]) -> list[Result]:
         """One result for each request, on the calling thread."""
-        results: dict[int, Result] = {}
-        waiting: dict[int, tuple[_Rounds, list[Source]]] = {}
-
-        def advance(index: int, rounds: _Rounds, answers: list[Translation] | None) -> None:
-            try:
-                waiting[index] = rounds, next(rounds) if answers is None else rounds.send(answers)
-            except StopIteration as finished:
-                results[index] = finished.value
-
-        for index, request in enumerate(requests):
-            advance(index, self._rounds(request), None)
-        while waiting:
-            sent, waiting = waiting, {}
-            sources = [source for _, its_sources in sent.values() for source in its_sources]
-            answers = iter(self._ask(sources))
-            for index, (rounds, its_sources) in sent.items():
-                advance(index, rounds, [next(answers) for _ in its_sources])
-        return [results[index] for index in range(len(requests))]
+        rounds = _together(list(map(self._rounds, requests)))
+        try:
+            sources = next(rounds)
+            while True:
+                sources = rounds.send(self._ask(sources))
+        except StopIteration as finished:
+            return finished.value
 
     def _ask(self, sources: Sequence[Source]) -> list[Translation]:
         """Sends no source twice in one call, and no more at once than the engine likes."""
@@ -202,14 +192,17 @@ class ClassTranslator:
         return [known[source] for source in sources]
 
     def _rounds(self, request: Request) -> _Rounds:
-        if not (request.mentions or request.protected):
-            return _plain(request.text)
-        return self._whole_or_in_clauses(request)
+        has_slots = request.mentions or request.protected
+        return self._whole_or_in_clauses(request) if has_slots else _plain(request.text)
+
+    def _sentence_rounds(self, request: Request, strategy: Strategy) -> _Rounds:
+        slots = self._slot_maker.slots(request)
+        return _Sentence(request.text, slots, strategy).rounds() if slots else _plain(request.text)
 
     def _whole_or_in_clauses(self, request: Request) -> _Rounds:
         """An engine that loses a slot of a long sentence often keeps it in a shorter one."""
-        strategy, slots = self._strategy, self._slot_maker.slots(request)
-        whole = yield from _Sentence(request.text, slots, strategy).rounds()
+        strategy = self._strategy
+        whole = yield from self._sentence_rounds(request, strategy)
         if (
             not whole.lost
             or whole.error
@@ -217,12 +210,34 @@ class ClassTranslator:
             or not (cut := _middle_pause(request))
         ):
             return whole
-        first = yield from self._rounds(request.part([Span(0, cut.start)]))
-        second = yield from self._rounds(request.part([Span(cut.end, len(request.text))]))
+        parts = (
+            request.part([span]) for span in (Span(0, cut.start), Span(cut.end, len(request.text)))
+        )
+        brief = replace(strategy, compared=1, most_calls=_CLAUSE_CALLS)
+        first, second = yield from _together([self._sentence_rounds(p, brief) for p in parts])
         text = f"{first.text.rstrip('.')}, {uncapitalise(second.text)}"
         halves = Result.joined(text, [first, second])
         best = whole if halves.error or len(halves.lost) >= len(whole.lost) else halves
         return best._replace(calls=whole.calls + halves.calls)
+
+
+def _together(
+    sentences: Sequence[_Rounds],
+) -> Generator[list[Source], list[Translation], list[Result]]:
+    """Runs the sentences' rounds side by side, so that each round is one batch."""
+    results: dict[int, Result] = {}
+    due: dict[int, Any] = dict.fromkeys(range(len(sentences)))  # What to send to each; None starts.
+    while due:
+        asked = {}
+        for index, answers in due.items():
+            try:
+                asked[index] = sentences[index].send(answers)
+            except StopIteration as finished:
+                results[index] = finished.value
+        sources = [source for its_sources in asked.values() for source in its_sources]
+        translations = iter((yield sources) if sources else ())
+        due = {index: [next(translations) for _ in its] for index, its in asked.items()}
+    return [results[index] for index in range(len(sentences))]
 
 
 def _middle_pause(request: Request) -> Span | None:
