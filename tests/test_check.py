@@ -28,7 +28,7 @@ class PeopleOnly:
 
 
 def test_it_counts_lists_and_scores(work, write):
-    lines = ["フィリピンから来ました。", "深い森です。<script>", "こんにちは。"]
+    lines = ["フィリピンから来ました。", "深い森です。<script>", "佐々木さん、こんにちは。"]
     references = ["I am from the Philippines.", "It is a deep forest.", "Hello."]
     text, reference = write("text", "\n".join(lines)), write("reference", "\n".join(references))
     report = check(work, text, reference, write("d.csv", ROWS))
@@ -37,6 +37,7 @@ def test_it_counts_lists_and_scores(work, write):
         0,
         2,
     )
+    assert report["missing"] == [{"ja": "佐々木", "en": "Sasaki", "count": 1}]
     assert [row["ja"] for row in report["absent"]] == ["ペルー"]
     assert [(row["ja"], row["reason"]) for row in report["passed_over"]] == [
         ("森", "it is an ordinary word there")

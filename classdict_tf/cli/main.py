@@ -24,6 +24,8 @@ _COMMANDS = {
     "export": ("stage", "Write the classifier as a SavedModel."),
     "evaluate": ("evaluate", "Rerun the paper's experiment: does a dictionary help this engine?"),
     "build_dictionary": ("build_dictionary", "Give each name a class, and add it to a dictionary."),
+    "find_names": ("find_names", "List the names of a Japanese text that the dictionary lacks."),
+    "retrain": ("retrain", "Learn from reviewed classes and new text; classify and export again."),
     "translate": ("translate", "Translate Japanese lines from stdin, with a dictionary."),
     "preview": ("preview", "Show an entry in a few sentences, under its best classes."),
     "compare": ("compare", "Show the lines of stdin that a new dictionary translates otherwise."),

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,17 @@ from classdict_tf.evaluation.checking import Tally, scores
 from classdict_tf.files import write_json, write_text
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.parallel import progress
+from classdict_tf.pipeline.discovering import count_new_names
 from classdict_tf.pipeline.engines import stored_classes
+from classdict_tf.pipeline.suggesting import suggestions
 from classdict_tf.pipeline.translating import DictionaryChoice, open_translator
+from classdict_tf.text.variants import spelling_key
 from classdict_tf.translation.engine import Engine
+from classdict_tf.translation.translator import fault_of
 from classdict_tf.workdir import WorkDir
 
 CHECK_REPORT, CHECK_PAGE = "check.json", "check.html"
+_MOST_MISSING = 50
 PathLike = str | os.PathLike[str]
 
 
@@ -64,7 +70,7 @@ def check(
                 [with_it[row] for row in rows],
                 work.settings.ribes,
             )
-        report["missing"] = []
+        report["missing"] = _missing(work, read_lines(path, encoding), translator.dictionary)
 
     with work.locked():
         work.claim([CHECK_REPORT, CHECK_PAGE])
@@ -73,3 +79,13 @@ def check(
         write_json(work / CHECK_REPORT, report)
         write_text(work / CHECK_PAGE, rendering.check_page(report))
     return report
+
+
+def _missing(work: WorkDir, lines: Iterable[str], dictionary: Dictionary) -> list[dict[str, Any]]:
+    """The commonest names that no entry covers, as a variant either."""
+    known = [entry.ja for entry in dictionary.entries]
+    keys = set(map(spelling_key, known))
+    found = count_new_names((line for line in lines if not fault_of(line)), known)
+    found = [(ja, count) for ja, count in found if spelling_key(ja) not in keys][:_MOST_MISSING]
+    english = suggestions(work, [ja for ja, _ in found])
+    return [{"ja": ja, "en": en, "count": n} for (ja, n), en in zip(found, english, strict=True)]

@@ -13,7 +13,7 @@ from classdict_tf.errors import InputError
 from classdict_tf.files import read_json, replacing, write_json
 from classdict_tf.pipeline import evaluation_files as files
 from classdict_tf.pipeline import evaluation_steps as steps
-from classdict_tf.pipeline.evaluation_predictions import prediction_stage
+from classdict_tf.pipeline.evaluation_predictions import embedding_stage, prediction_stage
 from classdict_tf.pipeline.fitting import STAND_INS
 from classdict_tf.pipeline.running import run_stages
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS, apply_settings
@@ -98,6 +98,7 @@ def _stages(work: WorkDir, outer: WorkDir, examples: Path | None) -> dict[str, S
             plan["train_mt"], step=steps.train_mt, sources=["split"], files=[]
         ),
         "translate": labelling(work, Stage(steps.translate, [files.TRANSLATIONS], ["split"])),
+        "embed": embedding_stage(work),
         "predict": prediction_stage(work),
         "stand_ins": dataclasses.replace(
             fitting,

@@ -57,6 +57,7 @@ def stages(work: WorkDir) -> dict[str, Stage]:
                 **({} if inputs.examples else finding),
                 **reading(work, inputs.examples, inputs.known_names),
             },
+            revision=2,
         ),
         "train_mt": Stage(
             steps.train_mt,

@@ -93,10 +93,12 @@ _PATTERN = re.compile(
     | (?P<spoken_time>(?P<hour>[0-2]?\d)時(?!間|代)(?:(?P<minute>[0-5]?\d)分|(?P<half>半))?)
     | (?P<time>[0-2]?\d:[0-5]\d(?::[0-5]\d)?(?![:\w]))
     | (?P<numeric_date>(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|1?\d/[0-3]?\d)(?![-/\w]))
-    | (?P<measure>(?:[-+$¥£€](?>{DIGITS})(?:{_UNIT})?|(?>{DIGITS})(?:{_UNIT}))(?!\w|{_GOES_ON}))
+    | (?P<measure>(?:(?<!\d)[-+$¥£€](?>{DIGITS})(?:{_UNIT})?|(?>{DIGITS})(?:{_UNIT}))
+          (?!\w|{_GOES_ON}))
     | (?P<number>(?>{DIGITS})(?:{_MULTIPLIER}+(?:{DIGITS})?)*+(?![\w\#]|(?![~〜]){_GOES_ON}))
     | (?P<word>[A-Za-z]++(?:[\ '&][A-Za-z]++(?!\w|{_GOES_ON}))*(?!\w|{_GOES_ON}))
-    | (?P<code>&\#?\w+; | (?:\(\d+\)|[-+\#@$¥£€〒]|(?<![^\sぁ-ゖ])(?:[~.]*/\.?|:(?=[a-z])|\*\|))?
+    | (?P<code>&\#?\w+;
+        | (?:\(\d+\)|(?<!\d)[-+\#@$¥£€〒]|(?<![^\sぁ-ゖ])(?:[~.]*/\.?|:(?=[a-z])|\*\|))?
           \w+(?:{_GOES_ON}\w*)*(?:[\#/+]|\|\*)?)
     )""",
     re.VERBOSE | re.ASCII,

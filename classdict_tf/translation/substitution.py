@@ -29,7 +29,8 @@ from classdict_tf.word_classes import StandIn, WordClass
 # Engine calls for one sentence, beyond the translations that are compared. A protected span has
 # fewer carriers that are worth trying.
 _NAME_FALLBACKS, _SPAN_FALLBACKS = 7, 4
-_CLAUSE_CALLS = 3  # For each half of a sentence that is tried in clauses.
+_PER_SLOT, _WIDEST = 3, 4  # Further calls for each further slot, of up to so many.
+_CLAUSE_CALLS = 5  # For each half of a sentence that is tried in clauses.
 _PAUSE = re.compile(r"(?<=\S)[、，\u3000](?=\s*\S)")
 _ALTERNATIVE_WEIGHT = 0.5  # In choosing, the say of a lower item of an n-best list.
 
@@ -56,14 +57,15 @@ class _Sentence:
         first = self._renewed(None, range(len(self._slots)))
         assert first
         compared = strategy.compared if self._swapped_names(first) else 1
-        has_name = any(slot.phrase for slot in self._slots)
-        limit = strategy.most_calls or compared + (_NAME_FALLBACKS if has_name else _SPAN_FALLBACKS)
+        has_name, width = any(slot.phrase for slot in self._slots), min(len(self._slots), _WIDEST)
+        fallbacks = (_NAME_FALLBACKS if has_name else _SPAN_FALLBACKS) + _PER_SLOT * (width - 1)
+        limit = strategy.most_calls or compared + fallbacks
         # The last call is kept for neutral words, which cannot leave a garbled stand-in behind.
         has_last_resort = limit > 2 and strategy.leaves_class
         limit -= has_last_resort
         compared = min(compared, limit)
         last = yield from self._send([first, *self._successors(first, [], min(compared - 1, 1))])
-        for calls in (min(max(compared, self._calls + 1), limit), limit):
+        for calls in (min(max(compared, self._calls + width), limit), limit):
             is_agreed = len(set(self._best_texts)) < len(self._best_texts)
             is_done = self._best_texts and (is_agreed or self._calls >= compared)
             if is_done or last.translation.error:
