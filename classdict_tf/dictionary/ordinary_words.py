@@ -13,7 +13,7 @@ from statistics import fmean
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.japanese import KATAKANA, PERSON, Morpheme, analyse, readings
 from classdict_tf.text.matching import Words
-from classdict_tf.text.name_words import HEAD, HONORIFIC
+from classdict_tf.text.name_words import HEAD, HEAD_AFTER_NAME, HONORIFIC
 from classdict_tf.text.sounds import likeness
 from classdict_tf.text.spans import Span
 
@@ -99,7 +99,7 @@ def observe(
         yield "beside a name", 1
     elif _SAYS_A_NAME.match(words.text, span.end):
         yield "called so", 1
-    elif HEAD.match(words.text, span.end):
+    elif (head := HEAD.match(words.text, span.end)) and head[1] in HEAD_AFTER_NAME:
         yield "before a head", 1
     else:
         yield _what_precedes(before), 1

@@ -86,7 +86,8 @@ def _is_set_apart(at: Occurrence) -> bool:
     text, (start, end) = at.words.text, at.span
     starts = any(other.end == start for other in at.neighbours)
     ends = any(other.start == end for other in at.neighbours)
-    if end - start > 1 and (starts or ends):  # A full name, listed as two rows.
+    is_titled = any(o.start == end and HONORIFIC.match(text, o.end) for o in at.neighbours)
+    if is_titled or (end - start > 1 and (starts or ends)):  # A full name, listed as two rows.
         return (starts or start in at.words.edges) and (ends or end in at.words.edges)
     if not (start in at.words.edges and at.words.can_cut(start, -1)):
         return False
