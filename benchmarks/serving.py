@@ -16,6 +16,7 @@ from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Context
 from classdict_tf.formats.records import read_examples
 from classdict_tf.parallel import chunks
+from classdict_tf.pipeline.classifying import load_classifier
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.serving import protocol
 from classdict_tf.serving.saved_model import export
@@ -78,7 +79,7 @@ def main(_):
         protocol.RAW: [(e.ja, e.name_ja, e.name_en) for e in examples],
     }
     texts = [[" ".join(context[:3])] for context in rows[protocol.TOKENS]]
-    ours = Classifier.load(workdir.WorkDir(WORK_DIR.value) / workdir.CLASSIFIER)
+    ours = load_classifier(workdir.WorkDir(WORK_DIR.value))
     with tempfile.TemporaryDirectory() as name:
         folder = export(ours, Path(name, "ours"))
         paper = Classifier(ours.classes, ours.embeddings, ours.model.network, Network("paper"))
