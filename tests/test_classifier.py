@@ -174,15 +174,21 @@ def test_neighbours_are_the_nearest_words_in_their_places():
     assert len({*same, *keys("", "")}) == 2 * len(NEIGHBOUR_FEATURES)
 
 
-@pytest.mark.parametrize("gain", [0.0, 0.04])
-def test_a_neighbours_gain_is_used_only_where_it_pays(gain):
+@pytest.mark.parametrize(
+    ("gain", "worth", "count", "is_used"),
+    [(0.04, 0, 4000, True), (0, 0, 4000, False), (0.04, 0.02, 4000, False), (0.2, 0, 336, False)],
+)
+def test_a_name_leaves_its_class_only_where_that_pays_and_the_right_class_does_not(
+    gain, worth, count, is_used
+):
     random = np.random.default_rng(0)
-    neighbour, meant = random.integers(2, size=(2, 4000))
-    rewards = gain * np.eye(2)[neighbour] + random.normal(0, 0.07, (4000, 2))
+    neighbour, meant = random.integers(2, size=(2, count))
+    rewards = gain * np.eye(2)[neighbour] + worth * np.eye(2)[meant]
+    rewards += random.normal(0, 0.07, (count, 2))
     odds = np.log(0.3 + 0.4 * np.eye(2)[meant])
-    linear = fit_gains(neighbour[:, None], rewards, odds, np.arange(4000), 0.5)
+    linear = fit_gains(neighbour[:, None], rewards, odds, np.arange(count), 0.5)
     lead = np.diff(linear.weights[-1] + linear.bias)[0]
-    assert lead > 0.5 * np.log(0.7 / 0.3) if gain else lead == 0
+    assert lead > 0.5 * np.log(0.7 / 0.3) if is_used else lead == 0
 
 
 def test_calibration_finds_the_weights_that_made_the_labels():

@@ -35,6 +35,8 @@ _SURE_OF_NAME = 0.9  # It is learnt as a name if its sentences bring it so far.
 # Its targets are far less noisy than oracle labels, so it can learn faster and stop sooner. New
 # sentences have words with no vector, which word dropout prepares it for.
 _REGIME = Regime(speed=3.0, epoch_size=3900, min_gain=0.1, word_dropout=0.15)
+# Rewards are noisy, so they settle a doubtful name but cannot overrule a sure one. In logits.
+_MAX_EVIDENCE = 2.0
 _MIN_COUNT = 2  # A word of the user's text with no vector gets one if it occurs so often.
 _START = Calibration(name=1.0, context=1.0, growth=0.4)
 
@@ -76,6 +78,7 @@ class DefaultTrainer(Trainer):
         evidence = np.zeros_like(name_logits)
         evidence[: len(groups)] = [rewards[own].mean(axis=0) for own in groups]
         evidence /= self.settings.objective.reward_per_odds
+        evidence = np.maximum(evidence - evidence.max(axis=1, keepdims=True), -_MAX_EVIDENCE)
         beliefs = softmax(name_logits + evidence, axis=1)
 
         draws = np.random.default_rng(self.seed).random(len(cases) + len(self.material.reviews))

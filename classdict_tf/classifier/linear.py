@@ -18,6 +18,10 @@ _EPOCHS, _BATCH_SIZE, _LEARNING_RATE = 10, 256, 0.25
 _DAMPING = 0.3  # AdaGrad's first sum of squares. It slows features that are seen once.
 _FEATURE_DROPOUT = 0.3  # A new name has only some of the features of those like it.
 _RIDGE_PENALTY = 60.0
+# The reward that the right class earns over the others. It is 0.014 to 0.028 on everyday sentences,
+# through either kind of engine, and 0.004 on Kyoto's long ones.
+_GOOD_WORTH = 0.01
+_MIN_SENTENCES = 1000  # Fewer cannot show that, and day one's say nothing of the user's text.
 _FOLDS = 4
 _SCALES = (0, 25, 50, 100, 200, 400, 800)  # The logits that a unit of reward may be worth.
 _PRICE = 0.01  # The reward that a sentence must gain for its name to be surely misfiled.
@@ -78,14 +82,17 @@ def fit_gains(
     times as large, from which a CNN learns little. `odds` are log-probabilities [names, classes]
     that the rewards had no part in, and `owners` gives each sentence's name.
 
-    The gains can put a name into a class that is not its likeliest. They are scaled by what that
-    earns on held-out names, and are zero where it does not clearly pay.
+    The gains can put a name into a class that is not its likeliest. So they are zero wherever the
+    right class pays well by itself, or there are few labels. Otherwise they are scaled by what they
+    earn on held-out names.
     """
-    from sklearn.linear_model import Ridge  # Slow to import.
-
     beliefs = np.exp(odds)
     centred, rewards = (a - a.mean(axis=1, keepdims=True) for a in (beliefs[owners], rewards))
     worth = max(float((centred * rewards).sum() / ((centred**2).sum() + 1e-9)), 0)
+    if meaning_weight and (worth >= _GOOD_WORTH or len(rewards) < _MIN_SENTENCES):
+        return Linear.empty(rewards.shape[1])
+    from sklearn.linear_model import Ridge  # Slow to import.
+
     residuals = rewards - worth * centred  # What being in the right class does not explain.
     distinct, matrix = design_matrix(neighbours, np.ones(neighbours.shape, bool))
 
