@@ -283,6 +283,8 @@ def test_english_numerals(text, values):
         ),
         ("すみませんm(_ _)m（笑）やった＼(^o^)／", ["m(_ _)m", "＼(^o^)／"]),
         ("Tシャツを1枚www", []),
+        ("2、3日で1億2千万円", ["120 million"]),
+        ("寛文4年（1664年）と1760年（宝暦10年）", ["1664", "1760"]),
     ],
 )
 def test_what_is_protected(line, spans):

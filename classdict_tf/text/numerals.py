@@ -47,6 +47,14 @@ def numerals(text: str) -> Iterator[Numeral]:
         yield Numeral(Span(*match.span()), total + current)
 
 
+def in_english(value: Decimal) -> str:
+    """32,000, or 1.5 million."""
+    for word in ("billion", "million"):
+        if value >= _WORDS[word] and not value % (_WORDS[word] // 100):
+            return f"{(value / _WORDS[word]).normalize():,f} {word}"
+    return f"{value.normalize():,f}"
+
+
 def loose_words(value: Decimal) -> list[str]:
     """Words that may say this number: twice, half an hour."""
     return [word for word, its_value in _LOOSE if its_value == value]

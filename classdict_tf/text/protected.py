@@ -14,7 +14,7 @@ from typing import NamedTuple
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.japanese import KANJI, KATAKANA
 from classdict_tf.text.name_words import any_of
-from classdict_tf.text.numerals import DIGITS, MONTHS
+from classdict_tf.text.numerals import DIGITS, MONTHS, in_english
 from classdict_tf.text.spans import Span
 
 
@@ -93,18 +93,23 @@ _PATTERN = re.compile(
     | (?P<spoken_time>(?P<hour>[0-2]?\d)時(?!間|代)(?:(?P<minute>[0-5]?\d)分|(?P<half>半))?)
     | (?P<time>[0-2]?\d:[0-5]\d(?::[0-5]\d)?(?![:\w]))
     | (?P<numeric_date>(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|1?\d/[0-3]?\d)(?![-/\w]))
-    | (?P<measure>(?:(?<!\d)[-+$¥£€](?>{DIGITS})(?:{_UNIT})?|(?>{DIGITS})(?:{_UNIT}))
+    | (?P<measure>(?:(?<![\d?])[-+$¥£€](?>{DIGITS})(?:{_UNIT})?|(?>{DIGITS})(?:{_UNIT}))
           (?!\w|{_GOES_ON}))
     | (?P<number>(?>{DIGITS})(?:{_MULTIPLIER}+(?:{DIGITS})?)*+(?![\w\#]|(?![~〜]){_GOES_ON}))
     | (?P<word>[A-Za-z]++(?:[\ '&][A-Za-z]++(?!\w|{_GOES_ON}))*(?!\w|{_GOES_ON}))
     | (?P<code>&\#?\w+;
-        | (?:\(\d+\)|(?<!\d)[-+\#@$¥£€〒]|(?<![^\sぁ-ゖ])(?:[~.]*/\.?|:(?=[a-z])|\*\|))?
+        | (?:\(\d+\)|(?<![\d?])[-+\#@$¥£€〒]|(?<![^\sぁ-ゖ])(?:[~.]*/\.?|:(?=[a-z])|\*\|))?
           \w+(?:{_GOES_ON}\w*)*(?:[\#/+]|\|\*)?)
     )""",
     re.VERBOSE | re.ASCII,
 )
 _MAY_HOLD_ANY = re.compile(f"[!-~＂-～（【】™®©¹²³※{BULLETS}{NESTED}{EMOJI}]")
 _NEXT_PART = re.compile(r"\.? |(?P<range> ?[-~〜−–] ?)|[×→⇒]")
+_A_FEW = re.compile(r"(?<![\d:])\d[、・,]\d(?![\d,:])")  # 2、3日
+_YEAR_IN_TWO_WAYS = re.compile(
+    r"\d{3}年?[（(]\D{2,4}\d\d?年|\d年[（(、/]\d{3}"
+)  # 寛文4年（1664年）
+_NEARBY = 10  # Characters.
 _SIGNS = str.maketrans("ー−‐–〜", "-----")
 _FOLLOWING_PARTICLE = re.compile(r"\s*[ぁ-ゖ]")
 _LEADS_ON = re.compile("[はがをにでとのもへ、]")
@@ -195,21 +200,33 @@ def _number(match: re.Match[str]) -> Protected | None:
     if re.match(r"0\d", text) or text.isdigit() and len(text) > 9:  # 007 is no amount.
         return Protected(span, Kind.CODE, text)
     value = _amount(text)
-    english = text if text.isascii() else f"{value.normalize():,f}"
+    english = text if text.isascii() else in_english(value)
     counter = counter_after(match.string, span.end)
     row = _COUNTERS.get(counter, {"kind": ""})
     if row["kind"] == "label":
         end = match.string.index(counter, span.end) + len(counter)
         label = row["en"].format(english)
         return Protected(Span(span.start, end), Kind.LABEL, label, stand_in=row["stand_in"])
-    if row["kind"] == "price":
-        return Protected(span, Kind.PRICE, english, (value,))
-    if value == 1 and not _NEXT_PART.match(
-        match.string, span.end
-    ):  # English has too many ways to say it: a, alone, each, daily.
+    if _is_loosely_meant(match, value):
         return None
-    is_year = counter == "年" and text.isdigit() and len(text) == 4
+    if row["kind"] == "price" and text.isascii():
+        return Protected(span, Kind.PRICE, english, (value,))
+    is_year = (
+        counter == "年"
+        and text.isdigit()
+        and (len(text) == 4 or len(text) == 3 and value % 100 > 0)
+    )
     return Protected(span, Kind.YEAR if is_year else Kind.NUMBER, english, (value,))
+
+
+def _is_loosely_meant(match: re.Match[str], value: Decimal) -> bool:
+    """Whether a good translation may have no such number."""
+    line, (start, end) = match.string, match.span()
+    if value == 1 and not _NEXT_PART.match(line, end):  # A, alone, each, daily.
+        return True
+    around = line[max(start - _NEARBY, 0) : end + _NEARBY]
+    is_era_year = value < 100 and line.startswith("年", end) and _YEAR_IN_TWO_WAYS.search(around)
+    return bool(is_era_year or value < 10 and _A_FEW.search(line, max(start - 2, 0), end + 3))
 
 
 def _amount(text: str) -> Decimal:

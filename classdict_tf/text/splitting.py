@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from classdict_tf.text.japanese import JAPANESE
+from classdict_tf.text.protected import NESTED
 from classdict_tf.text.spans import Span
 
 # Characters. Marian's models take 512 tokens, and most others degrade long before that.
@@ -11,7 +12,8 @@ LONGEST_SENTENCE = 400
 _PAIRS = dict(zip("「『（(〈《［[“", "」』）)〉》］]”", strict=True))
 _BRACKET = re.compile(f"[{re.escape(''.join([*_PAIRS, *_PAIRS.values()]))}]")
 _END = re.compile(
-    rf"""(?:[。｡！？!?]|[.．](?<={JAPANESE.pattern}.)(?![.．\w](?a:(?<=\w)))|[」』](?<=[。！？!?].)(?=\s*[「『]))
+    rf"""(?:[。｡！？!?]|[.．](?<={JAPANESE.pattern}.)(?![.．\w](?a:(?<=\w)))
+      |(?:[」』](?<=[。！？!?].)|[{NESTED}])(?=\s*[「『{NESTED}]))
     [。｡！？!?.．]*+\s*+(?![」』）)、,]|って|と(?:[、い言思聞尋答書]|の)|です|でした)""",
     re.VERBOSE,
 )
