@@ -12,9 +12,10 @@ from classdict_tf.word_translation.evaluation import evaluate_items, word_evalua
 from classdict_tf.word_translation.examples import Question, read_items, read_labelled
 from classdict_tf.word_translation.gathering import Material
 from classdict_tf.word_translation.memory import read_memory
+from classdict_tf.word_translation.model_file import MODEL
 from classdict_tf.word_translation.settings import WordInputs, WordSettings
-from classdict_tf.word_translation.storage import MEMORY, MODEL, open_word_translator
-from classdict_tf.word_translation.training import train_translator, word_train
+from classdict_tf.word_translation.storage import MEMORY, open_word_translator
+from classdict_tf.word_translation.training import SAMPLE_MEMORY, train_translator, word_train
 
 MODELS = ["classdict", "paper"]
 
@@ -147,15 +148,15 @@ def test_an_edited_memory_overrides_and_survives(tmp_path):
     path.write_text(edited, "utf-8")
     translator = word_train(tmp_path, WordInputs(memory=path))
     assert translator.translate("出る", "電話に出る").english == "pick up"
-    word_train(tmp_path)
+    word_train(tmp_path, WordInputs(memory=SAMPLE_MEMORY))
     assert path.read_text("utf-8") == edited
 
 
 def test_a_missing_newer_or_damaged_model(tmp_path, words):
     with pytest.raises(ClassdictError, match="run `classdict word_train"):
         open_word_translator(tmp_path)
-    np.savez(tmp_path / MODEL, format=2)
-    with pytest.raises(InputError, match="has format 2; this release of classdict reads 1"):
+    np.savez(tmp_path / MODEL, format=3)
+    with pytest.raises(InputError, match="has format 3; this release of classdict reads up to 2"):
         open_word_translator(tmp_path)
     np.savez(tmp_path / MODEL, format=1, tree=np.array([print], object))
     for content in ((tmp_path / MODEL).read_bytes(), (words / MODEL).read_bytes()[:999], b""):

@@ -18,6 +18,8 @@ def define_flags(values: flags.FlagValues) -> None:
         "a sentence. Either may go on with the word's start and end, after tabs."
     )
     flags.DEFINE_string("headword", "", text, values)
+    text = "Leave the English empty where the word probably has none of its known translations."
+    flags.DEFINE_bool("abstain", False, text, values)
     flags.DEFINE_string("encoding", "", "Encoding of stdin, if it is not UTF-8.", values)
 
 
@@ -25,7 +27,8 @@ def main(name: str, values: flags.FlagValues) -> None:
     from classdict_tf.word_translation.lines import LineTranslator
     from classdict_tf.word_translation.storage import open_word_translator
 
-    translator = LineTranslator(open_word_translator(values.work_dir), values.headword)
+    model = open_word_translator(values.work_dir)
+    translator = LineTranslator(model, values.headword, values.abstain)
     done = failed = 0
     for batch in input_batches(values.encoding):
         results = translator.translate(batch)

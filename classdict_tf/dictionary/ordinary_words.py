@@ -28,6 +28,7 @@ _SAYS_A_NAME = re.compile(
     "[」』]?(?:と申|と(?:い|言)(?:い|う)|って(?:い|言)|でござい|宛)|\\([ぁ-ゖ]+\\)"
 )
 _QUOTED = re.compile("「」|『』")
+_PLAIN_FORM = re.compile("[うくぐすつぬぶむるい]$")
 _JOINERS = ("", " ", "・", "と", "、", "や")
 _CONTENT = ("名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞")
 
@@ -46,6 +47,24 @@ def is_ambiguous(spelling: str, english: str, means_something_else: bool) -> boo
     ways = [ordinary, *([word] for word in readings(spelling))]
     sounds_alike = any(likeness(way, english.split()) >= _SOUNDS_ALIKE for way in ways)
     return means_something_else or (sounds_alike and not is_its_origin)
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def is_common_word(spelling: str, english: str) -> bool:
+    """Whether a row is for a word that no stand-in can carry: a verb, an adjective, 客 or もう.
+
+    Its English depends on the sentence. A name may look like one, but then its English sounds like
+    it (ひかる, Hikaru), or is a title.
+    """
+    is_plain = _PLAIN_FORM.search(spelling)
+    if not (english.islower() or is_plain) or not (words := analyse(spelling)):
+        return False
+    if len(spelling) > 1 and any(word.major == "名詞" for word in readings(spelling)):
+        return False
+    if is_plain and words[-1].major in ("動詞", "形容詞"):
+        is_title = not english.islower() and (len(words) > 1 or " " in english)
+        return not (is_title or likeness(words, english.split()) >= _SOUNDS_ALIKE)
+    return english.islower() and not Words(spelling).may_be_noun(Span(0, len(spelling)))
 
 
 @functools.lru_cache(maxsize=1 << 16)

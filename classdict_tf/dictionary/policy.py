@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Entry
-from classdict_tf.dictionary.ordinary_words import is_ambiguous, name_evidence
+from classdict_tf.dictionary.ordinary_words import is_ambiguous, is_common_word, name_evidence
 from classdict_tf.text.japanese import KANJI, analyse
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HEAD, HONORIFIC, PERSONAL_SUFFIX
@@ -34,12 +34,13 @@ class Reason(enum.StrEnum):
     NUMBER = "it is a number there"
     ERA = "it names an era there"
     ORDINARY_WORD = "it is an ordinary word there"
+    COMMON_WORD = "it is a verb or a common word, which `classdict word_train` teaches"
     COMPOUND = "the engine has learnt the compound that it is in"
     CORPUS = "the corpus mostly translates it in other ways"
 
 
 # After any other reason, no shorter entry is tried in the same place.
-LEAVES_PLACE_OPEN = (Reason.SWITCHED_OFF, Reason.PROTECTED, Reason.PART_OF_WORD)
+LEAVES_PLACE_OPEN = (Reason.SWITCHED_OFF, Reason.PROTECTED, Reason.PART_OF_WORD, Reason.COMMON_WORD)
 
 
 class Occurrence(NamedTuple):
@@ -63,6 +64,8 @@ def reason_to_pass_over(
     is_titled = (PERSONAL_SUFFIX if family == "person" else HONORIFIC).match(words.text, span.end)
     if entry.is_forced or is_titled:
         return None
+    if is_refused(entry):
+        return Reason.COMMON_WORD
     if words.derives_a_word(span) and (
         entry.is_familiar or entry.is_extracted or entry.en.islower()
     ):
@@ -79,6 +82,11 @@ def reason_to_pass_over(
     if is_disputed and _gives_way(entry, at):
         return Reason.CORPUS
     return Reason.ORDINARY_WORD if _is_ordinary_word(entry, family, at) else None
+
+
+def is_refused(entry: Entry) -> bool:
+    """Whether the row belongs in a word model, and not in the dictionary."""
+    return not entry.is_forced and is_common_word(normalise(entry.ja), entry.en)
 
 
 def _is_set_apart(at: Occurrence) -> bool:

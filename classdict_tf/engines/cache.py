@@ -12,7 +12,7 @@ from typing import Any
 from classdict_tf.engines.command import command_identity
 from classdict_tf.errors import InputError
 from classdict_tf.text.spans import Span
-from classdict_tf.translation.engine import PROBES, Engine, Source, Translation
+from classdict_tf.translation.engine import PROBES, Engine, Reworded, Rewording, Source, Translation
 
 _FORMAT = 2
 _ANNOUNCED = 20  # Sentences.
@@ -56,6 +56,9 @@ class CachedEngine(Engine):
             self._store(answers)
             known |= answers
         return [known[key] for key in keys]
+
+    def reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
+        return self._engine.reword(requests)
 
     def looks_changed(self) -> bool:
         """Asks the probes again. An engine that merely varies gives most of the same answers."""

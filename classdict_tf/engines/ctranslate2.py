@@ -1,17 +1,20 @@
 """A CTranslate2 model in this process, such as a converted Marian or OPUS-MT model."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from classdict_tf.engines.prefixes import PrefixSearch, Wanted
 from classdict_tf.errors import ClassdictError, EngineError, InputError
 from classdict_tf.files import file_fingerprint, fingerprint, read_json
-from classdict_tf.parallel import thread_count
-from classdict_tf.translation.engine import Engine, Source, Translation
+from classdict_tf.parallel import chunks, thread_count
+from classdict_tf.translation.engine import Engine, Reworded, Rewording, Source, Translation
 
 _FILES = ("model.bin", "config.json", "source.spm", "target.spm")
 _SENTENCES_AT_ONCE = 64  # CTranslate2 sorts a call's sentences by length, and takes so many.
+_REWORDED_AT_ONCE = 16  # Each is finished in several ways.
 
 
 class CTranslate2Engine(Engine):
@@ -44,24 +47,45 @@ class CTranslate2Engine(Engine):
         # Marian's models expect this token. Some converters leave it to the caller.
         config = read_json(folder / "config.json")
         self._ending = [] if config.get("add_source_eos") else [config.get("eos_token", "</s>")]
+        self._search = PrefixSearch(self._model, self._target, folder)
 
     @functools.cached_property
     def identity(self) -> str:
         return fingerprint([file_fingerprint(self._folder / n) for n in _FILES], self._beam_size)
 
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
-        pieces = [self._source.encode(source.text.strip(), out_type=str) for source in sources]
-        try:
+        with self._running():
             results = self._model.translate_batch(
-                [tokens and tokens + self._ending for tokens in pieces],
+                list(map(self._pieces, sources)),
                 max_batch_size=_SENTENCES_AT_ONCE,
                 beam_size=self._beam_size,
                 num_hypotheses=self._beam_size,
                 return_scores=True,
             )
+        return list(map(self._translation, sources, results))
+
+    def reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
+        jobs = (
+            Wanted(self._pieces(source), self._target.encode(present.text, out_type=str), [*forms])
+            for source, present, _, forms, _ in requests
+        )
+        with self._running():
+            return [
+                [Reworded(Translation(self._target.decode(pieces)), cost) for pieces, cost in found]
+                for batch in chunks(jobs, _REWORDED_AT_ONCE)
+                for found in self._search.candidates(batch)
+            ]
+
+    def _pieces(self, source: Source) -> list[str]:
+        pieces = self._source.encode(source.text.strip(), out_type=str)
+        return pieces and pieces + self._ending
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        try:
+            yield
         except RuntimeError as error:
             raise EngineError(f"{self._folder}: {error}") from error
-        return list(map(self._translation, sources, results))
 
     def _translation(self, source: Source, result: Any) -> Translation:
         count = None if source.marks else 1  # Only a source with marks has anything to choose by.

@@ -55,13 +55,17 @@ class PhraseBasedEngine(Engine):
         return fingerprint([path and file_fingerprint(path) for path in files], settings)
 
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
+        sentences = self._sentences(sources)
+        return list(map(self._finish, sentences, self.decode(sentences)))
+
+    def _sentences(self, sources: Sequence[Source]) -> list[Tokens]:
         sentences = []
         for source, (words, spans) in zip(sources, self._tokenize(sources), strict=True):
             wanted = [self._target_words(mark.english) for mark in source.marks]
             is_bare = [mark.is_stand_in for mark in source.marks]
             marks = None if spans is None else list(map(Requirement, spans, wanted, is_bare))
             sentences.append(Tokens(escape(" ".join(words)).split(), marks))
-        return list(map(self._finish, sentences, self.decode(sentences)))
+        return sentences
 
     def _tokenize(self, sources: Sequence[Source]) -> Sequence[tuple[list[str], list[Span] | None]]:
         spans = [[mark.span for mark in source.marks] for source in sources]

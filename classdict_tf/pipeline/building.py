@@ -12,6 +12,7 @@ from classdict_tf.dictionary import merging, reviews, rows
 from classdict_tf.dictionary.edits import some
 from classdict_tf.dictionary.entries import running_english
 from classdict_tf.dictionary.ledger import Record
+from classdict_tf.dictionary.policy import is_refused
 from classdict_tf.dictionary.store import Store
 from classdict_tf.errors import InputError
 from classdict_tf.files import file_fingerprint
@@ -55,6 +56,11 @@ class Build:
         """The entries classified now that `translate` may leave to the engine."""
         found = (self.merged.rows[index] for index in self.classified)
         return [row for row in found if rows.entry_of(row).is_disputed]
+
+    def refused(self) -> list[Name]:
+        """The entries classified now that `translate` will not use."""
+        found = (self.merged.rows[index] for index in self.classified)
+        return [row for row in found if rows.is_enabled(row) and is_refused(rows.entry_of(row))]
 
     def least_sure(self) -> list[Name]:
         """The entries that were classified now, and that no person has given a class."""
@@ -194,6 +200,9 @@ class Builder:
         if outcome.withheld:
             cure = "to have one again, type it into the dictionary"
             _log.info("  Left out, as they were deleted: %s; %s", some(outcome.withheld), cure)
+        if refused := some([row.ja for row in build.refused()]):
+            cure = "teach them with `classdict word_train`: see docs/word_translation.md"
+            _log.warning("  Not used, as they are verbs or common words: %s; %s", refused, cure)
         unchanged = set(outcome.listed) - set(outcome.added) - set(outcome.changed)
         _log.info(
             "  %d entries: %d added, %d changed, %d listed ones unchanged, %d repeats skipped",

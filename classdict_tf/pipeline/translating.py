@@ -14,6 +14,7 @@ from classdict_tf.pipeline.fitting import fitted_classes
 from classdict_tf.pipeline.sample import DEMONSTRATION
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.translator import Translator, strategy_for
+from classdict_tf.word_translation.stored_chooser import open_word_chooser
 from classdict_tf.workdir import WorkDir
 
 # A path, True for the work directory's own dictionary, or False for none.
@@ -35,8 +36,9 @@ def open_translator(
         work.require(stage, "train_mt" if stage == "train_mt" else "run")
     entries, translating = read_dictionary(work, dictionary), work.settings.translating
     classes = fitted_classes(work) if work.key_of("classes") else []
+    words = open_word_chooser(work.root) if translating.word_model else None
     with open_engine(work, threads, cache=translating.cache_translations) as opened:
-        yield Translator(opened, classes, entries, strategy_for(opened, translating))
+        yield Translator(opened, classes, entries, strategy_for(opened, translating), words)
 
 
 def dictionary_path(work: WorkDir, dictionary: DictionaryChoice) -> Path:

@@ -99,6 +99,9 @@ class Translating(Group):
         "and title writes Mr. or Ms. where the entry's form gives the gender.",
         choices=("drop", "keep", "title"),
     )
+    word_model: bool = setting(
+        True, "Use the work directory's word translation model, if `word_train` has made one."
+    )
     cache_translations: bool = setting(
         False, "Store the sentences that are translated, and the answers, in the work directory."
     )

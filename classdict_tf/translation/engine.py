@@ -1,7 +1,7 @@
 """What classdict needs of a translation system."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from classdict_tf.errors import EngineError
@@ -38,6 +38,32 @@ class Translation(NamedTuple):
     error: str = ""  # Why this one source has no translation.
 
 
+class Rewording(NamedTuple):
+    """A request to translate a source again, so that one of its words gives a certain English."""
+
+    source: Source
+    translation: Translation  # What the engine gave, which lacks that English.
+    span: Span  # The word. It overlaps no mark.
+    forms: Mapping[str, float]  # Any one will do. Each has its probability; the likeliest is first.
+    kept: Sequence[Mark] = ()  # Words that earlier rewordings of the source have won.
+
+    def marked(self, english: str) -> Source:
+        """The source, with a mark for this word and for those that are kept."""
+        marks = (*self.source.marks, *self.kept, Mark(self.span, english))
+        return Source(self.source.text, tuple(sorted(marks)))
+
+    def unmarked(self, translation: Translation) -> Translation:
+        """A translation of `marked`, with places for the source's own marks only."""
+        places = zip(self.marked("").marks, translation.places or (), strict=False)
+        own = [place for mark, place in places if mark in self.source.marks]
+        return Translation(translation.text, translation.places and own, error=translation.error)
+
+
+class Reworded(NamedTuple):
+    translation: Translation
+    cost: float | None = None  # How much less likely the engine finds it, in nats, if known.
+
+
 class Engine(Protocol):
     """A translation system. Only `translate` is required; the other members have defaults."""
 
@@ -61,6 +87,15 @@ class Engine(Protocol):
     def translate_in_parts(self, sources: Sequence[Source]) -> Iterator[dict[int, Translation]]:
         """Gives translations by index as they become certain, so that a failure loses few."""
         yield dict(enumerate(self.translate(sources)))
+
+    def reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
+        """For each request, translations that may have the word; none if it cannot be asked for."""
+        if not self.enforces_marks:
+            return [[] for _ in requests]
+        answers = self.translate(
+            [request.marked(next(iter(request.forms))) for request in requests]
+        )
+        return [[Reworded(r.unmarked(a))] for r, a in zip(requests, answers, strict=True)]
 
     def stay_loaded(self) -> None:
         """Loads now whatever a first call would, and keeps it. A service calls this first."""

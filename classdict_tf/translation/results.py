@@ -71,6 +71,23 @@ class Kept(NamedTuple):
     method: Method
 
 
+class WordOutcome(enum.StrEnum):
+    """What became of the word model's choice for a headword."""
+
+    PRESENT = "present"  # The translation had it anyway.
+    REWORDED = "reworded"  # The engine was asked for it.
+    SELECTED = "selected"  # Another translation that had been made anyway has it.
+    ABSTAINED = "abstained"  # None of the headword's translations is likely enough here.
+    DECLINED = "declined"  # No translation with it was expected to be better.
+
+
+class ChosenWord(NamedTuple):
+    headword: str
+    english: str  # Its likeliest translation.
+    confidence: float  # The chance of that, against the others and against none of them.
+    outcome: WordOutcome
+
+
 class Result(NamedTuple):
     text: str
     names: Sequence[Placed] = ()
@@ -78,6 +95,7 @@ class Result(NamedTuple):
     passed_over: Sequence[PassedOver] = ()
     calls: int = 0  # How many sentences the engine was sent.
     error: str = ""  # Why there is no translation.
+    words: Sequence[ChosenWord] = ()
 
     @classmethod
     def joined(cls, text: str, parts: Sequence["Result"]) -> "Result":
@@ -89,6 +107,7 @@ class Result(NamedTuple):
             [entry for part in parts for entry in part.passed_over],
             sum(part.calls for part in parts),
             error,
+            [word for part in parts for word in part.words],
         )
 
     @property
@@ -113,6 +132,7 @@ class Result(NamedTuple):
             "entries": [{**about(e), "method": m, "sent_as": sent} for e, m, sent in self.names],
             "passed_over": [{**about(entry), "reason": why} for entry, why in self.passed_over],
             "protected": [span._asdict() for span in self.protected],
+            "words": [word._asdict() for word in self.words],
             "engine_calls": self.calls,
             **({"error": self.error} if self.error else {}),
         }

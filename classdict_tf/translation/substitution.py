@@ -24,6 +24,7 @@ from classdict_tf.translation.engine import Engine, Source, Translation, complet
 from classdict_tf.translation.results import Method, Request, Result
 from classdict_tf.translation.slots import Carrier, Slot, SlotMaker, Strategy
 from classdict_tf.translation.stand_ins import StandIns
+from classdict_tf.translation.wording import Settled, Version, WordChooser
 from classdict_tf.word_classes import StandIn, WordClass
 
 # Engine calls for one sentence, beyond the translations that are compared. A protected span has
@@ -35,7 +36,7 @@ _PAUSE = re.compile(r"(?<=\S)[、，\u3000](?=\s*\S)")
 _ALTERNATIVE_WEIGHT = 0.5  # In choosing, the say of a lower item of an n-best list.
 
 # It yields what to send in each round, is sent the answers, and returns the result.
-_Rounds = Generator[list[Source], list[Translation], Result]
+_Rounds = Generator[list[Source], list[Translation], Settled]
 
 
 class _Sentence:
@@ -52,7 +53,7 @@ class _Sentence:
     def rounds(self) -> _Rounds:
         """A round may start the engine again, so there are only three, and a last resort."""
         if not JAPANESE.search(self._rest):
-            return self._untranslated()
+            return Settled(self._untranslated())
         strategy = self._strategy
         first = self._renewed(None, range(len(self._slots)))
         assert first
@@ -74,12 +75,14 @@ class _Sentence:
                 last = yield from self._send(attempts)
         if self._hypotheses:
             hypotheses, drafts = zip(*self._hypotheses, strict=True)
-            return drafts[most_agreed(hypotheses)].result(self._calls)
+            best = drafts[most_agreed(hypotheses)]
+            others = (draft for draft in drafts if draft is not best)
+            return Settled(best.result(self._calls), list(map(_version, (best, *others))))
         best = self._least_lost(self._drafts)
         if has_last_resort and not best.translation.error:
             last_resort = yield from self._send([self._neutralised(best)])
             best = last_resort if set(last_resort.lost) <= set(best.lost) else best
-        return best.result(self._calls)
+        return Settled(best.result(self._calls))
 
     def _send(self, attempts: list[Attempt]) -> Generator[list[Source], list[Translation], Draft]:
         """Returns the draft that the next attempts should build on."""
@@ -164,9 +167,13 @@ class _Sentence:
 
 class ClassTranslator:
     def __init__(
-        self, engine: Engine, classes: Sequence[WordClass], strategy: Strategy = Strategy()
+        self,
+        engine: Engine,
+        classes: Sequence[WordClass],
+        strategy: Strategy = Strategy(),
+        words: WordChooser | None = None,
     ) -> None:
-        self.engine, self._strategy = complete(engine), strategy
+        self.engine, self._strategy, self._words = complete(engine), strategy, words
         self._slot_maker = SlotMaker(StandIns(classes), strategy, self.engine.enforces_marks)
 
     def translate_all(self, requests: Iterable[Request]) -> Iterator[Result]:
@@ -183,7 +190,10 @@ class ClassTranslator:
             while True:
                 sources = rounds.send(self._ask(sources))
         except StopIteration as finished:
-            return finished.value
+            settled: list[Settled] = finished.value
+        if self._words:
+            return self._words.revise(self.engine, settled, self._strategy.most_calls)
+        return [sentence.result for sentence in settled]
 
     def _ask(self, sources: Sequence[Source]) -> list[Translation]:
         """Sends no source twice in one call, and no more at once than the engine likes."""
@@ -204,30 +214,33 @@ class ClassTranslator:
     def _whole_or_in_clauses(self, request: Request) -> _Rounds:
         """An engine that loses a slot of a long sentence often keeps it in a shorter one."""
         strategy = self._strategy
-        whole = yield from self._sentence_rounds(request, strategy)
+        settled = yield from self._sentence_rounds(request, strategy)
+        whole = settled.result
         if (
             not whole.lost
             or whole.error
             or strategy.most_calls
             or not (cut := _middle_pause(request))
         ):
-            return whole
+            return settled
         parts = (
             request.part([span]) for span in (Span(0, cut.start), Span(cut.end, len(request.text)))
         )
         brief = replace(strategy, compared=1, most_calls=_CLAUSE_CALLS)
-        first, second = yield from _together([self._sentence_rounds(p, brief) for p in parts])
+        (first, _), (second, _) = yield from _together(
+            [self._sentence_rounds(p, brief) for p in parts]
+        )
         text = f"{first.text.rstrip('.')}, {uncapitalise(second.text)}"
         halves = Result.joined(text, [first, second])
         best = whole if halves.error or len(halves.lost) >= len(whole.lost) else halves
-        return best._replace(calls=whole.calls + halves.calls)
+        return Settled(best._replace(calls=whole.calls + halves.calls))
 
 
 def _together(
     sentences: Sequence[_Rounds],
-) -> Generator[list[Source], list[Translation], list[Result]]:
+) -> Generator[list[Source], list[Translation], list[Settled]]:
     """Runs the sentences' rounds side by side, so that each round is one batch."""
-    results: dict[int, Result] = {}
+    results: dict[int, Settled] = {}
     due: dict[int, Any] = dict.fromkeys(range(len(sentences)))  # What to send to each; None starts.
     while due:
         asked = {}
@@ -255,6 +268,20 @@ def _middle_pause(request: Request) -> Span | None:
 
 def _plain(text: str) -> _Rounds:
     if not JAPANESE.search(text) and not JAPANESE.search(fold(text)):
-        return Result(from_japanese_punctuation(text))
-    (translation,) = yield [Source(text)]
+        return Settled(Result(from_japanese_punctuation(text)))
+    source = Source(text)
+    (best,) = yield [source]
+    versions = [Version(source, t, _plain_result) for t in (best, *best.alternatives)]
+    return Settled(_plain_result(best), () if best.error else versions)
+
+
+def _plain_result(translation: Translation) -> Result:
     return Result(translation.text, calls=1, error=translation.error)
+
+
+def _version(draft: Draft) -> Version:
+    def finish(translation: Translation) -> Result | None:
+        other = Draft(draft.attempt, translation)
+        return None if other.lost else other.result(0)
+
+    return Version(draft.attempt.source, draft.translation, finish)

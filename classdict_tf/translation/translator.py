@@ -14,6 +14,7 @@ from classdict_tf.translation.lines import Line
 from classdict_tf.translation.results import Result
 from classdict_tf.translation.slots import Strategy
 from classdict_tf.translation.substitution import ClassTranslator
+from classdict_tf.translation.wording import WordChooser
 from classdict_tf.word_classes import WordClass
 
 _FEWEST_TO_COMPARE = 3  # Of two translations, neither agrees more with the other.
@@ -44,20 +45,23 @@ class Translator:
         classes: Sequence[WordClass],
         dictionary: Dictionary | None = None,
         strategy: Strategy | None = None,
+        words: WordChooser | None = None,
     ) -> None:
         """`classes` have the stand-ins that were fitted to the engine."""
         self.engine, self.dictionary = complete(engine), dictionary or Dictionary()
         self._classes, self._strategy = classes, strategy or strategy_for(engine)
-        self._translator = ClassTranslator(self.engine, classes, self._strategy)
+        self._words = words
+        self._translator = ClassTranslator(self.engine, classes, self._strategy, words)
 
     def using(
         self, dictionary: Dictionary, classes: Sequence[WordClass] | None = None
     ) -> "Translator":
         """A translator with the same engine and another dictionary, or other classes too."""
-        return Translator(self.engine, classes or self._classes, dictionary, self._strategy)
+        classes = classes or self._classes
+        return Translator(self.engine, classes, dictionary, self._strategy, self._words)
 
     def under(self, strategy: Strategy) -> "Translator":
-        return Translator(self.engine, self._classes, self.dictionary, strategy)
+        return Translator(self.engine, self._classes, self.dictionary, strategy, self._words)
 
     def translate(self, lines: Iterable[str]) -> Iterator[Result]:
         """One result for each line, in order. A line that fails has an `error` and no text."""

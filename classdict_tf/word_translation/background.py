@@ -16,7 +16,7 @@ from classdict_tf.text.normalising import fold
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.word_translation.base_forms import base_form, base_words
 from classdict_tf.word_translation.examples import Example
-from classdict_tf.word_translation.morphemes import Occurrence, endings, occurrences
+from classdict_tf.word_translation.morphemes import Finder, Occurrence
 
 MAX_CHARACTERS = 500  # A longer line is a paragraph, and says little about any one word.
 
@@ -36,20 +36,12 @@ class JapaneseText:
 
     @classmethod
     def of(cls, lines: Sequence[str], headwords: Collection[str]) -> "JapaneseText":
-        ending_in: dict[str, list[str]] = {}
-        for headword in headwords:
-            for form in endings(headword):
-                ending_in.setdefault(form, []).append(headword)
-
-        @functools.cache
-        def may_end(word: Morpheme) -> set[str]:
-            return {h for form in word.spellings for h in ending_in.get(form, ())}
-
+        finder = Finder(headwords)
         sentences = list(map(analyse, progress(lines, "Japanese", len(lines))))
         found: dict[str, list[tuple[int, Occurrence]]] = {headword: [] for headword in headwords}
         for number, words in enumerate(sentences):
-            for headword in set().union(*map(may_end, words)):
-                found[headword] += [(number, o) for o in occurrences(headword, words)]
+            for headword, occurrence in finder.find(words):
+                found[headword].append((number, occurrence))
         return cls(sentences, found)
 
     @functools.cached_property
@@ -93,9 +85,20 @@ class Background:
     en: EnglishText
     pairs: int
     collectable: int  # The first pairs are the user's corpus; the rest come from the examples.
+    withheld: Sequence[Pair] = ()  # The corpus's pairs that share a side with an example.
 
     def is_example(self, number: int) -> bool:
         return self.collectable <= number < self.pairs
+
+    @functools.cached_property
+    def in_corpus(self) -> dict[str, list[tuple[Occurrence, str]]]:
+        """Each headword's occurrences with their English, in the withheld pairs too."""
+        more = JapaneseText.of([pair.ja for pair in self.withheld], self.ja.found).found
+        return {
+            headword: [(o, self.en.lines[n]) for n, o in found if n < self.collectable]
+            + [(o, self.withheld[n].en) for n, o in more[headword]]
+            for headword, found in self.ja.found.items()
+        }
 
     @classmethod
     def of(
@@ -116,8 +119,11 @@ class Background:
             labels = hidden.setdefault(example.occurrence.text, (example.en, set()))[1]
             labels.update(base_words(example.english))
         taken = {_bare(example.en) for example in examples} | set(map(_bare, hidden))
-        pairs = [p for p in corpus if all(len(s) <= MAX_CHARACTERS for s in p)]
-        pairs = [p for p in dict.fromkeys(pairs) if taken.isdisjoint(map(_bare, p))]
+        pairs: list[Pair] = []
+        withheld: list[Pair] = []
+        for pair in dict.fromkeys(corpus):
+            if all(len(side) <= MAX_CHARACTERS for side in pair):
+                (pairs if taken.isdisjoint(map(_bare, pair)) else withheld).append(pair)
         collectable = len(pairs)
         for ja, (en, labels) in hidden.items():
             pairs.append(Pair(ja, " ".join(w for w in base_words(en) if w not in labels)))
@@ -127,7 +133,7 @@ class Background:
             return [*(pair[index] for pair in pairs), *more]
 
         japanese = JapaneseText.of(side(0, ja_lines), headwords)
-        return cls(japanese, EnglishText.of(side(1, en_lines)), len(pairs), collectable)
+        return cls(japanese, EnglishText.of(side(1, en_lines)), len(pairs), collectable, withheld)
 
 
 def _bare(text: str) -> str:

@@ -13,15 +13,18 @@ _COLUMNS = ("headword", "ja", "start", "end")
 class LineTranslator:
     """A line is headword, sentence, and perhaps start and end, unless a header differs."""
 
-    def __init__(self, translator: WordTranslator, headword: str = "") -> None:
+    def __init__(
+        self, translator: WordTranslator, headword: str = "", abstain: bool = False
+    ) -> None:
         """With `headword`, the lines have none of their own."""
-        self._translator = translator
+        self._translator, self._abstain = translator, abstain
         self._headword = headword and translator.known(headword)
         self._columns: Sequence[str] = _COLUMNS[bool(headword) :]
 
     def translate(self, lines: Sequence[str]) -> list[str | ClassdictError]:
         parsed = list(map(self._parse, lines))
-        answers = self._translator.translate_all(p for p in parsed if isinstance(p, Question))
+        questions = (p for p in parsed if isinstance(p, Question))
+        answers = self._translator.translate_all(questions, abstain=self._abstain)
         return [_line(next(answers)) if isinstance(p, Question) else p for p in parsed]
 
     def _parse(self, line: str) -> Question | str | ClassdictError:

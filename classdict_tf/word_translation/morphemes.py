@@ -1,7 +1,8 @@
 """A headword's place among the morphemes of a sentence."""
 
 import functools
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import jaconv
@@ -59,6 +60,28 @@ def occurrences(headword: str, words: Sequence[Morpheme]) -> Iterator[Occurrence
             if not before:
                 yield Occurrence(words, start, end)
                 break
+
+
+class Finder:
+    """Finds any of many headwords at once."""
+
+    def __init__(self, headwords: Iterable[str]) -> None:
+        ending_in: dict[str, list[str]] = {}
+        for headword in headwords:
+            for spelling in endings(headword):
+                ending_in.setdefault(spelling, []).append(headword)
+
+        @functools.lru_cache(maxsize=1 << 17)
+        def may_end(word: Morpheme) -> list[str]:
+            return [headword for s in word.spellings for headword in ending_in.get(s, ())]
+
+        self._may_end = may_end
+
+    def find(self, words: Sequence[Morpheme]) -> list[tuple[str, Occurrence]]:
+        headwords = dict.fromkeys(itertools.chain.from_iterable(map(self._may_end, words)))
+        return [
+            (headword, found) for headword in headwords for found in occurrences(headword, words)
+        ]
 
 
 def find(headword: str, sentence: str, span: Span | None = None) -> Occurrence:

@@ -34,6 +34,7 @@ _PENALTY = 8.0
 _SHARED_BIAS = 18.0
 _LABELLED_BIAS = 2.0  # Labelled sentences may favour other classes than the rest do.
 _WEIGHTS = {Source.LABELLED: 1.0, Source.MEMORY: 1.0, Source.CORPUS: 1.0, Source.LEXICON: 0.3}
+_LEAST_PROBABILITY = 0.01
 _EDGE = [Morpheme("|", "|", "", "|", bare_lemma="|", major="|")] * 3
 
 
@@ -142,13 +143,27 @@ class RidgeClassifier:
     learner: str = "ridge"
 
     def choose(self, occurrences: Sequence[Occurrence], vectors: WordVectors) -> Choices:
+        sparse, scores = self._scores(occurrences, vectors)
+        evidence = strongest(sparse, leads(sparse, self.weights, scores), self.columns.names)
+        return Choices(scores.argmax(axis=1), _normalised(scores).max(axis=1), evidence)
+
+    def probabilities(self, occurrences: Sequence[Occurrence], vectors: WordVectors) -> Array:
+        """[sentences, classes]."""
+        return _normalised(self._scores(occurrences, vectors)[1])
+
+    def _scores(
+        self, occurrences: Sequence[Occurrence], vectors: WordVectors
+    ) -> tuple[csr_array, Array]:
         rows = list(map(context_features, occurrences))
         sparse = self.columns.matrix(rows, list(_GROUPS.values()))
         dense = _dense_features(occurrences, vectors, self.ratios, self.offsets)
-        scores = sparse @ self.weights + dense @ self.dense_weights + self.bias
-        evidence = strongest(sparse, leads(sparse, self.weights, scores), self.columns.names)
-        # Regression on zeros and ones estimates a probability, but may overshoot.
-        return Choices(scores.argmax(axis=1), scores.max(axis=1).clip(0, 1), evidence)
+        return sparse, sparse @ self.weights + dense @ self.dense_weights + self.bias
+
+
+def _normalised(scores: Array) -> Array:
+    """Regression on zeros and ones estimates probabilities, but may overshoot at either end."""
+    clipped = scores.clip(_LEAST_PROBABILITY, 1)
+    return clipped / clipped.sum(axis=1, keepdims=True)
 
 
 def train_ridge(

@@ -3,7 +3,6 @@
 import dataclasses
 import json
 import os
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -11,20 +10,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from classdict_tf.arrays import Array
-from classdict_tf.errors import ClassdictError, InputError
+from classdict_tf.errors import ClassdictError
 from classdict_tf.files import replacing
 from classdict_tf.word_translation.agreement import Agreement, Pattern
 from classdict_tf.word_translation.example_sets import ExampleSets
 from classdict_tf.word_translation.features import Columns
 from classdict_tf.word_translation.learners import Learnt
 from classdict_tf.word_translation.memory import Sense
+from classdict_tf.word_translation.model_file import FORMAT, MODEL, open_arrays
 from classdict_tf.word_translation.paper import PaperClassifier
 from classdict_tf.word_translation.ridge import RidgeClassifier
 from classdict_tf.word_translation.translator import HeadwordModel, WordTranslator
+from classdict_tf.word_translation.usage import Usage
 from classdict_tf.word_translation.vectors import WordVectors
 
-FORMAT = 1
-MODEL = "word_model.npz"
 MEMORY = "word_memory.xml"
 _KIND = " kind"  # No word can be this key, as words are stripped.
 # All that a file can ask for. Each is a dataclass that only holds its fields.
@@ -32,7 +31,7 @@ _KINDS = {
     kind.__name__: kind
     for kind in (
         *(WordTranslator, HeadwordModel, Agreement, Pattern, Sense, Columns),
-        *(RidgeClassifier, WordVectors, PaperClassifier, ExampleSets, Learnt),
+        *(RidgeClassifier, WordVectors, PaperClassifier, ExampleSets, Learnt, Usage),
     )
 }
 
@@ -52,7 +51,7 @@ def save_translator(path: Path, translator: WordTranslator) -> None:
 
     tree = np.frombuffer(json.dumps(translator, ensure_ascii=False, default=plain).encode(), "u1")
     with replacing(path) as fresh, fresh.open("wb") as stream:
-        np.savez(stream, *arrays, format=FORMAT, tree=tree)
+        np.savez(stream, *arrays, format=FORMAT, tree=tree, cues=translator.cues)
 
 
 def open_word_translator(work_dir: str | os.PathLike[str]) -> WordTranslator:
@@ -60,15 +59,9 @@ def open_word_translator(work_dir: str | os.PathLike[str]) -> WordTranslator:
     if not path.exists():
         cure = f"classdict word_train --work_dir={path.parent} --memory=FILE"
         raise ClassdictError(f"{path.parent} has no word translation model; run `{cure}`")
-    try:
-        with path.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
-            if (found := int(arrays["format"])) != FORMAT:
-                cause = f"has format {found}; this release of classdict reads {FORMAT}"
-                raise InputError(path, cause)
-            tree = arrays["tree"].tobytes()
-            return WordTranslator(**vars(json.loads(tree, object_hook=lambda n: _build(n, arrays))))
-    except (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError) as error:
-        raise InputError(path, "is damaged; run `classdict word_train` again") from error
+    with open_arrays(path) as arrays:
+        tree = arrays["tree"].tobytes()
+        return WordTranslator(**vars(json.loads(tree, object_hook=lambda n: _build(n, arrays))))
 
 
 def _build(node: dict[str, Any], arrays: Any) -> Any:

@@ -1,5 +1,6 @@
 """Training a word translator."""
 
+import dataclasses
 import logging
 import os
 import warnings
@@ -20,12 +21,14 @@ from classdict_tf.word_translation.example_sets import Candidates, translation_c
 from classdict_tf.word_translation.examples import judges
 from classdict_tf.word_translation.gathering import Gathered, Material, gather
 from classdict_tf.word_translation.memory import Memory, write_memory
+from classdict_tf.word_translation.model_file import MODEL
 from classdict_tf.word_translation.paper import PaperClassifier, PaperTrainer
 from classdict_tf.word_translation.ridge import RidgeClassifier, train_ridge
 from classdict_tf.word_translation.settings import WordInputs, WordSettings
-from classdict_tf.word_translation.storage import MEMORY, MODEL, save_translator
+from classdict_tf.word_translation.storage import MEMORY, save_translator
 from classdict_tf.word_translation.translator import HeadwordModel, WordTranslator
 from classdict_tf.word_translation.trust import trusted_patterns
+from classdict_tf.word_translation.usage import train_usage
 from classdict_tf.word_translation.vectors import WordStatistics, WordVectors
 from classdict_tf.workdir import WorkDir
 
@@ -83,7 +86,16 @@ def train_translator(
             statistics = WordStatistics(text)
             vectors = statistics.vectors(settings.seed)
             train = partial(_train_default, statistics, vectors)
-        jobs = map_threads(lambda item: train(*item), gathered.items(), threads)
+        pairs = text.in_corpus
+
+        def train_both(headword: str) -> HeadwordModel:
+            found = gathered[headword]
+            usage = train_usage(
+                pairs[headword], found.examples, found.classes, vectors, settings.seed
+            )
+            return dataclasses.replace(train(headword, found), usage=usage)
+
+        jobs = map_threads(train_both, gathered, threads)
         models = dict(zip(gathered, progress(jobs, "headwords", len(gathered)), strict=True))
     memory = {headword: found.senses for headword, found in gathered.items()}
     return WordTranslator(settings.model, models, vectors, candidates), memory

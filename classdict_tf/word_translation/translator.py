@@ -4,15 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
+from classdict_tf.arrays import Array
 from classdict_tf.errors import ClassdictError
 from classdict_tf.parallel import chunks
+from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 from classdict_tf.word_translation.agreement import Agreement
 from classdict_tf.word_translation.examples import Question
-from classdict_tf.word_translation.morphemes import Occurrence, find
+from classdict_tf.word_translation.morphemes import Occurrence, find, stem
 from classdict_tf.word_translation.paper import PaperClassifier
 from classdict_tf.word_translation.ridge import RidgeClassifier
+from classdict_tf.word_translation.usage import Usage
 from classdict_tf.word_translation.vectors import WordVectors
 
 _BATCH = 8192
@@ -36,6 +41,12 @@ class HeadwordModel:
     most_frequent: str
     sources: dict[str, int]  # How many training examples each source gave.
     accuracies: dict[str, float]  # Each learner's, in cross-validation.
+    usage: Usage = Usage()  # Format 1 has none.
+
+    def discounted(self, probabilities: Array) -> Array:
+        """By the rule of succession, which leaves room for a class that no example has shown."""
+        examples = sum(self.sources.values())
+        return (examples * probabilities + 1) / (examples + len(self.classifier.classes) + 1)
 
 
 @dataclass(frozen=True)
@@ -53,9 +64,13 @@ class WordTranslator:
         return answer
 
     def translate_all(
-        self, questions: Iterable[Question], method_1: bool = True
+        self, questions: Iterable[Question], method_1: bool = True, abstain: bool = False
     ) -> Iterator[Answer | ClassdictError]:
-        """In order. A question that has no answer gets its error, and the rest go on."""
+        """In order. A question that has no answer gets its error, and the rest go on.
+
+        With `abstain`, the English is empty where it is likeliest that no class is right, and each
+        confidence allows for that outcome.
+        """
         for batch in chunks(questions, _BATCH):
             answers: dict[int, Answer | ClassdictError] = {}
             waiting: dict[str, dict[int, Occurrence]] = {}
@@ -66,13 +81,47 @@ class WordTranslator:
                 except ClassdictError as error:
                     answers[number] = error
                     continue
-                if method_1 and (answer := self._method_1(headword, occurrence)):
-                    answers[number] = answer
-                else:
-                    waiting.setdefault(headword, {})[number] = occurrence
+                waiting.setdefault(headword, {})[number] = occurrence
             for headword, found in waiting.items():
-                answers |= zip(found, self._method_2(headword, [*found.values()]), strict=True)
+                own = self._answers(headword, [*found.values()], method_1)
+                if abstain:
+                    own = self._abstaining(headword, [*found.values()], own)
+                answers |= zip(found, own, strict=True)
             yield from map(answers.__getitem__, range(len(batch)))
+
+    def chances(self, headword: str, occurrences: Sequence[Occurrence]) -> Array:
+        """[sentences, classes]: each class's probability in ordinary text.
+
+        What a row lacks of 1 is the probability that none of them is right.
+        """
+        model = self.headwords[headword]
+        classifier, usage = model.classifier, model.usage
+        coverage = usage.coverage(occurrences, self.vectors)
+        if isinstance(classifier, PaperClassifier):
+            # Its method 1 and its probabilities are too sure, so only cross-validation counts.
+            best = classifier.choose(occurrences, self.candidates).classes
+            count, accuracy = len(classifier.classes), model.accuracies.get(classifier.learner, 0.0)
+            within = accuracy * np.eye(count)[best] + (1 - accuracy) / count
+            return model.discounted(within) * coverage[:, None]
+        within = model.discounted(classifier.probabilities(occurrences, self.vectors))
+        chances = within * coverage[:, None]
+        for row, occurrence in enumerate(occurrences):
+            answer = self._method_1(headword, occurrence)
+            if answer and answer.english in classifier.classes:
+                # A corpus may show that even this phrase often takes none of the classes.
+                share = answer.confidence * (coverage[row] if usage.classifier else 1)
+                column = classifier.classes.index(answer.english)
+                if share > chances[row, column]:
+                    chances[row] *= (1 - share) / (1 - chances[row, column])
+                    chances[row, column] = share
+        return chances
+
+    @property
+    def cues(self) -> list[str]:
+        """A sentence that holds none of these is taken to have no headword."""
+        cues = {stem(words, len(words)) for words in map(analyse, self.headwords)}
+        cues.update(s for model in self.headwords.values() for s in model.usage.spellings)
+        return sorted(filter(None, cues))
 
     def known(self, headword: str) -> str:
         """The headword as the model spells it."""
@@ -81,6 +130,24 @@ class WordTranslator:
         shown = ", ".join(list(self.headwords)[:_HEADWORDS_SHOWN])
         more = f", … ({len(self.headwords)} in all)" * (len(self.headwords) > _HEADWORDS_SHOWN)
         raise ClassdictError(f"the headword {headword[:30]!r} is unknown; known: {shown}{more}")
+
+    def _answers(
+        self, headword: str, occurrences: Sequence[Occurrence], method_1: bool
+    ) -> list[Answer]:
+        first = [self._method_1(headword, found) if method_1 else None for found in occurrences]
+        rest = [found for found, answer in zip(occurrences, first, strict=True) if not answer]
+        second = iter(self._method_2(headword, rest) if rest else ())
+        return [answer or next(second) for answer in first]
+
+    def _abstaining(
+        self, headword: str, occurrences: Sequence[Occurrence], answers: Sequence[Answer]
+    ) -> list[Answer]:
+        classes, checked = self.headwords[headword].classifier.classes, []
+        for answer, row in zip(answers, self.chances(headword, occurrences).tolist(), strict=True):
+            chance, none = dict(zip(classes, row, strict=True)).get(answer.english, 0), 1 - sum(row)
+            abstention = Answer("", "", 2, "none", none, [])
+            checked.append(abstention if none > chance else answer._replace(confidence=chance))
+        return checked
 
     def _method_1(self, headword: str, occurrence: Occurrence) -> Answer | None:
         if not (found := self.headwords[headword].agreement.best(occurrence)):
@@ -91,7 +158,8 @@ class WordTranslator:
         return Answer(sense.english, sense.id, 1, "", confidence, [sense.ja, sense.en, *note])
 
     def _method_2(self, headword: str, occurrences: Sequence[Occurrence]) -> list[Answer]:
-        classifier = self.headwords[headword].classifier
+        model = self.headwords[headword]
+        classifier = model.classifier
         if isinstance(classifier, RidgeClassifier):
             classes, confidences, evidence = classifier.choose(occurrences, self.vectors)
         else:
@@ -99,6 +167,6 @@ class WordTranslator:
         return [
             Answer(classifier.classes[index], "", 2, classifier.learner, confidence, features)
             for index, confidence, features in zip(
-                classes.tolist(), confidences.tolist(), evidence, strict=True
+                classes.tolist(), model.discounted(confidences).tolist(), evidence, strict=True
             )
         ]

@@ -72,7 +72,7 @@ class Decoder:
         self._lead_ins = np.array([self._target_ids.get(word, -1) for word in _LEAD_INS], np.int32)
         # One nat of the language model, in score. Weights have no scale of their own.
         weights = np.abs(model.weights)
-        self._nat = max(weights[feature.LANGUAGE_MODEL], weights[feature.WORDS :].sum() / 20, 1e-9)
+        self.nat = max(weights[feature.LANGUAGE_MODEL], weights[feature.WORDS :].sum() / 20, 1e-9)
 
     def decode_all(
         self, sentences: Iterable[Sequence[str]], threads: int = 0
@@ -97,12 +97,12 @@ class Decoder:
             [model.limits.source_length, *(s.end - s.start for r in required for s, _, _ in r)]
         )
         limits = model.limits._replace(source_length=widest)
-        size, beam = max(settings.stack_size, n_best), settings.beam * self._nat
+        size, beam = max(settings.stack_size, n_best), settings.beam * self.nat
         lattice = Lattice(
             np.empty((longest + 1) * size, HYPOTHESIS),
             np.zeros(longest + 1, np.int64),
-            new_stack(size, beam, min(beam, 100 * self._nat) + _BUCKET_NATS * self._nat),
-            settings.optimism * self._nat,
+            new_stack(size, beam, min(beam, 100 * self.nat) + _BUCKET_NATS * self.nat),
+            settings.optimism * self.nat,
             n_best > 1,
         )
         most, words = len(sentences) * n_best, len(extras) * max(limits.target_length, 1) * n_best
