@@ -14,13 +14,14 @@ from classdict_tf.classifier.contexts import Case, Context
 from classdict_tf.classifier.embeddings import Embeddings, read_embeddings
 from classdict_tf.classifier.encoding import NEIGHBOUR_FEATURES, ContextEncoder, SentenceEncoder
 from classdict_tf.classifier.fitting import balanced_batches
-from classdict_tf.classifier.linear import fit_gains
+from classdict_tf.classifier.gains import fit_gains
 from classdict_tf.classifier.material import Material, TrainingSet
-from classdict_tf.classifier.models import Calibration
+from classdict_tf.classifier.models import Calibration, scores_of
 from classdict_tf.classifier.network import build_network
 from classdict_tf.classifier.seeds import NameExample, Seeds
 from classdict_tf.classifier.spelling import FEATURES, Spelling, is_present, tag_table
 from classdict_tf.classifier.summaries import run_folder
+from classdict_tf.classifier.tables import SparseLinear
 from classdict_tf.classifier.trainers import trainer_for
 from classdict_tf.errors import InputError
 from classdict_tf.formats.records import read_classes
@@ -175,20 +176,26 @@ def test_neighbours_are_the_nearest_words_in_their_places():
 
 
 @pytest.mark.parametrize(
-    ("gain", "worth", "count", "is_used"),
-    [(0.04, 0, 4000, True), (0, 0, 4000, False), (0.04, 0.02, 4000, False), (0.2, 0, 336, False)],
+    ("gain", "worth", "count", "families", "chance", "moves"),
+    [
+        (0.04, 0, 4000, "ab", 0.3, True),
+        (0, 0, 4000, "ab", 0.3, False),  # It does not pay.
+        (0.2, 0, 336, "aa", 0.3, False),  # As on day one.
+        (0.2, 0.03, 4000, "ab", 0.3, False),  # The right class pays well,
+        (0.2, 0.03, 4000, "aa", 0.3, True),  # so only a near tie in one family is settled.
+        (0.2, 0.03, 4000, "aa", 0.05, False),
+    ],
 )
-def test_a_name_leaves_its_class_only_where_that_pays_and_the_right_class_does_not(
-    gain, worth, count, is_used
-):
+def test_when_a_name_may_leave_its_likeliest_class(gain, worth, count, families, chance, moves):
     random = np.random.default_rng(0)
     neighbour, meant = random.integers(2, size=(2, count))
     rewards = gain * np.eye(2)[neighbour] + worth * np.eye(2)[meant]
     rewards += random.normal(0, 0.07, (count, 2))
-    odds = np.log(0.3 + 0.4 * np.eye(2)[meant])
-    linear = fit_gains(neighbour[:, None], rewards, odds, np.arange(count), 0.5)
-    lead = np.diff(linear.weights[-1] + linear.bias)[0]
-    assert lead > 0.5 * np.log(0.7 / 0.3) if is_used else lead == 0
+    odds = np.log(np.where(np.eye(2)[meant], 1 - chance, chance)).astype(np.float32)
+    linear, leeway = fit_gains(neighbour[:, None], rewards, odds, np.arange(count), families, 0.5)
+    gains = SparseLinear(linear, "gains")(neighbour[:, None])
+    chosen = np.argmax(scores_of(odds, gains, leeway, 0.5), axis=1)
+    assert np.array_equal(chosen, neighbour if moves else meant)
 
 
 def test_calibration_finds_the_weights_that_made_the_labels():

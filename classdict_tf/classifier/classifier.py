@@ -14,6 +14,7 @@ from classdict_tf.classifier.models import (
     PREDICTED_FORMS,
     Calibration,
     DefaultModel,
+    Gains,
     PaperModel,
     Parts,
 )
@@ -59,7 +60,8 @@ class Classifier:
         inputs = {"before": before, "after": after, "name": name, "english": english}
         outputs = self.model({**inputs, "owners": owners})
         names = tf.constant([word_class.name for word_class in self.classes])
-        best, second = tf.unstack(tf.math.top_k(outputs["scores"], 2).indices, axis=1)
+        best = tf.argmax(outputs["scores"], 1, tf.int32)
+        first, second = tf.unstack(tf.math.top_k(outputs["log_probabilities"], 2).indices, axis=1)
         probabilities = tf.exp(outputs["log_probabilities"])
         support = tf.nn.log_softmax(outputs["support"])
         support = _at(support, tf.gather(best, owners))
@@ -70,7 +72,7 @@ class Classifier:
             "class": tf.gather(names, best),
             "confidence": _at(probabilities, best),
             "probabilities": probabilities,
-            "runner_up": tf.gather(names, second),
+            "runner_up": tf.gather(names, tf.where(first == best, second, first)),
             "form": tf.gather(PREDICTED_FORMS, tf.argmax(outputs["forms"], 1)),
             "example": example - tf.math.segment_min(rows, owners),
         }
@@ -111,7 +113,13 @@ class Classifier:
         write_json(folder / ABOUT, about)
         arrays = list(self.model.network.trainable_weights)
         if parts := self.parts:
-            arrays += [*parts.tags, *parts.name, *parts.neighbours, parts.has_form]
+            arrays += [
+                *parts.tags,
+                *parts.name,
+                *parts.gains.linear,
+                parts.gains.leeway,
+                parts.has_form,
+            ]
         np.savez(folder / _WEIGHTS, *arrays)
 
     @classmethod
@@ -126,8 +134,9 @@ class Classifier:
             weight.assign(arrays.pop(0))
         parts = None
         if settings.network.model != "paper":
-            keys, codes, *linear, has_form = arrays
-            parts = Parts((keys, codes), Linear(*linear[:3]), Linear(*linear[3:]), has_form)
+            keys, codes, *linear, leeway, has_form = arrays
+            gains = Gains(Linear(*linear[3:]), leeway)
+            parts = Parts((keys, codes), Linear(*linear[:3]), gains, has_form)
         calibration = Calibration(**about["calibration"])
         return cls(
             classes, embeddings, network, settings.network, calibration, parts, settings.objective

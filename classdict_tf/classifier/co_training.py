@@ -20,14 +20,15 @@ from classdict_tf.classifier.contexts import REACH, Context
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.encoding import ContextEncoder
 from classdict_tf.classifier.fitting import Fitter, Regime, Rows
-from classdict_tf.classifier.linear import fit_gains
+from classdict_tf.classifier.gains import fit_gains
 from classdict_tf.classifier.material import Material, TrainingSet
-from classdict_tf.classifier.models import Calibration, Parts, combine
+from classdict_tf.classifier.models import Calibration, Gains, Parts, combine
 from classdict_tf.classifier.name_reader import NameReader
 from classdict_tf.classifier.tables import Linear
 from classdict_tf.classifier.training import Trained, Trainer, by_name, name_numbers, reporting
 from classdict_tf.corpus.folds import hold_out
 from classdict_tf.settings import Settings
+from classdict_tf.text.families import family_of
 from classdict_tf.word_classes import WordClass
 
 _SURE = 0.7  # A name of the user's text teaches its sentences if its class is so likely.
@@ -164,11 +165,15 @@ class DefaultTrainer(Trainer):
         counted = np.ones((len(owners), 1), np.float32)
         return combine(name_logits, logits, owners, counted, weights).numpy()
 
-    def _gains(self, data: TrainingSet, odds: Array) -> Linear:
+    def _gains(self, data: TrainingSet, odds: Array) -> Gains:
         objective, neighbours = self.settings.objective, self._encode(data.contexts)[1]
         rewards, owners = data.rewards(objective), name_numbers(data.contexts)
-        keys, *weights = fit_gains(neighbours, rewards, odds, owners, objective.meaning_weight)
-        return Linear(keys, *(objective.neighbour_weight * part for part in weights))
+        families = list(map(family_of, self.classes))
+        gains = fit_gains(neighbours, rewards, odds, owners, families, objective.meaning_weight)
+        keys, *weights = gains.linear
+        return gains._replace(
+            linear=Linear(keys, *(objective.neighbour_weight * w for w in weights))
+        )
 
     def _encode(self, contexts: Sequence[Context]) -> list[Array]:
         before, _, after, _ = as_tensors(contexts)

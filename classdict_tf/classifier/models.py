@@ -36,12 +36,6 @@ def pool(values: Tensor, owners: Tensor, counted: Tensor, growth: Tensor = 0.0) 
     return tf.math.segment_sum(values * counted, owners) * counts ** (growth - 1.0)
 
 
-def pool_rows(values: Array, owners: Array) -> Array:
-    """The mean of each name's rows, for arrays whose rows are in any order."""
-    order, counted = np.argsort(owners, kind="stable"), np.ones((len(owners), 1), np.float32)
-    return pool(values[order].astype(np.float32), owners[order], counted).numpy()
-
-
 def combine(
     name: Tensor, sentences: Tensor, owners: Tensor, counted: Tensor, weights: Calibration
 ) -> Tensor:
@@ -51,6 +45,13 @@ def combine(
     """
     context = pool(sentences, owners, counted, weights.growth)
     return tf.nn.log_softmax(weights.name * name + weights.context * context)
+
+
+def scores_of(odds: Tensor, gains: Tensor, leeway: Tensor, meaning_weight: float) -> Tensor:
+    """[names, classes]: what a class is chosen by. `leeway` is as in Gains."""
+    gaps = tf.reduce_max(odds, 1, keepdims=True) - odds
+    is_allowed = gaps <= tf.gather(leeway, tf.argmax(odds, 1))
+    return tf.where(is_allowed, meaning_weight * odds + gains, -np.inf)
 
 
 class _Model(keras.Model):  # type: ignore[misc]
@@ -86,12 +87,18 @@ class PaperModel(_Model):
         return {"log_probabilities": odds, "scores": odds, "support": logits, "forms": forms}
 
 
+class Gains(NamedTuple):
+    linear: Linear  # From the words beside a name to each class's gain in translation.
+    # float32 [likeliest class, other class]: by how many logits the other may trail, and be chosen.
+    leeway: Array
+
+
 class Parts(NamedTuple):
     """What the default model has besides the network."""
 
     tags: tuple[Array, Array]  # As `spelling.tag_table` gives them.
     name: Linear  # From a name's spelling to logits of the classes, and then of the forms.
-    neighbours: Linear  # From the words beside a name to each class's gain in translation.
+    gains: Gains
     has_form: Array  # bool [classes, PREDICTED_FORMS]: whether a class's names can have it.
 
 
@@ -110,8 +117,8 @@ class DefaultModel(_Model):
         super().__init__("classdict", network, calibration)
         self.encoder, self.spelling = ContextEncoder(words, max_length), Spelling(parts.tags)
         self.name_logits = SparseLinear(parts.name, "name_logits")
-        self.translation_gain = SparseLinear(parts.neighbours, "translation_gain")
-        self._meaning_weight = meaning_weight
+        self.translation_gain = SparseLinear(parts.gains.linear, "translation_gain")
+        self._leeway, self._meaning_weight = parts.gains.leeway, meaning_weight
         self._form_masks = np.where(parts.has_form, 0, -np.inf).astype(np.float32)
 
     def call(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -124,6 +131,6 @@ class DefaultModel(_Model):
         counted = tf.reduce_sum(tf.cast(words[:, 1:2] > 0, tf.float32), 1, keepdims=True)
         odds = combine(name, logits, owners, counted, self.calibration)
         gain = pool(self.translation_gain(neighbours), owners, counted)
-        scores = self._meaning_weight * odds + gain
+        scores = scores_of(odds, gain, self._leeway, self._meaning_weight)
         forms += tf.gather(self._form_masks, tf.argmax(scores, 1))
         return {"log_probabilities": odds, "scores": scores, "support": logits, "forms": forms}
