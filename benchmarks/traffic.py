@@ -53,8 +53,10 @@ def judge(row, result, english_of, junk):
     for span, count in Counter(items(row.get("protected", ""), "¦")).items():
         pattern = re.escape(fold(span)).replace("ー", "-")
         pattern = rf"(?<![\d,]){pattern}(?!,?\d)" if fold(span)[-1].isdigit() else pattern
-        found = len(re.findall(pattern, fold(text))) - result.lost.count(fold(span))
-        yield from (("protected spans", n < found, span) for n in range(count))
+        found = len(re.findall(pattern, fold(text)))
+        yield from (("protected spans intact", n < found, span) for n in range(count))
+        found -= result.lost.count(fold(span))
+        yield from (("protected spans in place", n < found, span) for n in range(count))
     for name in items(row.get("ordinary", "")):
         yield "ordinary words", name not in placed, name
     yield "lines without junk", not (words := junk.find(result, row["ja"])), " ".join(words)

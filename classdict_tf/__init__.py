@@ -1,3 +1,3 @@
 """Class dictionaries for Japanese-English translation, built with no annotator."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

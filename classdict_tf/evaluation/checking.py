@@ -9,6 +9,7 @@ import numpy as np
 
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
+from classdict_tf.dictionary.policy import Reason
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.metrics.references import References
 from classdict_tf.settings import Ribes
@@ -20,7 +21,7 @@ from classdict_tf.word_classes import WordClass
 _MOST_LISTED = 200  # Rows in one list of the report.
 _TRIED_ENTRIES, _TRIED_LINES = 20, 8  # Each such line costs an engine call for every class.
 _OFTEN = 1 / 3  # Of an entry's mentions, that needed something other than its class.
-_CLEAR_GAIN = 0.3  # In the share of lines where the name survives, for a class to be suggested.
+_CLEAR_GAIN = 2  # Further lines that a class must keep the name in. One may be chance.
 _BY_ITS_CLASS = (Method.ITSELF, Method.STAND_IN, Method.OTHER_STAND_IN)
 
 
@@ -68,6 +69,12 @@ class Tally:
         counts, entries = self._counts, translator.dictionary.entries
         seen = {entry for entry, _ in self._passed_over}
         unused = [entry for entry in entries if entry.is_enabled and entry not in self._usages]
+        # That a short name is also part of longer words is no news, if it applies elsewhere.
+        notable = [
+            (entry, reason, count)
+            for (entry, reason), count in self._passed_over.most_common()
+            if entry not in self._usages or reason not in (Reason.LONGER_ENTRY, Reason.PART_OF_WORD)
+        ]
         passed_over = [
             {
                 **_about(entry),
@@ -76,7 +83,7 @@ class Tally:
                 "applied": self._usages.get(entry, _Usage()).mentions,
                 "example": self._examples[entry, reason],
             }
-            for (entry, reason), count in self._passed_over.most_common(_MOST_LISTED)
+            for entry, reason, count in sorted(notable, key=lambda row: row[0] in self._usages)
         ]
         absent = [entry for entry in unused if entry not in seen]
         return {
@@ -88,7 +95,7 @@ class Tally:
             "failures": self._failures,
             "entries": len(entries),
             "never_applied": len(unused),
-            "passed_over": passed_over,
+            "passed_over": passed_over[:_MOST_LISTED],
             "absent_count": len(absent),
             "absent": list(map(_about, absent[:_MOST_LISTED])),
             "better_classes": list(self._better_classes(translator, classes)),
@@ -98,7 +105,11 @@ class Tally:
         self, translator: Translator, classes: Sequence[WordClass]
     ) -> Iterator[dict[str, Any]]:
         """Tries the entries that often need a fallback under every class, with no fallback."""
-        often = [(e, u) for e, u in self._usages.items() if u.fallbacks >= _OFTEN * u.mentions]
+        often = [
+            (e, u)
+            for e, u in self._usages.items()
+            if u.fallbacks >= max(_OFTEN * u.mentions, _CLEAR_GAIN)
+        ]
         often.sort(key=lambda item: -item[1].fallbacks)
         trials = [
             (entry, word_class.name, line)
@@ -117,7 +128,7 @@ class Tally:
             usage = self._usages[entry]
             best = max(by_class, key=lambda name: (by_class[name], name == entry.runner_up))
             own, better = (by_class[n] / len(usage.lines) for n in (entry.word_class, best))
-            if better - own >= _CLEAR_GAIN:
+            if by_class[best] - by_class[entry.word_class] >= _CLEAR_GAIN:
                 figures = {"kept": own, "better_kept": better, "lines": len(usage.lines)}
                 yield {**_about(entry), "better_class": best, **figures}
 

@@ -67,8 +67,11 @@ def check_lines(report: Mapping[str, Any]) -> Iterator[str]:
             "better_classes",
             "{ja} ({en}): {class} keeps {kept:.0%}, {better_class} {better_kept:.0%}",
         ),
-        "Passed over": ("passed_over", "{ja} ({en}), {count} times, applied {applied}: {reason}"),
-        "Frequent names that the dictionary lacks": ("missing", "{ja} ({en}?), {count} times"),
+        "Passed over": (
+            "passed_over",
+            "{ja} ({en}), passed over {count}, applied {applied}: {reason}",
+        ),
+        "Frequent names that the dictionary lacks": ("missing", "{ja} ({en}?), lines: {count}"),
     }
     for title, (key, line) in parts.items():
         if rows := report[key]:

@@ -17,6 +17,9 @@ from classdict_tf.pipeline.discovering import count_new_names
 from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.pipeline.suggesting import suggestions
 from classdict_tf.pipeline.translating import DictionaryChoice, open_translator
+from classdict_tf.text.markup import strip_markup
+from classdict_tf.text.protected import Kind
+from classdict_tf.text.spans import splice
 from classdict_tf.text.variants import spelling_key
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.translator import fault_of
@@ -85,7 +88,20 @@ def _missing(work: WorkDir, lines: Iterable[str], dictionary: Dictionary) -> lis
     """The commonest names that no entry covers, as a variant either."""
     known = [entry.ja for entry in dictionary.entries]
     keys = set(map(spelling_key, known))
-    found = count_new_names((line for line in lines if not fault_of(line)), known)
+    found = count_new_names((_prose(line) for line in lines if not fault_of(line)), known)
     found = [(ja, count) for ja, count in found if spelling_key(ja) not in keys][:_MOST_MISSING]
     english = suggestions(work, [ja for ja, _ in found])
     return [{"ja": ja, "en": en, "count": n} for (ja, n), en in zip(found, english, strict=True)]
+
+
+def _prose(line: str) -> str:
+    """The line without the markup and codes, whose letters would pass for names."""
+    text, _, protected = strip_markup(line)
+    return splice(
+        text,
+        [
+            (item.span, "、")
+            for item in protected
+            if item.kind in (Kind.CODE, Kind.VARIABLE, Kind.LABEL)
+        ],
+    )[0]
