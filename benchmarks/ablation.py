@@ -108,7 +108,8 @@ def main(_):
             whole = ribes if whole is None else whole
             shares = [f"{x:.1%}" for own in (types, travel) for x in accuracy(made[name], own)]
             change = "{:+.4f} ({:+.4f} to {:+.4f})".format(*mean_interval(ribes - whole, groups))
-            print("", name, *shares, f"{ribes.mean():.4f}", change, "", sep=" | ", flush=True)
+            cells = name or "nothing", *shares, f"{ribes.mean():.4f}", change
+            print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

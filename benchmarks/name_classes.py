@@ -6,6 +6,7 @@ import numpy as np
 from absl import app, flags
 from name_sets import judged, name_types, name_types_rows, travel_names
 
+from classdict_tf.lexicon.kinds import kinds as kinds_of_name
 from classdict_tf.lexicon.kinds import seed_names
 from classdict_tf.pipeline.classifying import load_classifier
 from classdict_tf.pipeline.discovering import count_new_names
@@ -45,7 +46,9 @@ def report_travel(classifier):
     pairs = list(zip(report("Travel names", classifier, names), names, strict=True))
     family = np.mean([DEFAULT_FAMILIES[a.word_class] == DEFAULT_FAMILIES[n.kind] for a, n in pairs])
     said, are = np.array([(a.form == "female", n.form == "female") for a, n in pairs]).T
-    print(f"  the right family: {family:.1%}")
+    broad = {kind.default_class: kind.family for kind in kinds_of_name().values()}
+    of_four = np.mean([broad[a.word_class] == broad[n.kind] for a, n in pairs])
+    print(f"  the right family: {family:.1%} of six, {of_four:.1%} of the seeds' four")
     print(f"  female: {(said & are).sum()} of {are.sum()} found, {(said & ~are).sum()} wrongly")
 
 

@@ -17,7 +17,7 @@ from classdict_tf.parallel import chunks
 
 _REVIEW_REPEATS = 8  # A person's word outweighs the seeds for the name and those like it.
 _SELF_TAUGHT_WEIGHT = 0.3  # The model's own belief is no new evidence, but its features are.
-_BALANCING = 0.3  # A class with n times the names weighs n ** (1 - this) times as much.
+_BALANCING = 0.5  # A class with n times the names weighs n ** (1 - this) times as much.
 # The share of rows that are shown without a group of features, as many real names lack them.
 _HIDDEN = {"english": 0.3, "tags": 0.15}
 _NAMES_AT_ONCE = 4096
@@ -52,6 +52,8 @@ class NameReader:
                 self._forms[row, PREDICTED_FORMS.index(example.form)] = 1
         self.has_form = self._targets.T @ self._forms > 0
         self.has_form[:, PREDICTED_FORMS.index("")] = True
+        # A form is predicted once the class is known, so only classes with a choice teach it.
+        self._forms[self._targets @ (self.has_form.sum(axis=1) > 1) == 0] = 0
         sizes = np.maximum(self._targets.sum(axis=0), 1)
         self._class_weights = ((sizes / sizes.mean()) ** -_BALANCING).astype(np.float32)
 

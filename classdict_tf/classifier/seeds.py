@@ -21,7 +21,9 @@ _PLACEHOLDER = "田中"  # In a seed sentence's gap, while it is tokenised.
 _DRAWN = {
     "surname": (unidic.SURNAME, 300),
     "given_name": (unidic.GIVEN_NAME, 200),
-    "foreign_surname": (unidic.FOREIGN_NAME, 300),  # Most of them are surnames.
+    # UniDic has one tag for both.
+    "foreign_surname": (unidic.FOREIGN_NAME, 200),
+    "foreign_given_name": (unidic.FOREIGN_NAME, 100),
     "town": (unidic.PLACE, 400),
     "country": (unidic.COUNTRY, 100),
 }
@@ -96,7 +98,7 @@ class _Names:
         """UniDic knows many more people and places than the seeds, though not their sex."""
         for kind, (tag, count) in _DRAWN.items():
             for ja in self._chance.sample(unidic.nouns_likeliest(tag), count):
-                yield self._example(ja, kind, None if kind == "given_name" else "")
+                yield self._example(ja, kind, None if kind.endswith("given_name") else "")
         given = [name for name in seed_names() if name.kind.endswith("given_name")]
         for number in range(2 * _FULL_NAMES):
             ja, kind, form = self._chance.choice(given)
