@@ -112,7 +112,7 @@ def test_base_forms():
         related relate, handling handle, called call, visited visit, guests guest, class class,
         thing thing, women woman, admitted admit, recognized recognize, appeared appear,
         received receive, happening happen, permitting permit, required require, needs need,
-        wasted waste, welcomed welcome, knives knife, this this, news news"""
+        older old, wasted waste, welcomed welcome, knives knife, this this, news news"""
     wanted = dict(pair.split() for pair in pairs.split(","))
     assert {word: base_form(word) for word in wanted} == wanted
 

@@ -9,12 +9,11 @@ from typing import Any
 from classdict_tf.engines.prefixes import PrefixSearch, Wanted
 from classdict_tf.errors import ClassdictError, EngineError, InputError
 from classdict_tf.files import file_fingerprint, fingerprint, read_json
-from classdict_tf.parallel import chunks, thread_count
+from classdict_tf.parallel import thread_count
 from classdict_tf.translation.engine import Engine, Reworded, Rewording, Source, Translation
 
 _FILES = ("model.bin", "config.json", "source.spm", "target.spm")
 _SENTENCES_AT_ONCE = 64  # CTranslate2 sorts a call's sentences by length, and takes so many.
-_REWORDED_AT_ONCE = 16  # Each is finished in several ways.
 
 
 class CTranslate2Engine(Engine):
@@ -72,8 +71,7 @@ class CTranslate2Engine(Engine):
         with self._running():
             return [
                 [Reworded(Translation(self._target.decode(pieces)), cost) for pieces, cost in found]
-                for batch in chunks(jobs, _REWORDED_AT_ONCE)
-                for found in self._search.candidates(batch)
+                for found in self._search.candidates(list(jobs))
             ]
 
     def _pieces(self, source: Source) -> list[str]:

@@ -13,12 +13,13 @@ import numpy as np
 
 from classdict_tf.errors import InputError
 from classdict_tf.files import read_json
-from classdict_tf.text.english import capitalise
+from classdict_tf.text.english import capitalise, find_phrase
 
 Pieces = list[str]
 _STARTS_WORD = "▁"  # SentencePiece's mark.
 _BASES = 4  # Translations to branch off from. Others than the best offer other sentence shapes.
 _BRANCHES = 6  # Prefixes that are finished.
+_BATCH = 16  # CTranslate2 sorts by length and takes so many, which saves padding.
 
 
 class Wanted(NamedTuple):
@@ -33,25 +34,38 @@ class PrefixSearch:
         self._model, self._target, self._folder = model, target, folder
 
     def candidates(self, jobs: Sequence[Wanted]) -> list[list[tuple[Pieces, float]]]:
-        """Translations that may have a form, each with how many nats less likely it is."""
+        """Translations that have a form, each with how many nats less likely it is."""
+        translate = functools.partial(self._model.translate_batch, max_batch_size=_BATCH)
         sources = [job.source for job in jobs]
-        beams = self._model.translate_batch(sources, beam_size=_BASES, num_hypotheses=_BASES)
+        beams = translate(sources, beam_size=_BASES, num_hypotheses=_BASES)
         bases = [_distinct([j.present, *b.hypotheses]) for j, b in zip(jobs, beams, strict=True)]
         prefixes = list(map(self._prefixes, jobs, bases))
-        finished = self._model.translate_batch(*_paired(sources, prefixes))
-        endings = (result.hypotheses[0] for result in finished)
+        finished = (result.hypotheses[0] for result in translate(*_paired(sources, prefixes)))
         found = [
-            _distinct([*own, *(next(endings) for _ in started)])
-            for own, started in zip(bases, prefixes, strict=True)
+            [job.present, *self._with_form(job, [*own, *(next(finished) for _ in started)])]
+            for job, own, started in zip(jobs, bases, prefixes, strict=True)
         ]
-        totals = (sum(r.log_probs) for r in self._model.score_batch(*_paired(sources, found)))
+        results = self._model.score_batch(*_paired(sources, found), max_batch_size=_BATCH)
+        totals = (sum(result.log_probs) for result in results)
         scored = [[(pieces, next(totals)) for pieces in row] for row in found]
         return [[(pieces, row[0][1] - total) for pieces, total in row[1:]] for row in scored]
+
+    def _with_form(self, job: Wanted, translations: Sequence[Pieces]) -> list[Pieces]:
+        """The model may have gone on from a prefix to a longer word: exam, examination."""
+        return [
+            pieces
+            for pieces in _distinct(translations)
+            if any(find_phrase(form, self._target.decode(pieces)) for form in job.forms)
+        ]
 
     def _prefixes(self, job: Wanted, bases: Sequence[Pieces]) -> list[Pieces]:
         """Those that end in a form and give up least, against the translation they leave."""
         results = self._model.translate_batch(  # Only greedy search gives the logits of a prefix.
-            [job.source] * len(bases), list(bases), beam_size=1, return_logits_vocab=True
+            [job.source] * len(bases),
+            list(bases),
+            beam_size=1,
+            max_decoding_length=max(map(len, bases)),
+            return_logits_vocab=True,
         )
         forms, first_forms = (
             [self._target.encode(case(form), out_type=str) for form in job.forms]

@@ -1,10 +1,12 @@
-"""The base forms of English verbs and nouns, and finding phrases by them."""
+"""The base forms of English words, and finding phrases by them."""
 
 import functools
 from collections.abc import Iterable, Sequence
 
 from classdict_tf.text.english import scoring_tokens
 from classdict_tf.text.spans import Span
+
+_PARTS_OF_SPEECH = ("VERB", "NOUN", "ADJ")
 
 
 @functools.lru_cache(maxsize=1 << 17)
@@ -13,7 +15,7 @@ def base_form(word: str) -> str:
     import lemminflect  # Its tables take 0.2 s to load, and `translate` seldom needs them.
 
     lemmas = lemminflect.getAllLemmas(word)
-    return str(next((lemmas[part][0] for part in ("VERB", "NOUN") if part in lemmas), word))
+    return str(next((lemmas[part][0] for part in _PARTS_OF_SPEECH if part in lemmas), word))
 
 
 def inflections(phrase: str, part_of_speech: str) -> list[str]:

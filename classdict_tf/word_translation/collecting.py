@@ -119,6 +119,16 @@ def from_corpus(aligned: Sequence[Aligned], classes: Phrases) -> list[tuple[Alig
     return collected
 
 
+def unaligned(aligned: Sequence[Aligned], classes: Phrases) -> list[Example]:
+    """The pairs that hold exactly one of the classes, wherever it is."""
+    found = ((pair, {phrase for _, phrase in classes.find(pair.bases)}) for pair in aligned)
+    return [
+        Example(pair.occurrence, held.pop(), pair.en, Source.UNALIGNED)
+        for pair, held in found
+        if len(held) == 1
+    ]
+
+
 def from_lexicon(headword: str, lexicon: Lexicon, classes: Phrases) -> list[Example]:
     """The dictionary's phrases whose gloss has a class that no other of their words explains."""
     examples = []

@@ -108,16 +108,16 @@ def training_lines(translator: WordTranslator) -> list[str]:
     models = translator.headwords
     learners = list(dict.fromkeys(name for model in models.values() for name in model.accuracies))
     sources = [source.value for source in Source]
-    lines = ["".join(f"{name:>9}" for name in [*sources, *learners]) + "  learner  headword"]
+    lines = ["".join(f"{name:>10}" for name in [*sources, *learners]) + "  learner  headword"]
     for headword, model in models.items():
         cells = [str(model.sources.get(source, 0)) for source in sources]
         cells += [f"{model.accuracies[name]:.3f}" if model.accuracies else "-" for name in learners]
         name = f"{model.classifier.learner:7}  {headword}: {', '.join(model.classifier.classes)}"
-        lines.append("".join(f"{cell:>9}" for cell in cells) + f"  {name}")
+        lines.append("".join(f"{cell:>10}" for cell in cells) + f"  {name}")
     if judged := [model.accuracies for model in models.values() if model.accuracies]:
         means = (fmean(accuracies[name] for accuracies in judged) for name in learners)
         cells = [""] * len(sources) + [f"{mean:.3f}" for mean in means]
         lines.append(
-            "".join(f"{cell:>9}" for cell in cells) + "  mean accuracy in cross-validation"
+            "".join(f"{cell:>10}" for cell in cells) + "  mean accuracy in cross-validation"
         )
     return lines

@@ -45,6 +45,9 @@ class Source(enum.Enum):
     LABELLED = "labelled"
     MEMORY = "memory"
     CORPUS = "corpus"
+    UNALIGNED = (
+        "unaligned"  # A pair of the corpus that has the class, but perhaps for another word.
+    )
     LEXICON = "lexicon"
 
 

@@ -124,6 +124,8 @@ def _gather(
     collected = [example for _, example in pairs]
     phrases = collecting.from_lexicon(headword, material.lexicon, classes)
     collected += random.Random(settings.seed).sample(phrases, len(phrases))
+    if labelled and settings.model != "paper":  # Labelled sentences outweigh their mistakes.
+        collected += collecting.unaligned(aligned, classes)
     counts = Counter(example.english for example in collected if example.english not in own)
     kept = {*own, *(english for english, _ in counts.most_common(_MOST_NEW_CLASSES))}
     seen = {example.occurrence.text: example for example in examples}

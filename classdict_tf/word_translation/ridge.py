@@ -12,12 +12,13 @@ from scipy.sparse import csr_array
 
 from classdict_tf.arrays import Array, offsets_of
 from classdict_tf.text.japanese import Morpheme
+from classdict_tf.word_translation.encoder import Encoder
 from classdict_tf.word_translation.examples import Example, Source
 from classdict_tf.word_translation.features import Choices, Columns, Groups, leads, strongest
 from classdict_tf.word_translation.morphemes import Occurrence, spell
 from classdict_tf.word_translation.vectors import WordVectors, unit
 
-# Each group's squared norm. A pooled vector and the associations have 1.
+# Each group's squared norm. The associations have 1. Cross-validation chose all these constants.
 _GROUPS = {
     "next to": 2,
     "phrase": 2,
@@ -30,10 +31,15 @@ _GROUPS = {
     "character": 1,
     "bigram": 1,
 }
-_PENALTY = 8.0
+_BLOCKS = (*[1.5] * 5, 8.0, 3.0)  # The same for each pooled vector, then for the encoder's two.
+_PENALTY = 13.0
 _SHARED_BIAS = 18.0
-_LABELLED_BIAS = 2.0  # Labelled sentences may favour other classes than the rest do.
-_WEIGHTS = {Source.LABELLED: 1.0, Source.MEMORY: 1.0, Source.CORPUS: 1.0, Source.LEXICON: 0.3}
+# Labelled sentences may differ from the rest: in the classes that they favour, and in what a
+# feature means. So they have a bias and weights of their own, on top of the shared ones.
+_LABELLED_BIAS = 2.0
+_LABELLED_GAIN = 1.5
+_WEIGHTS = dict.fromkeys(Source, 1.0) | {Source.UNALIGNED: 0.3, Source.LEXICON: 0.3}
+_CENTRE_PRIOR = 5  # Pseudo-examples at zero, so that a few examples are not each other's opposites.
 _LEAST_PROBABILITY = 0.01
 _EDGE = [Morpheme("|", "|", "", "|", bare_lemma="|", major="|")] * 3
 
@@ -121,14 +127,26 @@ def _pools(occurrences: Sequence[Occurrence], rows: dict[str, int]) -> list[csr_
     return [pool(content, 0.7), pool(content), pool(others), pool(left), pool(right)]
 
 
-def _dense_features(
-    occurrences: Sequence[Occurrence], vectors: WordVectors, ratios: csr_array, offsets: Array
-) -> Array:
-    """[sentences, classes + pools × size]: the context's ties to each class, and its vectors."""
+def _dense_parts(
+    occurrences: Sequence[Occurrence],
+    vectors: WordVectors,
+    encoder: Encoder | None,
+    ratios: csr_array,
+    offsets: Array,
+) -> tuple[Array, list[Array]]:
+    """The context's ties to each class [sentences, classes], and its vectors [sentences, size]."""
     pools = _pools(occurrences, vectors.rows)
     ties = (pools[0] @ ratios).toarray() + np.outer(pools[0].sum(axis=1), offsets)
     ties -= ties.mean(axis=1, keepdims=True)
-    return np.hstack([ties, *(unit(pool @ vectors.vectors) for pool in pools)])
+    blocks = [pool @ vectors.vectors for pool in pools]
+    return ties, list(map(unit, blocks + (encoder.vectors(occurrences) if encoder else [])))
+
+
+def _dense_features(ties: Array, blocks: Sequence[Array], centres: Sequence[Array]) -> Array:
+    """What a headword's sentences all share says nothing, so each vector loses that."""
+    if centres:
+        blocks = [unit(block - centre) for block, centre in zip(blocks, centres, strict=True)]
+    return np.hstack([ties, *blocks])
 
 
 @dataclass(frozen=True)
@@ -141,6 +159,8 @@ class RidgeClassifier:
     dense_weights: Array  # float32 [dense features, classes]
     bias: Array
     learner: str = "ridge"
+    centres: Sequence[Array] = ()  # Of the vectors. Format 1 has none.
+    encoder: Encoder | None = None
 
     def choose(self, occurrences: Sequence[Occurrence], vectors: WordVectors) -> Choices:
         sparse, scores = self._scores(occurrences, vectors)
@@ -156,7 +176,8 @@ class RidgeClassifier:
     ) -> tuple[csr_array, Array]:
         rows = list(map(context_features, occurrences))
         sparse = self.columns.matrix(rows, list(_GROUPS.values()))
-        dense = _dense_features(occurrences, vectors, self.ratios, self.offsets)
+        parts = _dense_parts(occurrences, vectors, self.encoder, self.ratios, self.offsets)
+        dense = _dense_features(*parts, self.centres)
         return sparse, sparse @ self.weights + dense @ self.dense_weights + self.bias
 
 
@@ -171,30 +192,45 @@ def train_ridge(
     classes: list[str],
     vectors: WordVectors,
     associations: tuple[csr_array, Array],
+    encoder: Encoder | None = None,
 ) -> tuple[RidgeClassifier, Array]:
     """Also returns each example's scores [examples, classes] from a model of all the others."""
     occurrences = [example.occurrence for example in examples]
     rows = list(map(context_features, occurrences))
     columns = Columns.of(list(_GROUPS), rows)
     sparse = columns.matrix(rows, list(_GROUPS.values()))
-    dense = _dense_features(occurrences, vectors, *associations)
-    scales = np.ones(dense.shape[1], np.float32)
-    scales[: len(classes)] /= max(np.linalg.norm(dense[:, : len(classes)]) / len(rows) ** 0.5, 0.5)
-    dense *= scales
+    ties, blocks = _dense_parts(occurrences, vectors, encoder, *associations)
+    centres = [block.sum(axis=0) / (len(rows) + _CENTRE_PRIOR) for block in blocks]
+    squared_norms = zip(_BLOCKS, blocks, strict=False)
+    scales = np.concatenate(
+        [
+            np.full(len(classes), 1 / max(np.linalg.norm(ties) / len(rows) ** 0.5, 0.5)),
+            *(np.full(block.shape[1], norm**0.5) for norm, block in squared_norms),
+        ],
+        dtype=np.float32,
+    )
+    dense = _dense_features(ties, blocks, centres) * scales
 
     is_labelled = np.array([example.source is Source.LABELLED for example in examples])
-    kernel = (sparse @ sparse.T).toarray() + dense @ dense.T + _SHARED_BIAS
-    kernel[np.ix_(is_labelled, is_labelled)] += _LABELLED_BIAS
+    among_labelled = np.ix_(is_labelled, is_labelled)
+    kernel = (sparse @ sparse.T).toarray() + dense @ dense.T
+    kernel[among_labelled] = kernel[among_labelled] * _LABELLED_GAIN + _LABELLED_BIAS
     targets = np.eye(len(classes))[[classes.index(example.english) for example in examples]]
     penalties = np.array([_PENALTY / _WEIGHTS[example.source] for example in examples])
-    duals, left_out = solve(kernel, targets - 1 / len(classes), penalties)
+    duals, left_out = solve(kernel + _SHARED_BIAS, targets - 1 / len(classes), penalties)
 
+    # A question is taken to be like the labelled sentences.
     bias = _SHARED_BIAS * duals.sum(axis=0) + _LABELLED_BIAS * duals[is_labelled].sum(axis=0)
-    weights = sparse.T @ duals, scales[:, None] * (dense.T @ duals), bias + 1 / len(classes)
-    learnt = (array.astype(np.float32) for array in weights)
-    sparse_weights, dense_weights, bias = learnt
+    duals[is_labelled] *= _LABELLED_GAIN
     classifier = RidgeClassifier(
-        classes, columns, *associations, sparse_weights, dense_weights, bias
+        classes,
+        columns,
+        *associations,
+        weights=(sparse.T @ duals).astype(np.float32),
+        dense_weights=(scales[:, None] * (dense.T @ duals)).astype(np.float32),
+        bias=(bias + 1 / len(classes)).astype(np.float32),
+        centres=centres,
+        encoder=encoder,
     )
     return classifier, left_out + 1 / len(classes)
 

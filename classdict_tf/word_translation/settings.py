@@ -44,3 +44,8 @@ class WordSettings(Group):
     max_labelled: int = setting(5000, "Most labelled sentences used for a headword.", low=1)
     max_collected: int = setting(1000, "Most examples collected for a headword.", low=0)
     seed: int = setting(1, "Seed of every random choice.", low=0, high=2**31 - 1)
+    encoder: str = setting(
+        "",
+        "A multilingual BERT model for the default model to use: its folder, or its name on the "
+        "Hugging Face hub, such as sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.",
+    )

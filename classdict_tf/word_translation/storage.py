@@ -13,6 +13,7 @@ from classdict_tf.arrays import Array
 from classdict_tf.errors import ClassdictError
 from classdict_tf.files import replacing
 from classdict_tf.word_translation.agreement import Agreement, Pattern
+from classdict_tf.word_translation.encoder import Encoder
 from classdict_tf.word_translation.example_sets import ExampleSets
 from classdict_tf.word_translation.features import Columns
 from classdict_tf.word_translation.learners import Learnt
@@ -31,7 +32,7 @@ _KINDS = {
     kind.__name__: kind
     for kind in (
         *(WordTranslator, HeadwordModel, Agreement, Pattern, Sense, Columns),
-        *(RidgeClassifier, WordVectors, PaperClassifier, ExampleSets, Learnt, Usage),
+        *(RidgeClassifier, WordVectors, PaperClassifier, ExampleSets, Learnt, Usage, Encoder),
     )
 }
 

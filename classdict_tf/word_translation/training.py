@@ -12,11 +12,12 @@ import numpy as np
 import scipy.linalg  # noqa: F401 (its BLAS can be limited only once it is loaded)
 from threadpoolctl import threadpool_limits
 
-from classdict_tf.errors import InputError
+from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.files import file_fingerprint
 from classdict_tf.parallel import map_threads, progress
 from classdict_tf.word_translation.agreement import Agreement, Pattern
 from classdict_tf.word_translation.background import Background
+from classdict_tf.word_translation.encoder import Encoder
 from classdict_tf.word_translation.example_sets import Candidates, translation_candidates
 from classdict_tf.word_translation.examples import judges
 from classdict_tf.word_translation.gathering import Gathered, Material, gather
@@ -73,6 +74,9 @@ def train_translator(
     material: Material, settings: WordSettings = WordSettings(), threads: int = 0
 ) -> tuple[WordTranslator, Memory]:
     """Also returns the memory as it was completed or built."""
+    if settings.encoder and settings.model == "paper":
+        raise ClassdictError("the paper's model has no encoder; leave out --encoder or --model")
+    encoder = Encoder.named(settings.encoder) if settings.encoder else None
     gathered, text = gather(material, settings, threads)
     # Headwords train side by side, and threads inside BLAS would only wait for each other.
     with threadpool_limits(1), warnings.catch_warnings():
@@ -85,7 +89,7 @@ def train_translator(
         else:
             statistics = WordStatistics(text)
             vectors = statistics.vectors(settings.seed)
-            train = partial(_train_default, statistics, vectors)
+            train = partial(_train_default, statistics, vectors, encoder)
         pairs = text.in_corpus
 
         def train_both(headword: str) -> HeadwordModel:
@@ -111,11 +115,15 @@ def _train_paper(
 
 
 def _train_default(
-    statistics: WordStatistics, vectors: WordVectors, headword: str, found: Gathered
+    statistics: WordStatistics,
+    vectors: WordVectors,
+    encoder: Encoder | None,
+    headword: str,
+    found: Gathered,
 ) -> HeadwordModel:
     examples, classes = found.examples, found.classes
     associations = statistics.associations(headword, classes)
-    classifier, left_out = train_ridge(examples, classes, vectors, associations)
+    classifier, left_out = train_ridge(examples, classes, vectors, associations, encoder)
     guesses = [classes[index] for index in left_out.argmax(axis=1)]
     patterns = [Pattern.of(headword, sense) for sense in found.senses]
     patterns = trusted_patterns(headword, patterns, examples, guesses)
