@@ -35,7 +35,6 @@ def bert(tmp_path, monkeypatch):
     for name in ("embeddings", f"{LAYER}attention.output", f"{LAYER}output"):
         shapes |= {f"{name}.LayerNorm.weight": (WIDTH,), f"{name}.LayerNorm.bias": (WIDTH,)}
     weights = {name: generator.normal(0, 0.5, shape).astype("f4") for name, shape in shapes.items()}
-    weights["embeddings.LayerNorm.weight"] /= 4  # Sharp attention would magnify 8-bit rounding.
     config = {"model_type": "bert", "hidden_act": "gelu", "layer_norm_eps": 1e-12}
     config |= {"num_hidden_layers": 1, "num_attention_heads": 1, "vocab_size": len(PIECES)}
     tokenizer = {
@@ -72,12 +71,13 @@ def states(folder, pieces):
     return norm(x + linear(inner, "output.dense"), f"{LAYER}output")
 
 
-def test_its_vectors_are_berts_whatever_else_is_in_the_batch(bert):
+def test_its_vectors_are_berts_whatever_else_is_in_the_batch(bert, monkeypatch):
+    monkeypatch.setattr(module, "_WEIGHT_TYPE", "float32")  # So narrow a model rounds badly.
     sentences = "電話に出た。", "家を" * 400 + "出た。"
     own, whole = Encoder.named(str(bert)).vectors([find("出る", line) for line in sentences])
     wanted = states(bert, ["<s>", "電話", "に", "出た", "。", "</s>"])
-    assert own[0] == pytest.approx(wanted[3], abs=0.05)
-    assert whole[0] == pytest.approx(wanted.mean(axis=0), abs=0.05)
+    assert own[0] == pytest.approx(wanted[3], abs=1e-4)
+    assert whole[0] == pytest.approx(wanted.mean(axis=0), abs=1e-4)
 
 
 def test_a_saved_model_finds_its_encoder_or_says_why_not(bert, tmp_path):

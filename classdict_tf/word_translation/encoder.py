@@ -25,6 +25,7 @@ from classdict_tf.word_translation.morphemes import Occurrence, spell
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _REACH = 100  # Characters read on each side of the headword, which any BERT model has room for.
 _BATCH = 32
+_WEIGHT_TYPE = "int8"  # About twice as fast as float32, and a quarter of the size.
 _lock = threading.Lock()
 
 
@@ -121,7 +122,6 @@ def _identity(folder: Path) -> str:
 
 
 def _convert(source: Path, target: Path) -> None:
-    """To 8-bit weights, which are about twice as fast."""
     from ctranslate2 import specs
     from safetensors import SafetensorError
     from safetensors.numpy import load_file
@@ -145,7 +145,7 @@ def _convert(source: Path, target: Path) -> None:
     spec.register_vocabulary(list(map(str, range(config["vocab_size"]))))  # It is given numbers.
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
     spec.validate()
-    spec.optimize(quantization="int8")
+    spec.optimize(quantization=_WEIGHT_TYPE)
     spec.save(str(target))
 
 
