@@ -108,6 +108,11 @@ def test_empty_answers_are_an_outage_and_are_never_stored(folder, stays):
     assert translate(folder, LINES) == RIGHT
 
 
+def test_a_few_bad_lines_in_a_row_are_no_outage(folder):
+    order(folder, empty="毒")
+    assert translate(folder, [f"毒{n}" for n in range(7)] + LINES[:1]) == [""] * 7 + RIGHT[:1]
+
+
 def test_a_slow_engine_that_reads_everything_first_gets_smaller_batches(folder):
     order(folder, seconds="0.05")
     lines = [f"カナダ{number}" for number in range(36)]

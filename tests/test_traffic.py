@@ -18,10 +18,12 @@ from classdict_tf.pipeline.running import run
 from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.settings import Translating
 from classdict_tf.text.english import detokenize
+from classdict_tf.text.markup import strip_markup
 from classdict_tf.text.numerals import numerals
 from classdict_tf.text.protected import find_protected
 from classdict_tf.text.splitting import split_sentences
 from classdict_tf.translation.engine import Translation
+from classdict_tf.translation.locating import find_as_written
 from classdict_tf.translation.translator import Translator, strategy_for
 
 PEOPLE = {
@@ -283,6 +285,13 @@ def test_english_numerals(text, values):
         ),
         ("すみませんm(_ _)m（笑）やった＼(^o^)／", ["m(_ _)m", "＼(^o^)／"]),
         ("Tシャツを1枚www", []),
+        ("3〜5万円か3万千円か-3万円か$3万", ["30,000-50,000", "31,000", "-30,000", "$30,000"]),
+        ("3兆5000億円と" + "9" * 34 + "万", ["3.5 trillion", "9" * 34 + "万"]),
+        ("3〜5月の2〜3時、10時5分前", ["March-May", "2:00-3:00", "10:00", "5"]),
+        ("1日3便あり、318便です", ["3", "Flight 318"]),
+        ("MüllerさんとZeta 3月5日に", ["Müller", "Zeta", "March 5"]),
+        (r"C:\田中\new.txtと/home/田中/a.txtを", [r"C:\田中\new.txt", "/home/田中/a.txt"]),
+        ('<img alt="価格：１００円">は&lt;b&gt;で', ['<img alt="価格：１００円">', "&lt;b&gt;"]),
         ("2、3日で1億2千万円", ["120 million"]),
         ("寛文4年（1664年）と1760年（宝暦10年）", ["1664", "1760"]),
     ],
@@ -302,6 +311,37 @@ def test_what_is_protected(line, spans):
 )
 def test_labels_and_links_stay_outside_the_sentence(line, expected):
     assert echo(line) == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "answer", "is_right"),
+    [
+        ("3時15分", "At a quarter past three.", True),
+        ("3時15分", "At 3:15 p.m.", True),
+        ("15時半", "At three thirty.", True),
+        ("6時10分", "Ten minutes past six.", True),
+        ("12時", "At noon.", True),
+        ("3時15分", "A quarter at 3:00 p.m.", False),
+        ("3時", "At 3:45.", False),
+        ("15時", "At 3 a.m.", False),
+        ("3時5分", "At 5:03.", False),
+        ("5月", "I may come in June.", False),
+        ("3月5日", "On the fifth of March.", True),
+        ("3月5日", "In February 25.", False),
+    ],
+)
+def test_a_time_or_date_that_the_engine_wrote_is_checked(written, answer, is_right):
+    (protected,) = find_protected(written)
+    assert bool(find_as_written(protected, answer, [])) == is_right
+
+
+@pytest.mark.parametrize("line", ["映画《トトロ》を見た。", "条件(x>5)を満たす", "森ﾞ。 はい。"])
+def test_text_that_only_looks_like_markup_or_a_name_stays(line):
+    assert echo(line).replace(" ", "") == line.replace(" ", "")
+
+
+def test_markup_between_numbers_does_not_fuse_them():
+    assert strip_markup("10😀20です").text == "10 20です"
 
 
 def test_a_sentence_that_loses_a_name_is_tried_in_clauses():

@@ -58,7 +58,7 @@ class Dictionary:
         if not (hits := self._finder.find(fold(text))):
             return []
         offsets = fold_with_offsets(text)[1]
-        return [Span(offsets[start], offsets[end]) for (start, end), _ in hits]
+        return [given for hit in hits if (given := _as_given(hit.span, offsets))]
 
     def look_up(
         self, sentence: str, protected: Sequence[Span] = (), engine_saw_corpus: bool = False
@@ -72,8 +72,10 @@ class Dictionary:
         taken: list[Span] = []
         mentions, passed_over = [], []
         for span, key in sorted(hits, key=lambda hit: (hit.span.start - hit.span.end, hit.span)):
-            given, entries = Span(offsets[span.start], offsets[span.end]), self._by_key[key]
-            if given.start == given.end or any(map(span.overlaps, taken)):
+            given, entries = _as_given(span, offsets), self._by_key[key]
+            if not given:
+                continue
+            if any(map(span.overlaps, taken)):
                 passed_over += [PassedOver(entry, Reason.LONGER_ENTRY) for entry in entries]
                 continue
             is_protected = any(given.overlaps(p) and not given.covers(p) for p in protected)
@@ -102,3 +104,9 @@ class Dictionary:
         chosen = self._homographs.choose(fitting, at.words, at.span) if fitting else None
         others += [PassedOver(e, Reason.OTHER_ENTRY) for e in fitting if e is not chosen]
         return chosen, others
+
+
+def _as_given(span: Span, offsets: Sequence[int]) -> Span | None:
+    """A span of the folded text in the original; None if it cuts one character, such as ㍿."""
+    is_cut = any(edge and offsets[edge] == offsets[edge - 1] for edge in span)
+    return None if is_cut else Span(offsets[span.start], offsets[span.end])

@@ -22,7 +22,7 @@ from classdict_tf.translation.engine import Engine, Source, Translation
 _FIRST_BATCH = 200  # Lines. Later batches grow with the program's measured speed.
 _LARGEST_BATCH = 25_000
 _TIMEOUT_SHARE = 1 / 3  # Of the timeout, that a batch is planned to take.
-_OUTAGE = 5  # So many lines in a row with no answer mean that the engine is down.
+_SUSPECT, _OUTAGE = 5, 50  # Lines in a row with no answer, after which it is tested, and given up.
 _GRACE_SECONDS = 2.0  # To wait for more, after what looks like the end of a batch that is short.
 _log = logging.getLogger(__name__)
 
@@ -117,11 +117,16 @@ class CommandEngine(Engine):
         return Translation(answer, error=error)
 
     def _watch_for_outage(self, translations: Sequence[Translation]) -> None:
+        """A few bad lines are no outage, as long as the engine still answers the check line."""
         for translation in translations:
             self._unanswered = self._unanswered + 1 if translation.error else 0
-            if self._unanswered >= _OUTAGE:
-                self._unanswered = 0
-                cause = f"{_OUTAGE} lines in a row got no translation, so the engine seems down"
+            if not self._unanswered or self._unanswered % _SUSPECT:
+                continue
+            if self._unanswered >= _OUTAGE or not self._attempt([CHECK_LINE]).answers.get(
+                CHECK_LINE
+            ):
+                count, self._unanswered = self._unanswered, 0
+                cause = f"{count} lines in a row got no translation, so the engine seems down"
                 raise EngineError(f"{cause}: {translation.error}")
 
     def _attempt(self, batch: list[str]) -> _Outcome:

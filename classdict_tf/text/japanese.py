@@ -17,7 +17,7 @@ from classdict_tf.text.spans import Span
 TOKENIZER = f"NFKC, MeCab, unidic-lite (UniDic {unidic_lite.VERSION})"
 MAX_CHARACTERS = 100_000  # MeCab needs about 1 KB for each.
 KATAKANA = "ァ-ヺー"
-KANJI = "々〆ヶ㐀-鿿豈-﫿𠀀-𲎯"
+KANJI = "々〆ヶ\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 PERSON, PLACE = "名詞-固有名詞-人名", "名詞-固有名詞-地名"  # The starts of tags.
 JAPANESE = re.compile(f"[ぁ-ゖ{KATAKANA}{KANJI}]")
 

@@ -3,8 +3,10 @@
 import re
 from typing import NamedTuple
 
-from classdict_tf.text.japanese import KANJI, KATAKANA
-from classdict_tf.text.protected import BULLETS, EMOJI, Kind, Protected, find_protected
+from classdict_tf.text.japanese import JAPANESE, KANJI, KATAKANA
+from classdict_tf.text.protected import Kind, Protected, find_protected
+from classdict_tf.text.sounds import is_reading
+from classdict_tf.text.span_patterns import BULLETS, EMOJI
 from classdict_tf.text.spans import Span
 
 COLON = ": "
@@ -14,10 +16,11 @@ _RUBY = re.compile(
     rf"""(?=[<｜|《\[{{])(?:
       <(?:rt|rp)\b[^<>]{{0,200}}>[^<>]{{0,200}}(?:</(?:rt|rp)>)?
     | </?(?:ruby|rb)\b[^<>]{{0,200}}> | </?r(?:=[^<>]{{1,80}})?> | \[/?ruby\b[^\[\]]{{0,80}}\]
-    | [｜|]([^｜|《》]{{1,40}})《[^《》]{{1,40}}》 | 《(?<=[{KANJI}].){_KANA}》
+    | [｜|]([^｜|《》]{{1,40}})《[^《》]{{1,40}}》
     | \[\[rb:\s*([^\[\]>]{{1,40}}?)\s*>[^\[\]]{{1,40}}\]\] | \{{([{KANJI}]{{1,20}})\|{_KANA}\}})""",
     re.VERBOSE,
 )
+_BARE_RUBY = re.compile(f"([{KANJI}]{{1,12}})《({_KANA})》")
 _TAG = re.compile(r"[<\[{](/?)([A-Za-z][\w:-]*|\d+(?=/?>))")
 _STYLE = re.compile(r"\{\\([biu])([01])\}|\\([Cc])\[(\d+)\]")  # Off at 0, and on otherwise.
 _BLOCKS = frozenset(
@@ -50,6 +53,7 @@ class PlainText(NamedTuple):
 
 def strip_markup(line: str) -> PlainText:
     line = _RUBY.sub(lambda match: match[match.lastindex] if match.lastindex else "", line)
+    line = _BARE_RUBY.sub(_without_reading, line) if "《" in line else line
     pieces: list[str] = []
     markup, protected = [], []
     done = removed = 0
@@ -60,10 +64,22 @@ def strip_markup(line: str) -> PlainText:
                 Markup(found.span.start - removed, found.english, is_break=found.english == COLON)
             )
             done, removed = found.span.end, removed + found.span.end - found.span.start
+            # Without a space, 10😀20 would become 1020.
+            ends_span = protected and protected[-1].span.end == markup[-1].position
+            if ends_span and line[done : done + 1].isalnum() and not JAPANESE.match(line, done):
+                pieces.append(" ")
+                removed -= 1
         else:
             protected.append(found._replace(span=found.span.shifted(-removed)))
     text = "".join(pieces) + line[done:]
     return PlainText(text, _classified(text, markup), protected)
+
+
+def _without_reading(match: re.Match[str]) -> str:
+    """The same brackets may hold a title: 映画《トトロ》."""
+    base, kana = match.groups()
+    is_ruby = any(is_reading(kana, base[start:], "") for start in range(len(base)))
+    return base if is_ruby else match[0]
 
 
 def _with_field_colons(line: str, protected: list[Protected]) -> list[Protected]:

@@ -49,7 +49,7 @@ def numerals(text: str) -> Iterator[Numeral]:
 
 def in_english(value: Decimal) -> str:
     """32,000, or 1.5 million."""
-    for word in ("billion", "million"):
+    for word in ("trillion", "billion", "million"):
         if value >= _WORDS[word] and not value % (_WORDS[word] // 100):
             return f"{(value / _WORDS[word]).normalize():,f} {word}"
     return f"{value.normalize():,f}"

@@ -1,9 +1,4 @@
-"""The stretches of a Japanese line that must not change: numbers, codes, addresses and markup.
-
-In Japanese text, a run of ASCII ends where the script changes. So one pattern for such runs finds
-e-mail addresses, telephone numbers, paths and codes alike, where a library for each would also
-take in the Japanese that follows.
-"""
+"""The stretches of a Japanese line that must not change: numbers, codes, addresses and markup."""
 
 import enum
 import re
@@ -11,10 +6,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from classdict_tf.lexicon import read_lexicon
-from classdict_tf.text.japanese import KANJI, KATAKANA
-from classdict_tf.text.name_words import any_of
-from classdict_tf.text.numerals import DIGITS, MONTHS, in_english
+from classdict_tf.text.amounts import AMOUNT, COUNTERS, counter_after, shared_multiplier, value_of
+from classdict_tf.text.numerals import MONTHS, in_english
+from classdict_tf.text.span_patterns import LONGEST_TAG, MAY_HOLD_ANY, NESTED, PATTERN
 from classdict_tf.text.spans import Span
 
 
@@ -41,74 +35,17 @@ class Protected(NamedTuple):
     stand_in: str = ""  # A label's own, in Japanese and English.
 
 
-# Noncharacters, which stand for a part of the line that is translated apart.
-NESTED = "".join(map(chr, range(0xFDD0, 0xFDF0)))
-EMOJI = "\u231a-\u23ff\u2600-\u27bf\u2b50\u2b55\u203c\u2049\U0001f000-\U0001faff"
-BULLETS = "①-⑳■□●○◆◇▼▶"
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "！？（）"}
-_COUNTERS = {row["ja"]: row for row in read_lexicon("counters.tsv")}
-_MULTIPLIERS = {ja: int(row["en"]) for ja, row in _COUNTERS.items() if row["kind"] == "multiplier"}
-_MULTIPLIER = f"[{''.join(_MULTIPLIERS)}]"
-_COUNTER = re.compile(rf" ?({any_of(_COUNTERS.keys() - _MULTIPLIERS.keys())})")
-_AMOUNT_PART = re.compile(f"({DIGITS})?({_MULTIPLIER})?")
-_LONGEST_TAG = 500  # Characters. Bounds keep the search linear in a line's length.
-_VARIABLE = r"""
-    %(?:\d+\$|\(\w+\))?[-+0\#]?\d{0,2}(?:\.\d)?l{0,2}[sdifuxX@](?![A-Za-z]) | %[A-Z_a-z]\w{1,40}%
-  | %\d(?![\dA-F]) | \{\{[^{}]{1,80}\}\} | [$%\#]?\{(?:[\ -z|~]{0,80}|[^{}\s|]{1,20})\}
-  | <[%?@\#][\ -~]{1,80}?> | \$[A-Z_a-z]\w* | \\[NVP]\[\d+\] | \\\(\w+\)
-  | \[[\ -Z^-~]{1,40}\](?!\()"""
-_FACE = rf"""
-    [m\\ヽ٩¯_]{{0,3}}[(（](?=[^()（）]{{0,12}}[\^_´`ω∀Дд▽≧≦°゜;>◕ツ])
-    (?:(?![\w{KANJI}ぁ-ゖ{KATAKANA}]{{2}}(?<!_)(?<!_.))[^()（）]){{1,14}}[)）]
-    (?:[m/ﾉ۶¯_]{{1,3}}|ノ(?![{KATAKANA}]))?"""
-_BBCODE = "b|i|u|s|url|color|size|font|quote|code|center|link|img|em"
-_MARKUP = rf"""
-    </?[A-Za-z][\w:-]*(?:[\ =][^<>]{{0,{_LONGEST_TAG}}})?/?> | </?\d+/?>
-  | <!--.{{0,{_LONGEST_TAG}}}?--> | \{{%[^{{}}]{{1,{_LONGEST_TAG}}}%\}}
-  | \[/?(?i:{_BBCODE})(?:=[^\[\]]{{1,{_LONGEST_TAG}}})?\] | \[(?:\^\w+|注?\d{{1,3}})\]
-  | \{{/[a-z]+\}}
-  | \{{(?P<style>[a-z]{{1,8}})(?:=[^{{}}]{{1,40}})?\}}(?=.{{0,400}}\{{/(?P=style)\}})
-  | \{{[a-z]{{1,8}}=[^{{}}]{{1,40}}\}} | \{{\\[^{{}}]{{1,{_LONGEST_TAG}}}\}}
-  | \\(?![NVP]\[)[A-Za-z]{{1,2}}\[\w{{1,20}}\] | \\r\\n | &nbsp;
-  | \\(?![NVP]\[)[Nnhrt.|!^{{}}]
-  | \[(?=[^\[\]]{{1,200}}\]\([!-~]{{1,{_LONGEST_TAG}}}?\)) | \]\([!-~]{{1,{_LONGEST_TAG}}}?\)
-  | ^\ *(?:[-*>\#]+|\d\d?\.)\ (?:\[[\ x]\]\ )? | \*\* | ~~ | :[a-z_+-]{{2,40}}:(?![\w/])
-  | [【】™®©¹²³{BULLETS}] | [※*]\d?(?![|\w]) | (?P<face>{_FACE})
-  | [{EMOJI}][{EMOJI}\ufe0f\u200d]*"""
-_IN_URL = r"(?:[\w\-.~:/?\#@!$&*+,;=%]|\{\w*\}|\(\w*\))"
-_WORD_IN_URL = f"(?<=[/=_])[{KANJI}{KATAKANA}]++(?![さしすせ])"
-_ADDRESS = rf"""
-    (?:(?:https?|ftp)://|www\.)(?:{_IN_URL}|{_WORD_IN_URL})+(?<![.,:;!?])
-  | (?:[A-Za-z]:\\|\\\\\w)[\w\\.$~-]*(?<!\.) | `[^`]{{1,200}}`
-  | (?<!\S)\#[^\s\#。、]{{1,30}}(?!\S)"""
-_UNIT = r"(?:[kcm]?[mg]|ml|cc|[KMG]B)\b|℃"
-# What goes on with a run of ASCII: not a tag, an escape or a variable.
-_GOES_ON = r"(?:[-+_/:@.,=\#&?!*;|'^]|[ー−‐–](?<=\d.)(?=\d)|\(\d+\)|[~〜](?=\w)){1,4}\w"
-_PATTERN = re.compile(
-    rf"""(?=[\ -~¥£€（ヽ٩¯【】〒™®©¹²³※{BULLETS}{NESTED}{EMOJI}])(?:
-      (?P<address>{_ADDRESS})
-    | (?P<markup>{_MARKUP})
-    | (?P<variable>{_VARIABLE} | [{NESTED}])
-    | (?P<date>(?:(?P<year>\d{{4}})年)?(?P<month>1[0-2]|0?[1-9])月(?:(?P<day>[0-3]?\d)日)?)
-    | (?P<spoken_time>(?P<hour>[0-2]?\d)時(?!間|代)(?:(?P<minute>[0-5]?\d)分|(?P<half>半))?)
-    | (?P<time>[0-2]?\d:[0-5]\d(?::[0-5]\d)?(?![:\w]))
-    | (?P<numeric_date>(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|1?\d/[0-3]?\d)(?![-/\w]))
-    | (?P<measure>(?:(?<![\d?])[-+$¥£€](?>{DIGITS})(?:{_UNIT})?|(?>{DIGITS})(?:{_UNIT}))
-          (?!\w|{_GOES_ON}))
-    | (?P<number>(?>{DIGITS})(?:{_MULTIPLIER}+(?:{DIGITS})?)*+(?![\w\#]|(?![~〜]){_GOES_ON}))
-    | (?P<word>[A-Za-z]++(?:[\ '&][A-Za-z]++(?!\w|{_GOES_ON}))*(?!\w|{_GOES_ON}))
-    | (?P<code>&\#?\w+;
-        | (?:\(\d+\)|(?<![\d?])[-+\#@$¥£€〒]|(?<![^\sぁ-ゖ])(?:[~.]*/\.?|:(?=[a-z])|\*\|))?
-          \w+(?:{_GOES_ON}\w*)*(?:[\#/+]|\|\*)?)
-    )""",
-    re.VERBOSE | re.ASCII,
-)
-_MAY_HOLD_ANY = re.compile(f"[!-~＂-～（【】™®©¹²³※{BULLETS}{NESTED}{EMOJI}]")
+_NARROW[ord("￥")] = ord("¥")
+_UNACCENTED = {
+    code: "aA"[chr(code).isupper()] for code in range(0xC0, 0x250) if chr(code).isalpha()
+}
+_LONGEST_AMOUNT = 24  # Characters. A longer one is a code.
+_MEASURE = re.compile(f"(.*?)({AMOUNT})(.*)")
 _NEXT_PART = re.compile(r"\.? |(?P<range> ?[-~〜−–] ?)|[×→⇒]")
 _A_FEW = re.compile(r"(?<![\d:])\d[、・,]\d(?![\d,:])")  # 2、3日
-_YEAR_IN_TWO_WAYS = re.compile(
-    r"\d{3}年?[（(]\D{2,4}\d\d?年|\d年[（(、/]\d{3}"
-)  # 寛文4年（1664年）
+# 寛文4年（1664年）
+_YEAR_IN_TWO_WAYS = re.compile(r"\d{3}年?[（(]\D{2,4}\d\d?年|\d年[（(、/]\d{3}")
 _NEARBY = 10  # Characters.
 _SIGNS = str.maketrans("ー−‐–〜", "-----")
 _FOLLOWING_PARTICLE = re.compile(r"\s*[ぁ-ゖ]")
@@ -117,10 +54,11 @@ _LEADS_ON = re.compile("[はがをにでとのもへ、]")
 
 def find_protected(line: str) -> Iterator[Protected]:
     """In order, without overlaps. Full-width letters and digits count, and come out narrow."""
-    if not _MAY_HOLD_ANY.search(line):
+    if not MAY_HOLD_ANY.search(line):
         return
-    narrow, earlier = line.translate(_NARROW).replace("￥", "¥"), None
-    for found in filter(None, (_protected(line, m) for m in _PATTERN.finditer(narrow))):
+    narrow, earlier = line.translate(_NARROW), None
+    matches = PATTERN.finditer(narrow.translate(_UNACCENTED))
+    for found in filter(None, (_protected(line, narrow, match) for match in matches)):
         if earlier and (joined := _joined(narrow, earlier, found)):
             found = joined
         elif earlier:
@@ -133,21 +71,33 @@ def find_protected(line: str) -> Iterator[Protected]:
 def _joined(line: str, first: Protected, second: Protected) -> Protected | None:
     """A range, or a code of several parts, needs only one stand-in: 13:30〜15:00, iOS 18.2."""
     gap = _NEXT_PART.fullmatch(line, first.span.end, second.span.start)
-    kinds = {first.kind, second.kind}
-    if (
-        not gap
-        or kinds & {Kind.MARKUP, Kind.LABEL}
-        or second.span.end - first.span.start > _LONGEST_TAG
-    ):
+    kinds, span = {first.kind, second.kind}, Span(first.span.start, second.span.end)
+    if not gap or kinds & {Kind.MARKUP, Kind.LABEL} or span.end - span.start > LONGEST_TAG:
         return None
-    is_amount = kinds <= {Kind.NUMBER, Kind.PRICE, Kind.YEAR}
-    if gap[0] == " " and not (Kind.WORD in kinds or kinds == {Kind.DATE, Kind.TIME}):
+    is_version = second.kind in (Kind.NUMBER, Kind.CODE) and not counter_after(line, span.end)
+    is_one_thing = (first.kind is Kind.WORD and is_version) or kinds == {Kind.DATE, Kind.TIME}
+    if gap[0] == " " and not is_one_thing:
         return None
-    kind = (
-        second.kind if is_amount else first.kind if kinds <= {Kind.DATE, Kind.TIME} else Kind.CODE
-    )
-    english = f"{first.english}{'-' if gap['range'] else gap[0]}{second.english}"
-    return Protected(Span(first.span.start, second.span.end), kind, english)
+    if not gap["range"]:
+        is_moment = kinds <= {Kind.DATE, Kind.TIME}
+        english = f"{first.english}{gap[0]}{second.english}"
+        return Protected(span, first.kind if is_moment else Kind.CODE, english)
+    kind = Kind.CODE if kinds & {Kind.CODE, Kind.WORD, Kind.VARIABLE} else second.kind
+    start = _start_of_range(first, second, second.span.of(line))
+    return Protected(span, kind, f"{start}-{second.english}")
+
+
+def _start_of_range(first: Protected, second: Protected, written: str) -> str:
+    """A bare number takes its unit from the end of the range: 3〜5万円, 3〜5月, 2〜3時."""
+    if not (first.values and first.english.replace(",", "").replace(".", "").isdigit()):
+        return first.english
+    if second.month and not second.values:
+        return MONTHS.get(int(first.values[0]), first.english)
+    if second.kind is Kind.TIME and second.values:
+        return f"{first.english}:00"
+    multiplier = shared_multiplier(written)
+    value = value_of(first.english + multiplier)
+    return in_english(value) if multiplier and value <= value_of(written) else first.english
 
 
 def _in_its_place(line: str, found: Protected) -> Protected:
@@ -166,15 +116,16 @@ def _in_its_place(line: str, found: Protected) -> Protected:
     return found._replace(kind=Kind.MARKUP, english=spaced)
 
 
-def counter_after(text: str, position: int) -> str:
-    counter = _COUNTER.match(text, position)
-    return counter[1] if counter else ""
-
-
-def _protected(line: str, match: re.Match[str]) -> Protected | None:
-    span, text, group = Span(*match.span()), match[0], match.lastgroup
-    if match["face"]:
-        return Protected(span, Kind.MARKUP, span.of(line))
+def _protected(line: str, narrow: str, match: re.Match[str]) -> Protected | None:
+    span, group = Span(*match.span()), match.lastgroup
+    text = span.of(narrow)
+    if group == "markup":  # A face or a tag's attribute may be meant to have wide characters.
+        is_as_written = match["face"] or line[span.start].isascii()
+        return Protected(span, Kind.MARKUP, span.of(line) if is_as_written else text)
+    if group in ("measure", "number") and len(text) > _LONGEST_AMOUNT:
+        return Protected(span, Kind.CODE, text)
+    if group == "measure":
+        return Protected(span, Kind.NUMBER, _MEASURE.sub(_measure_in_english, text))
     if group == "number":
         return _number(match)
     if group == "date":
@@ -191,19 +142,24 @@ def _protected(line: str, match: re.Match[str]) -> Protected | None:
         return None if is_japanese else Protected(span, Kind.WORD, text)
     if group == "code":
         return Protected(span, Kind.CODE, text.translate(_SIGNS)) if text.strip("_") else None
-    kinds = {"address": Kind.CODE, "measure": Kind.NUMBER, "numeric_date": Kind.DATE}
+    kinds = {"address": Kind.CODE, "numeric_date": Kind.DATE}
     return Protected(span, kinds.get(group or "") or Kind(group or ""), text)
+
+
+def _measure_in_english(parts: re.Match[str]) -> str:
+    sign, amount, unit = parts.groups()
+    return f"{sign}{amount if amount.isascii() else in_english(value_of(amount))}{unit}"
 
 
 def _number(match: re.Match[str]) -> Protected | None:
     span, text = Span(*match.span()), match[0]
     if re.match(r"0\d", text) or text.isdigit() and len(text) > 9:  # 007 is no amount.
         return Protected(span, Kind.CODE, text)
-    value = _amount(text)
+    value = value_of(text)
     english = text if text.isascii() else in_english(value)
     counter = counter_after(match.string, span.end)
-    row = _COUNTERS.get(counter, {"kind": ""})
-    if row["kind"] == "label":
+    row = COUNTERS.get(counter, {"kind": ""})
+    if row["kind"] == "label" or (row["kind"] == "count or label" and value >= 100):
         end = match.string.index(counter, span.end) + len(counter)
         label = row["en"].format(english)
         return Protected(Span(span.start, end), Kind.LABEL, label, stand_in=row["stand_in"])
@@ -227,15 +183,3 @@ def _is_loosely_meant(match: re.Match[str], value: Decimal) -> bool:
     around = line[max(start - _NEARBY, 0) : end + _NEARBY]
     is_era_year = value < 100 and line.startswith("年", end) and _YEAR_IN_TWO_WAYS.search(around)
     return bool(is_era_year or value < 10 and _A_FEW.search(line, max(start - 2, 0), end + 3))
-
-
-def _amount(text: str) -> Decimal:
-    """The value of 1,250, 3万 or 1億2千万."""
-    total = group = Decimal(0)
-    for digits, multiplier in _AMOUNT_PART.findall(text):
-        number, factor = Decimal(digits.replace(",", "") or 0), _MULTIPLIERS.get(multiplier, 1)
-        if factor < _MULTIPLIERS["万"]:
-            group += number * factor
-        else:
-            total, group = total + (group + number) * factor, Decimal(0)
-    return total + group

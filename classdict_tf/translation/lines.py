@@ -10,7 +10,8 @@ from classdict_tf.text.english import uncapitalise
 from classdict_tf.text.japanese import JAPANESE, KANJI, KATAKANA
 from classdict_tf.text.markup import COLON, Markup, strip_markup, wrapped
 from classdict_tf.text.name_words import HONORIFIC
-from classdict_tf.text.protected import NESTED, Protected
+from classdict_tf.text.protected import Protected, find_protected
+from classdict_tf.text.span_patterns import NESTED
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.text.splitting import (
     LONGEST_SENTENCE,
@@ -20,7 +21,7 @@ from classdict_tf.text.splitting import (
 )
 from classdict_tf.translation import remarking
 from classdict_tf.translation.remarking import Insertion
-from classdict_tf.translation.results import Request, Result
+from classdict_tf.translation.results import Method, Request, Result
 
 # Most lines are one sentence of nothing but Japanese, and need none of this module.
 _PLAIN = re.compile(f"[ぁ-ゖ{KATAKANA}{KANJI}、・]{{1,{LONGEST_SENTENCE}}}[。！？!?]?")
@@ -106,8 +107,14 @@ class Line:
             text = text.replace(f"{marker}.", quoted) if quote else text
             text = text.replace(marker, quoted)
         result = Result.joined(text.strip(), parts)
+        # A quotation is no protected span to the reader, unless it was lost.
+        english = dict(zip(NESTED, (p.text for p in parts[len(self._sentences) :]), strict=False))
         return result._replace(
-            protected=[span for span in result.protected if span.text not in NESTED],
+            protected=[
+                span._replace(text=english.get(span.text, span.text))
+                for span in result.protected
+                if span.text not in english or span.method is Method.APPENDED
+            ],
             passed_over=[*self._passed_over, *result.passed_over],
         )
 
@@ -252,8 +259,11 @@ def _quotations_to_nest(line: str, dictionary: Dictionary) -> list[Span]:
     """Quotations with names in several sentences. They are translated apart, so that none cross."""
     if not sentence_ends(line):
         return []
-    spans = []
-    for span in bracketed(line):
+    spans, brackets = [], bracketed(line)
+    in_markup = (
+        {at for item in find_protected(line) for at in range(*item.span)} if brackets else ()
+    )
+    for span in (span for span in brackets if span.start not in in_markup):
         inner = span.of(line)
         ends = sentence_ends(inner) if len(inner) <= LONGEST_SENTENCE else []
         names = dictionary.spellings(inner) if ends else []

@@ -20,7 +20,9 @@ from classdict_tf.translation.slots import Carrier
 _CAPITALISED = re.compile(r"\b[A-Z]\w*")
 _WORD = re.compile(r"\w+")
 _CLOCK_ENDING = re.compile(r"(?::00)?(?: o'clock)?(?: ?[ap]\.?m\b(?:\.(?! [A-Z]|$))?)?", re.I)
-_WITHIN_DATE = re.compile(r"\W*(?:[a-z']+\W+){0,2}")  # As in "ten minutes past six".
+_WITHIN_DATE = re.compile(r"\W*(?:[a-z']+\W+){0,2}")  # As in "the fifth of March".
+_PAST = re.compile(r"(?: minutes?)? (?:past|after) $")
+_MORNING = re.compile(r"(?: o'clock)? ?(?:a\.?m\b|in the morning)", re.IGNORECASE)
 _GARBLED = 0.75  # A word at least this similar to a stand-in is a garbled copy of it.
 _NEAR_COPY = 80  # Out of 100. English that was sent inline is mended if it comes out this similar.
 _LOOSE_UP_TO = 12  # A small number may come out twice by right: "one of the two".
@@ -70,9 +72,13 @@ def find_as_written(protected: Protected, text: str, taken: list[Span]) -> list[
         return next((at for at in spans if not any(map(at.overlaps, [*taken, *found]))), None)
 
     found: list[Span] = []
+    if protected.kind is Kind.TIME:
+        time = first_free(_find_time(protected, text))
+        return [time] if time else None
     wanted = [_renderings(value, text, protected.kind) for value in protected.values]
     if protected.month:
-        wanted.append(find_phrase(protected.month, text) + find_phrase(protected.month[:3], text))
+        spellings = f"{protected.month}|{protected.month[:3]}"  # Not "may" or "march".
+        wanted.append([Span(*month.span()) for month in re.finditer(rf"\b(?:{spellings})\b", text)])
     if not wanted:
         wanted.append([*find_phrase(protected.english, text)])
         wanted[0] += [
@@ -95,9 +101,33 @@ def is_repeated(protected: Protected, text: str, times: int) -> bool:
     return value > _LOOSE_UP_TO and sum(n.value == value for n in numerals(text)) > times
 
 
+def _find_time(protected: Protected, text: str) -> list[Span]:
+    """Where the hour stands with the right minutes: 15:30, 3:30 p.m., or half past three."""
+    hour, minute = (*protected.values, Decimal(0))[:2]
+    found, spans = list(numerals(text)), []
+    for (start, end), value in found:
+        if value not in (hour, hour - _NOON) or text[start - 1 : start] == ":":
+            continue
+        following = next((n for n in found if n.span.start == end + 1 and text[end] in ": -"), None)
+        past = _PAST.search(text, 0, start)
+        said = [following.value] if following else [Decimal(0)] * (not past)
+        said += [n.value for n in found if past and n.span.end == past.start()]
+        said += [minute] * bool(
+            past and text[: past.start()].lower().endswith(tuple(loose_words(minute)))
+        )
+        is_morning = hour > _NOON and _MORNING.match(text, following.span.end if following else end)
+        spans += [Span(start, end)] * (minute in said and not is_morning)
+    loose = (
+        at
+        for word in loose_words(hour)
+        if word in ("noon", "midnight")
+        for at in find_phrase(word, text)
+    )
+    return spans + list(loose) * (not minute)
+
+
 def _renderings(value: Decimal, text: str, kind: Kind) -> list[Span]:
-    values = {value, value - _NOON} if kind is Kind.TIME and value > _NOON else {value}
-    spans = [numeral.span for numeral in numerals(text) if numeral.value in values]
+    spans = [numeral.span for numeral in numerals(text) if numeral.value == value]
     if kind is not Kind.PRICE:
         spans += [at for word in loose_words(value) for at in find_phrase(word, text)]
     return spans

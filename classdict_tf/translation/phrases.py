@@ -23,7 +23,7 @@ from classdict_tf.text.normalising import fold, normalise
 from classdict_tf.text.sounds import is_reading
 from classdict_tf.text.spans import Span
 
-_READING = re.compile(rf"\s*[(（〔［]([ぁ-ゖ{KATAKANA}・\s]+)[)）〕］]")
+_READING = re.compile(rf"\s*[(（〔［《]([ぁ-ゖ{KATAKANA}・\s]+)[)）〕］》]")
 _FOREIGN = re.compile(f"[{KATAKANA}ｦ-ﾟA-Za-z]+")
 _GAP_IN_NAME = re.compile(r"\s?")
 _GAP_IN_FOREIGN_NAME = re.compile(r"[\s・･=＝]?")
@@ -90,7 +90,10 @@ def _derives_a_word(text: str, span: Span) -> bool:
 def _with_reading(text: str, phrase: Phrase) -> Phrase:
     """Takes in a bracket that only says how the name is read: 稲葉（いなば）."""
     reading = _READING.match(text, phrase.span.end)
-    if reading and is_reading(normalise(reading[1]), phrase.span.of(text), phrase.english):
+    if reading and (
+        reading[0].startswith("《")
+        or is_reading(normalise(reading[1]), phrase.span.of(text), phrase.english)
+    ):
         return phrase.extended(reading.end())
     return phrase
 

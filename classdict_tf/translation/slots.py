@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from classdict_tf.text.amounts import counter_after
 from classdict_tf.text.english import without_article
 from classdict_tf.text.families import NEUTRAL_WORDS
 from classdict_tf.text.name_words import DERIVING_LINKS, HEADS, PERSONAL_SUFFIX, SUFFIXES
-from classdict_tf.text.protected import Kind, Protected, counter_after
+from classdict_tf.text.protected import Kind, Protected
 from classdict_tf.text.spans import Span
 from classdict_tf.translation import stand_ins as classes
 from classdict_tf.translation.mending import may_be_adjective

@@ -8,7 +8,7 @@ from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.errors import ClassdictError
 from classdict_tf.settings import Translating
 from classdict_tf.text.japanese import MAX_CHARACTERS
-from classdict_tf.text.protected import NESTED
+from classdict_tf.text.span_patterns import NESTED
 from classdict_tf.translation.engine import Engine, complete
 from classdict_tf.translation.lines import Line
 from classdict_tf.translation.results import Result
