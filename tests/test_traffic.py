@@ -216,6 +216,12 @@ def test_a_forced_entry_always_applies():
     assert dictionary.look_up("深い森を歩いた。").mentions
 
 
+def test_a_listed_name_applies_where_the_corpus_knows_only_the_ordinary_word():
+    dictionary = Dictionary([Entry("森", "Mori", "japanese_last_name", corpus=Attestation(200, 0))])
+    assert dictionary.look_up("森は今日休みです。", engine_saw_corpus=True).mentions
+    assert not dictionary.look_up("深い森を歩いた。", engine_saw_corpus=True).mentions
+
+
 def test_a_corpus_that_the_engine_never_saw_overrules_no_listed_name():
     dictionary = Dictionary(
         [Entry("明治", "Meiji Co.", "organization", corpus=Attestation(90, 0, 1))]
@@ -285,6 +291,7 @@ def test_english_numerals(text, values):
         ),
         ("すみませんm(_ _)m（笑）やった＼(^o^)／", ["m(_ _)m", "＼(^o^)／"]),
         ("Tシャツを1枚www", []),
+        ("昭和11年から約10年", ["10"]),
         ("3〜5万円か3万千円か-3万円か$3万", ["30,000-50,000", "31,000", "-30,000", "$30,000"]),
         ("3兆5000億円と" + "9" * 34 + "万", ["3.5 trillion", "9" * 34 + "万"]),
         ("3〜5月の2〜3時、10時5分前", ["March-May", "2:00-3:00", "10:00", "5"]),

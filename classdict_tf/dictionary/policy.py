@@ -15,6 +15,7 @@ from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
 _ESTABLISHED_SENTENCES = 20  # A corpus with so many has taught the engine its own wording.
+_DISPUTED_LOG_ODDS = 0.5  # That a sentence must give for a name which the corpus disputes.
 _KANJI_PAIR = re.compile(f"[{KANJI}]{{2}}")
 _YEAR = re.compile(r"(?:\s*\(.*?\))?(?:[\d元一二三四五六七八九十]+年|年間|時代)")
 _NUMBER = re.compile(r"[\d,.〇一二三四五六七八九十百千万億]+")
@@ -75,12 +76,14 @@ def reason_to_pass_over(
     # A corpus speaks for the engine that it trained, and for the entries that came out of it.
     corpus_counts = engine_saw_corpus or entry.is_extracted
     is_disputed = corpus_counts and entry.is_disputed
-    if _YEAR.match(words.text, span.end) and (is_disputed or _is_named_after_era(entry)):
+    if _YEAR.match(words.text, span.end) and (is_disputed or _is_named_after_era(entry, family)):
         return Reason.ERA
     if engine_saw_corpus and entry.is_familiar and _is_in_compound(at):
         return Reason.COMPOUND
-    if is_disputed and _gives_way(entry, at):
+    if is_disputed and _gives_way(entry, family, at):
         return Reason.CORPUS
+    if corpus_counts and entry.is_usual:
+        return None
     return Reason.ORDINARY_WORD if _is_ordinary_word(entry, family, at) else None
 
 
@@ -115,9 +118,10 @@ def _is_number(at: Occurrence) -> bool:
     return number.end() == end and bool(is_counted) and not HEAD.match(text, end)
 
 
-def _is_named_after_era(entry: Entry) -> bool:
+def _is_named_after_era(entry: Entry, family: str) -> bool:
     """Whether the English says more than the era's name, as "Meiji Co." does."""
-    return " " in entry.en and not re.search(r"(?i)\b(era|period)\b", entry.en)
+    is_era = re.search(r"(?i)\b(era|period)\b", entry.en)
+    return family != "person" and " " in entry.en and not (is_era or entry.is_extracted)
 
 
 def _is_in_compound(at: Occurrence) -> bool:
@@ -125,12 +129,15 @@ def _is_in_compound(at: Occurrence) -> bool:
     return any(_KANJI_PAIR.match(at.words.text, edge - 1) for edge in at.span if edge)
 
 
-def _gives_way(entry: Entry, at: Occurrence) -> bool:
+def _gives_way(entry: Entry, family: str, at: Occurrence) -> bool:
     """A disputed entry still applies if a person listed it, and it is plainly a name."""
     sentences, share, word_share = entry.corpus
     only_rewords = sentences >= _ESTABLISHED_SENTENCES and share < 0.5 <= word_share  # "Edo era"
     if entry.is_extracted or entry.en.islower() or (only_rewords and not entry.is_edited):
         return True
+    if is_ambiguous(at.span.of(at.words.text), entry.en, family == "person"):
+        # The corpus only confirms that there is an ordinary word, so the sentence still decides.
+        return name_evidence(at.words, at.span, family, at.neighbours) <= _DISPUTED_LOG_ODDS
     return not any(word.is_proper or not word.reading for word in at.words.within(at.span))
 
 

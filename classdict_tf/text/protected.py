@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from classdict_tf.text.amounts import AMOUNT, COUNTERS, counter_after, shared_multiplier, value_of
+from classdict_tf.text.japanese import analyse
 from classdict_tf.text.numerals import MONTHS, in_english
 from classdict_tf.text.span_patterns import LONGEST_TAG, MAY_HOLD_ANY, NESTED, PATTERN
 from classdict_tf.text.spans import Span
@@ -180,6 +181,8 @@ def _is_loosely_meant(match: re.Match[str], value: Decimal) -> bool:
     line, (start, end) = match.string, match.span()
     if value == 1 and not _NEXT_PART.match(line, end):  # A, alone, each, daily.
         return True
+    # 昭和11年 is rightly 1936.
+    era = analyse(line[max(start - 2, 0) : start])[-1:] if line.startswith("年", end) else []
     around = line[max(start - _NEARBY, 0) : end + _NEARBY]
-    is_era_year = value < 100 and line.startswith("年", end) and _YEAR_IN_TWO_WAYS.search(around)
+    is_era_year = value < 100 and era and (era[0].is_proper or _YEAR_IN_TWO_WAYS.search(around))
     return bool(is_era_year or value < 10 and _A_FEW.search(line, max(start - 2, 0), end + 3))
