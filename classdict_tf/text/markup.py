@@ -55,7 +55,8 @@ def strip_markup(line: str) -> PlainText:
     line = _RUBY.sub(lambda match: match[match.lastindex] if match.lastindex else "", line)
     line = _BARE_RUBY.sub(_without_reading, line) if "《" in line else line
     pieces: list[str] = []
-    markup, protected = [], []
+    markup: list[Markup] = []
+    protected: list[Protected] = []
     done = removed = 0
     for found in _with_field_colons(line, list(find_protected(line))):
         if found.kind is Kind.MARKUP:
