@@ -62,7 +62,8 @@ def reason_to_pass_over(
         return Reason.PROTECTED
     if words.cuts_a_word(span) and not _is_set_apart(at):
         return Reason.PART_OF_WORD
-    is_titled = (PERSONAL_SUFFIX if family == "person" else HONORIFIC).match(words.text, span.end)
+    is_listed_person = family == "person" and not entry.is_extracted
+    is_titled = (PERSONAL_SUFFIX if is_listed_person else HONORIFIC).match(words.text, span.end)
     if entry.is_forced or is_titled:
         return None
     if is_refused(entry):

@@ -33,6 +33,7 @@ class Protected(NamedTuple):
     # If it is written in Japanese, so that an engine may reword it: the numbers that must remain.
     values: tuple[Decimal, ...] = ()
     month: str = ""
+    unit: str = ""  # As in 5km. It may be spelt out too.
     stand_in: str = ""  # A label's own, in Japanese and English.
 
 
@@ -85,7 +86,9 @@ def _joined(line: str, first: Protected, second: Protected) -> Protected | None:
         return Protected(span, first.kind if is_moment else Kind.CODE, english)
     kind = Kind.CODE if kinds & {Kind.CODE, Kind.WORD, Kind.VARIABLE} else second.kind
     start = _start_of_range(first, second, second.span.of(line))
-    return Protected(span, kind, f"{start}-{second.english}")
+    is_plain = kinds <= {Kind.NUMBER, Kind.YEAR} and start == first.english and not second.unit
+    values = first.values + second.values if is_plain and first.values and second.values else ()
+    return Protected(span, kind, f"{start}-{second.english}", values)
 
 
 def _start_of_range(first: Protected, second: Protected, written: str) -> str:
@@ -126,13 +129,14 @@ def _protected(line: str, narrow: str, match: re.Match[str]) -> Protected | None
     if group in ("measure", "number") and len(text) > _LONGEST_AMOUNT:
         return Protected(span, Kind.CODE, text)
     if group == "measure":
-        return Protected(span, Kind.NUMBER, _MEASURE.sub(_measure_in_english, text))
+        return _measure(span, text)
     if group == "number":
         return _number(match)
     if group == "date":
         month, day, year = MONTHS[int(match["month"])], match["day"], match["year"]
-        english = f"{month} {int(day)}{',' * bool(year)}" if day else month
-        values = tuple(Decimal(part) for part in (day, year) if part)
+        days = [str(int(part)) for part in (day, match["last_day"]) if part]
+        english = f"{month} {'-'.join(days)}{',' * bool(year)}" if day else month
+        values = tuple(Decimal(part) for part in (*days, year) if part)
         return Protected(span, Kind.DATE, f"{english} {year or ''}".strip(), values, month)
     if group == "spoken_time":
         hour, minute = int(match["hour"]), 30 if match["half"] else int(match["minute"] or 0)
@@ -147,9 +151,14 @@ def _protected(line: str, narrow: str, match: re.Match[str]) -> Protected | None
     return Protected(span, kinds.get(group or "") or Kind(group or ""), text)
 
 
-def _measure_in_english(parts: re.Match[str]) -> str:
+def _measure(span: Span, text: str) -> Protected:
+    parts = _MEASURE.fullmatch(text)
+    assert parts
     sign, amount, unit = parts.groups()
-    return f"{sign}{amount if amount.isascii() else in_english(value_of(amount))}{unit}"
+    english = f"{sign}{amount if amount.isascii() else in_english(value_of(amount))}{unit}"
+    if sign or not unit.isascii():  # An engine's rewording of these could not be checked.
+        return Protected(span, Kind.NUMBER, english)
+    return Protected(span, Kind.NUMBER, english, (value_of(amount),), unit=unit)
 
 
 def _number(match: re.Match[str]) -> Protected | None:

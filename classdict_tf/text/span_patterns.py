@@ -17,7 +17,7 @@ BULLETS = "①-⑳■□●○◆◇▼▶"
 LONGEST_TAG = 500  # Characters. Bounds keep the search linear in a line's length.
 _VARIABLE = r"""
     %(?:\d+\$|\(\w+\))?[-+0\#]?\d{0,2}(?:\.\d)?l{0,2}[sdifuxX@](?![A-Za-z]) | %[A-Z_a-z]\w{1,40}%
-  | %\d(?![\dA-F]) | \{\{[^{}]{1,80}\}\} | [$%\#]?\{(?:[\ -z|~]{0,80}|[^{}\s|]{1,20})\}
+  | %\d(?![\dA-F]) | \{\{[^{}]{1,80}\}\} | [$%\#]?\{(?:[\ -z|~]{0,80}|[^{}\s|、。（]{1,10})\}
   | <[%?@\#][\ -~]{1,80}?> | \$[A-Z_a-z]\w* | \\[NVP]\[\d+\] | \\\(\w+\)
   | \[[\ -Z^-~]{1,40}\](?!\()"""
 _FACE = rf"""
@@ -55,7 +55,8 @@ PATTERN = re.compile(
       (?P<address>{_ADDRESS})
     | (?P<markup>{_MARKUP})
     | (?P<variable>{_VARIABLE} | [{NESTED}])
-    | (?P<date>(?:(?P<year>\d{{4}})年)?(?P<month>1[0-2]|0?[1-9])月(?:(?P<day>[0-3]?\d)日)?)
+    | (?P<date>(?:(?P<year>\d{{4}})年)?(?P<month>1[0-2]|0?[1-9])月
+          (?:(?P<day>[0-3]?\d)(?:日?[-~〜](?P<last_day>[0-3]?\d))?日)?)
     | (?P<spoken_time>(?P<hour>[0-2]?\d)時(?!間|代)
           (?:(?P<minute>[0-5]?\d)分(?![前間])|(?P<half>半))?)
     | (?P<time>[0-2]?\d:[0-5]\d(?::[0-5]\d)?(?![:\w]))

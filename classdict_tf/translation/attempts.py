@@ -160,7 +160,8 @@ class Draft:
         self._taken += found
         # An engine may spell a count out. A price keeps its digits, and a word its case.
         written = found[0].of(text)
-        is_regrouped = protected.kind is Kind.NUMBER and written.replace(",", "").isdigit()
+        is_alone = protected.kind is Kind.NUMBER and len(found) == 1 and not protected.unit
+        is_regrouped = is_alone and written.replace(",", "").isdigit()
         is_restored = is_regrouped or protected.kind in (Kind.PRICE, Kind.WORD, Kind.CODE)
         return _Location(found if is_restored and written != slot.english else [], True)
 

@@ -76,6 +76,9 @@ def find_as_written(protected: Protected, text: str, taken: list[Span]) -> list[
         time = first_free(_find_time(protected, text))
         return [time] if time else None
     wanted = [_renderings(value, text, protected.kind) for value in protected.values]
+    if protected.unit:
+        initial = re.compile(f"[ -]?{protected.unit[0]}", re.IGNORECASE)
+        wanted = [[at for at in wanted[0] if initial.match(text, at.end)]]
     if protected.month:
         spellings = f"{protected.month}|{protected.month[:3]}"  # Not "may" or "march".
         wanted.append([Span(*month.span()) for month in re.finditer(rf"\b(?:{spellings})\b", text)])

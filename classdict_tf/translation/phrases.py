@@ -137,7 +137,7 @@ def _with_suffixes(text: str, phrase: Phrase, is_person: bool, honorifics: str) 
     """Takes in what follows the name, as in 鷹宮部長 and 鷹宮さんたち."""
     while match := PERSONAL_SUFFIX.match(text, _after_space(text, phrase.span.end)):
         kind, template, form = SUFFIXES[match[0]]
-        if kind == "role" or not (is_person or kind != "title" or match[0] == "殿"):
+        if kind == "role" or not (is_person or kind != "title"):
             break
         if kind == "honorific":
             template = _honorific(template, phrase, honorifics) if is_person else "{}"
