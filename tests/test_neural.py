@@ -88,7 +88,7 @@ def test_it_gives_what_the_library_gives_with_scores_and_alternatives(tiny):
     lines = [pair.ja for pair in PAIRS[:5]]
     tokens = [[*source.encode(line, out_type=str), "</s>"] for line in lines]
     expected = ctranslate2.Translator(str(tiny)).translate_batch(
-        tokens, num_hypotheses=2, return_scores=True
+        tokens, num_hypotheses=2, max_decoding_length=100, return_scores=True
     )
     with closing(CTranslate2Engine(tiny)) as engine:
         found = engine.translate([Source(line, [Mark(Span(0, 1))]) for line in lines])

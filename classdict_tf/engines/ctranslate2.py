@@ -13,6 +13,7 @@ from classdict_tf.parallel import thread_count
 from classdict_tf.translation.engine import Engine, Reworded, Rewording, Source, Translation
 
 _FILES = ("model.bin", "config.json", "source.spm", "target.spm")
+_OUTPUT_LIMITS = (100, 256, 500)  # Tokens.
 _SENTENCES_AT_ONCE = 64  # CTranslate2 sorts a call's sentences by length, and takes so many.
 
 
@@ -53,15 +54,25 @@ class CTranslate2Engine(Engine):
         return fingerprint([file_fingerprint(self._folder / n) for n in _FILES], self._beam_size)
 
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
-        with self._running():
-            results = self._model.translate_batch(
-                list(map(self._pieces, sources)),
-                max_batch_size=_SENTENCES_AT_ONCE,
-                beam_size=self._beam_size,
-                num_hypotheses=self._beam_size,
-                return_scores=True,
-            )
-        return list(map(self._translation, sources, results))
+        pieces = list(map(self._pieces, sources))
+        found: dict[int, Translation] = {}
+        groups: dict[tuple[int, int], list[int]] = {}
+        for index, source in enumerate(sources):
+            # Only a source with marks has anything to choose by.
+            count = self._beam_size if source.marks else 1
+            groups.setdefault((_longest_output(len(pieces[index])), count), []).append(index)
+        for (longest, count), indices in groups.items():
+            with self._running():
+                results = self._model.translate_batch(
+                    [pieces[index] for index in indices],
+                    max_batch_size=_SENTENCES_AT_ONCE,
+                    beam_size=self._beam_size,
+                    num_hypotheses=count,
+                    max_decoding_length=longest,
+                    return_scores=True,
+                )
+            found |= dict(zip(indices, map(self._translation, results), strict=True))
+        return [found[index] for index in range(len(sources))]
 
     def reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
         jobs = (
@@ -85,10 +96,14 @@ class CTranslate2Engine(Engine):
         except RuntimeError as error:
             raise EngineError(f"{self._folder}: {error}") from error
 
-    def _translation(self, source: Source, result: Any) -> Translation:
-        count = None if source.marks else 1  # Only a source with marks has anything to choose by.
+    def _translation(self, result: Any) -> Translation:
         best, *others = (
             Translation(self._target.decode(tokens), score=score)
-            for tokens, score in zip(result.hypotheses[:count], result.scores, strict=False)
+            for tokens, score in zip(result.hypotheses, result.scores, strict=True)
         )
         return best._replace(alternatives=others) if others else best
+
+
+def _longest_output(tokens: int) -> int:
+    """A model that repeats itself is stopped. The limit never depends on the rest of the batch."""
+    return next((most for most in _OUTPUT_LIMITS if most >= 2 * tokens), _OUTPUT_LIMITS[-1])

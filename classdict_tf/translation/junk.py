@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from classdict_tf.text.english import find_phrase
+from classdict_tf.text.name_words import HEADS
 from classdict_tf.translation.locating import find_carrier
 from classdict_tf.translation.results import Method, Result
 from classdict_tf.translation.slots import Carrier
@@ -17,9 +18,17 @@ class JunkFinder:
         """`expected` has the words that may be there by right, such as those of a reference."""
         expected = " ".join([expected, *(name.entry.en for name in result.names)])
         words = []
+        # A head after the name is there by right, and may have been its carrier: Heathrow Airport.
+        heads = {
+            at.end + 1 for name in result.names for at in find_phrase(name.entry.en, result.text)
+        }
         for _, method, sent in result.names:
             stand_in = self._stand_ins.get(sent, StandIn(sent, sent) if sent.isascii() else None)
             if stand_in and method not in (Method.ITSELF, Method.INLINE):
                 exact, garbled = find_carrier(Carrier(stand_in, method), result.text, expected)
-                words += [at.of(result.text) for at in (*exact, *garbled)]
+                words += [
+                    at.of(result.text)
+                    for at in (*exact, *garbled)
+                    if not (sent in HEADS and at.start in heads)
+                ]
         return [word for word in words if not find_phrase(word, expected)]

@@ -31,7 +31,7 @@ from classdict_tf.word_classes import StandIn, WordClass
 # fewer carriers that are worth trying.
 _NAME_FALLBACKS, _SPAN_FALLBACKS = 7, 4
 _PER_SLOT, _WIDEST = 3, 4  # Further calls for each further slot, of up to so many.
-_CLAUSE_CALLS = 5  # For each half of a sentence that is tried in clauses.
+_CLAUSE_CALLS = 4  # For each half of a sentence that is tried in clauses.
 _PAUSE = re.compile(r"(?<=\S)[、，\u3000](?=\s*\S)")
 _ALTERNATIVE_WEIGHT = 0.5  # In choosing, the say of a lower item of an n-best list.
 
@@ -49,9 +49,10 @@ class _Sentence:
         self._hypotheses: list[tuple[Hypothesis, Draft]] = []
         self._best_texts: list[str] = []  # Of each attempt that lost nothing.
         self._calls = 0
+        self._has_last_resort = strategy.leaves_class and strategy.most_calls not in (1, 2)
 
-    def rounds(self) -> _Rounds:
-        """A round may start the engine again, so there are only three, and a last resort."""
+    def rounds(self, is_brief: bool = False) -> _Rounds:
+        """A round may start the engine again, so there are only three, or if it is brief, two."""
         if not JAPANESE.search(self._rest):
             return Settled(self._untranslated())
         strategy = self._strategy
@@ -61,12 +62,12 @@ class _Sentence:
         has_name, width = any(slot.phrase for slot in self._slots), min(len(self._slots), _WIDEST)
         fallbacks = (_NAME_FALLBACKS if has_name else _SPAN_FALLBACKS) + _PER_SLOT * (width - 1)
         limit = strategy.most_calls or compared + fallbacks
-        # The last call is kept for neutral words, which cannot leave a garbled stand-in behind.
-        has_last_resort = limit > 2 and strategy.leaves_class
-        limit -= has_last_resort
+        limit -= self._has_last_resort and not is_brief
         compared = min(compared, limit)
         last = yield from self._send([first, *self._successors(first, [], min(compared - 1, 1))])
-        for calls in (min(max(compared, self._calls + width), limit), limit):
+        for calls in (min(max(compared, self._calls + (width if has_name else 1)), limit), limit)[
+            is_brief:
+        ]:
             is_agreed = len(set(self._best_texts)) < len(self._best_texts)
             is_done = self._best_texts and (is_agreed or self._calls >= compared)
             if is_done or last.translation.error:
@@ -78,10 +79,14 @@ class _Sentence:
             best = drafts[most_agreed(hypotheses)]
             others = (draft for draft in drafts if draft is not best)
             return Settled(best.result(self._calls), list(map(_version, (best, *others))))
+        return Settled(self._least_lost(self._drafts).result(self._calls))
+
+    def last_resort(self) -> _Rounds:
+        """After `rounds` have lost a slot. Neutral words cannot leave a garbled stand-in behind."""
         best = self._least_lost(self._drafts)
-        if has_last_resort and not best.translation.error:
-            last_resort = yield from self._send([self._neutralised(best)])
-            best = last_resort if set(last_resort.lost) <= set(best.lost) else best
+        if self._has_last_resort:
+            neutral = yield from self._send([self._neutralised(best)])
+            best = neutral if set(neutral.lost) <= set(best.lost) else best
         return Settled(best.result(self._calls))
 
     def _send(self, attempts: list[Attempt]) -> Generator[list[Source], list[Translation], Draft]:
@@ -207,33 +212,29 @@ class ClassTranslator:
         has_slots = request.mentions or request.protected
         return self._whole_or_in_clauses(request) if has_slots else _plain(request.text)
 
-    def _sentence_rounds(self, request: Request, strategy: Strategy) -> _Rounds:
-        slots = self._slot_maker.slots(request)
-        return _Sentence(request.text, slots, strategy).rounds() if slots else _plain(request.text)
-
     def _whole_or_in_clauses(self, request: Request) -> _Rounds:
         """An engine that loses a slot of a long sentence often keeps it in a shorter one."""
-        strategy = self._strategy
-        settled = yield from self._sentence_rounds(request, strategy)
-        whole = settled.result
-        if (
-            not whole.lost
-            or whole.error
-            or strategy.most_calls
-            or not (cut := _middle_pause(request))
-        ):
+        sentence = _Sentence(request.text, self._slot_maker.slots(request), self._strategy)
+        settled = yield from sentence.rounds()
+        if not settled.result.lost or settled.result.error:
             return settled
-        parts = (
-            request.part([span]) for span in (Span(0, cut.start), Span(cut.end, len(request.text)))
-        )
-        brief = replace(strategy, compared=1, most_calls=_CLAUSE_CALLS)
-        (first, _), (second, _) = yield from _together(
-            [self._sentence_rounds(p, brief) for p in parts]
+        if self._strategy.most_calls or not (cut := _middle_pause(request)):
+            return (yield from sentence.last_resort())
+        spans = Span(0, cut.start), Span(cut.end, len(request.text))
+        clauses = [self._clause(request.part([span])) for span in spans]
+        (whole, _), (first, _), (second, _) = yield from _together(
+            [sentence.last_resort(), *clauses]
         )
         text = f"{first.text.rstrip('.')}, {uncapitalise(second.text)}"
         halves = Result.joined(text, [first, second])
         best = whole if halves.error or len(halves.lost) >= len(whole.lost) else halves
         return Settled(best._replace(calls=whole.calls + halves.calls))
+
+    def _clause(self, request: Request) -> _Rounds:
+        if not (slots := self._slot_maker.slots(request)):
+            return _plain(request.text)
+        strategy = replace(self._strategy, compared=1, most_calls=_CLAUSE_CALLS)
+        return _Sentence(request.text, slots, strategy).rounds(is_brief=True)
 
 
 def _together(
