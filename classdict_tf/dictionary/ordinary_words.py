@@ -20,6 +20,7 @@ from classdict_tf.text.spans import Span
 _WEIGHTS = {row["observation"]: row for row in read_lexicon("name_evidence.tsv")}
 _SET_PHRASES = tuple(row["ja"] for row in read_lexicon("set_phrases.tsv"))
 _ORDINARY_KINDS = {"nature", "food"}
+_NUMERAL = "名詞-数詞"
 _DECAY = 0.6  # Each further telling word counts so much of the one before it.
 # The first one forces an ordinary reading on nearly any name, so it only measures how hard that is.
 _FRAMES = ("この{}を", "{}は", "{}を見る", "{}が", "{}に", "{}の")
@@ -73,7 +74,7 @@ def _ordinary_reading(spelling: str) -> list[Morpheme]:
     is_kana = re.fullmatch("[ぁ-ゖ]+", spelling)
     single = [[word] for word in readings(spelling)] if len(spelling) == 1 else []
     for words in (*_in_frames(spelling)[1:], *single):
-        is_phrase = is_kana or any("数詞" in word.tag for word in words)
+        is_phrase = is_kana or all(word.tag == _NUMERAL for word in words[:-1])  # 九十九, 五条
         is_known = all(word.reading and not word.is_proper for word in words)
         if is_known and (len(words) == 1 or is_phrase):  # 金閣寺 is two common nouns.
             return words
