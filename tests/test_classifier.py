@@ -128,7 +128,8 @@ def test_pooling_follows_most_sentences_and_names_the_best_one(trained):
     against, strong = (Context("w9", "", after, "") for after in ("w2 w8", "w1 w8"))
     cases = [Case.of([against, *[strong] * 6]), Case.of([strong])]
     pooled, single = trained.judge(cases)
-    assert (pooled.word_class, pooled.example) == (CLASSES[1].name, 1)
+    assert pooled.word_class == CLASSES[1].name
+    assert pooled.example in range(1, 7)  # Any of the six equal sentences.
     assert single.confidence == pytest.approx(trained.predict([strong])["confidence"][0])
 
 

@@ -1,7 +1,6 @@
 """Reading text as a stream, and the limits on files."""
 
 import gzip
-import io
 import os
 import subprocess
 import sys
@@ -82,11 +81,12 @@ def test_naming_an_encoding(write):
             list(read_lines(write("text", "a"), name))
 
 
-def test_standard_input(monkeypatch):
+def test_standard_input(monkeypatch, tmp_path):
     for encoding in ("", "cp932"):
-        stream = io.BytesIO((TEXT + "a\rb").encode(encoding or "utf-8-sig"))
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
-        assert list(input_batches(encoding)) == [LINES, ["a\rb"]]
+        (path := tmp_path / "input").write_bytes((TEXT + "a\rb").encode(encoding or "utf-8-sig"))
+        with path.open() as stream:
+            monkeypatch.setattr(sys, "stdin", stream)
+            assert list(input_batches(encoding)) == [LINES, ["a\rb"]]
 
 
 def test_the_longest_line(write):

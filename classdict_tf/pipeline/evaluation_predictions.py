@@ -46,7 +46,8 @@ def _embed(step: Step) -> None:
     withheld = set(map("".join, corpus.take(np.flatnonzero(np.load(step.work / WITHHELD)))))
 
     def kept(text: Sentences) -> Sentences:
-        return text.take(np.flatnonzero(["".join(words) not in withheld for words in text]))
+        rest = np.flatnonzero(["".join(words) not in withheld for words in text])
+        return text.take(rest) if len(rest) else text  # Examples alone leave no other Japanese.
 
     embed(step, kept)
 
