@@ -28,8 +28,11 @@ class Match(NamedTuple):
 class Words:
     """MeCab's reading of a folded sentence, by character offset. Tags are fetched on demand."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, tokens: list[str] | None = None) -> None:
+        """Give `tokens` if the sentence has been tokenised already."""
         self.text = text
+        if tokens is not None:
+            self.tokens = tokens
 
     @functools.cached_property
     def tokens(self) -> list[str]:
@@ -150,7 +153,11 @@ class NameMatcher:
 
     def scan(self, text: str) -> Scan:
         folded, offsets = fold_with_offsets(text)
-        words, spans = Words(folded), []
+        return self.scan_words(Words(folded), offsets)
+
+    def scan_words(self, words: Words, offsets: Sequence[int]) -> Scan:
+        """As `scan`, for a sentence that is folded already. `offsets` are as in Scan."""
+        folded, spans = words.text, []
         taken = 0  # A bit for each character.
         hits = self._automaton.iter(folded) if len(self._automaton) else ()
         for minus_length, last in sorted([(size, last) for last, size in hits]):
