@@ -1,3 +1,116 @@
-"""Class dictionaries for Japanese-English translation, built with no annotator."""
+"""Class dictionaries for Japanese-English translation, built with no annotator.
+
+Each command is a function here, and its flags are the function's keyword arguments:
+
+    import classdict_tf
+
+    classdict_tf.run("work", names="names.csv", text="japanese.txt", ctranslate2_model="model")
+    for result in classdict_tf.translate("work", ["星のやに泊まっています。"]):
+        print(result.text)
+
+Every command imports this module, even `--help`, so each name below is imported on first use
+(PEP 562). TensorFlow is loaded only when a function that needs it is called.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from classdict_tf import errors as errors
 
 __version__ = "0.2.0"
+
+_EXPORTS = {
+    "dictionary.entries": "Entry",
+    "errors": "ArgumentError ClassdictError EngineError InputError ServerError",
+    "pipeline.building": "Build",
+    "pipeline.checking": "check",
+    "pipeline.decoding": "decode",
+    "pipeline.dictionaries": "build_dictionary",
+    "pipeline.discovering": "FoundName find_names",
+    "pipeline.evaluating": "evaluate",
+    "pipeline.model_server": "predict serve",
+    "pipeline.previewing": "Preview preview",
+    "pipeline.retraining": "retrain",
+    "pipeline.running": "run",
+    "pipeline.scoring": "RibesScores ribes",
+    "pipeline.serving": "serve_translation",
+    "pipeline.single_stages": "embed export extract label stand_ins train train_mt",
+    "pipeline.translating": "compare open_translator translate",
+    "settings": "Connection Service",
+    "translation.engine": "Engine Mark Source Translation",
+    "translation.results": "Result",
+    "translation.translator": "Change SupportsTranslate Translator",
+    "word_translation.evaluation": "WordReport word_evaluate",
+    "word_translation.examples": "Question",
+    "word_translation.settings": "WordInputs WordSettings",
+    "word_translation.storage": "open_word_translator word_translate",
+    "word_translation.training": "word_train",
+    "word_translation.translator": "Answer WordTranslator",
+    "workdir": "WorkDir",
+}
+
+if TYPE_CHECKING:  # Type checkers and editors read these. A test checks that they match _EXPORTS.
+    from classdict_tf.dictionary.entries import Entry as Entry
+    from classdict_tf.errors import ArgumentError as ArgumentError
+    from classdict_tf.errors import ClassdictError as ClassdictError
+    from classdict_tf.errors import EngineError as EngineError
+    from classdict_tf.errors import InputError as InputError
+    from classdict_tf.errors import ServerError as ServerError
+    from classdict_tf.pipeline.building import Build as Build
+    from classdict_tf.pipeline.checking import check as check
+    from classdict_tf.pipeline.decoding import decode as decode
+    from classdict_tf.pipeline.dictionaries import build_dictionary as build_dictionary
+    from classdict_tf.pipeline.discovering import FoundName as FoundName
+    from classdict_tf.pipeline.discovering import find_names as find_names
+    from classdict_tf.pipeline.evaluating import evaluate as evaluate
+    from classdict_tf.pipeline.model_server import predict as predict
+    from classdict_tf.pipeline.model_server import serve as serve
+    from classdict_tf.pipeline.previewing import Preview as Preview
+    from classdict_tf.pipeline.previewing import preview as preview
+    from classdict_tf.pipeline.retraining import retrain as retrain
+    from classdict_tf.pipeline.running import run as run
+    from classdict_tf.pipeline.scoring import RibesScores as RibesScores
+    from classdict_tf.pipeline.scoring import ribes as ribes
+    from classdict_tf.pipeline.serving import serve_translation as serve_translation
+    from classdict_tf.pipeline.single_stages import embed as embed
+    from classdict_tf.pipeline.single_stages import export as export
+    from classdict_tf.pipeline.single_stages import extract as extract
+    from classdict_tf.pipeline.single_stages import label as label
+    from classdict_tf.pipeline.single_stages import stand_ins as stand_ins
+    from classdict_tf.pipeline.single_stages import train as train
+    from classdict_tf.pipeline.single_stages import train_mt as train_mt
+    from classdict_tf.pipeline.translating import compare as compare
+    from classdict_tf.pipeline.translating import open_translator as open_translator
+    from classdict_tf.pipeline.translating import translate as translate
+    from classdict_tf.settings import Connection as Connection
+    from classdict_tf.settings import Service as Service
+    from classdict_tf.translation.engine import Engine as Engine
+    from classdict_tf.translation.engine import Mark as Mark
+    from classdict_tf.translation.engine import Source as Source
+    from classdict_tf.translation.engine import Translation as Translation
+    from classdict_tf.translation.results import Result as Result
+    from classdict_tf.translation.translator import Change as Change
+    from classdict_tf.translation.translator import SupportsTranslate as SupportsTranslate
+    from classdict_tf.translation.translator import Translator as Translator
+    from classdict_tf.word_translation.evaluation import WordReport as WordReport
+    from classdict_tf.word_translation.evaluation import word_evaluate as word_evaluate
+    from classdict_tf.word_translation.examples import Question as Question
+    from classdict_tf.word_translation.settings import WordInputs as WordInputs
+    from classdict_tf.word_translation.settings import WordSettings as WordSettings
+    from classdict_tf.word_translation.storage import open_word_translator as open_word_translator
+    from classdict_tf.word_translation.storage import word_translate as word_translate
+    from classdict_tf.word_translation.training import word_train as word_train
+    from classdict_tf.word_translation.translator import Answer as Answer
+    from classdict_tf.word_translation.translator import WordTranslator as WordTranslator
+    from classdict_tf.workdir import WorkDir as WorkDir
+else:
+    _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__", "errors"]

@@ -1,14 +1,18 @@
-"""The errors that a user can mend. The command line prints them without a traceback."""
+"""The errors that a user can fix. The command line prints them without a traceback."""
 
 from os import PathLike
 
 
 class ClassdictError(Exception):
-    """A problem with input, settings or the state of a work directory."""
+    """A problem with the input, the settings or the state of a work directory."""
+
+
+class ArgumentError(ClassdictError, TypeError):
+    """A function was given an unknown setting, or a value of the wrong type."""
 
 
 class InputError(ClassdictError):
-    """A file that cannot be used as it is."""
+    """A file cannot be used as it is. The message gives its path, and the line if that is known."""
 
     def __init__(self, path: str | PathLike[str], cause: str, line: int | None = None) -> None:
         super().__init__(path, cause, line)
@@ -23,4 +27,4 @@ class ServerError(ClassdictError):
 
 
 class EngineError(ClassdictError):
-    """An external translation engine crashed, hung or broke the line-for-line contract."""
+    """A translation engine crashed, hung, or did not give one translation for each sentence."""

@@ -1,7 +1,11 @@
+import os
 import subprocess
 import sys
 
 import pytest
+
+from classdict_tf.cli.commands import COMMANDS
+from classdict_tf.cli.main import run_command
 
 
 def test_run_ends_with_the_demonstration_and_the_results(classdict, work):
@@ -49,6 +53,7 @@ def test_ribes_with_a_flagfile(classdict, write):
     ("arguments", "status", "message"),
     [
         (["fly"], 2, "there is no command 'fly'"),
+        (["translat"], 2, "did you mean 'translate'?"),
         (["run", "--colour=red"], 2, "colour"),
         (["decode"], 2, "moses_ini"),
         (["run", "--work_dir={}", "--dropout=2"], 1, "dropout must be 0.99 or less"),
@@ -62,3 +67,35 @@ def test_a_mistake_gets_one_line(classdict, tmp_path, arguments, status, message
     done = classdict(*(argument.format(tmp_path) for argument in arguments), status=status)
     assert message in done.stderr and done.stderr.count("\n") == 1
     assert done.stdout == ""
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_is_short_and_helpfull_has_the_rest(command, capsys):
+    def flags_shown(*arguments):
+        assert run_command(list(arguments)) == 0
+        lines = capsys.readouterr().out.splitlines()
+        assert max(map(len, lines)) <= 100
+        return [line.split()[0] for line in lines if line.startswith("  --")]
+
+    few, every = flags_shown(command, "--help"), flags_shown(command, "--helpfull")
+    assert 1 <= len(few) <= 7 and few == flags_shown("help", command)
+    assert every[: len(few)] == few and len(set(every)) == len(every) > len(few)
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["--version"], ["run", "--helpfull"], ["fly"]])
+def test_a_closed_pipe_gets_no_traceback(arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "classdict_tf", *arguments]
+    assert subprocess.run(command, stdout=writer, stderr=writer).returncode == 141
+    if arguments != ["fly"]:
+        assert subprocess.run(command, stdout=writer, stderr=subprocess.PIPE).stderr == b""
+    os.close(writer)
+
+
+def test_help_prints_japanese_in_any_locale():
+    command = [sys.executable, "-m", "classdict_tf", "translate", "--help"]
+    done = subprocess.run(
+        command, capture_output=True, env={**os.environ, "PYTHONIOENCODING": "ascii"}
+    )
+    assert "さん" in done.stdout.decode()

@@ -18,6 +18,8 @@ def layer(module):
 
 def test_imports_point_up_the_layers():
     for path in PACKAGE.rglob("*.py"):
+        if path == PACKAGE / "__init__.py":  # It gathers the public names of every layer.
+            continue
         own = layer(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("classdict_tf."):

@@ -12,16 +12,20 @@ from classdict_tf.settings import Connection, Reading
 def define_flags(values: flags.FlagValues) -> None:
     options.define_work_dir(values)
     for name, text in {
-        "names": "Names to add, or a review to take back. Default: the work directory's names.",
-        "text": "Japanese lines that hold the names. Default: the work directory's.",
-        "output": "A review to hand out, an export, or another dictionary.",
-        "format": "xlsx, glossary, tmx, tbx, srilm, tsv or csv. Default: by the name of --output.",
+        "names": "A table of names to add, or a review sheet that has come back. By default, the "
+        "names that were given to `run` are used.",
+        "text": "Japanese text in which the names occur, one sentence a line. By default, the text "
+        "that was given to `run` is used.",
+        "output": "The file to write: a review sheet, an export or a separate dictionary. By "
+        "default, only the work directory's dictionary is updated.",
+        "format": "The format of --output: xlsx, glossary, tmx, tbx, srilm, tsv or csv. By "
+        "default, it follows the file's extension.",
     }.items():
         flags.DEFINE_string(name, "", text, values)
-    flags.DEFINE_bool("reclassify", False, "Classify every listed name, not only new ones.", values)
-    flags.DEFINE_integer(
-        "review", 20, "Most lines in each part of the report.", 0, flag_values=values
-    )
+    text = "Classifies every listed name again. By default, only new names are classified."
+    flags.DEFINE_bool("reclassify", False, text, values)
+    text = "At limit this many names are printed in each section of the summary."
+    flags.DEFINE_integer("review", 20, text, lower_bound=0, flag_values=values)
     options.define_settings(values, Reading, Connection)
 
 
@@ -29,13 +33,13 @@ def main(name: str, values: flags.FlagValues) -> None:
     from classdict_tf.pipeline.dictionaries import build_dictionary
 
     build = build_dictionary(
-        *(values.work_dir, values.names, values.output, values.text),
+        values.work_dir,
+        values.names,
+        values.output,
+        values.text,
         format=values.format,
         reclassify=values.reclassify,
-        encoding=values.encoding,
-        ja_column=values.ja_column,
-        en_column=values.en_column,
-        connection=options.group_of(values, Connection),
+        **options.given_settings(values, Reading, Connection),
     )
     rows = build.merged.rows
     changes = [
@@ -48,7 +52,7 @@ def main(name: str, values: flags.FlagValues) -> None:
         )
         for row in build.least_sure()
     ]
-    parts = {
+    sections = {
         "Conflicts": build.merged.conflicts,
         "Changed": changes,
         "The corpus mostly has other English; to apply one everywhere, set enabled to yes": [
@@ -59,13 +63,13 @@ def main(name: str, values: flags.FlagValues) -> None:
         ],
         "Least sure first": unsure,
     }
-    for title, lines in parts.items():
-        write_lines(_part(title, lines, values.review))
+    for title, lines in sections.items():
+        write_lines(_section(title, lines, values.review))
     write_lines([str(build.path)])
 
 
-def _part(title: str, lines: Sequence[str], most: int) -> Iterator[str]:
+def _section(title: str, lines: Sequence[str], limit: int) -> Iterator[str]:
     if lines:
-        more = f"; --review={len(lines)} shows all" if len(lines) > most else ""
+        more = f"; --review={len(lines)} shows all" if len(lines) > limit else ""
         yield f"{title} ({len(lines)}{more}):"
-        yield from (f"  {line}" for line in lines[:most])
+        yield from (f"  {line}" for line in lines[:limit])

@@ -10,10 +10,15 @@ from classdict_tf.errors import ClassdictError
 
 
 def define_flags(values: flags.FlagValues) -> None:
-    flags.DEFINE_string("text", None, "Japanese lines of your own traffic.", values, required=True)
-    flags.DEFINE_string("reference", "", "Their English, line for line, to score with.", values)
-    text = "Exit with status 1 if a larger share of the lines with a name or protected span fails."
-    flags.DEFINE_float("max_failures", 1.0, text, 0, 1, values)
+    text = "A sample of the Japanese text that you translate, one message a line."
+    flags.DEFINE_string("text", None, text, values, required=True)
+    text = "English translations of --text, line for line. With them, the report has scores too."
+    flags.DEFINE_string("reference", "", text, values)
+    text = (
+        "The command exits with status 1 if more than this share of the lines with a name or a "
+        "protected span (such as a price or a URL) fails."
+    )
+    flags.DEFINE_float("max_failures", 1.0, text, lower_bound=0, upper_bound=1, flag_values=values)
     options.define_translation(values)
 
 

@@ -11,7 +11,8 @@ _log = logging.getLogger(__name__)
 
 
 def define_flags(values: flags.FlagValues) -> None:
-    flags.DEFINE_string("old", "", "The earlier dictionary. Default: none.", values)
+    text = "The earlier dictionary to compare with. By default, no dictionary is used."
+    flags.DEFINE_string("old", "", text, values)
     options.define_translation(values)
 
 

@@ -7,18 +7,18 @@ from classdict_tf.cli.streams import write_lines
 
 
 def define_flags(values: flags.FlagValues) -> None:
-    flags.DEFINE_string("name", None, "The entry's Japanese.", values, required=True)
-    flags.DEFINE_string(
-        "text", None, "Japanese lines that hold it. Default: the work directory's.", values
-    )
+    text = "The Japanese name, as it is written in the dictionary."
+    flags.DEFINE_string("name", None, text, values, required=True)
+    text = "Japanese text to take sentences from. By default, the text given to `run` is used."
+    flags.DEFINE_string("text", None, text, values)
     options.define_translation(values)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
     from classdict_tf.pipeline.previewing import preview
 
-    settings = options.given_settings(values)
-    for shown in preview(values.work_dir, values.name, values.dictionary or True, **settings):
+    dictionary, settings = values.dictionary or True, options.given_settings(values)
+    for shown in preview(values.work_dir, values.name, dictionary, values.threads, **settings):
         width = max(map(len, shown.translations), default=0)
         lines = (f"  {key:<{width}}  {text}" for key, text in shown.translations.items())
         write_lines([shown.sentence, *lines])

@@ -10,9 +10,9 @@ from classdict_tf.settings import Network, Objective, Training
 
 def define_flags(values: flags.FlagValues) -> None:
     options.define_work_dir(values)
-    text = "Japanese lines to learn from and to classify by. Default: the work directory's."
+    text = "Japanese text to learn from and to classify the names by, in place of the earlier one."
     flags.DEFINE_string("text", None, text, values)
-    flags.DEFINE_string("encoding", "", "Of --text, such as cp932. Default: detected.", values)
+    options.define_encoding(values, "text")
     options.define_settings(values, Network, Objective, Training)
 
 

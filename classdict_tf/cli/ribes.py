@@ -1,25 +1,24 @@
 """`classdict ribes`."""
 
-from pathlib import Path
-from statistics import fmean
-
 from absl import flags
 
 from classdict_tf.cli import options
 from classdict_tf.cli.streams import write_lines
-from classdict_tf.metrics.ribes import file_ribes
-from classdict_tf.settings import Ribes, Settings
+from classdict_tf.settings import Ribes
 
 
 def define_flags(values: flags.FlagValues) -> None:
-    text = "Tokenised references, a line each. Repeat the flag for several."
+    text = "A file of tokenised references, one a line. Repeat the flag to give several files."
     flags.DEFINE_multi_string("reference", None, text, values, required=True)
-    flags.DEFINE_string("hypothesis", None, "Tokenised translations.", values, required=True)
-    flags.DEFINE_bool("per_sentence", False, "Print a score for each line, not the mean.", values)
+    text = "The file of tokenised translations to score, one a line."
+    flags.DEFINE_string("hypothesis", None, text, values, required=True)
+    flags.DEFINE_bool("per_sentence", False, "Prints each line's score, not the mean.", values)
     options.define_settings(values, Ribes)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    settings = Settings().changed(options.given_settings(values)).ribes
-    scores = file_ribes(list(map(Path, values.reference)), Path(values.hypothesis), settings)
-    write_lines(f"{score:.6f}" for score in (scores if values.per_sentence else [fmean(scores)]))
+    from classdict_tf.pipeline.scoring import ribes
+
+    scores = ribes(values.reference, values.hypothesis, **options.given_settings(values, Ribes))
+    shown = scores.per_sentence if values.per_sentence else [scores.mean]
+    write_lines(f"{score:.6f}" for score in shown)

@@ -23,8 +23,10 @@ def main(name: str, values: flags.FlagValues) -> None:
     work = run(values.work_dir, threads=values.threads, **options.given_settings(values))
     if work.settings.inputs.names == SAMPLE_SETTINGS["names"]:
         write_lines(["", "Names that the engine has never seen, without and with the dictionary:"])
-        for source, plain, mended in demonstrate(work.root):
-            write_lines(["", f"  {source}", f"  without: {plain}", f"  with:    {mended}"])
+        for source, without, with_dictionary in demonstrate(work.root):
+            write_lines(
+                ["", f"  {source}", f"  without: {without}", f"  with:    {with_dictionary}"]
+            )
     write_lines(
         ["", *(f"{label + ':':<15}{work / artefact}" for label, artefact in _RESULTS.items())]
     )

@@ -1,9 +1,5 @@
 """`classdict serve`."""
 
-import signal
-import threading
-from pathlib import Path
-
 from absl import flags
 
 from classdict_tf.cli import options
@@ -12,19 +8,13 @@ from classdict_tf.settings import Hosting
 
 
 def define_flags(values: flags.FlagValues) -> None:
-    text = "Folder of numbered versions: a work directory's serving/."
+    text = "The folder of numbered model versions, such as serving/ in a work directory."
     flags.DEFINE_string("model_base_path", None, text, values, required=True)
     options.define_settings(values, Hosting)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    hosting = options.group_of(values, Hosting)
-    from classdict_tf.serving.server import Server
+    from classdict_tf.pipeline.model_server import serve
 
-    stop = threading.Event()
-    with Server(Path(values.model_base_path), hosting) as server:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stop.set())
-        write_lines([server.address])
-        while not stop.wait(0.2):  # A signal that another thread takes would not end a plain wait.
-            pass
+    settings = options.given_settings(values, Hosting)
+    serve(values.model_base_path, lambda address: write_lines([address]), **settings)

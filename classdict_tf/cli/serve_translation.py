@@ -4,7 +4,6 @@ from absl import flags
 
 from classdict_tf.cli import options
 from classdict_tf.cli.streams import write_lines
-from classdict_tf.errors import ClassdictError
 from classdict_tf.settings import Service
 
 
@@ -16,11 +15,9 @@ def define_flags(values: flags.FlagValues) -> None:
 def main(name: str, values: flags.FlagValues) -> None:
     from classdict_tf.pipeline.serving import serve_translation
 
-    if values.cache_translations:
-        raise ClassdictError("the service stores no text, so it takes no --cache_translations")
     serve_translation(
         values.work_dir,
-        options.group_of(values, Service),
+        Service(**options.given_settings(values, Service)),
         lambda address: write_lines([address]),
         options.chosen_dictionary(values),
         values.threads,

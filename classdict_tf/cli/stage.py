@@ -4,15 +4,13 @@ from absl import flags
 
 from classdict_tf.cli import options
 from classdict_tf.cli.streams import write_lines
-from classdict_tf.settings import Evaluation, Settings
+from classdict_tf.settings import ALL_GROUPS, Evaluation
 
 
 def define_flags(values: flags.FlagValues) -> None:
     options.define_work_dir(values)
     options.define_threads(values)
-    options.define_settings(
-        values, *(g for g in Settings().groups() if not isinstance(g, Evaluation))
-    )
+    options.define_settings(values, *(group for group in ALL_GROUPS if group is not Evaluation))
 
 
 def main(name: str, values: flags.FlagValues) -> None:

@@ -5,36 +5,35 @@ import select
 import sys
 from collections.abc import Iterable, Iterator
 
-from classdict_tf.formats.encodings import MAX_LINE, decode, incremental_decoder, line_batches
+from classdict_tf.formats.encodings import decode, incremental_decoder, line_batches
 
 _READ_BYTES = 1 << 20
-_BATCH_BYTES = 1 << 22
-_PAUSE_SECONDS = 0.005  # A writer that is silent for so long is taken to wait for its answers.
-_UNDECODABLE = "\udcff"  # A lone surrogate, which no valid text holds.
+_BATCH_BYTES = 1 << 22  # Bounds the memory that a large file on standard input takes.
+_PAUSE_SECONDS = 0.005  # A writer that is silent for this long is assumed to wait for its answers.
+_UNDECODABLE = "\udcff"  # A lone surrogate, which no valid text contains.
 codecs.register_error("classdict_mark", lambda error: (_UNDECODABLE, getattr(error, "end", 0)))
 
 
 def input_batches(encoding: str = "") -> Iterator[list[str]]:
-    """The lines that have arrived so far, again and again, so that a pipe is answered at once.
+    """Yields the lines of standard input as they arrive, so that a pipe is answered at once.
 
-    A first line is too little to tell an encoding by, so any but UTF-8 has to be named.
+    One line is too little to detect an encoding from, so any encoding but UTF-8 has to be named.
     """
     return line_batches(decode(_arrivals(), "stdin", encoding or "utf-8"), "stdin")
 
 
 def lenient_batches(encoding: str = "") -> Iterator[list[str]]:
-    """As `input_batches`, but a bad line is left for the caller to report.
+    """Like `input_batches`, but passes a bad line on, so that the caller can report it and go on.
 
-    Undecodable bytes become lone surrogates, and a line is cut short just past MAX_LINE.
+    Undecodable bytes become lone surrogates, and an overlong line is truncated.
     """
-    decoder, pending = incremental_decoder(encoding or "utf-8", "classdict_mark"), ""
-    for data in _arrivals():
-        *lines, pending = (pending + decoder.decode(data)).split("\n")
-        pending = pending[: MAX_LINE + 1]
-        if lines:
-            yield [line.removeprefix("\ufeff").rstrip("\r") for line in lines]
-    if last := (pending + decoder.decode(b"", final=True)).removeprefix("\ufeff"):
-        yield [last.rstrip("\r")]
+
+    def texts() -> Iterator[str]:
+        decoder = incremental_decoder(encoding or "utf-8", "classdict_mark")
+        yield from map(decoder.decode, _arrivals())
+        yield decoder.decode(b"", final=True)
+
+    return line_batches(texts(), "stdin", truncate=True)
 
 
 def write_lines(lines: Iterable[str]) -> None:
@@ -43,7 +42,7 @@ def write_lines(lines: Iterable[str]) -> None:
 
 
 def _arrivals() -> Iterator[bytes]:
-    """All the input that is waiting. A pipe gives it in small pieces, and engines like batches."""
+    """Yields all the input that is waiting, because engines are faster on large batches."""
     read = sys.stdin.buffer.read1  # type: ignore[union-attr]
     while data := read(_READ_BYTES):
         pieces, size = [data], len(data)

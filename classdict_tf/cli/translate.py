@@ -11,14 +11,17 @@ from classdict_tf.cli.streams import lenient_batches, write_lines
 from classdict_tf.errors import ClassdictError
 from classdict_tf.parallel import chunks
 
-_LINES_AT_ONCE = 64  # Written together.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}  # To some readers.
+_LINES_AT_ONCE = 64  # Output is flushed in groups of lines, which saves system calls.
+# JSON allows these characters unescaped, but some readers of JSON lines break a line at them.
+_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 _log = logging.getLogger(__name__)
 
 
 def define_flags(values: flags.FlagValues) -> None:
     options.define_translation(values)
-    text = "Write JSON lines, with the entries that were applied or passed over, and why."
+    text = (
+        "Writes JSON for each line, which says what entries were applied or passed over, and why."
+    )
     flags.DEFINE_bool("explain", False, text, values)
 
 

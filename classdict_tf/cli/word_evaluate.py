@@ -8,9 +8,12 @@ from classdict_tf.cli.streams import write_lines
 
 def define_flags(values: flags.FlagValues) -> None:
     options.define_work_dir(values)
-    text = "Test items: headword, ja, translation (several: a|b); optional start, end."
+    text = (
+        "A table of test items with the columns headword, ja and translation, and optionally start "
+        "and end. Separate several correct translations with |."
+    )
     flags.DEFINE_string("test", None, text, values, required=True)
-    flags.DEFINE_string("encoding", "", "Its encoding, such as cp932. Default: detected.", values)
+    options.define_encoding(values, "test")
 
 
 def main(name: str, values: flags.FlagValues) -> None:

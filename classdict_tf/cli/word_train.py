@@ -17,5 +17,5 @@ def main(name: str, values: flags.FlagValues) -> None:
     from classdict_tf.word_translation.evaluation import training_lines
     from classdict_tf.word_translation.training import word_train
 
-    inputs, settings = options.group_of(values, WordInputs), options.group_of(values, WordSettings)
-    write_lines(training_lines(word_train(values.work_dir, inputs, settings, values.threads)))
+    settings = options.given_settings(values, WordInputs, WordSettings)
+    write_lines(training_lines(word_train(values.work_dir, threads=values.threads, **settings)))

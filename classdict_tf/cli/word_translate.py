@@ -14,13 +14,14 @@ _log = logging.getLogger(__name__)
 def define_flags(values: flags.FlagValues) -> None:
     options.define_work_dir(values)
     text = (
-        "The word to translate in every line of stdin. Without it, a line is a headword, a tab and "
-        "a sentence. Either may go on with the word's start and end, after tabs."
+        "The word to translate in every line. Without this flag, each line must be a headword, a "
+        "tab and a sentence. Two more columns may give the word's start and end, in characters."
     )
     flags.DEFINE_string("headword", "", text, values)
-    text = "Leave the English empty where the word probably has none of its known translations."
+    text = "Leaves the English empty where none of the word's known translations is likely."
     flags.DEFINE_bool("abstain", False, text, values)
-    flags.DEFINE_string("encoding", "", "Encoding of stdin, if it is not UTF-8.", values)
+    text = "The encoding of standard input, if it is not UTF-8."
+    flags.DEFINE_string("encoding", "", text, values)
 
 
 def main(name: str, values: flags.FlagValues) -> None:

@@ -47,14 +47,22 @@ def incremental_decoder(encoding: str, errors: str = "strict") -> codecs.Increme
     return codecs.getincrementaldecoder("cp932" if is_shift_jis else encoding)(errors)
 
 
-def line_batches(texts: Iterable[str], name: str | Path, end: str = "\n") -> Iterator[list[str]]:
-    """The lines that each text completes. Only `end` ends one: a stray CR or U+2028 does not."""
+def line_batches(
+    texts: Iterable[str], name: str | Path, end: str = "\n", *, truncate: bool = False
+) -> Iterator[list[str]]:
+    """The lines that each piece of text completes. A stray CR or U+2028 does not end a line.
+
+    A line longer than MAX_LINE is an error. With `truncate` it is cut to MAX_LINE + 1 characters
+    instead, so that the caller can report it and go on to the next.
+    """
     done, pending = 0, ""
     for text in texts:
         lines = (pending + text).split(end)
         if max(map(len, lines)) > MAX_LINE:
-            index = next(i for i, line in enumerate(lines) if len(line) > MAX_LINE)
-            raise InputError(name, f"has a line of over {MAX_LINE:,} characters", done + index + 1)
+            if not truncate:
+                number = done + next(n for n, line in enumerate(lines, 1) if len(line) > MAX_LINE)
+                raise InputError(name, f"has a line of over {MAX_LINE:,} characters", number)
+            lines = [line[: MAX_LINE + 1] for line in lines]
         pending = lines.pop()
         done += len(lines)
         if lines:

@@ -1,11 +1,10 @@
 """Checking a dictionary on the user's own traffic."""
 
 import itertools
-import os
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
+from classdict_tf.arguments import PathLike, as_path
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.errors import InputError
 from classdict_tf.evaluation import rendering
@@ -16,36 +15,38 @@ from classdict_tf.parallel import progress
 from classdict_tf.pipeline.discovering import count_new_names
 from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.pipeline.suggesting import suggestions
-from classdict_tf.pipeline.translating import DictionaryChoice, open_translator
+from classdict_tf.pipeline.translating import DictionaryChoice, configured, translator_for
+from classdict_tf.settings import ALL_GROUPS
+from classdict_tf.settings.groups import takes_settings
+from classdict_tf.settings.keywords import CheckKeywords
 from classdict_tf.text.markup import strip_markup
 from classdict_tf.text.protected import Kind
 from classdict_tf.text.spans import splice
 from classdict_tf.text.variants import spelling_key
-from classdict_tf.translation.engine import Engine
-from classdict_tf.translation.translator import fault_of
+from classdict_tf.translation.translator import SupportsTranslate, fault_of
 from classdict_tf.workdir import WorkDir
 
 CHECK_REPORT, CHECK_PAGE = "check.json", "check.html"
 _MOST_MISSING = 50
-PathLike = str | os.PathLike[str]
 
 
+@takes_settings(*ALL_GROUPS)
 def check(
     work_dir: PathLike,
     text: PathLike,
     reference: PathLike | None = None,
     dictionary: DictionaryChoice = True,
     threads: int = 0,
-    engine: Engine | None = None,
-    **settings: Any,
+    engine: SupportsTranslate | None = None,
+    **settings: Unpack[CheckKeywords],
 ) -> dict[str, Any]:
     """Writes check.json and check.html, which only their owner may read, and returns the former.
 
     `text` has Japanese lines, and `reference` their English, line for line.
     """
-    work, encoding = WorkDir(work_dir), settings.get("encoding", "")
-    path = Path(text).expanduser()
-    references = list(read_lines(Path(reference).expanduser(), encoding)) if reference else None
+    work, encoding = configured(work_dir, engine, settings), settings.get("encoding", "")
+    path = as_path(text, "text")
+    references = list(read_lines(as_path(reference, "reference"), encoding)) if reference else None
     count = sum(1 for _ in read_lines(path, encoding))
     if not count:
         raise InputError(path, "is empty")
@@ -53,7 +54,7 @@ def check(
         raise InputError(reference, f"has {len(references)} lines, but {path} has {count}")
 
     tally, with_it = Tally(), []
-    with open_translator(work_dir, dictionary, threads, engine, **settings) as translator:
+    with translator_for(work, dictionary, threads) as translator:
         lines, again = itertools.tee(read_lines(path, encoding))
         results = progress(translator.translate(again), "translating", count)
         touched: dict[int, str] = {}

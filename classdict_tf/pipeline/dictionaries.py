@@ -1,10 +1,11 @@
 """`build_dictionary`: adding names, handing out reviews and taking them back, and exporting."""
 
-import os
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Unpack
 
 from classdict_tf import workdir
+from classdict_tf.arguments import PathLike, as_path
 from classdict_tf.dictionary import reviews
 from classdict_tf.dictionary.formats import DELIMITERS, EXPORTS, SHEET, format_of, write_format
 from classdict_tf.dictionary.store import is_export, note_export
@@ -14,11 +15,12 @@ from classdict_tf.pipeline.building import Build as Build
 from classdict_tf.pipeline.building import Builder, read_list
 from classdict_tf.pipeline.reviewing import write_copy
 from classdict_tf.settings import Connection
+from classdict_tf.settings.groups import takes_settings
+from classdict_tf.settings.keywords import ConnectionKeywords
 from classdict_tf.workdir import WorkDir
 
-PathLike = str | os.PathLike[str]
 
-
+@takes_settings(Connection)
 def build_dictionary(
     work_dir: PathLike,
     names: PathLike | None = None,
@@ -28,20 +30,22 @@ def build_dictionary(
     format: str = "",
     reclassify: bool = False,
     encoding: str = "",
-    ja_column: str = "",
-    en_column: str = "",
+    ja_column: str | int = "",
+    en_column: str | int = "",
     connection: Connection = Connection(),
+    **settings: Unpack[ConnectionKeywords],
 ) -> Build:
-    """Classifies the new ones of `names` from their sentences in `text`, and adds them to `output`.
+    """Classifies the new names in `names` from their sentences in `text`, and adds them.
 
-    `names` and `text` default to the work directory's, and `output` to its dictionary.tsv. `names`
-    may be a review that is given back. `output` may be a review to hand out, an export, or another
-    dictionary. If `connection` names a server, the sentences are classified there.
+    `names` and `text` default to the work directory's. `names` may also be a review sheet that
+    has come back. `output` defaults to the work directory's dictionary.tsv, and may instead be a
+    review sheet to hand out, an export, or another dictionary. With `server="host:port"`, or a
+    `connection` that names one, the names are classified on that server.
     """
-    work = WorkDir(work_dir)
+    work, connection = WorkDir(work_dir), connection.updated(settings)
     work.require("train", "train")
     own = work / workdir.DICTIONARY
-    path = Path(output).expanduser() if output else own
+    path = as_path(output, "output") if output else own
     format, is_own = format_of(path, format), _is_same(path, own)
     if is_own and format in (*EXPORTS, SHEET):
         raise InputError(path, f"is no {format} file but the dictionary; name one with --output")
@@ -50,7 +54,7 @@ def build_dictionary(
     if path.exists() and not path.is_file():
         raise InputError(path, "is not an ordinary file, so it cannot be written safely")
     flags = {"names": names, "text": text, "encoding": encoding}
-    flags |= {"ja_column": ja_column, "en_column": en_column}
+    flags |= {"ja_column": str(ja_column), "en_column": str(en_column)}
     given = {name: value for name, value in flags.items() if value}
     with ExitStack() as stack:
         if is_own or not own.exists() and format == SHEET:

@@ -2,13 +2,13 @@
 
 import dataclasses
 import functools
-import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from classdict_tf import workdir
+from classdict_tf.arguments import PathLike
 from classdict_tf.errors import InputError
 from classdict_tf.files import read_json, replacing, write_json
 from classdict_tf.pipeline import evaluation_files as files
@@ -19,23 +19,26 @@ from classdict_tf.pipeline.running import run_stages
 from classdict_tf.pipeline.sample import SAMPLE_SETTINGS, apply_settings
 from classdict_tf.pipeline.stage import Stage, reading
 from classdict_tf.pipeline.stages import labelling, stages
-from classdict_tf.settings import Reading, plain_values
-from classdict_tf.translation.engine import Engine
+from classdict_tf.settings import ALL_GROUPS, Reading, plain_values
+from classdict_tf.settings.groups import takes_settings
+from classdict_tf.settings.keywords import EvaluationKeywords
+from classdict_tf.translation.translator import SupportsTranslate
 from classdict_tf.workdir import WorkDir
 
 _FLAGS = "flags.json"  # The settings in which the evaluation differs from its work directory.
 
 
+@takes_settings(*ALL_GROUPS)
 def evaluate(
-    work_dir: str | os.PathLike[str],
+    work_dir: PathLike,
     threads: int = 0,
-    engine: Engine | None = None,
-    **settings: Any,
+    engine: SupportsTranslate | None = None,
+    **settings: Unpack[EvaluationKeywords],
 ) -> dict[str, Any]:
-    """Writes report.json and report.html, and returns the former.
+    """Reruns the paper's experiment. Writes report.json and report.html, and returns the former.
 
-    The work directory's settings hold, and stay as they are. `settings` change them for this
-    evaluation and later ones.
+    The evaluation starts from the work directory's settings and does not change them. `settings`
+    override them for this evaluation and later ones.
     """
     outer = WorkDir(work_dir)
     with outer.locked():
@@ -52,8 +55,8 @@ def run_evaluation(
     outer: WorkDir,
     targets: Sequence[str],
     threads: int,
-    engine: Engine | None,
-    settings: dict[str, Any],
+    engine: SupportsTranslate | None,
+    settings: Mapping[str, Any],
 ) -> WorkDir:
     work = WorkDir(outer / workdir.EVALUATION, engine)
     with work.locked():

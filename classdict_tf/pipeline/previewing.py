@@ -1,20 +1,28 @@
 """Seeing an entry at work under its best classes."""
 
 import itertools
-import os
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
+from classdict_tf.arguments import PathLike
 from classdict_tf.dictionary.entries import Entry, running_english
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.errors import InputError
 from classdict_tf.formats.records import read_names
 from classdict_tf.pipeline.classifying import japanese_text
 from classdict_tf.pipeline.engines import stored_classes
-from classdict_tf.pipeline.translating import DictionaryChoice, dictionary_path, open_translator
+from classdict_tf.pipeline.translating import (
+    DictionaryChoice,
+    configured,
+    dictionary_path,
+    translator_for,
+)
+from classdict_tf.settings import ALL_GROUPS
+from classdict_tf.settings.groups import takes_settings
+from classdict_tf.settings.keywords import PreviewKeywords
 from classdict_tf.text.matching import NameMatcher
 from classdict_tf.text.normalising import normalise
-from classdict_tf.workdir import WorkDir
+from classdict_tf.translation.translator import SupportsTranslate
 
 _SENTENCES = 3
 _LONGEST = 80  # Characters of a sentence that is shown.
@@ -29,15 +37,20 @@ class Preview(NamedTuple):
     ]  # Under the entry's class, then the predicted one and the runner-up.
 
 
+@takes_settings(*ALL_GROUPS)
 def preview(
-    work_dir: str | os.PathLike[str],
+    work_dir: PathLike,
     name: str,
     dictionary: DictionaryChoice = True,
-    **settings: Any,
+    threads: int = 0,
+    engine: SupportsTranslate | None = None,
+    **settings: Unpack[PreviewKeywords],
 ) -> list[Preview]:
-    """The sentences are the entry's example, then lines of the setting `text`, then stock ones."""
-    work, spelling = WorkDir(work_dir), normalise(name)
-    work.settings = work.settings.changed(settings)
+    """Translates a few sentences that contain `name`, under each of its likeliest classes.
+
+    The entry's own example comes first, then lines of `text`, then generic sentences.
+    """
+    work, spelling = configured(work_dir, engine, settings), normalise(name)
     work.note_given(settings)
     path, known = dictionary_path(work, dictionary), {c.name for c in stored_classes(work)}
     rows = [
@@ -52,7 +65,7 @@ def preview(
     lines = [*itertools.islice(found, _SENTENCES), *(pattern.format(name) for pattern in _PATTERNS)]
 
     previews = []
-    with open_translator(work_dir, False, **settings) as translator:
+    with translator_for(work, False, threads) as translator:
         for row in rows:
             distinct = dict.fromkeys(map(normalise, [row.columns.get("example", ""), *lines]))
             sentences = list(filter(None, distinct))[:_SENTENCES]

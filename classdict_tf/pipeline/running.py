@@ -11,10 +11,11 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from classdict_tf import workdir
-from classdict_tf.errors import ClassdictError, InputError
+from classdict_tf.arguments import PathLike, strings, unknown_name
+from classdict_tf.errors import ArgumentError, ClassdictError, InputError
 from classdict_tf.files import SCRATCH_PREFIX, file_fingerprint, fingerprint
 from classdict_tf.formats import records
 from classdict_tf.formats.skipping import quietly
@@ -22,30 +23,39 @@ from classdict_tf.pipeline.sample import apply_settings
 from classdict_tf.pipeline.stage import Stage, Step
 from classdict_tf.pipeline.stages import stages
 from classdict_tf.pipeline.steps import given_classes
-from classdict_tf.translation.engine import Engine
+from classdict_tf.settings import ALL_GROUPS
+from classdict_tf.settings.groups import takes_settings
+from classdict_tf.settings.keywords import RunKeywords
+from classdict_tf.translation.translator import SupportsTranslate
 from classdict_tf.workdir import WorkDir
 
 EVERYTHING = ("dictionary", "export")
 _log = logging.getLogger(__name__)
 
 
+@takes_settings(*ALL_GROUPS)
 def run(
-    work_dir: str | os.PathLike[str],
+    work_dir: PathLike,
     targets: Sequence[str] = EVERYTHING,
     threads: int = 0,
-    engine: Engine | None = None,
-    **settings: Any,
+    engine: SupportsTranslate | None = None,
+    **settings: Unpack[RunKeywords],
 ) -> WorkDir:
-    """Runs the target stages and any earlier ones, where their results are missing or stale.
+    """Runs the target stages and any earlier ones whose results are missing or stale.
 
-    `settings` are named as their flags are, and the work directory remembers them. With neither
-    `corpus` nor `examples`, now or earlier, the sample is used. `engine` is your own.
+    `settings` are named as their flags are, and the work directory remembers them. If neither
+    `corpus` nor `examples` has ever been given, the sample corpus is used. `engine` is an object of
+    your own to translate with. `threads=0` uses all cores.
     """
-    work = WorkDir(work_dir, engine)
+    work, targets = WorkDir(work_dir, engine), list(strings(targets, "targets"))
     with work.locked():
         apply_settings(work, settings)
         work.note_given(settings)
-        run_stages(work, stages(work), targets, threads)
+        plan = stages(work)
+        for target in targets:
+            if target not in plan:
+                raise ArgumentError(unknown_name("stage", target, plan))
+        run_stages(work, plan, targets, threads)
     return work
 
 

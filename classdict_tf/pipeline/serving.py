@@ -3,47 +3,55 @@
 import ipaddress
 import logging
 import os
-import signal
 import socket
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from classdict_tf import workdir
+from classdict_tf.arguments import PathLike
 from classdict_tf.engines.processes import STDERR_FOLLOWS
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.pipeline.fitting import STAND_INS, fitted_classes
+from classdict_tf.pipeline.signals import on_stop_signal
 from classdict_tf.pipeline.translating import (
     DictionaryChoice,
+    configured,
     dictionary_path,
-    open_translator,
     read_dictionary,
+    translator_for,
 )
 from classdict_tf.serving.batching import Batcher
 from classdict_tf.serving.live_translator import LiveTranslator
-from classdict_tf.settings import Service
+from classdict_tf.settings import ALL_GROUPS, Service
+from classdict_tf.settings.groups import takes_settings
+from classdict_tf.settings.keywords import ServiceKeywords
 from classdict_tf.settings.service import KEY_VARIABLE
-from classdict_tf.translation.engine import Engine
-from classdict_tf.translation.translator import Translator
+from classdict_tf.translation.translator import SupportsTranslate, Translator
 from classdict_tf.workdir import WorkDir
 
 _BACKLOG = 1024  # Connections that wait to be accepted.
 _SHUTDOWN_SECONDS = 60  # For running requests, so that a stalled client cannot hold up a stop.
 
 
+@takes_settings(Service, *ALL_GROUPS)
 def serve_translation(
-    work_dir: str | os.PathLike[str],
+    work_dir: PathLike,
     service: Service = Service(),
     on_ready: Callable[[str], None] = print,
     dictionary: DictionaryChoice = True,
     threads: int = 0,
-    engine: Engine | None = None,
-    **settings: Any,
+    engine: SupportsTranslate | None = None,
+    **settings: Unpack[ServiceKeywords],
 ) -> None:
-    """Serves until SIGTERM or SIGINT. `on_ready` is given the service's URL."""
+    """Translates over HTTP until SIGTERM or SIGINT. `on_ready` is given the service's URL.
+
+    The service's own settings, such as `port`, may be keyword arguments or fields of `service`.
+    """
+    if settings.get("cache_translations"):
+        raise ClassdictError("the service stores no text, so it takes no --cache_translations")
     try:
         import uvicorn
 
@@ -51,13 +59,15 @@ def serve_translation(
     except ImportError as error:
         cure = 'install classdict with its "service" extra: pip install ".[service]"'
         raise ClassdictError(f"the service needs {error.name}; {cure}") from error
-    key, work = _key(service), WorkDir(work_dir)
+    service = service.updated(settings)
+    translating = {name: value for name, value in settings.items() if name not in vars(service)}
+    key = _key(service)
+    work = configured(work_dir, engine, {**translating, "cache_translations": False})
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(service, key))
         for handler in logging.getLogger("classdict_tf").handlers:
             handler.addFilter(_without_stderr)
-        settings |= {"cache_translations": False}
-        opened = stack.enter_context(open_translator(work_dir, False, threads, engine, **settings))
+        opened = stack.enter_context(translator_for(work, False, threads))
         opened.engine.stay_loaded()
 
         def load() -> Translator:
@@ -66,7 +76,7 @@ def serve_translation(
             return opened.using(read_dictionary(current, dictionary), classes)
 
         files = [work / workdir.CLASSES, work / STAND_INS]
-        files += [] if dictionary is False else [dictionary_path(work, dictionary)]
+        files += [dictionary_path(work, dictionary)] if dictionary else []
         live = stack.enter_context(closing(LiveTranslator(load, files)))
         batcher = Batcher(live.translate, opened.engine.threads, service)
         app = build_app(live, stack.enter_context(closing(batcher)), service, key)
@@ -79,26 +89,16 @@ def serve_translation(
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
         server = uvicorn.Server(config)
-        # uvicorn raises a signal again once it has shut down; this also takes one that comes early.
-        with _stopping(server):
+
+        def stop() -> None:
+            server.should_exit = True
+
+        # uvicorn raises a signal again after it has shut down. This handler absorbs that one, and
+        # any that arrives before uvicorn has set its own.
+        with on_stop_signal(stop):
             host, port = listener.getsockname()[:2]
             on_ready(f"http://{f'[{host}]' if ':' in host else host}:{port}")
             server.run([listener])
-
-
-@contextmanager
-def _stopping(server: Any) -> Iterator[None]:
-    def stop(*_: object) -> None:
-        server.should_exit = True
-
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
-    earlier = {number: signal.signal(number, stop) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in earlier.items():
-            signal.signal(number, handler)
 
 
 def _key(service: Service) -> str:

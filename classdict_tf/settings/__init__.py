@@ -1,11 +1,9 @@
-"""Every setting, with its default and its help. Flags are made from these fields."""
+"""Every setting, with its default and its help. The flags are made from these fields."""
 
-import dataclasses
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from classdict_tf.errors import ClassdictError
 from classdict_tf.settings.classifier import (
     Connection,
     Embedding,
@@ -24,11 +22,13 @@ from classdict_tf.settings.engines import (
     Search,
     Translating,
 )
-from classdict_tf.settings.groups import Group, convert, plain_values, setting
+from classdict_tf.settings.groups import MAX_SEED, Group, plain_values, require_known, setting
 from classdict_tf.settings.inputs import Inputs, Reading
 from classdict_tf.settings.service import Service
 
 __all__ = [
+    "ALL_GROUPS",
+    "TRANSLATION_GROUPS",
     "Beam",
     "Command",
     "Connection",
@@ -53,7 +53,6 @@ __all__ = [
     "Settings",
     "Training",
     "Translating",
-    "convert",
     "plain_values",
     "setting",
 ]
@@ -61,35 +60,50 @@ __all__ = [
 
 @dataclass(frozen=True)
 class Extraction(Group):
-    examples_per_name: int = setting(10, "Most examples taken for one name.", low=1)
-    max_examples: int = setting(8000, "Most examples taken in all.", low=1)
-    max_example_length: int = setting(30, "Longest example, in Japanese tokens.", low=1)
+    examples_per_name: int = setting(
+        10, "At most this many sentence pairs are labelled for one name.", low=1
+    )
+    max_examples: int = setting(
+        8000, "At most this many sentence pairs are labelled in all.", low=1
+    )
+    max_example_length: int = setting(
+        30, "A sentence with more Japanese tokens than this is not labelled.", low=1
+    )
 
 
 @dataclass(frozen=True)
 class Ribes(Group):
-    ribes_alpha: float = setting(0.25, "Exponent of RIBES' precision.", low=0)
-    ribes_beta: float = setting(0.10, "Exponent of its brevity penalty; the paper's is 0.", low=0)
+    ribes_alpha: float = setting(0.25, "The exponent of the unigram precision in RIBES.", low=0)
+    ribes_beta: float = setting(
+        0.10, "The exponent of the brevity penalty in RIBES. The paper uses 0: no penalty.", low=0
+    )
 
 
 @dataclass(frozen=True)
 class Beam(Group):
     beam_pipeline_options: str = setting(
-        "", "Label on Apache Beam, with these comma-separated options: runner=FlinkRunner,..."
+        "",
+        "Runs labelling on Apache Beam with these pipeline options, separated by commas, such as "
+        "runner=FlinkRunner.",
     )
 
 
 @dataclass(frozen=True)
 class Run(Group):
-    seed: int = setting(1, "Seed of every random choice.", low=0, high=2**31 - 1)
+    seed: int = setting(1, "The seed of every random choice.", low=0, high=MAX_SEED)
 
 
 @dataclass(frozen=True)
 class Evaluation(Group):
-    folds: int = setting(10, "Folds of the cross-validation.", low=2)
-    repeats: int = setting(1, "Cross-validations to average, with seeds from --seed up.", low=1)
+    folds: int = setting(10, "The number of folds in the cross-validation.", low=2)
+    repeats: int = setting(
+        1, "The number of cross-validations to average. Their seeds count up from --seed.", low=1
+    )
     extra_examples: int = setting(
-        8000, "Most examples of other names that the default model also learns from.", low=0
+        8000,
+        "The default model also learns from up to this many examples of names that are not "
+        "evaluated. The paper's model does not.",
+        low=0,
     )
 
 
@@ -118,19 +132,14 @@ class Settings:
     evaluation: Evaluation = Evaluation()
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
-        """A copy with some settings, named as their flags are, set to other values."""
-        left = dict(changes)
-        groups = {}
-        for name, group in vars(self).items():
-            values = {
-                item.name: convert(item, left.pop(item.name))
-                for item in dataclasses.fields(group)
-                if item.name in left
-            }
-            groups[name] = dataclasses.replace(group, **values)
-        if left:
-            raise ClassdictError(f"there is no setting named {', '.join(sorted(left))}")
-        return Settings(**groups)
+        """A copy with other values for some settings, which are named as their flags are."""
+        require_known(changes, plain_values(*self.groups()))
+        return Settings(**{name: group.updated(changes) for name, group in vars(self).items()})
 
     def groups(self) -> Iterator[Any]:
         return iter(vars(self).values())
+
+
+ALL_GROUPS: tuple[type[Group], ...] = tuple(map(type, Settings().groups()))
+# The groups that affect a command that only translates.
+TRANSLATION_GROUPS = (Reading, EngineChoice, Neural, Command, Moses, Search, Translating)

@@ -9,11 +9,23 @@ KEY_VARIABLE = "CLASSDICT_API_KEY"
 
 @dataclass(frozen=True)
 class Service(Group):
-    """No work directory remembers these."""
+    """How `serve_translation` listens. A work directory does not remember these settings."""
 
-    host: str = setting("127.0.0.1", "Address to listen on. Any but loopback needs a key.")
-    port: int = setting(8600, "Port to listen on; 0 for any free one.", low=0, high=65535)
-    key_file: str = setting("", f"A file with the key that clients give. Default: ${KEY_VARIABLE}.")
-    max_request_kb: int = setting(128, "Larger requests are refused, as DeepL's are.", low=1)
-    max_waiting_requests: int = setting(256, "Further requests are refused until one ends.", low=1)
-    max_waiting_characters: int = setting(200_000, "The same, for the text that waits.", low=1)
+    host: str = setting(
+        "127.0.0.1", "The address to listen on. Any address but loopback requires an API key."
+    )
+    port: int = setting(8600, "The port to listen on; 0 picks a free one.", low=0, high=65535)
+    key_file: str = setting(
+        "",
+        "A file that holds the API key that clients must send. By default, the key is read from "
+        f"the environment variable {KEY_VARIABLE}.",
+    )
+    max_request_kb: int = setting(
+        128, "A request larger than this many KiB is refused. The default is DeepL's limit.", low=1
+    )
+    max_waiting_requests: int = setting(
+        256, "New requests are refused while this many are waiting to be translated.", low=1
+    )
+    max_waiting_characters: int = setting(
+        200_000, "New requests are refused while this many characters are waiting.", low=1
+    )

@@ -1,14 +1,13 @@
 """Accuracy as section 2 defines it, and the tables that the word commands print."""
 
 import logging
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from classdict_tf.arguments import PathLike, as_path
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.word_translation.examples import Item, Source, read_items
 from classdict_tf.word_translation.storage import open_word_translator
@@ -50,11 +49,10 @@ class WordReport:
         ]
 
 
-def word_evaluate(
-    work_dir: str | os.PathLike[str], test: str | os.PathLike[str], encoding: str = ""
-) -> WordReport:
+def word_evaluate(work_dir: PathLike, test: PathLike, encoding: str = "") -> WordReport:
+    """Measures the work directory's word model on a table of test items."""
     translator = open_word_translator(work_dir)
-    if not (items := list(read_items(Path(test), encoding))):
+    if not (items := list(read_items(as_path(test, "test"), encoding))):
         raise InputError(test, "has no test items")
     return evaluate_items(translator, items)
 

@@ -2,26 +2,28 @@
 
 import dataclasses
 import json
-import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from classdict_tf.arguments import PathLike, strings
 from classdict_tf.arrays import Array
 from classdict_tf.errors import ClassdictError
 from classdict_tf.files import replacing
 from classdict_tf.word_translation.agreement import Agreement, Pattern
 from classdict_tf.word_translation.encoder import Encoder
 from classdict_tf.word_translation.example_sets import ExampleSets
+from classdict_tf.word_translation.examples import Question
 from classdict_tf.word_translation.features import Columns
 from classdict_tf.word_translation.learners import Learnt
 from classdict_tf.word_translation.memory import Sense
 from classdict_tf.word_translation.model_file import FORMAT, MODEL, open_arrays
 from classdict_tf.word_translation.paper import PaperClassifier
 from classdict_tf.word_translation.ridge import RidgeClassifier
-from classdict_tf.word_translation.translator import HeadwordModel, WordTranslator
+from classdict_tf.word_translation.translator import Answer, HeadwordModel, WordTranslator
 from classdict_tf.word_translation.usage import Usage
 from classdict_tf.word_translation.vectors import WordVectors
 
@@ -55,7 +57,25 @@ def save_translator(path: Path, translator: WordTranslator) -> None:
         np.savez(stream, *arrays, format=FORMAT, tree=tree, cues=translator.cues)
 
 
-def open_word_translator(work_dir: str | os.PathLike[str]) -> WordTranslator:
+def word_translate(
+    work_dir: PathLike, headword: str, sentences: Iterable[str], abstain: bool = False
+) -> list[Answer]:
+    """Chooses the English of `headword` in each sentence, and raises if a sentence lacks the word.
+
+    To load the model once, or to carry on past such a sentence, use `open_word_translator`.
+    """
+    questions = [Question(headword, sentence) for sentence in strings(sentences, "sentences")]
+    translator, answers = open_word_translator(work_dir), []
+    translator.known(headword)
+    for index, answer in enumerate(translator.translate_all(questions, abstain=abstain)):
+        if isinstance(answer, ClassdictError):
+            raise ClassdictError(f"sentences[{index}]: {answer}")
+        answers.append(answer)
+    return answers
+
+
+def open_word_translator(work_dir: PathLike) -> WordTranslator:
+    """Loads the model that `word_train` saved in the work directory."""
     path = Path(work_dir).expanduser() / MODEL
     if not path.exists():
         cure = f"classdict word_train --work_dir={path.parent} --memory=FILE"

@@ -2,19 +2,22 @@
 
 import dataclasses
 import logging
-import os
 import warnings
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 import scipy.linalg  # noqa: F401 (its BLAS can be limited only once it is loaded)
 from threadpoolctl import threadpool_limits
 
+from classdict_tf.arguments import PathLike
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.files import file_fingerprint
 from classdict_tf.parallel import map_threads, progress
+from classdict_tf.settings.groups import takes_settings
+from classdict_tf.settings.keywords import WordKeywords
 from classdict_tf.word_translation.agreement import Agreement, Pattern
 from classdict_tf.word_translation.background import Background
 from classdict_tf.word_translation.encoder import Encoder
@@ -37,13 +40,20 @@ SAMPLE_MEMORY = Path(__file__).resolve().parents[1] / "sample" / "word_memory.xm
 _log = logging.getLogger(__name__)
 
 
+@takes_settings(WordInputs, WordSettings)
 def word_train(
-    work_dir: str | os.PathLike[str],
+    work_dir: PathLike,
     inputs: WordInputs = WordInputs(),
     settings: WordSettings = WordSettings(),
     threads: int = 0,
+    **keywords: Unpack[WordKeywords],
 ) -> WordTranslator:
-    """Saves the model, and the memory with its English headwords. With no inputs: the sample."""
+    """Trains a word translation model, and saves it together with the completed memory.
+
+    Inputs and settings may be keyword arguments, such as `memory="memory.xml"`, or fields of
+    `inputs` and `settings`. With no inputs, the sample memory is used.
+    """
+    inputs, settings = inputs.updated(keywords), settings.updated(keywords)
     is_sample = inputs == WordInputs()
     if is_sample:
         _log.info("no inputs were given, so this trains on the sample memory")

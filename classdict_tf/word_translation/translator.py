@@ -1,13 +1,15 @@
 """Answering questions: method 1 first, then method 2."""
 
+import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from classdict_tf.arguments import require_list
 from classdict_tf.arrays import Array
-from classdict_tf.errors import ClassdictError
+from classdict_tf.errors import ArgumentError, ClassdictError
 from classdict_tf.parallel import chunks
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import normalise
@@ -64,13 +66,22 @@ class WordTranslator:
         return answer
 
     def translate_all(
-        self, questions: Iterable[Question], method_1: bool = True, abstain: bool = False
+        self,
+        questions: Iterable[Question | tuple[str, str]],
+        method_1: bool = True,
+        abstain: bool = False,
     ) -> Iterator[Answer | ClassdictError]:
         """In order. A question that has no answer gets its error, and the rest go on.
 
         With `abstain`, the English is empty where it is likeliest that no class is right, and each
         confidence allows for that outcome.
         """
+        require_list(questions, "questions", "(headword, sentence) pairs")
+        return self._answer_all(map(_as_question, questions), method_1, abstain)
+
+    def _answer_all(
+        self, questions: Iterable[Question], method_1: bool, abstain: bool
+    ) -> Iterator[Answer | ClassdictError]:
         for batch in chunks(questions, _BATCH):
             answers: dict[int, Answer | ClassdictError] = {}
             waiting: dict[str, dict[int, Occurrence]] = {}
@@ -170,3 +181,12 @@ class WordTranslator:
                 classes.tolist(), model.discounted(confidences).tolist(), evidence, strict=True
             )
         ]
+
+
+def _as_question(given: Any) -> Question:
+    match given:
+        case (str(headword), str(sentence)) | (str(headword), str(sentence), None):
+            return Question(headword, sentence)
+        case (str(headword), str(sentence), (start, end)):
+            return Question(headword, sentence, Span(start, end))
+    raise ArgumentError(f"a question must be a headword and a sentence, not {reprlib.repr(given)}")
