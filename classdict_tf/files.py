@@ -6,7 +6,6 @@ import io
 import json
 import os
 import shutil
-import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -15,15 +14,11 @@ from lzma import LZMAError
 from pathlib import Path
 from typing import IO, Any
 
+from backports.zstd import ZstdError
 from isal import isal_zlib
 from xopen import xopen
 
 from classdict_tf.errors import InputError
-
-if sys.version_info >= (3, 14):
-    from compression.zstd import ZstdError
-else:
-    from backports.zstd import ZstdError
 
 SCRATCH_PREFIX = ".classdict-partial-"
 MAX_BYTES = 1 << 30  # Of a file that is read whole.

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from classdict_tf.engines.prefixes import PrefixSearch, Wanted
-from classdict_tf.errors import ClassdictError, EngineError, InputError
+from classdict_tf.errors import EngineError, InputError
+from classdict_tf.extras import require_extra
 from classdict_tf.files import file_fingerprint, fingerprint, read_json
 from classdict_tf.parallel import thread_count
 from classdict_tf.translation.engine import Engine, Reworded, Rewording, Source, Translation
@@ -27,12 +28,10 @@ class CTranslate2Engine(Engine):
             if not (folder / name).is_file():
                 needed = f"a CTranslate2 model's folder needs {', '.join(_FILES)}"
                 raise InputError(folder, f"has no {name}; {needed}")
-        try:
-            import ctranslate2
-            import sentencepiece
-        except ImportError as error:
-            cure = "pip install ctranslate2 sentencepiece"
-            raise ClassdictError(f"--ctranslate2_model needs two libraries: {cure}") from error
+        require_extra("ctranslate2", "--ctranslate2_model")
+        import ctranslate2
+        import sentencepiece
+
         self._folder, self._beam_size = folder, beam_size
         try:
             self._source, self._target = (

@@ -1,7 +1,6 @@
 """The labels as a TensorFlow Datasets dataset."""
 
 import contextlib
-import importlib.util
 import io
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -13,6 +12,7 @@ import numpy as np
 import tensorflow_datasets as tfds
 
 from classdict_tf.errors import ClassdictError
+from classdict_tf.extras import require_extra
 from classdict_tf.files import write_json
 from classdict_tf.formats.records import Example
 from classdict_tf.labelling.scoring import Labelled, Labeller, examples_per_job
@@ -146,8 +146,7 @@ def prepare_quietly(job: LabellingJob, data_dir: Path, beam_options: str = "") -
     """
     config = tfds.download.DownloadConfig()
     if beam_options:
-        if not importlib.util.find_spec("apache_beam"):
-            raise ClassdictError("--beam_pipeline_options needs Beam: pip install apache-beam")
+        require_extra("beam", "--beam_pipeline_options")
         from apache_beam.options.pipeline_options import PipelineOptions
 
         config.beam_options = PipelineOptions([f"--{option}" for option in beam_options.split(",")])
