@@ -26,7 +26,7 @@ if sys.version_info < (3, 11):
 elif platform.python_implementation() != "CPython" or sysconfig.get_config_var("Py_GIL_DISABLED"):
     print(name + ", a build for which TensorFlow has no wheels")
 elif sys.version_info >= (3, 14):
-    print(name + ", for which gensim and TensorFlow's h5py have no wheels")
+    print(name + ", for which gensim has no wheels")
 END
 }
 

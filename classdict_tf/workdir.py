@@ -8,6 +8,7 @@ import dataclasses
 import logging
 import os
 import shutil
+import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,6 +36,7 @@ SERVING = "serving"
 CACHE = "translations.sqlite"
 EVALUATION = "evaluation"
 _PENDING = ".classdict-pending"
+_THIS_PROCESS = uuid.uuid4()  # Unlike a host name and a process id, it differs between containers.
 _log = logging.getLogger(__name__)
 
 
@@ -43,7 +45,13 @@ class WorkDir:
         """`engine` is the caller's own Engine, to use in place of the one that settings name."""
         self.root, self.engine = Path(root).expanduser().absolute(), engine
         self.cache = self.root / CACHE
+        self._opened_in = _THIS_PROCESS
         self._load()
+
+    @property
+    def is_in_worker(self) -> bool:
+        """Whether this object was pickled and sent to another process, such as a Beam worker."""
+        return self._opened_in != _THIS_PROCESS
 
     def _load(self) -> None:
         self._state = state = State.read(self.root)

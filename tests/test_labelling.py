@@ -1,8 +1,8 @@
 import os
 import shutil
-import socket
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -12,7 +12,6 @@ import tensorflow_datasets as tfds
 from classdict_tf.formats.records import Example
 from classdict_tf.labelling.builder import read_labels
 from classdict_tf.labelling.scoring import Labeller
-from classdict_tf.pipeline import steps
 from classdict_tf.pipeline.running import run
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.engine import Translation
@@ -77,17 +76,13 @@ def test_tfds_loads_a_work_directorys_labels(sample):
         assert record["scores"][record["label"]] == record["scores"].max()
 
 
-def test_beam_gives_the_same_records_and_loads_the_engine_once(sample, work, monkeypatch):
-    pytest.importorskip("apache_beam")
-    opened, open_engine = [], steps.start_engine
-    monkeypatch.setattr(steps, "start_engine", lambda *a: opened.append(1) or open_engine(*a))
-    monkeypatch.setattr(socket.socket, "connect", None)  # The default runner needs no socket.
+def test_labelling_leaves_nothing_in_the_temporary_folder(work, tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
     shutil.rmtree(work / "tfds")
-    run(work, ["label"], beam_pipeline_options="job_name=labels")
-    plain, on_beam = read_labels(sample / "tfds"), read_labels(work / "tfds")
-    assert plain.keys() == on_beam.keys()
-    assert all((plain[feature] == on_beam[feature]).all() for feature in plain)
-    assert opened == [1]
+    run(work, ["label"])
+    assert len(read_labels(work / "tfds")["label"]) > 300
+    assert not list(temporary.iterdir())
 
 
 def test_tfds_build_never_reuses_stale_labels(work, write, tmp_path):

@@ -16,7 +16,7 @@ from classdict_tf.extras import require_extra
 from classdict_tf.files import write_json
 from classdict_tf.formats.records import Example
 from classdict_tf.labelling.scoring import Labelled, Labeller, examples_per_job
-from classdict_tf.parallel import progress
+from classdict_tf.parallel import chunks, progress
 
 _CITATION = """@misc{takai,
   title={Automatic Method to Build a Dictionary for Class-based Translation Systems},
@@ -28,11 +28,19 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class LabellingJob:
+    """The examples to label, and how to label them."""
+
     examples: Sequence[Example]
     class_names: Sequence[str]
     open_labeller: Callable[[], contextlib.AbstractContextManager[Labeller]]
-    fingerprint: str  # Of all that the labels depend on.
-    batch_size: int  # The engine's.
+    fingerprint: str  # Identifies everything that the labels depend on.
+    batch_size: int  # How many sentences the engine takes in one call.
+    shared_folder: Path | None = None  # A folder that Beam's workers can reach.
+
+
+class _LocalInfo(tfds.core.DatasetInfo):  # type: ignore[misc]
+    def initialize_from_bucket(self) -> None:
+        """TFDS would look for this dataset in its own bucket, and leave a folder in /tmp."""
 
 
 class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[misc,call-arg]
@@ -49,10 +57,7 @@ class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  #
 
     def download_and_prepare(self, *, download_config: Any = None, **options: Any) -> None:
         config = (download_config or tfds.download.DownloadConfig()).replace(try_download_gcs=False)
-        self._uses_beam = bool(config.beam_options or config.beam_runner)
-        chosen = config.beam_options and config.beam_options.get_all_options()["runner"]
-        if self._uses_beam and not (chosen or config.beam_runner):
-            config.beam_runner = "FnApiRunner"  # Beam's own default downloads a program.
+        self._beam_options, self._beam_runner = config.beam_options, config.beam_runner
         super().download_and_prepare(download_config=config, **options)
         labelled = self.info.splits["train"].num_examples
         skipped = len(self._job.examples) - labelled
@@ -81,11 +86,11 @@ class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  #
             "label": features.ClassLabel(names=self._job.class_names, doc="One of the best."),
             "hypotheses": features.Sequence(features.Text(), length=shape[0]),
             **{
-                k: features.Tensor(shape=shape, dtype=t, doc=doc)
-                for k, (t, doc) in per_class.items()
+                name: features.Tensor(shape=shape, dtype=dtype, doc=doc)
+                for name, (dtype, doc) in per_class.items()
             },
         }
-        return tfds.core.DatasetInfo(
+        return _LocalInfo(
             builder=self,
             description=LabelsBuilder.__doc__,
             features=features.FeaturesDict(described),
@@ -95,30 +100,38 @@ class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  #
         )
 
     def _split_generators(self, dl_manager: Any) -> dict[str, Any]:
-        return {"train": self._on_beam() if self._uses_beam else self._generate_examples()}
-
-    def _on_beam(self) -> Any:
-        """A PTransform with the records that `_generate_examples` gives."""
-        from classdict_tf.labelling.beam import label_on_beam
-
-        job = self._job
-        size = examples_per_job(job.batch_size, len(job.class_names))
-        return label_on_beam(job.examples, size, job.open_labeller, job.fingerprint, record)
+        return {"train": self._generate_examples()}
 
     def _generate_examples(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        examples = self._job.examples
-        with self._job.open_labeller() as labeller:
-            results = progress(labeller.label_all(examples), "labelling", len(examples))
-            is_empty = True
-            for index, found in enumerate(results):
-                if found:
-                    is_empty = False
-                    yield index, record(found)
+        is_empty = True
+        results = (
+            self._label_on_beam() if self._beam_options or self._beam_runner else self._label()
+        )
+        for index, labelled in enumerate(results):
+            if labelled:
+                is_empty = False
+                yield index, record(labelled)
         if is_empty:
             raise ClassdictError("the engine lost the name in every sentence, under every class")
 
+    def _label(self) -> Iterator[Labelled | None]:
+        examples = self._job.examples
+        with self._job.open_labeller() as labeller:
+            yield from progress(labeller.label_all(examples), "labelling", len(examples))
+
+    def _label_on_beam(self) -> Iterator[Labelled | None]:
+        from classdict_tf.labelling.beam import label_on_beam
+
+        job = self._job
+        batches = list(chunks(job.examples, examples_per_job(job.batch_size, len(job.class_names))))
+        folder = job.shared_folder or Path(self.data_dir)
+        return label_on_beam(
+            batches, job.open_labeller, folder, self._beam_options, self._beam_runner
+        )
+
 
 def record(labelled: Labelled) -> dict[str, Any]:
+    """The dataset's features for one labelled example."""
     fields = labelled._asdict()
     example = fields.pop("example")
     return {
@@ -142,7 +155,7 @@ def read_labels(data_dir: Path) -> dict[str, Any]:
 def prepare_quietly(job: LabellingJob, data_dir: Path, beam_options: str = "") -> None:
     """Builds the dataset without TFDS's own progress bars and its messages on stdout.
 
-    With `beam_options`, spelt as for `tfds build`, it runs on Beam.
+    Labelling runs on Beam if `beam_options` are given, in the form that `tfds build` takes.
     """
     config = tfds.download.DownloadConfig()
     if beam_options:

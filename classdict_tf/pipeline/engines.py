@@ -111,11 +111,16 @@ def require_consent(work: WorkDir) -> None:
 
 @contextmanager
 def start_engine(work: WorkDir, threads: int = 0, cache: bool | None = None) -> Iterator[Engine]:
-    """As `open_engine`, for a worker on another machine, whose caller has checked the consent."""
+    """Like `open_engine`, but the caller must have checked the user's consent.
+
+    A worker process gets no cache. It may be on another machine, and SQLite's locks cannot be
+    trusted on a network file system.
+    """
     spec = engine_spec(work)
+    wants_cache = spec.is_external if cache is None else cache
     with ExitStack() as stack:
         engine = stack.enter_context(closing(spec.start(threads)))
-        if spec.is_external if cache is None else cache:
+        if wants_cache and not work.is_in_worker:
             from classdict_tf.engines.cache import CachedEngine
 
             engine = stack.enter_context(
