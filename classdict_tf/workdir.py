@@ -48,6 +48,10 @@ class WorkDir:
         self._opened_in = _THIS_PROCESS
         self._load()
 
+    def __fspath__(self) -> str:
+        """Lets the result of `run` be given wherever a path is expected."""
+        return str(self.root)
+
     @property
     def is_in_worker(self) -> bool:
         """Whether this object was pickled and sent to another process, such as a Beam worker."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import grpc
 
+from classdict_tf.arguments import require_list
 from classdict_tf.arrays import Array
 from classdict_tf.classifier.contexts import Case, Context, Judgement, judgements
 from classdict_tf.errors import ServerError
@@ -150,7 +151,9 @@ def _strings(response: Any, output: str) -> list[str]:
 def _batches(rows: Sequence[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
     batch: list[Sequence[str]] = []
     size = 0
+    require_list(rows, "rows", "tuples of strings")
     for row in rows:
+        require_list(row, "each row", "strings")
         row_size = sum(len(text.encode()) + 8 for text in row)
         if row_size > _MAX_BYTES:
             raise ServerError(
