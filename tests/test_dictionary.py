@@ -329,7 +329,7 @@ def test_a_converted_cell_can_be_meant(work, path, add):
 
 def test_another_file_is_not_overwritten(work, path, write):
     corpus = write("corpus.tsv", "ja\ten\n猫だ。\tA cat.\n")
-    with pytest.raises(InputError, match="is no dictionary"):
+    with pytest.raises(InputError, match="is not a dictionary"):
         build_dictionary(work, output=corpus)
     assert corpus.read_text(encoding="utf-8") == "ja\ten\n猫だ。\tA cat.\n"
 
@@ -341,7 +341,7 @@ def test_an_export_replaces_only_what_was_exported(work, path, write, tmp_path, 
     assert "フィリピン" in export.read_text(encoding="utf-8")
     export.write_bytes(export.read_bytes() + b"\n")
     for other in (write("mine", "CITY 0.7 東京\n"), export, None):
-        with pytest.raises(InputError, match=f"is no {format} file"):
+        with pytest.raises(InputError, match=f"{format} file"):
             build_dictionary(work, output=other, format=format)
 
 

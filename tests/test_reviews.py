@@ -164,7 +164,7 @@ def test_a_faulty_sheet_is_refused_and_never_overwritten(work, sheet, tmp_path):
     with reviewing(sheet) as rows:
         for row in rows:
             del row["classdict_key"]
-    with pytest.raises(InputError, match="is no review sheet of this dictionary"):
+    with pytest.raises(InputError, match="is not a review sheet of this dictionary"):
         build_dictionary(work, output=sheet)
 
 

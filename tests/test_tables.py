@@ -138,7 +138,7 @@ def test_quotation_marks_in_plain_tsv_are_text(write):
         (BOOK[:-30], "is a zip that cannot be read"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "is an xls workbook"),
         (workbook(a=[("ja", "en")], b=[("ja", "en")]), "on each of the sheets a, b"),
-        (edited(BOOK, "<sheetData>", "<sheetData"), "is no xlsx workbook"),
+        (edited(BOOK, "<sheetData>", "<sheetData"), "cannot be read as an xlsx workbook"),
         (edited(BOOK, '<row r="3"', '<row r="9999999999"'), "over 1,048,576 rows"),
         (edited(BOOK, "<worksheet", '<!DOCTYPE x [<!ENTITY a "b">]><worksheet'), "XML entity"),
         (zstd.compress(TSV.encode())[:6] + bytes(40), "corpus: "),

@@ -8,8 +8,11 @@ from classdict_tf.corpus.occurrences import Attestation
 from classdict_tf.formats.records import Name
 from classdict_tf.text.spans import Span
 
-_FAMILIAR_SENTENCES = 1.5  # That translate a name as its entry does; shares are rounded.
-_TELLING_SENTENCES = 3  # Fewer say nothing of how the corpus usually translates a name.
+# A name is familiar if two sentences of the corpus translate it as its entry does. The count is
+# recovered from a rounded share, so the threshold lies below 2.
+_FAMILIAR_SENTENCES = 1.5
+_MIN_SENTENCES_TO_DISPUTE = 3  # Fewer do not show how the corpus usually translates a name.
+MAJORITY = 0.5  # A translation is the corpus's usual one if it has this share of the sentences.
 _GLOSS = re.compile(r"(?<=\S) \([a-z].* .*\)$")
 
 
@@ -19,29 +22,32 @@ class Entry:
     en: str  # With its article, if it takes one: "the Louvre".
     word_class: str
     form: str = ""  # Selects a stand-in: male, female or plural.
-    confidence: float = 1.0  # In `word_class`. It is 1 if a person chose the class.
+    confidence: float = 1.0  # The probability of `word_class`; 1 if a person chose the class.
     runner_up: str = ""  # The classifier's second choice.
-    corpus: Attestation = Attestation(0, 0.0)
+    corpus: Attestation = Attestation(0, 0.0)  # How often the corpus translates `ja` as `en`.
     is_enabled: bool = True
-    is_forced: bool = False  # A person switched it on, so it applies even to an ordinary word.
+    # A person set `enabled` to yes, so it applies even to an ordinary word.
+    is_forced: bool = False
     is_edited: bool = False  # A person wrote its English or its class in the dictionary itself.
-    is_extracted: bool = False  # The program found it in the corpus, and no person has touched it.
+    is_extracted: bool = False  # It was found in the corpus, and no person has edited it.
 
     @property
     def is_usual(self) -> bool:
-        """Whether an engine will probably give this English unasked."""
-        return self.corpus.share >= 0.5
+        """Whether this is the corpus's usual English, which an engine trained on it would give."""
+        return self.corpus.share >= MAJORITY
 
     @property
     def is_familiar(self) -> bool:
-        """Whether the corpus has it, so that the engine may need no stand-in."""
+        """Whether the corpus has this translation, so that the engine may need no stand-in."""
         is_attested = self.corpus.sentences * self.corpus.share >= _FAMILIAR_SENTENCES
         return is_attested and not (self.is_edited or self.is_forced)
 
     @property
     def is_disputed(self) -> bool:
         """Whether the corpus mostly translates this Japanese in other ways."""
-        return self.corpus.sentences >= _TELLING_SENTENCES and not (self.is_usual or self.is_forced)
+        return self.corpus.sentences >= _MIN_SENTENCES_TO_DISPUTE and not (
+            self.is_usual or self.is_forced
+        )
 
 
 class Mention(NamedTuple):
@@ -50,5 +56,8 @@ class Mention(NamedTuple):
 
 
 def running_english(name: Name) -> str:
-    """The English for a sentence, without a closing gloss: "Sasumata (a forked weapon)"."""
+    """The English to put in a sentence.
+
+    A gloss at the end is dropped, as in "Sasumata (a forked weapon)".
+    """
     return name.en if name.ja.endswith((")", "）")) else _GLOSS.sub("", name.en)

@@ -1,4 +1,4 @@
-"""Which rows of a dictionary go into each format that other tools read."""
+"""Exporting a dictionary in the formats that other tools read."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -18,25 +18,31 @@ from classdict_tf.formats.tmx import tmx_text
 
 DELIMITERS = {"tsv": "\t", "csv": ","}
 SHEET = "xlsx"
-EXPORTS = ("glossary", "tmx", "tbx", "srilm")  # Written afresh each time.
+# These are replaced on each export, and never merged.
+EXPORTS = ("glossary", "tmx", "tbx", "srilm")
 FORMATS = (*DELIMITERS, SHEET, *EXPORTS)
 _BY_SUFFIX = (SHEET, "tmx", "tbx")
 _log = logging.getLogger(__name__)
 
 
 def format_of(path: Path, format: str) -> str:
-    """The one given, or else the one that the file's name implies. Empty for a plain table."""
+    """The given format, or else the one that the file's extension implies.
+
+    It is empty for a plain table.
+    """
     if format and format not in FORMATS:
         raise ClassdictError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
     suffix = path.suffix.lower()[1:]
     implied = suffix if suffix in _BY_SUFFIX else ""
     if format and implied not in ("", format):
-        raise InputError(path, f"is no name for a {format} file; choose another --output")
+        raise InputError(
+            path, f"has the wrong extension for a {format} file; choose another --output"
+        )
     return format or implied
 
 
 def write_format(path: Path, table: Sequence[Name | Mapping[str, str]], format: str) -> None:
-    """TSV and CSV hold every row and column. The others leave out the rows that are off."""
+    """TSV and CSV hold every row and column. Other formats leave out rows that are not enabled."""
     names = [r if isinstance(r, Name) else Name(r["ja"], r["en"], r) for r in table]
     if format_of(path, format) in DELIMITERS:
         write_names(path, names, for_excel=DELIMITERS[format])
@@ -69,12 +75,14 @@ def _for_tbx(name: Name) -> dict[str, str]:
 
 
 def _glossary(path: Path, names: list[Name], format: str, left_out: dict[str, list[str]]) -> str:
-    """Of one spelling's entries, one that a person forced wins, then the corpus's usual one."""
+    """The text of a glossary or of TMX, which may hold each Japanese term only once.
+
+    Among the entries of one spelling, a forced one is preferred, and then the corpus's usual one.
+    """
 
     def preference(name: Name) -> tuple[bool, float]:
-        return not rows.says_yes(name.columns, "enabled"), -rows.number(
-            name.columns, "corpus_share"
-        )
+        is_forced = rows.says_yes(name.columns, "enabled")
+        return not is_forced, -rows.number(name.columns, "corpus_share")
 
     pairs = [(name.ja, running_english(name)) for name in sorted(names, key=preference)]
     limit = glossaries.AMAZON_TERM_BYTES if format == "tmx" else glossaries.DEEPL_TERM_BYTES

@@ -18,18 +18,26 @@ from classdict_tf.text.sounds import likeness
 from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import WordClass
 
-# What each kind of evidence adds to an entry's log-odds.
-_SUFFIX = 10.0  # さん after a person; 寺 after something else.
-_READING = 1.0  # MeCab reads the name, in this sentence, as the English sounds.
-_NEIGHBOURS = ((-1,), (1,), (2, 3, 4, 5))  # Groups of offsets from the name, in words.
-_SMOOTHING = 100  # Pseudo-counts that pull a class's neighbours towards those of any word.
+# What a fitting suffix, such as さん for a person or 寺 for a place, adds to an entry's log-odds.
+# It is large so that it outweighs all other evidence.
+_SUFFIX_WEIGHT = 10.0
+# What it adds if MeCab's reading of the name in this sentence sounds like the entry's English.
+_READING_WEIGHT = 1.0
+_SAME_READING = 0.85  # The likeness that counts. It allows for different romanisations.
+_SHARE_SMOOTHING = 0.2  # It keeps an English that the corpus never has from being ruled out.
+# The context words that are counted together, as offsets from the name: the word before, the word
+# after, and the four after that.
+_NEIGHBOURS = ((-1,), (1,), (2, 3, 4, 5))
+# Pseudo-counts that pull a class's context words towards their frequencies in the whole corpus.
+_SMOOTHING = 100
+_RARE_WORD_COUNT = 0.5  # Added to each word, so that a rare word's absence is no evidence.
 
 
 class Homographs:
-    """Weighs a suffix, the reading, the corpus's usual English and, by naive Bayes, nearby words.
+    """Scores entries by the suffix, the reading, the corpus's usual English and the context.
 
-    A class's nearby words are those of its stand-ins and cues in `text`, a saved Sentences that is
-    read only if needed.
+    The context is scored by naive Bayes. A class's typical context is counted around its stand-ins
+    and cues in `text`, the folder of a tokenised corpus, which is read only if it is needed.
     """
 
     def __init__(self, classes: Sequence[WordClass] = (), text: Path | None = None) -> None:
@@ -46,21 +54,25 @@ class Homographs:
 
         def odds(entry: Entry) -> float:
             english, is_person = entry.en.lower().split(), entry.word_class in self._people
-            total = math.log(max(entry.corpus.share, 0) + 0.2)
-            total += _READING * (likeness(words.within(span), english) >= 0.85)
+            total = math.log(max(entry.corpus.share, 0) + _SHARE_SMOOTHING)
+            total += _READING_WEIGHT * (likeness(words.within(span), english) >= _SAME_READING)
             if PERSONAL_SUFFIX.match(words.text, span.end):
-                total += _SUFFIX * is_person
+                total += _SUFFIX_WEIGHT * is_person
             elif head:
-                total += _SUFFIX * ((not is_person) + bool(set(HEADS[head[1]]) & set(english)))
-            return total + (self._company(entry.word_class, words, span) if by_class else 0)
+                total += _SUFFIX_WEIGHT * (
+                    (not is_person) + bool(set(HEADS[head[1]]) & set(english))
+                )
+            return total + (
+                self._context_log_odds(entry.word_class, words, span) if by_class else 0
+            )
 
         return max(entries, key=odds)
 
-    def _company(self, word_class: str, words: Words, span: Span) -> float:
-        """How much likelier the nearby words are beside this class than beside any word."""
+    def _context_log_odds(self, word_class: str, words: Words, span: Span) -> float:
+        """How much likelier the nearby words are next to this class than next to any word."""
         first, end = words.token_span(span)
         if word_class not in self._odds:
-            self._odds[word_class] = self._count(self._classes[word_class])
+            self._odds[word_class] = self._neighbour_log_odds(self._classes[word_class])
         total = 0.0
         for odds, offsets in zip(self._odds[word_class], _NEIGHBOURS, strict=True):
             for place in (first + offset if offset < 0 else end - 1 + offset for offset in offsets):
@@ -68,17 +80,16 @@ class Homographs:
                     total += odds[self._ids[words.tokens[place]]]
         return total
 
-    def _count(self, word_class: WordClass) -> Array:
-        """[groups, vocabulary]: log-odds."""
+    def _neighbour_log_odds(self, word_class: WordClass) -> Array:
+        """float32 [groups of _NEIGHBOURS, vocabulary]: each word's log-odds for the class."""
         words, size = self._text.words, len(self._text.vocabulary)
         positions, rows = class_positions(self._text, word_class), []
         for offsets in _NEIGHBOURS:
             counts = np.bincount(
                 words.take(np.add.outer(positions, offsets).ravel(), mode="clip"), minlength=size
             )
-            # One more than was seen and expected, so that a rare word's absence says nothing.
             expected = self._shares * counts.sum()
-            prior = self._shares * _SMOOTHING + 0.5
+            prior = self._shares * _SMOOTHING + _RARE_WORD_COUNT
             rows.append(np.log((counts + prior) / (expected + prior)))
         return np.array(rows, np.float32)
 

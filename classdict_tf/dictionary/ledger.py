@@ -1,7 +1,8 @@
-"""What the program last wrote to a dictionary, and where each cell came from.
+"""The ledger: what classdict last wrote to a dictionary, and where each cell came from.
 
-It is the common ancestor of every three-way merge: with the file as a person has left it, with a
-names file, and with a review.
+It is the common ancestor in every three-way merge: with the file as a person has left it, with a
+names file, and with a review. The fields of Record and Ledger are stored as JSON under their own
+names, so renaming one changes the format.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,23 +15,24 @@ from classdict_tf.formats.cell_words import YES
 from classdict_tf.formats.records import Name
 from classdict_tf.relocation import relocate
 
-DELETED = "deleted"  # By a person, so that no names file brings it back.
-DROPPED = "dropped"  # By a run whose corpus no longer has it.
-_CHOICES = ("class", "locked")
+DELETED = "deleted"  # A person deleted the row, so no names file brings it back.
+DROPPED = "dropped"  # A run removed the row, because its corpus no longer has the name.
+_CLASS_COLUMNS = ("class", "locked")
 
 
 @dataclass(eq=False)
 class Record:
-    """One row, for as long as the dictionary lasts."""
+    """One row of the dictionary with its history. It is kept even after the row is removed."""
 
     id: int
-    cells: dict[str, str]  # With `ja` and `en`.
-    edited: list[str] = field(default_factory=list)  # The columns whose cells are a person's.
-    listed: dict[str, dict[str, str]] = field(default_factory=dict)  # What each source last said.
+    cells: dict[str, str]  # Including `ja` and `en`.
+    edited: list[str] = field(default_factory=list)  # The columns that a person has edited.
+    # For each source that lists the name, the cells that it last gave.
+    listed: dict[str, dict[str, str]] = field(default_factory=dict)
     earlier: list[list[str]] = field(default_factory=list)  # Its former Japanese and English.
-    absence: str = ""  # DELETED or DROPPED.
-    remark: str = ""  # A reviewer's edit that could not be taken, to show on the next sheet.
-    is_due: bool = False  # To be classified again.
+    absence: str = ""  # DELETED or DROPPED if the row is not in the file.
+    remark: str = ""  # A reviewer's conflicting edit, to show on the next review sheet.
+    is_due: bool = False  # Whether the name must be classified again.
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -44,36 +46,38 @@ class Record:
         return Name(columns.pop("ja"), columns.pop("en"), columns)
 
     def fill(self, cells: Mapping[str, str]) -> None:
-        """Writes what the program has to say, where no person has written."""
+        """Writes computed values into the cells that no person has edited."""
         self.cells.update((k, value) for k, value in cells.items() if k not in self.edited)
 
     def rename(self, column: str, value: str) -> None:
-        """Changes `ja` or `en`. A list that still has the former pair still means this row."""
+        """Changes `ja` or `en`, and keeps the former pair so that an old list still matches."""
         if (pair := [self["ja"], self["en"]]) not in self.earlier:
             self.earlier.append(pair)
         self.cells[column] = value
 
     def edit(self, changes: Mapping[str, str]) -> None:
-        """Takes a person's changes, which nothing but a person changes again."""
-        self.is_due |= {"ja", "en"} <= changes.keys() and "class" not in changes  # Another name.
+        """Applies a person's changes. Later builds leave these cells alone."""
+        # If both languages change, it is a different name.
+        self.is_due |= {"ja", "en"} <= changes.keys() and "class" not in changes
         if "ja" in changes:
-            self.fill({"corpus_sentences": ""})  # To be counted again.
+            self.fill({"corpus_sentences": ""})  # The next build counts them again.
         for column, value in changes.items():
             if column in ("ja", "en"):
                 self.rename(column, value)
             self.cells[column] = value
-            is_given_back = not value and column in rows.COMPUTED  # For the program to fill again.
-            self.is_due |= is_given_back
-            self._mark(column, not is_given_back and column not in rows.PROVENANCE)
+            is_cleared = not value and column in rows.COMPUTED  # The next build fills it again.
+            self.is_due |= is_cleared
+            self._mark(column, not is_cleared and column not in rows.PROVENANCE)
         if "en" in changes and "enabled" not in changes and rows.is_pending(self.cells):
             self.cells["enabled"] = ""
-        if "class" in changes and not self["class"]:  # Back to the names file or the classifier.
+        # Clearing the class returns to that of the names file or the classifier.
+        if "class" in changes and not self["class"]:
             given = self["source_class"]
             self.cells |= {
                 "class": given or self["predicted_class"],
                 "locked": YES if given else "",
             }
-            self.edited = [column for column in self.edited if column not in _CHOICES]
+            self.edited = [column for column in self.edited if column not in _CLASS_COLUMNS]
         elif "class" in changes and "locked" not in changes:
             if not rows.says_yes(self.cells, "locked"):
                 self.cells["locked"] = YES
@@ -85,16 +89,20 @@ class Record:
         self.remark = ""
 
     def _mark(self, column: str, is_edited: bool) -> None:
-        self.edited = [other for other in self.edited if other != column] + [column] * is_edited
+        self.edited = [other for other in self.edited if other != column]
+        if is_edited:
+            self.edited.append(column)
 
 
 @dataclass
 class Ledger:
-    records: list[Record] = field(default_factory=list)  # In the file's order; absent ones too.
+    # In the file's order, including removed rows.
+    records: list[Record] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
-    # The review copies that are out: by path, the fingerprint of what was last written or read.
+    # The path of each review copy that is out, with its fingerprint when it was last written or
+    # read.
     copies: dict[str, str] = field(default_factory=dict)
-    # By review, then by file name and record: the edits that have been taken from it.
+    # The edits that were taken from reviews, by review token, file name, record id and column.
     taken: dict[str, dict[str, dict[str, dict[str, str]]]] = field(default_factory=dict)
 
     def present(self) -> Iterator[Record]:
@@ -112,7 +120,7 @@ class Ledger:
         return list(header)
 
     def names(self, records: Iterable[Record] | None = None) -> list[Name]:
-        """With a cell under every column."""
+        """The records as rows that have a cell in every column of the header, and in no other."""
         blank = dict.fromkeys(self.header(), "")
         names = []
         for record in self.present() if records is None else records:
@@ -128,7 +136,7 @@ class Ledger:
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any], old_root: Path, root: Path) -> "Ledger":
-        """The roots are the dictionary's folder when this was stored, and now."""
+        """`old_root` is the dictionary's folder when the ledger was stored, and `root` is now."""
         records = [Record(**record) for record in plain["records"]]
         ledger = cls(records, plain["columns"], plain["copies"], plain["taken"])
         if old_root == root:

@@ -1,4 +1,4 @@
-"""Which of a dictionary's entries a sentence mentions."""
+"""Finding the dictionary entries that a sentence mentions."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -22,6 +22,8 @@ from classdict_tf.word_classes import WordClass
 
 
 class PassedOver(NamedTuple):
+    """An entry whose spelling is in the sentence, but that does not apply there."""
+
     entry: Entry
     reason: Reason
 
@@ -38,7 +40,7 @@ class Dictionary:
         classes: Sequence[WordClass] = (),
         text: Path | None = None,
     ) -> None:
-        """`text` is a saved Sentences, which helps to choose among the entries of one spelling."""
+        """`text` is the folder of a tokenised corpus, which helps to choose among homographs."""
         self.entries = list(entries)
         self._by_key: dict[str, list[Entry]] = {}
         for entry in self.entries:
@@ -58,12 +60,16 @@ class Dictionary:
         if not (hits := self._finder.find(fold(text))):
             return []
         offsets = fold_with_offsets(text)[1]
-        return [given for hit in hits if (given := _as_given(hit.span, offsets))]
+        return [original for hit in hits if (original := _in_original(hit.span, offsets))]
 
     def look_up(
         self, sentence: str, protected: Sequence[Span] = (), engine_saw_corpus: bool = False
     ) -> Found:
-        """The longest spelling comes first, and an exact entry before a variant."""
+        """Finds the entries that apply in a sentence, and those that were passed over.
+
+        Longer spellings are tried first, and an exact spelling before a variant. No entry applies
+        inside one of the `protected` spans.
+        """
         if not self._finder.find(fold(sentence)):
             return Found()
         folded, offsets = fold_with_offsets(sentence)
@@ -72,18 +78,18 @@ class Dictionary:
         taken: list[Span] = []
         mentions, passed_over = [], []
         for span, key in sorted(hits, key=lambda hit: (hit.span.start - hit.span.end, hit.span)):
-            given, entries = _as_given(span, offsets), self._by_key[key]
-            if not given:
+            original, entries = _in_original(span, offsets), self._by_key[key]
+            if not original:
                 continue
             if any(map(span.overlaps, taken)):
                 passed_over += [PassedOver(entry, Reason.LONGER_ENTRY) for entry in entries]
                 continue
-            is_protected = any(given.overlaps(p) and not given.covers(p) for p in protected)
+            is_protected = any(original.overlaps(p) and not original.covers(p) for p in protected)
             at = Occurrence(words, span, is_protected, spans)
             chosen, others = self._choose(entries, at, engine_saw_corpus)
             passed_over += others
             if chosen:
-                mentions.append(Mention(given, chosen))
+                mentions.append(Mention(original, chosen))
             if chosen or any(reason not in LEAVES_PLACE_OPEN for _, reason in others):
                 taken.append(span)
         return Found(sorted(mentions, key=lambda mention: mention.span), passed_over)
@@ -91,6 +97,7 @@ class Dictionary:
     def _choose(
         self, entries: Sequence[Entry], at: Occurrence, engine_saw_corpus: bool
     ) -> tuple[Entry | None, list[PassedOver]]:
+        """Of the entries that match at one place, the one that applies, and why the rest do not."""
         written = normalise(at.span.of(at.words.text))
         exact = [entry for entry in entries if normalise(entry.ja) == written] or entries
         others = [PassedOver(e, Reason.LONGER_ENTRY) for e in entries if e not in exact]
@@ -106,7 +113,7 @@ class Dictionary:
         return chosen, others
 
 
-def _as_given(span: Span, offsets: Sequence[int]) -> Span | None:
-    """A span of the folded text in the original; None if it cuts one character, such as ㍿."""
+def _in_original(span: Span, offsets: Sequence[int]) -> Span | None:
+    """Maps a span of the folded text to the original, or to None if it cuts a character like ㍿."""
     is_cut = any(edge and offsets[edge] == offsets[edge - 1] for edge in span)
     return None if is_cut else Span(offsets[span.start], offsets[span.end])

@@ -1,7 +1,7 @@
-"""Merging a list of names into a dictionary, three ways.
+"""The three-way merge of a list of names into a dictionary.
 
-What the list says now is compared with what it said last. A change reaches the row unless a person
-has written that cell.
+Each row of the list is compared with what the same list gave last time. A change reaches the
+dictionary unless a person has edited that cell there.
 """
 
 from collections import defaultdict
@@ -22,22 +22,26 @@ from classdict_tf.formats.records import Name
 from classdict_tf.text.normalising import normalise
 
 Pair = tuple[str, str]
-Suggester = Callable[[Sequence[str]], Sequence[str]]  # English for some Japanese names.
+Suggester = Callable[[Sequence[str]], Sequence[str]]  # It suggests English for each Japanese name.
 _SUGGESTION = "suggested_en"
-_WORDS = {"ja": "Japanese", "en": "English"}
+_COLUMN_WORDS = {"ja": "Japanese", "en": "English"}
 
 
 @dataclass
 class Outcome:
-    """What a build's merges did."""
+    """What the merges of one build did, for its summary."""
 
     listed: list[Record] = field(default_factory=list)
     added: list[Record] = field(default_factory=list)
-    changed: dict[Record, Name] = field(default_factory=dict)  # With the row as it was.
-    repeated: int = 0  # Names that were skipped, as an earlier one is the same.
+    # Each with its row before the change.
+    changed: dict[Record, Name] = field(default_factory=dict)
+    repeated: int = 0  # How many rows of the list were skipped as duplicates.
     conflicts: list[str] = field(default_factory=list)
-    deleted: list[Record] = field(default_factory=list)  # By a person, since the last build.
-    withheld: list[Record] = field(default_factory=list)  # Listed, but deleted by a person.
+    # Rows that a person deleted since the last build.
+    deleted: list[Record] = field(default_factory=list)
+    # Listed names that were not added, because a person had deleted them.
+    withheld: list[Record] = field(default_factory=list)
+    # Extracted names that the corpus no longer has.
     dropped: list[Record] = field(default_factory=list)
 
 
@@ -46,20 +50,20 @@ class _Listing:
     """One row of a list."""
 
     name: Name
-    cells: dict[str, str]  # What a person says in it.
-    origin: str  # Its English before a person changed it, if the list is a dictionary's copy.
+    cells: dict[str, str]  # The cells that a person wrote, without those that a build computed.
+    origin: str  # If the list is a copy of a dictionary, the row's English before it was edited.
 
     @classmethod
     def of(cls, name: Name) -> "_Listing":
         cells = {"ja": name.ja, "en": name.en, "class": rows.persons_class(name.columns)}
-        is_programs = "predicted_class" in name.columns
+        is_from_build = "predicted_class" in name.columns
         for column, value in name.columns.items():
-            if column in COMPUTED and column != "example" and not is_programs:
+            if column in COMPUTED and column != "example" and not is_from_build:
                 cells[f"your_{column}"] = value
-            elif not (column in COMPUTED and is_programs or column in ("class", "locked", KEY)):
+            elif not (column in COMPUTED and is_from_build or column in ("class", "locked", KEY)):
                 cells[column] = value
         cells.pop(_SUGGESTION, None)
-        return cls(name, cells, is_programs and name.columns.get("source_en") or name.en)
+        return cls(name, cells, is_from_build and name.columns.get("source_en") or name.en)
 
 
 def pair_of(ja: str, en: str) -> Pair:
@@ -77,9 +81,9 @@ def merge(
     outcome: Outcome,
     suggest: Suggester = no_suggestions,
 ) -> None:
-    """`source` is the absolute path of the file that lists `names`, or CORPUS."""
+    """Merges `names` into the ledger. `source` is the absolute path of their file, or CORPUS."""
     listings = _distinct(names, outcome)
-    found = _find(ledger, listings, source)
+    found = _match_records(ledger, listings, source)
     lacking = [x.name for x in listings if x not in found and not x.name.en]
     asked = [name.ja for name in lacking if not name.columns.get(_SUGGESTION)]
     suggested = dict(zip(asked, suggest(asked) if asked else (), strict=True))
@@ -95,7 +99,8 @@ def merge(
             outcome.withheld.append(record)
             continue
         else:
-            added += [record] * bool(record.absence)
+            if record.absence:
+                added.append(record)
             record.absence = ""
             _update(record, listing, source, outcome)
         outcome.listed.append(record)
@@ -104,27 +109,28 @@ def merge(
 
 
 def confirm_extracted(ledger: Ledger, names: Sequence[Name]) -> None:
-    """For a dictionary that had no ledger: notes which rows are still as the corpus gave them."""
+    """For a dictionary that had no ledger, marks the rows that are still as they were extracted."""
     pairs = {pair_of(name.ja, name.en) for name in names}
     for record in ledger.records:
-        said = record.listed.get(unconfirmed(CORPUS))
-        if said and pair_of(said["ja"], said["en"]) in pairs:
+        cells = record.listed.get(unconfirmed(CORPUS))
+        if cells and pair_of(cells["ja"], cells["en"]) in pairs:
             record.listed[CORPUS] = record.listed.pop(unconfirmed(CORPUS))
 
 
 def drop_extracted(ledger: Ledger, current: Collection[Pair], outcome: Outcome) -> None:
-    """Drops the corpus's findings that it no longer gives, and that no person has touched."""
+    """Drops the extracted rows that are not in `current`, unless a person has edited them."""
     for record in ledger.present():
-        is_finding = list(record.listed) == [CORPUS] and not record.edited and not record.remark
-        if is_finding and pair_of(record["ja"], record["en"]) not in current:
+        is_extracted = list(record.listed) == [CORPUS] and not record.edited and not record.remark
+        if is_extracted and pair_of(record["ja"], record["en"]) not in current:
             record.absence = DROPPED
             outcome.dropped.append(record)
 
 
 def take_verdict(record: Record, verdict: Verdict) -> None:
+    """Writes the classifier's result into the record. A class that a person chose stays."""
     chosen = record["class"] if "class" in record.edited else rows.persons_class(record.cells)
     is_new, record.is_due = not record["predicted_class"], False
-    has_example = any(said.get("example") for said in record.listed.values())
+    has_example = any(cells.get("example") for cells in record.listed.values())
     record.fill(
         {
             "class": chosen or verdict.word_class,
@@ -133,8 +139,8 @@ def take_verdict(record: Record, verdict: Verdict) -> None:
             "runner_up": verdict.runner_up,
             "sentences": str(verdict.sentences),
             "example": record["example"] if has_example else " ".join(verdict.example.split()),
-            "form": record["form"] or verdict.form * is_new,
-            # Without the mark, a person's class would be lost once the classifier agrees with it.
+            "form": record["form"] or (verdict.form if is_new else ""),
+            # Without `locked`, a person's class would look predicted once the classifier agrees.
             "locked": YES if chosen else "",
         }
     )
@@ -151,7 +157,7 @@ def take_attestation(record: Record, attestation: Attestation) -> None:
 
 
 def _distinct(names: Sequence[Name], outcome: Outcome) -> list[_Listing]:
-    """The first name with each Japanese and English. A later one that differs is a conflict."""
+    """Keeps the first row for each pair. A repeat with other cells is reported as a conflict."""
     firsts: dict[Pair, _Listing] = {}
     for listing in map(_Listing.of, names):
         name = listing.name
@@ -168,87 +174,97 @@ def _distinct(names: Sequence[Name], outcome: Outcome) -> list[_Listing]:
     return [listing for (ja, en), listing in firsts.items() if en or ja not in translated]
 
 
-def _find(ledger: Ledger, listings: Sequence[_Listing], source: str) -> dict[_Listing, Record]:
-    """The row that each listing means, by the surest sign first."""
+def _match_records(
+    ledger: Ledger, listings: Sequence[_Listing], source: str
+) -> dict[_Listing, Record]:
+    """The record that each row of the list refers to. The most reliable keys are tried first."""
     found: dict[_Listing, Record] = {}
-    label = unconfirmed(_label(source))
+    label = unconfirmed(_source_label(source))
 
-    def said(record: Record, *sources: str) -> list[Pair]:
+    def listed_pairs(record: Record, *sources: str) -> list[Pair]:
         cells = (record.listed[key] for key in sources if key in record.listed)
         return [(c["ja"], c["en"]) for c in cells]
 
-    signs: list[Callable[[Record], Sequence[Sequence[str]]]] = [
-        lambda record: said(record, source, label) * (not record.absence),
-        lambda record: [(record["ja"], record["en"])] * (not record.absence),
-        lambda record: [(record["ja"], record["en"]), *said(record, *record.listed)],
+    key_functions: list[Callable[[Record], Sequence[Sequence[str]]]] = [
+        # What this list gave last time; the row as it is; any list's pair; any former pair.
+        lambda record: [] if record.absence else listed_pairs(record, source, label),
+        lambda record: [] if record.absence else [(record["ja"], record["en"])],
+        lambda record: [(record["ja"], record["en"]), *listed_pairs(record, *record.listed)],
         lambda record: [*record.earlier, (record["ja"], running_english(record.name))],
     ]
     spell = cache(normalise)
-    for sign in signs:
+    for keys_of in key_functions:
         left = [listing for listing in listings if listing not in found]
         index: defaultdict[Pair, list[Record]] = defaultdict(list)
         used = set(found.values())
         for record in ledger.records if left else ():
-            for ja, en in sign(record):
+            for ja, en in keys_of(record):
                 index[spell(ja), en].append(record)
         for listing in left:
             pairs = ((spell(listing.name.ja), en) for en in (listing.name.en, listing.origin))
             records = [record for pair in pairs for record in index.get(pair, ())]
             if free := [record for record in records if record not in used]:
                 used.add(found.setdefault(listing, free[0]))
-    # A file of the same name is the same file only if it shares a row with the earlier one.
+    # A file with the same name counts as the same list only if it shares a row with that one.
     is_same_file = any(label in record.listed for record in found.values())
     own = {source, label} if is_same_file else {source}
     if is_same_file or source == CORPUS:
-        # A row whose Japanese was corrected before there was a ledger is known by its English.
+        # A row whose Japanese was corrected before ledgers existed is matched by its English.
         used = set(found.values())
-        strays = {
+        respelt = {
             r["source_en"]: r for r in ledger.present() if label in r.listed and r not in used
         }
         for listing in listings:
-            if listing not in found and (stray := strays.pop(listing.name.en, None)):
-                found[listing] = stray
-                stray.edit({"ja": stray["ja"]})
-    return found | _corrected(ledger, [x for x in listings if x not in found], found, source, own)
+            if listing not in found and (edited := respelt.pop(listing.name.en, None)):
+                found[listing] = edited
+                edited.edit({"ja": edited["ja"]})
+    return found | _match_corrections(
+        ledger, [x for x in listings if x not in found], found, source, own
+    )
 
 
-def _corrected(
+def _match_corrections(
     ledger: Ledger,
     listings: Sequence[_Listing],
     found: dict[_Listing, Record],
     source: str,
     own: set[str],
 ) -> dict[_Listing, Record]:
-    """New English corrects a row if the same list, or only the program, gave the row's own."""
+    """Matches rows whose English is new to the records that they correct.
+
+    A record is corrected only if its English came from the same list, the corpus or a suggestion.
+    Otherwise the row is a second entry with the same spelling.
+    """
     spellings: defaultdict[str, list[_Listing]] = defaultdict(list)
     for listing in listings:
         spellings[normalise(listing.name.ja)].append(listing)
-    rivals: defaultdict[str, list[Record]] = defaultdict(list)
+    same_spelling: defaultdict[str, list[Record]] = defaultdict(list)
     for record in ledger.records if spellings else ():
-        spelt = {record["ja"], *(said["ja"] for said in record.listed.values())}
+        spelt = {record["ja"], *(cells["ja"] for cells in record.listed.values())}
         for ja in set(map(normalise, spelt)) & spellings.keys():
-            rivals[ja] += [record] * (record.absence != DROPPED)
+            if record.absence != DROPPED:
+                same_spelling[ja].append(record)
 
     used = set(found.values())
     corrected: dict[_Listing, Record] = {}
     for ja, (listing, *others) in spellings.items():
-        free = [record for record in rivals[ja] if record not in used]
-        open_to_it = [r for r in free if own & r.listed.keys()] or [
-            r for r in free if not r.absence and (_is_found(r) or rows.is_pending(r.cells))
+        free = [record for record in same_spelling[ja] if record not in used]
+        correctable = [r for r in free if own & r.listed.keys()] or [
+            r for r in free if not r.absence and (_is_only_extracted(r) or rows.is_pending(r.cells))
         ]
-        if source == CORPUS or not listing.name.en:  # It adds nothing to a name that is there.
-            open_to_it = open_to_it or free[:1]
-        if len(open_to_it) == 1 and not others:
-            used.add(corrected.setdefault(listing, open_to_it[0]))
+        if source == CORPUS or not listing.name.en:  # Such a row never becomes a second entry.
+            correctable = correctable or free[:1]
+        if len(correctable) == 1 and not others:
+            used.add(corrected.setdefault(listing, correctable[0]))
     return corrected
 
 
-def _is_found(record: Record) -> bool:
+def _is_only_extracted(record: Record) -> bool:
     return bool(record.listed) and set(record.listed) <= {CORPUS, unconfirmed(CORPUS)}
 
 
 @lru_cache(maxsize=16)
-def _label(source: str) -> str:
+def _source_label(source: str) -> str:
     return source if source == CORPUS else Path(source).name
 
 
@@ -259,59 +275,59 @@ def _add(ledger: Ledger, listing: _Listing, source: str, suggested: dict[str, st
         and name.columns.get("confidence")
         and "your_confidence" not in cells
     ):
-        # It comes from a dictionary, and keeps the verdict that it had there.
+        # The row comes from another dictionary, and keeps the classifier's result from there.
         cells |= {c: v for c, v in name.columns.items() if c in COMPUTED or c == "class"}
     if not name.en:
         english = name.columns.get(_SUGGESTION) or suggested[name.ja]
         cells |= {"en": " ".join(english.split()), "enabled": PENDING}
     given = listing.cells["class"]
-    cells |= {"source": _label(source), "source_en": cells["en"], "source_class": given}
+    cells |= {"source": _source_label(source), "source_en": cells["en"], "source_class": given}
     record = ledger.add(cells | {"locked": YES if given else ""})
-    record.listed[source] = _filled(listing.cells)
+    record.listed[source] = _without_blanks(listing.cells)
     return record
 
 
-def _filled(cells: dict[str, str]) -> dict[str, str]:
+def _without_blanks(cells: dict[str, str]) -> dict[str, str]:
     return {column: value for column, value in cells.items() if value or column == "en"}
 
 
 def _update(record: Record, listing: _Listing, source: str, outcome: Outcome) -> None:
-    if source == CORPUS and not _is_found(record):
-        return  # What a person listed outranks what the program found.
-    earlier = record.listed.pop(unconfirmed(_label(source)), None)
+    """Applies to a record whatever the list has changed since it was last merged."""
+    if source == CORPUS and not _is_only_extracted(record):
+        return  # A person's list outranks the corpus.
+    earlier = record.listed.pop(unconfirmed(_source_label(source)), None)
     earlier = record.listed.get(source, earlier)
-    record.listed[source] = said = _filled(listing.cells)
-    if said == earlier:
+    record.listed[source] = now = _without_blanks(listing.cells)
+    if now == earlier:
         return
     before = record.name
-    if earlier is None:  # English that the row has had is no news.
+    if earlier is None:  # A new list does not bring back English that the row has had before.
         had = {running_english(before), *(en for _, en in record.earlier)}
-        earlier = {
-            "en": said["en"]
-            if said["en"] in had
-            else listing.origin * (listing.origin != said["en"])
-        }
+        origin = listing.origin if listing.origin != now["en"] else ""
+        earlier = {"en": now["en"] if now["en"] in had else origin}
     for column, value in listing.cells.items():
         last = earlier.get(column, "")
         if column == "ja" or value == last or column == "en" and not value:
             continue
-        is_own = column in ("en", "class") or record[column] in (last, "") or column in rows.COLUMNS
-        if column not in record.edited and is_own:
-            _follow(record, column, value)
+        is_standard = column == "en" or column in rows.COLUMNS
+        may_overwrite = is_standard or record[column] in (last, "")
+        if column not in record.edited and may_overwrite:
+            _apply_listed_value(record, column, value)
         elif value not in ("", record[column]):
+            what = _COLUMN_WORDS.get(column, column)
             outcome.conflicts.append(
-                f"{record['ja']} is now listed with the {_WORDS.get(column, column)} {value!r}; "
+                f"{record['ja']} is now listed with the {what} {value!r}; "
                 f"the dictionary's own {record[column]!r} is kept"
             )
         if column in ("en", "class"):
             record.cells[f"source_{column}"] = value
     if source != CORPUS:
-        record.cells["source"] = _label(source)
+        record.cells["source"] = _source_label(source)
     if (record["en"], record["class"]) != (before.en, before.columns.get("class", "")):
         outcome.changed.setdefault(record, before)
 
 
-def _follow(record: Record, column: str, value: str) -> None:
+def _apply_listed_value(record: Record, column: str, value: str) -> None:
     if column == "class":
         record.fill({"class": value or record["predicted_class"], "locked": YES if value else ""})
     elif column == "en":

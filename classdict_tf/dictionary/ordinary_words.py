@@ -1,8 +1,8 @@
 """Evidence for the policy: is 森 the surname Mori in this sentence, or a forest?
 
-A name takes no determiner or adjective, forms no compound, and keeps the company of its kind: a
-person speaks and arrives, while a forest is deep and quiet. lexicon/name_evidence.tsv weighs
-each such observation.
+A name takes no determiner or adjective, and forms no compound. The words near it differ too: a
+person speaks and arrives, while a forest is deep and quiet. Each such observation is a feature of a
+linear model, whose weights are in lexicon/name_evidence.tsv.
 """
 
 import functools
@@ -19,13 +19,16 @@ from classdict_tf.text.spans import Span
 
 _WEIGHTS = {row["observation"]: row for row in read_lexicon("name_evidence.tsv")}
 _SET_PHRASES = tuple(row["ja"] for row in read_lexicon("set_phrases.tsv"))
+# The kinds in word_contexts.tsv that suggest an ordinary word.
 _ORDINARY_KINDS = {"nature", "food"}
 _NUMERAL = "名詞-数詞"
-_DECAY = 0.6  # Each further telling word counts so much of the one before it.
-# The first one forces an ordinary reading on nearly any name, so it only measures how hard that is.
+_DECAY = 0.6  # Each further context word of a known kind counts this much of the one before it.
+# Phrases in which MeCab is asked to tag a spelling. The first makes it read nearly any name as an
+# ordinary word, so `_ordinary_reading` leaves it out.
 _FRAMES = ("この{}を", "{}は", "{}を見る", "{}が", "{}に", "{}の")
+# The likeness above which English is taken for a transcription, not a translation.
 _SOUNDS_ALIKE = 0.7
-_SAYS_A_NAME = re.compile(
+_INTRODUCES_A_NAME = re.compile(
     "[」』]?(?:と申|と(?:い|言)(?:い|う)|って(?:い|言)|でござい|宛)|\\([ぁ-ゖ]+\\)"
 )
 _QUOTED = re.compile("「」|『』")
@@ -36,26 +39,29 @@ _CONTENT = ("名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞")
 
 @functools.lru_cache(maxsize=1 << 16)
 def is_ambiguous(spelling: str, english: str, means_something_else: bool) -> bool:
-    """Whether the spelling is also ordinary Japanese, which the entry's English does not say.
+    """Whether the spelling is also an ordinary word with a meaning other than the entry's.
 
-    English that merely sounds like the word is a name (スイカ, Suica). Any other is taken for its
-    translation, unless the caller knows that it `means_something_else`.
+    English that only sounds like the word is a name (スイカ, Suica). Any other English is assumed
+    to be the word's translation, unless the caller knows that it `means_something_else`.
     """
     ordinary = _ordinary_reading(spelling)
     if english.islower() or not ordinary:
         return False
-    is_its_origin = ordinary[0].lemma.partition("-")[2].lower() == english.lower()  # Easter
-    ways = [ordinary, *([word] for word in readings(spelling))]
-    sounds_alike = any(likeness(way, english.split()) >= _SOUNDS_ALIKE for way in ways)
+    # The word is a loan of this very English, as イースター is of Easter.
+    is_its_origin = ordinary[0].lemma.partition("-")[2].lower() == english.lower()
+    analyses = [ordinary, *([word] for word in readings(spelling))]
+    sounds_alike = any(
+        likeness(analysis, english.split()) >= _SOUNDS_ALIKE for analysis in analyses
+    )
     return means_something_else or (sounds_alike and not is_its_origin)
 
 
 @functools.lru_cache(maxsize=1 << 16)
 def is_common_word(spelling: str, english: str) -> bool:
-    """Whether a row is for a word that no stand-in can carry: a verb, an adjective, 客 or もう.
+    """Whether an entry is a word that no stand-in can replace, such as a verb, 客 or もう.
 
-    Its English depends on the sentence. A name may look like one, but then its English sounds like
-    it (ひかる, Hikaru), or is a title.
+    The English of such a word depends on the sentence. A name may look like one, but then its
+    English sounds like the Japanese (ひかる, Hikaru) or is the title of a work.
     """
     is_plain = _PLAIN_FORM.search(spelling)
     if not (english.islower() or is_plain) or not (words := analyse(spelling)):
@@ -70,25 +76,28 @@ def is_common_word(spelling: str, english: str) -> bool:
 
 @functools.lru_cache(maxsize=1 << 16)
 def _ordinary_reading(spelling: str) -> list[Morpheme]:
-    """The ordinary words that the spelling can be, or none."""
+    """The spelling analysed as ordinary words, or an empty list if it cannot be read so."""
     is_kana = re.fullmatch("[ぁ-ゖ]+", spelling)
     single = [[word] for word in readings(spelling)] if len(spelling) == 1 else []
     for words in (*_in_frames(spelling)[1:], *single):
-        is_phrase = is_kana or all(word.tag == _NUMERAL for word in words[:-1])  # 九十九, 五条
+        # Such as 九十九 or 五条.
+        is_phrase = is_kana or all(word.tag == _NUMERAL for word in words[:-1])
         is_known = all(word.reading and not word.is_proper for word in words)
-        if is_known and (len(words) == 1 or is_phrase):  # 金閣寺 is two common nouns.
+        # Other runs of common nouns, such as 金閣寺, are names.
+        if is_known and (len(words) == 1 or is_phrase):
             return words
     return []
 
 
 @functools.lru_cache(maxsize=1 << 12)
 def _in_frames(spelling: str) -> list[list[Morpheme]]:
+    """MeCab's analysis of the spelling in each of _FRAMES."""
     places = (Span(f.index("{"), f.index("{") + len(spelling)) for f in _FRAMES)
     return [Words(f.format(spelling)).within(at) for f, at in zip(_FRAMES, places, strict=True)]
 
 
 def name_evidence(words: Words, span: Span, family: str, names: Sequence[Span]) -> float:
-    """Log-odds for the name. `names` are the places of the sentence's listed spellings."""
+    """The log-odds that the span is a name. `names` are the spans of all listed spellings."""
     column = family if family in ("person", "place", "venue") else "other"
     return sum(
         amount * float(_WEIGHTS[observation][column])
@@ -100,25 +109,24 @@ def name_evidence(words: Words, span: Span, family: str, names: Sequence[Span]) 
 def observe(
     words: Words, span: Span, family: str, names: Sequence[Span]
 ) -> Iterator[tuple[str, float]]:
+    """Yields the features of the span, each with its value."""
     before, own, after = words.before(span), words.within(span), words.after(span)
     spelling = span.of(words.text)
     yield "listed", 1
-    yield "usually a name", fmean(any(w.is_proper for w in way) for way in _in_frames(spelling))
+    yield (
+        "usually a name",
+        fmean(any(w.is_proper for w in analysis) for analysis in _in_frames(spelling)),
+    )
     yield "read as a name here", any(word.is_proper for word in own)
     yield "katakana", bool(re.fullmatch(f"[{KATAKANA}]+", spelling))
     yield "a number and its counter", any("数詞" in word.tag for word in own) and len(own) > 1
-    yield (
-        "in quotation marks",
-        bool(
-            span.start
-            and _QUOTED.fullmatch(words.text[span.start - 1] + words.text[span.end : span.end + 1])
-        ),
-    )
+    around = words.text[span.start - 1 : span.start] + words.text[span.end : span.end + 1]
+    yield "in quotation marks", bool(_QUOTED.fullmatch(around))
     yield "in a set phrase", words.text.startswith(_SET_PHRASES, span.start)
     if _is_beside_a_name(words, span, names):
         yield "beside a name", 1
-    elif _SAYS_A_NAME.match(words.text, span.end):
-        yield "called so", 1
+    elif _INTRODUCES_A_NAME.match(words.text, span.end):
+        yield "introduced as a name", 1
     elif (head := HEAD.match(words.text, span.end)) and head[1] in HEAD_AFTER_NAME:
         yield "before a head", 1
     else:
@@ -129,12 +137,13 @@ def observe(
     is_subject = bool(after) and after[0].surface in ("は", "が", "も", "って", "なら")
     yield "subject with an object", is_subject and "を" in particles[1:3]
     own_kinds = {family, "role"} if family == "person" else {family}
-    # What a word does or owns says more than what is done to it: a melon, too, can be bought.
+    # What a subject does is better evidence than what is done to an object, so they weigh
+    # differently.
     role = "as a subject" if is_subject else "otherwise"
     if particles[:1] == ["の"] and len(after) > 1:
-        yield from _company(after[1:2], own_kinds, "that it owns")
-    yield from _company(after, own_kinds, f"after it, {role}")
-    yield from _company(before[::-1], own_kinds, "before it")
+        yield from _context_evidence(after[1:2], own_kinds, "that it owns")
+    yield from _context_evidence(after, own_kinds, f"after it, {role}")
+    yield from _context_evidence(before[::-1], own_kinds, "before it")
 
 
 def _is_beside_a_name(words: Words, span: Span, names: Sequence[Span]) -> bool:
@@ -152,7 +161,7 @@ def _is_beside_a_name(words: Words, span: Span, names: Sequence[Span]) -> bool:
 
 
 def _is_usually_ordinary(spelling: str) -> bool:
-    is_ever_a_name = any(word.is_proper for way in _in_frames(spelling) for word in way)
+    is_ever_a_name = any(word.is_proper for analysis in _in_frames(spelling) for word in analysis)
     return bool(_ordinary_reading(spelling)) and not is_ever_a_name
 
 
@@ -183,28 +192,28 @@ def _what_precedes(before: Sequence[Morpheme]) -> str:
     return "after a noun" if is_noun and "助数詞" not in last.tag else ""
 
 
-def _company(
+def _context_evidence(
     words: Sequence[Morpheme], own_kinds: set[str], where: str
 ) -> Iterator[tuple[str, float]]:
-    """The telling words, the nearest first."""
+    """The features of context words that suggest the name or an ordinary word, nearest first."""
     amount = 1.0
     for word in words:
         kinds = _kinds(word)
         is_own, is_other = bool(kinds & own_kinds), bool(kinds & _ORDINARY_KINDS - own_kinds)
-        yield f"own company {where}", amount * is_own
-        yield f"ordinary company {where}", amount * is_other
+        yield f"name context {where}", amount * is_own
+        yield f"ordinary context {where}", amount * is_other
         amount *= _DECAY if is_own or is_other else 1
 
 
 def _kinds(word: Morpheme) -> set[str]:
     is_auxiliary = "非自立" in word.tag and word.lemma == "居る"
     is_content = word.tag.startswith(_CONTENT) and not is_auxiliary
-    return _contexts().get(word.lemma, set()) if is_content else set()
+    return _kinds_by_lemma().get(word.lemma, set()) if is_content else set()
 
 
 @functools.cache
-def _contexts() -> dict[str, set[str]]:
-    """The kinds of thing that each lemma keeps company with."""
+def _kinds_by_lemma() -> dict[str, set[str]]:
+    """For each lemma, the kinds of thing near which it typically occurs."""
     kinds: dict[str, set[str]] = {}
     for row in read_lexicon("word_contexts.tsv"):
         for word in row["words"].split():

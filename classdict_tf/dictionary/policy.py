@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from classdict_tf.dictionary.entries import Entry
+from classdict_tf.dictionary.entries import MAJORITY, Entry
 from classdict_tf.dictionary.ordinary_words import is_ambiguous, is_common_word, name_evidence
 from classdict_tf.text.amounts import counter_after
 from classdict_tf.text.japanese import KANJI, analyse
@@ -14,8 +14,11 @@ from classdict_tf.text.name_words import HEAD, HONORIFIC, PERSONAL_SUFFIX
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
-_ESTABLISHED_SENTENCES = 20  # A corpus with so many has taught the engine its own wording.
-_DISPUTED_LOG_ODDS = 0.5  # That a sentence must give for a name which the corpus disputes.
+# With this many sentences, an engine trained on the corpus has learnt its own wording of a name.
+_ESTABLISHED_SENTENCES = 20
+# If the corpus mostly translates a spelling differently, the sentence must favour the name by this
+# much. Otherwise any log-odds above 0 are enough.
+_DISPUTED_LOG_ODDS = 0.5
 _KANJI_PAIR = re.compile(f"[{KANJI}]{{2}}")
 _YEAR = re.compile(r"(?:\s*\(.*?\))?(?:[\d元一二三四五六七八九十]+年|年間|時代)")
 _NUMBER = re.compile(r"[\d,.〇一二三四五六七八九十百千万億]+")
@@ -40,11 +43,13 @@ class Reason(enum.StrEnum):
     CORPUS = "the corpus mostly translates it in other ways"
 
 
-# After any other reason, no shorter entry is tried in the same place.
+# After one of these reasons, a shorter entry may still apply in the same place.
 LEAVES_PLACE_OPEN = (Reason.SWITCHED_OFF, Reason.PROTECTED, Reason.PART_OF_WORD, Reason.COMMON_WORD)
 
 
 class Occurrence(NamedTuple):
+    """A place in a sentence where an entry's spelling occurs."""
+
     words: Words
     span: Span  # In `words.text`.
     is_protected: bool  # It cuts into a protected span.
@@ -54,13 +59,13 @@ class Occurrence(NamedTuple):
 def reason_to_pass_over(
     entry: Entry, family: str, at: Occurrence, engine_saw_corpus: bool
 ) -> Reason | None:
-    """None if the entry applies. `family` is that of its class."""
+    """Returns None if the entry applies. `family` is the family of its class, such as person."""
     words, span = at.words, at.span
     if not entry.is_enabled:
         return Reason.SWITCHED_OFF
     if at.is_protected:
         return Reason.PROTECTED
-    if words.cuts_a_word(span) and not _is_set_apart(at):
+    if words.cuts_a_word(span) and not _is_tokenising_error(at):
         return Reason.PART_OF_WORD
     is_listed_person = family == "person" and not entry.is_extracted
     is_titled = (PERSONAL_SUFFIX if is_listed_person else HONORIFIC).match(words.text, span.end)
@@ -74,32 +79,36 @@ def reason_to_pass_over(
         return Reason.NATIONALITY
     if _is_number(at):
         return Reason.NUMBER
-    # A corpus speaks for the engine that it trained, and for the entries that came out of it.
-    corpus_counts = engine_saw_corpus or entry.is_extracted
-    is_disputed = corpus_counts and entry.is_disputed
+    # The corpus is evidence only for an engine that was trained on it, or an entry found in it.
+    trusts_corpus = engine_saw_corpus or entry.is_extracted
+    is_disputed = trusts_corpus and entry.is_disputed
     if _YEAR.match(words.text, span.end) and (is_disputed or _is_named_after_era(entry, family)):
         return Reason.ERA
     if engine_saw_corpus and entry.is_familiar and _is_in_compound(at):
         return Reason.COMPOUND
-    if is_disputed and _gives_way(entry, family, at):
+    if is_disputed and _yields_to_corpus(entry, family, at):
         return Reason.CORPUS
-    if corpus_counts and entry.is_usual:
+    if trusts_corpus and entry.is_usual:
         return None
     return Reason.ORDINARY_WORD if _is_ordinary_word(entry, family, at) else None
 
 
 def is_refused(entry: Entry) -> bool:
-    """Whether the row belongs in a word model, and not in the dictionary."""
+    """Whether the entry is a verb or a common word, which belongs in a word model instead."""
     return not entry.is_forced and is_common_word(normalise(entry.ja), entry.en)
 
 
-def _is_set_apart(at: Occurrence) -> bool:
-    """MeCab often joins a name that it lacks to a neighbour: み, おが for みおが."""
+def _is_tokenising_error(at: Occurrence) -> bool:
+    """Whether a match that cuts through one of MeCab's words is a name all the same.
+
+    MeCab often joins part of an unknown name to its neighbour: it splits みおが into み and おが.
+    """
     text, (start, end) = at.words.text, at.span
     starts = any(other.end == start for other in at.neighbours)
     ends = any(other.start == end for other in at.neighbours)
     is_titled = any(o.start == end and HONORIFIC.match(text, o.end) for o in at.neighbours)
-    if is_titled or (end - start > 1 and (starts or ends)):  # A full name, listed as two rows.
+    # A full name whose parts are listed as two entries.
+    if is_titled or (end - start > 1 and (starts or ends)):
         return (starts or start in at.words.edges) and (ends or end in at.words.edges)
     if not (start in at.words.edges and at.words.can_cut(start, -1)):
         return False
@@ -108,7 +117,7 @@ def _is_set_apart(at: Occurrence) -> bool:
 
 
 def _is_number(at: Occurrence) -> bool:
-    """As 九十九 in 九十九歳, and 五条 in 第五条."""
+    """Whether the spelling is used as a number, like 九十九 in 九十九歳 or 五条 in 第五条."""
     text, (start, end) = at.words.text, at.span
     if not (number := _NUMBER.match(text, start, end)):
         return False
@@ -126,18 +135,19 @@ def _is_named_after_era(entry: Entry, family: str) -> bool:
 
 
 def _is_in_compound(at: Occurrence) -> bool:
-    """As 大将軍 in 征夷大将軍."""
+    """Whether the spelling is inside a run of kanji, like 大将軍 in 征夷大将軍."""
     return any(_KANJI_PAIR.match(at.words.text, edge - 1) for edge in at.span if edge)
 
 
-def _gives_way(entry: Entry, family: str, at: Occurrence) -> bool:
-    """A disputed entry still applies if a person listed it, and it is plainly a name."""
+def _yields_to_corpus(entry: Entry, family: str, at: Occurrence) -> bool:
+    """Whether a disputed entry is passed over. It stays if it was listed and is clearly a name."""
     sentences, share, word_share = entry.corpus
-    only_rewords = sentences >= _ESTABLISHED_SENTENCES and share < 0.5 <= word_share  # "Edo era"
+    # The corpus has the same name in other words, such as "Edo era" for "Edo period".
+    only_rewords = sentences >= _ESTABLISHED_SENTENCES and share < MAJORITY <= word_share
     if entry.is_extracted or entry.en.islower() or (only_rewords and not entry.is_edited):
         return True
     if is_ambiguous(at.span.of(at.words.text), entry.en, family == "person"):
-        # The corpus only confirms that there is an ordinary word, so the sentence still decides.
+        # The corpus only shows that an ordinary word exists too, so the sentence decides.
         return name_evidence(at.words, at.span, family, at.neighbours) <= _DISPUTED_LOG_ODDS
     return not any(word.is_proper or not word.reading for word in at.words.within(at.span))
 
@@ -151,10 +161,11 @@ def _is_phrase(written: str, entry: Entry) -> bool:
 
 def _is_ordinary_word(entry: Entry, family: str, at: Occurrence) -> bool:
     written = at.span.of(at.words.text)
-    is_variant = len(written) != len(normalise(entry.ja))  # コピー for the entry コピ.
+    is_variant = len(written) != len(normalise(entry.ja))  # Such as コピー for the entry コピ.
     if _is_phrase(written, entry) or is_ambiguous(
         written, entry.en, family == "person" or is_variant
     ):
         return name_evidence(at.words, at.span, family, at.neighbours) <= 0
-    # A term applies wherever it is a noun: のみ is a chisel, but more often a particle.
+    # A lower-case term applies only where it is a noun: のみ is a chisel, but more often a
+    # particle.
     return entry.en.islower() and not at.words.may_be_noun(at.span)

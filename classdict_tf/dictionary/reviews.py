@@ -1,7 +1,8 @@
-"""Copies of a dictionary that go out for review, and merging their edits when they come back.
+"""Handing out copies of a dictionary for review, and merging their edits when they come back.
 
-The rows that a copy went out with are kept, under a token that the copy carries. A cell that
-differs from them is the reviewer's, so a copy may come back late, often, and from several people.
+The store keeps each copy's rows as they went out, under a token that the copy carries in its key
+column. Any cell that differs from them is a reviewer's edit. A copy can therefore come back late,
+more than once, and from several people.
 """
 
 import logging
@@ -20,7 +21,7 @@ from classdict_tf.dictionary.edits import (
     report_restored,
     some,
 )
-from classdict_tf.dictionary.ledger import DELETED, DROPPED, Record
+from classdict_tf.dictionary.ledger import DELETED, Record
 from classdict_tf.dictionary.merging import Outcome, merge
 from classdict_tf.dictionary.rows import COMPUTED, Cells
 from classdict_tf.dictionary.store import Store
@@ -31,6 +32,9 @@ from classdict_tf.formats.records import Name
 from classdict_tf.formats.review_columns import HEADERS, READ_ONLY, as_shown
 
 _NOTE = "note"
+_MAX_PASTED_COPIES = 10  # One file is searched for rows from this many different copies.
+_TOKEN_DIGITS = 10  # Enough hexadecimal digits to keep the stored copies apart.
+_WHOLE_ROW = ""  # In `Ledger.taken`, this stands for a column's name if the row was deleted.
 _log = logging.getLogger(__name__)
 
 
@@ -38,15 +42,18 @@ class Review(NamedTuple):
     """A copy as it went out."""
 
     token: str
-    is_sheet: bool  # Or else a table with every column, from which rows may be deleted too.
+    is_sheet: bool  # An xlsx review sheet. Otherwise it is a table with every column.
     rows: list[dict[str, str]]
 
 
 def hand_out(store: Store, records: Sequence[Record], is_sheet: bool) -> list[dict[str, str]]:
-    """The rows of a new copy, which the store now remembers."""
+    """Returns the rows of a new review copy, and saves them in the store."""
     names = store.ledger.names(records)
     table = [_on_sheet(name) if is_sheet else cells_of(name) for name in names]
-    token = "r" + fingerprint(table, [record.id for record in records], store.ledger.taken)[:10]
+    token = (
+        "r"
+        + fingerprint(table, [record.id for record in records], store.ledger.taken)[:_TOKEN_DIGITS]
+    )
     for cells, record in zip(table, records, strict=True):
         cells[KEY] = f"{token}-{record.id}"
     store.keep_review(token, Review(token, is_sheet, table))
@@ -54,13 +61,17 @@ def hand_out(store: Store, records: Sequence[Record], is_sheet: bool) -> list[di
 
 
 def review_of(store: Store, names: Sequence[Name]) -> Review | None:
-    """The copy that these rows are, if this dictionary handed it out."""
+    """The review copy that these rows came from, if this dictionary handed it out."""
     return next(iter(_reviews(store, names)), None)
 
 
 def _reviews(store: Store, names: Sequence[Name]) -> list[Review]:
     tokens = Counter(_token(name.columns) for name in names)
-    return [Review(*found) for t, _ in tokens.most_common(10) if t and (found := store.review(t))]
+    return [
+        Review(*found)
+        for t, _ in tokens.most_common(_MAX_PASTED_COPIES)
+        if t and (found := store.review(t))
+    ]
 
 
 def _token(cells: Cells) -> str:
@@ -68,7 +79,7 @@ def _token(cells: Cells) -> str:
 
 
 def take_back(store: Store, path: Path, names: Sequence[Name], outcome: Outcome) -> None:
-    """Rows that were pasted in from another copy are compared with that one."""
+    """Merges a returned copy. Rows pasted in from another copy are compared with that copy."""
     first, *others = _reviews(store, names)
     pasted = {review.token for review in others}
     new = _take_back(
@@ -94,9 +105,9 @@ def _take_back(
     outcome: Outcome,
     is_whole: bool,
 ) -> list[Name]:
-    """Returns the rows that the reviewer added."""
+    """Merges the rows from one copy, and returns those that the reviewer added."""
     found = [_from_sheet(path, name) if review.is_sheet else cells_of(name) for name in names]
-    # The key comes last, as a sort may have left the hidden column behind.
+    # The key column is tried last, because sorting a sheet may have left that hidden column behind.
     keys = [by("ja", "en"), by(KEY, "ja"), by(KEY, "en"), by("ja"), by("en"), by(KEY)]
     pairs = match(found, review.rows, keys)
     records = {record.id: record for record in store.ledger.records}
@@ -125,21 +136,29 @@ def _take_back(
     seen = set(pairs.values())
     missing = [(records[int(key)], review.rows[i]) for i, key in enumerate(ids) if i not in seen]
     if is_whole:
-        _leave_out(missing, review, path, taken, outcome)
+        _handle_missing_rows(missing, review, path, taken, outcome)
     added = (cells for index, cells in enumerate(found) if index not in pairs)
     return [_new_name(cells, review) for cells in added]
 
 
 def _is_same_reviewer(taken: dict[str, dict[str, str]], edits: dict[str, dict[str, str]]) -> bool:
-    """Two reviewers may return files of one name. One's lack of the other's edits undoes none."""
-    before = {(key, column) for key, cells in taken.items() for column in cells if column}
+    """Guesses whether a file is a later version of the one that came back under the same name.
+
+    If it is, an edit that it no longer has is undone. If two reviewers used the same file name,
+    their edits hardly overlap, and neither undoes the other's.
+    """
+    before = {
+        (key, column) for key, cells in taken.items() for column in cells if column != _WHOLE_ROW
+    }
     now = {(key, column) for key, cells in edits.items() for column in cells}
     return now <= before or len(before & now) > len(before - now)
 
 
 class _RowMerger(NamedTuple):
+    """Merges one reviewer's edits into one record."""
+
     record: Record
-    handed: Cells
+    handed_out: Cells
     reviewer: str
     is_sheet: bool
     outcome: Outcome
@@ -147,35 +166,37 @@ class _RowMerger(NamedTuple):
     def take(
         self, edits: Cells, taken: dict[str, str], others: Sequence[Cells], may_undo: bool
     ) -> int:
-        """Returns how many cells changed. `taken` is what this file gave before, and is updated."""
-        record, handed = self.record, self.handed
-        fresh = {c: v for c, v in edits.items() if all(cells.get(c) != v for cells in others)}
-        for column in taken.keys() - edits.keys() - {""}:
+        """Applies `edits`, and returns how many cells changed.
+
+        `taken` holds the edits that came from this file before, and is updated. `others` holds
+        those from every file of this review.
+        """
+        record, handed_out = self.record, self.handed_out
+        new_edits = {c: v for c, v in edits.items() if all(cells.get(c) != v for cells in others)}
+        for column in taken.keys() - edits.keys() - {_WHOLE_ROW}:
             if may_undo:
-                fresh[column] = handed.get(column, "")
-            elif self._now(column) == taken[column]:
-                self._report(column, handed.get(column, ""), "again")
-        is_confirmed = meaning_of("locked", fresh.get("locked", "")) == YES
-        if is_confirmed:  # The class that was on show, whatever has been predicted since.
-            fresh.setdefault("class", edits.get("class", handed["class"]))
+                new_edits[column] = handed_out.get(column, "")
+            elif self._current_value(column) == taken[column]:
+                self._report(column, handed_out.get(column, ""), again=True)
+        is_confirmed = meaning_of("locked", new_edits.get("locked", "")) == YES
+        if is_confirmed:  # The reviewer confirms the class on the sheet, not any later prediction.
+            new_edits.setdefault("class", edits.get("class", handed_out["class"]))
         if record.absence == DELETED:
-            self.outcome.conflicts += [f"{self.reviewer} edits {record}, which was deleted"] * bool(
-                fresh
-            )
+            if new_edits:
+                self.outcome.conflicts.append(f"{self.reviewer} edits {record}, which was deleted")
             return 0
 
-        before, changes, lost = record.name, {}, {}
-        for column, value in fresh.items():
-            now, base = self._now(column), taken.get(column, handed.get(column, ""))
+        before, changes, conflicting = record.name, {}, {}
+        for column, value in new_edits.items():
+            now, base = self._current_value(column), taken.get(column, handed_out.get(column, ""))
             if now in (value, base) or column not in record.edited:
                 changes[column] = value
             elif column == _NOTE:
-                changes[column] = "; ".join(
-                    filter(None, [record[column], value * (value not in now)])
-                )
+                notes = [record[column], "" if value in now else value]
+                changes[column] = "; ".join(filter(None, notes))
             else:
-                lost[column] = value
-        if "class" in lost:
+                conflicting[column] = value
+        if "class" in conflicting:
             changes.pop("locked", None)
         for column in changes:
             if column in edits:
@@ -184,9 +205,9 @@ class _RowMerger(NamedTuple):
                 del taken[column]
         changes = self._in_dictionary(changes, is_confirmed)
         if changes:
-            record.absence = record.absence.replace(DROPPED, "")
+            record.absence = ""  # An edit brings back a row that a run had dropped.
             record.edit(changes)
-        for column, value in lost.items():
+        for column, value in conflicting.items():
             self._report(column, value)
             if (remark := f"{self.reviewer}: {column} = {value}") not in record.remark:
                 record.remark = f"{record.remark}; {remark}".removeprefix("; ")
@@ -194,35 +215,42 @@ class _RowMerger(NamedTuple):
             self.outcome.changed.setdefault(record, before)
         return len(changes)
 
-    def _now(self, column: str) -> str:
+    def _current_value(self, column: str) -> str:
         cells = _on_sheet(self.record.name) if self.is_sheet else {}
         return cells.get(column, self.record[column])
 
     def _in_dictionary(self, changes: Cells, is_confirmed: bool) -> dict[str, str]:
+        """Converts changes to the values that the dictionary holds, without those that it has."""
         cells = {c: " ".join(value.split()) for c, value in changes.items()}
-        if self.is_sheet and cells.get("enabled") == YES:  # In the dictionary, yes would force it.
-            cells["enabled"] = self.record["enabled"] * rows.says_yes(self.record.cells, "enabled")
+        if self.is_sheet and cells.get("enabled") == YES:
+            # On a sheet, yes only means in use. In the dictionary it would force the entry.
+            is_forced = rows.says_yes(self.record.cells, "enabled")
+            cells["enabled"] = self.record["enabled"] if is_forced else ""
         if is_confirmed and rows.is_pending(self.record.cells):
             cells.setdefault("enabled", "")
         return {c: value for c, value in cells.items() if value != self.record[c] or c == "class"}
 
-    def _report(self, column: str, value: str, word: str = "") -> None:
-        self.outcome.conflicts.append(
-            f"{self.reviewer} gives {self.record} the {column} {value!r}{f' {word}' * bool(word)}; "
-            f"the dictionary's {self.record[column]!r} is kept"
-        )
+    def _report(self, column: str, value: str, again: bool = False) -> None:
+        given = f"the {column} {value!r} again" if again else f"the {column} {value!r}"
+        kept = f"the dictionary's {self.record[column]!r} is kept"
+        self.outcome.conflicts.append(f"{self.reviewer} gives {self.record} {given}; {kept}")
 
 
-def _leave_out(
+def _handle_missing_rows(
     missing: Sequence[tuple[Record, Cells]],
     review: Review,
     path: Path,
     taken: dict[str, dict[str, str]],
     outcome: Outcome,
 ) -> None:
-    """Reviewers split a sheet and clear rows as they go, so only a full table deletes rows."""
+    """Deletes the rows that a table lacks. A sheet's missing rows are only reported.
+
+    Reviewers split a sheet among themselves, and remove rows as they finish them.
+    """
     missing = [
-        (r, cells) for r, cells in missing if not r.absence and "" not in taken.get(str(r.id), {})
+        (r, cells)
+        for r, cells in missing
+        if not r.absence and _WHOLE_ROW not in taken.get(str(r.id), {})
     ]
     if review.is_sheet:
         if missing:
@@ -231,9 +259,9 @@ def _leave_out(
             _log.warning("  %s lacks %d rows, which stay: %s; %s", path, len(missing), shown, cure)
         return
     deleted = []
-    for record, handed in missing:
-        taken.setdefault(str(record.id), {})[""] = DELETED
-        if any(record[column] != handed.get(column, "") for column in record.edited):
+    for record, handed_out in missing:
+        taken.setdefault(str(record.id), {})[_WHOLE_ROW] = DELETED
+        if any(record[column] != handed_out.get(column, "") for column in record.edited):
             outcome.conflicts.append(
                 f"{path.name} deletes {record}, which was edited since; it stays"
             )
@@ -246,6 +274,7 @@ def _leave_out(
 
 
 def _on_sheet(name: Name) -> dict[str, str]:
+    """A dictionary's row as a review sheet shows it."""
     state = YES if rows.is_enabled(name) else PENDING if rows.is_pending(name.columns) else NO
     cells = {column: name.columns.get(column, "") for column in ("class", _NOTE)}
     cells |= {"ja": name.ja, "en": name.en, "enabled": state}
@@ -254,6 +283,7 @@ def _on_sheet(name: Name) -> dict[str, str]:
 
 
 def _from_sheet(path: Path, name: Name) -> dict[str, str]:
+    """A review sheet's row, with the dictionary's column names and standard values."""
     columns = {header: column for column, header in HEADERS.items()}
     cells = {columns.get(header, header): value for header, value in cells_of(name).items()}
     for column in cells.keys() & {"locked", "enabled"}:
@@ -261,7 +291,7 @@ def _from_sheet(path: Path, name: Name) -> dict[str, str]:
             cause = complaint(column, cells[column]).replace(column, HEADERS[column], 1)
             raise InputError(path, f"{cause} ({name.ja})", name.line)
         cells[column] = meaning or YES if column == "enabled" else meaning.replace(NO, "")
-    if not name.en:  # An entry cannot do without it.
+    if not name.en:  # An entry needs English, so clearing the cell changes nothing.
         del cells["en"]
     return {column: value for column, value in cells.items() if column not in READ_ONLY}
 
@@ -274,7 +304,7 @@ def _new_name(cells: dict[str, str], review: Review) -> Name:
 
 
 def as_names(path: Path, names: Sequence[Name]) -> list[Name]:
-    """A copy that this dictionary does not know, as a plain list of names."""
+    """Turns another dictionary's review sheet into a plain list. Other lists are unchanged."""
     if not names or HEADERS["locked"] not in names[0].columns or KEY not in names[0].columns:
         return list(names)
     _log.warning("%s is another dictionary's review sheet, so it is read as a list of names", path)

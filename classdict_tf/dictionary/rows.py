@@ -1,4 +1,7 @@
-"""What a row of a dictionary's file means. A row says it all, so a copy of the file does too."""
+"""Interpreting the rows of a dictionary file.
+
+Everything that translation needs is in the row itself, so a copy of the file works on its own.
+"""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -18,15 +21,18 @@ COLUMNS = (
     *("form", "locked", "enabled", "corpus_sentences", "corpus_share", "corpus_word_share"),
     *("source", "source_en", "source_class"),
 )
+# Where the row came from, and what that source gave as its English and its class.
 PROVENANCE = ("source", "source_en", "source_class")
-COMPUTED = frozenset(COLUMNS) - {"class", "form", "locked", "enabled"}  # Builds fill these in.
-# What `source` says of a row that no names file lists.
+# The columns that a build fills in.
+COMPUTED = frozenset(COLUMNS) - {"class", "form", "locked", "enabled"}
+# The values of `source` for a row that did not come from a names file.
 CORPUS, CORPUS_EDITED, BY_HAND = "(corpus)", "(corpus, edited)", "(by hand)"
-_OF_A_FINDING = frozenset(COLUMNS) - {"enabled"}  # Any other cell was filled by a person.
+# If an extracted row has any other cell, a person filled it.
+_FILLED_ON_EXTRACTION = frozenset(COLUMNS) - {"enabled"}
 
 
 def read_entries(path: Path, classes: Sequence[WordClass]) -> list[Entry]:
-    """Every row, those that are switched off included."""
+    """Every row's entry, including those that are switched off."""
     known, entries = {word_class.name for word_class in classes}, []
     for row in read_names(path, classes, skip_faulty=False):
         entries.append(entry := entry_of(row))
@@ -58,7 +64,7 @@ def entry_of(row: Name) -> Entry:
 
 
 def persons_class(cells: Cells) -> str:
-    """The row's class if a person set or confirmed it, here or in the names file."""
+    """The row's class if a person chose or confirmed it, and otherwise an empty string."""
     given = cells.get("class", "")
     return given if given != cells.get("predicted_class") or says_yes(cells, "locked") else ""
 
@@ -68,11 +74,12 @@ def says_yes(cells: Cells, column: str) -> bool:
 
 
 def is_pending(cells: Cells) -> bool:
+    """Whether the row's English is a suggestion that is waiting to be accepted."""
     return meaning_of("enabled", cells.get("enabled", "")) == PENDING
 
 
 def is_enabled(row: Name) -> bool:
-    """To write other English over a suggestion is to accept the row."""
+    """Whether the row is in use. Writing other English over a suggestion accepts the row."""
     meaning = meaning_of("enabled", row.columns.get("enabled", ""))
     if meaning == PENDING:
         return row.en not in ("", row.columns.get("source_en", row.en))
@@ -80,14 +87,15 @@ def is_enabled(row: Name) -> bool:
 
 
 def is_extracted(row: Name) -> bool:
-    """Whether the row is the program's own finding in the corpus, and no person has touched it."""
+    """Whether the row was found in the corpus and has not been edited."""
     cells = row.columns
     if cells.get("source") != CORPUS or row.en != cells.get("source_en") or persons_class(cells):
         return False
-    return not any(value for key, value in cells.items() if key not in _OF_A_FINDING)
+    return not any(value for key, value in cells.items() if key not in _FILLED_ON_EXTRACTION)
 
 
 def number(cells: Cells, column: str) -> float:
+    """A cell's value, or 0 if it is not a finite number of 0 or more."""
     try:  # Excel writes the locale's decimal mark.
         value = float(unicodedata.normalize("NFKC", cells.get(column) or "0").replace(",", "."))
     except ValueError:

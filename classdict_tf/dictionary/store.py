@@ -1,4 +1,9 @@
-"""A dictionary's file, with its ledger and its earlier versions in the folder beside it."""
+"""A dictionary file, with its ledger and its earlier versions in a folder beside it.
+
+The file and the ledger must change together, even if the process is killed. Both are written under
+temporary names, the file is moved into place, and the ledger follows. A temporary ledger without a
+temporary file therefore belongs to the file that is in place.
+"""
 
 import codecs
 import json
@@ -28,12 +33,12 @@ from classdict_tf.word_classes import WordClass
 FORMAT = 2
 _LEDGER, _NEXT_LEDGER = "ledger.json.gz", "next-ledger.json.gz"
 _EXPORTS, _REMOVALS = "exports.txt", "removed_rows.txt"
-_KEPT_REVIEWS = 100  # Each needs what it was written from, to be given back.
+_KEPT_REVIEWS = 100  # An older review copy can no longer be merged, and is read as a plain list.
 _log = logging.getLogger(__name__)
 
 
 class Store:
-    """Reads the file as a person has left it. Nothing is written before `save`."""
+    """Opens the file and records what a person changed in it. Nothing is written before `save`."""
 
     def __init__(self, path: Path, classes: Sequence[WordClass] | None) -> None:
         self.path, self.folder = path, history_of(path)
@@ -50,16 +55,17 @@ class Store:
             _log.warning("%s is empty, so it gets back the rows that were last written", path)
 
     def _states(self) -> list[Any]:
+        """Values that change whenever the file or the ledger is saved."""
         found = (path.stat() for path in (self.path, self.folder / _LEDGER) if path.exists())
         return [(state.st_size, state.st_mtime_ns, state.st_ino) for state in found]
 
     def _ledger_path(self) -> Path:
-        """The next one counts from the moment that the next file is moved into place."""
+        """The ledger that belongs to the file, which is the temporary one after a killed save."""
         is_in_place = (self.folder / _NEXT_LEDGER).exists() and not self._next.exists()
         return self.folder / (_NEXT_LEDGER if is_in_place else _LEDGER)
 
     def _load(self) -> str:
-        """Returns the fingerprint of the file that the ledger was written with."""
+        """Reads the ledger, and returns the fingerprint of the file that it was written with."""
         path = self._ledger_path()
         try:
             self._stored = read_whole(path).decode()
@@ -69,16 +75,19 @@ class Store:
             self.ledger = Ledger.from_plain(stored, Path(stored["root"]), self.folder.parent)
             return stored["content"]
         except (KeyError, TypeError, ValueError) as error:
-            cure = "remove it, and the dictionary's own columns will stand in for it"
+            cure = "remove it, and it will be rebuilt from the dictionary's own columns"
             raise InputError(path, f"is damaged; {cure}") from error
 
     def save(self, delimiter: str = "") -> None:
-        """With `delimiter`, the file is for Excel. A TSV file that was made for Excel stays so."""
+        """With a `delimiter`, the file is written for Excel.
+
+        A TSV file for Excel stays that way.
+        """
         if not self.folder.parent.is_dir():
             raise InputError(self.path, "the folder to write it in does not exist")
         if not delimiter and self.exists and self.path.suffix == ".tsv":
             with open_bytes(self.path) as stream:
-                delimiter = "\t" * (stream.read(3) == codecs.BOM_UTF8)
+                delimiter = "\t" if stream.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8 else ""
         if not self.path.exists() and (versions := versions_of(self.path)):
             _log.warning("%s is gone, so it starts afresh; it was %s", self.path, versions[-1])
         make_history(self.path)
@@ -133,15 +142,17 @@ class Store:
         self._stored, self.exists = text, True
 
     def note_removal(self, records: Sequence[Record], how: str) -> Path:
-        """A message names only the first rows, so this file names them all."""
+        """Appends the rows to a log file and returns its path.
+
+        Messages name only the first rows.
+        """
         now = time.strftime("%Y-%m-%d %H:%M:%S")
         with (path := self.folder / _REMOVALS).open("a", encoding="utf-8") as stream:
             stream.writelines(f"{now} {how}: {record}\n" for record in records)
         return path
 
-    # What has been written from the dictionary.
-
     def keep_review(self, token: str, review: Any) -> None:
+        """Saves a review copy's rows as they were handed out, and removes the oldest copies."""
         self.ledger.taken[token] = {}
         folder = make_history(self.path) / "reviews"
         folder.mkdir(exist_ok=True)
@@ -152,7 +163,7 @@ class Store:
             self.ledger.taken.pop(old.name.partition(".")[0], None)
 
     def review(self, token: str) -> Any:
-        """None unless this ledger handed it out: another's rows have other numbers."""
+        """A saved copy, or None unless this ledger handed it out. Record ids differ in others."""
         path = self.folder / "reviews" / f"{token}.json.gz"
         return (
             json.loads(read_whole(path)) if token in self.ledger.taken and path.exists() else None
@@ -160,12 +171,13 @@ class Store:
 
 
 def note_export(dictionary: Path, path: Path) -> None:
-    # A work directory that is read-only can still export; it only cannot do so twice to one file.
+    """Remembers an exported file's content, so that a later export may overwrite it."""
+    # A read-only work directory can still export, though not twice to the same file.
     with suppress(OSError), (make_history(dictionary) / _EXPORTS).open("a") as stream:
         stream.write(f"{file_fingerprint(path)}\n")
 
 
 def is_export(dictionary: Path, path: Path) -> bool:
-    """Whether the file is just as it was exported, wherever it has been moved."""
+    """Whether the file is unchanged since it was exported, even if it has been moved."""
     record = history_of(dictionary) / _EXPORTS
     return record.exists() and file_fingerprint(path) in record.read_text().split()

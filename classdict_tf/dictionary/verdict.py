@@ -1,4 +1,4 @@
-"""What the classifier makes of a name."""
+"""The classifier's result for one name."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,6 @@ class Verdict(NamedTuple):
     word_class: str
     confidence: float
     runner_up: str
-    sentences: int
-    example: str
-    form: str
+    sentences: int  # How many sentences of the text contain the name.
+    example: str  # The sentence that best supports the class.
+    form: str  # As in Entry.

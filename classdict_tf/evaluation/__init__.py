@@ -1,1 +1,1 @@
-"""Section 4 of Takai et al.: conditions, cross-validation and the report."""
+"""The experiment in section 4 of Takai et al., and `check` on the user's own text."""

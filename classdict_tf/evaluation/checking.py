@@ -1,4 +1,4 @@
-"""How a user's dictionary does on their own text. It needs no reference."""
+"""Measuring how a dictionary does on the user's own text, with no reference translations."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,10 +18,14 @@ from classdict_tf.translation.slots import Strategy
 from classdict_tf.translation.translator import Translator
 from classdict_tf.word_classes import WordClass
 
-_MOST_LISTED = 200  # Rows in one list of the report.
-_TRIED_ENTRIES, _TRIED_LINES = 20, 8  # Each such line costs an engine call for every class.
-_OFTEN = 1 / 3  # Of an entry's mentions, that needed something other than its class.
-_CLEAR_GAIN = 2  # Further lines that a class must keep the name in. One may be chance.
+_MOST_LISTED = 200  # Each list in the report is cut to this many rows, to keep the page readable.
+_QUOTED_CHARACTERS = 1000  # A longer line is cut short in the report.
+# Other classes are tried for this many entries, in this many lines each. The numbers are small
+# because each line costs an engine call for every class.
+_TRIED_ENTRIES, _TRIED_LINES = 20, 8
+# An entry is tried under other classes if this share of its mentions needed a fallback.
+_MIN_FALLBACK_SHARE = 1 / 3
+_CLEAR_GAIN = 2  # A better class must keep the name in this many more lines. One may be chance.
 _BY_ITS_CLASS = (Method.ITSELF, Method.STAND_IN, Method.OTHER_STAND_IN)
 
 
@@ -33,7 +37,7 @@ class _Usage:
 
 
 class Tally:
-    """Its memory does not grow with the text."""
+    """Collects the results line by line, in memory that does not grow with the text."""
 
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
@@ -53,7 +57,11 @@ class Tally:
             self._counts["failed_lines"] += 1
             if len(self._failures) < _MOST_LISTED:
                 cause = result.error or f"lost {', '.join(result.lost)}"
-                about = {"source": line[:1000], "translation": result.text, "cause": cause}
+                about = {
+                    "source": line[:_QUOTED_CHARACTERS],
+                    "translation": result.text,
+                    "cause": cause,
+                }
                 self._failures.append({"line": self._counts["lines"], **about})
         for entry, method, _ in result.names:
             usage = self._usages[entry]
@@ -63,13 +71,13 @@ class Tally:
                 usage.lines.append(line)
         for passed in result.passed_over:
             self._passed_over[passed] += 1
-            self._examples.setdefault(passed, line[:1000])
+            self._examples.setdefault(passed, line[:_QUOTED_CHARACTERS])
 
     def report(self, translator: Translator, classes: Sequence[WordClass]) -> dict[str, Any]:
         counts, entries = self._counts, translator.dictionary.entries
         seen = {entry for entry, _ in self._passed_over}
         unused = [entry for entry in entries if entry.is_enabled and entry not in self._usages]
-        # That a short name is also part of longer words is no news, if it applies elsewhere.
+        # A short name is often part of longer words. That is not reported if it applies elsewhere.
         notable = [
             (entry, reason, count)
             for (entry, reason), count in self._passed_over.most_common()
@@ -104,11 +112,11 @@ class Tally:
     def _better_classes(
         self, translator: Translator, classes: Sequence[WordClass]
     ) -> Iterator[dict[str, Any]]:
-        """Tries the entries that often need a fallback under every class, with no fallback."""
+        """Yields the entries that often need a fallback, and that another class carries better."""
         often = [
             (e, u)
             for e, u in self._usages.items()
-            if u.fallbacks >= max(_OFTEN * u.mentions, _CLEAR_GAIN)
+            if u.fallbacks >= max(_MIN_FALLBACK_SHARE * u.mentions, _CLEAR_GAIN)
         ]
         often.sort(key=lambda item: -item[1].fallbacks)
         trials = [
@@ -134,16 +142,19 @@ class Tally:
 
 
 def scores(
-    references: Sequence[str], without: Sequence[str], with_it: Sequence[str], settings: Ribes
+    references: Sequence[str],
+    without: Sequence[str],
+    with_dictionary: Sequence[str],
+    settings: Ribes,
 ) -> dict[str, Any]:
     """RIBES, BLEU and chrF without and with the dictionary, and the gain's 95% interval."""
     scorer = References(references, settings)
-    before, after = scorer.ribes(without), scorer.ribes(with_it)
+    before, after = scorer.ribes(without), scorer.ribes(with_dictionary)
     gains = {"ribes": mean_interval(after - before, np.arange(len(references)))}
-    gains |= scorer.corpus_gains(without, with_it)
+    gains |= scorer.corpus_gains(without, with_dictionary)
     sides = [
         {"ribes": float(ribes.mean()), **scorer.corpus_scores(texts)}
-        for ribes, texts in ((before, without), (after, with_it))
+        for ribes, texts in ((before, without), (after, with_dictionary))
     ]
     return {
         metric: {"without": sides[0][metric], "with": sides[1][metric], "gain": gain._asdict()}

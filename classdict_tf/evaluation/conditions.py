@@ -1,4 +1,4 @@
-"""The ways of giving each example a class, or none: the paper's four, and a sceptic's."""
+"""The conditions of the experiment: the paper's four, and stronger baselines."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,14 +15,14 @@ from classdict_tf.text.normalising import normalise
 from classdict_tf.translation.results import Method
 from classdict_tf.translation.slots import Strategy
 
-DRAWS = 10
+DRAWS = 10  # A random condition is averaged over this many draws.
 DESCRIPTIONS = {
     "no_dictionary": "The engine alone",
     "inline": "The name's English written into the Japanese",
     "pasted": "The name's English pasted over the placeholders that this engine keeps best",
     "uniform": "A random class",
-    "prior": "A random class, as often as each one occurs",
-    "manual": "The class that the examples give",
+    "prior": "A random class, drawn in proportion to its frequency",
+    "manual": "The class that is given with each example",
     "best_single_class": "One class for all names, chosen on the training folds",
     "paper": "Takai et al.'s classifier",
     "classdict_one_call": "The default classifier, with one engine call for each sentence",
@@ -33,20 +33,21 @@ DESCRIPTIONS = {
 
 
 class Predictions(NamedTuple):
-    """One cross-validation's. Each list has an item for each example."""
+    """The classes that one run assigns. Each list has an item for each example."""
 
+    # Class indices, when all of a name's sentences are classified together.
     per_name: Sequence[int]
-    per_sentence: Sequence[int]
-    confidences: Sequence[float]  # Of `per_name`.
+    per_sentence: Sequence[int]  # Class indices, when each sentence is classified alone.
+    confidences: Sequence[float]  # The probabilities of `per_name`.
     runner_ups: Sequence[int] = ()
 
 
 class Condition(NamedTuple):
-    """Its scores are the means over its runs: draws, or seeds."""
+    """A condition's translations. It has a run for each draw or seed, and scores are averaged."""
 
     runs: Sequence[Sequence[Output]]  # With one class for each name.
-    classes: Sequence[Sequence[int]] = ()  # Behind each run.
-    per_sentence: Sequence[Sequence[Output]] = ()
+    classes: Sequence[Sequence[int]] = ()  # The classes that each run used.
+    per_sentence: Sequence[Sequence[Output]] = ()  # Runs with one class for each sentence.
 
 
 def name_numbers(examples: Sequence[Example]) -> Array:
@@ -57,7 +58,7 @@ def name_numbers(examples: Sequence[Example]) -> Array:
 
 
 def manual_classes(examples: Sequence[Example], classes: Sequence[str]) -> list[int] | None:
-    """None unless every example has one of the classes."""
+    """The index of each example's given class, or None unless every example has a known one."""
     index = {normalise(name).casefold(): number for number, name in enumerate(classes)}
     given = [normalise(example.manual_class).casefold() for example in examples]
     return [index[name] for name in given] if index.keys() >= set(given) else None
@@ -109,7 +110,7 @@ def translated(
     outputs: Outputs,
     strategy: Strategy,
 ) -> dict[str, Condition]:
-    """Every condition has the same stand-ins and fallbacks, and may choose as `strategy` says."""
+    """Translates under each condition, all with the same stand-ins, fallbacks and `strategy`."""
 
     def entries(run: Predictions) -> list[Entry]:
         others = [classes[index] for index in run.runner_ups] or [""] * len(examples)
@@ -128,11 +129,11 @@ def translated(
             outputs.under(strategy, list(map(entries, sentences))),
         )
 
-    # The oracle knows how each class's first translation scores, so it takes that one.
+    # The oracle's class was chosen by the score of its first translation, so it must use that one.
     first = replace(strategy, compared=1)
     own = [run._replace(per_sentence=()) for run in chosen["classdict"]]
-    # The rivals with no classes still get the classifier's, to tell a name from an ordinary word.
-    rivals = {
+    # These baselines use no class to translate, but need one to tell a name from an ordinary word.
+    baselines = {
         method.value: condition(own[:1], replace(strategy, first_method=method))._replace(
             classes=()
         )
@@ -140,7 +141,7 @@ def translated(
     }
     return {
         "no_dictionary": Condition(outputs.under(strategy, [[None] * len(examples)])),
-        **rivals,
+        **baselines,
         **{
             name: condition(runs, first if name == "oracle" else strategy)
             for name, runs in chosen.items()

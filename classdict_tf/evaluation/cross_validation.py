@@ -16,7 +16,7 @@ from classdict_tf.parallel import progress
 def cross_validate(
     trainer: Trainer, evaluated: Sequence[Labelled], folds: Array, extras: Sequence[Labelled] = ()
 ) -> Predictions:
-    """`extras` are trained on in every fold."""
+    """Predicts each example's class from the other folds. Every fold also trains on `extras`."""
     labelled = [*evaluated, *extras]
     data, names = TrainingSet.of_labelled(labelled), [c.name for c in trainer.classes]
     has_label = np.flatnonzero([not all(row.lost) for row in labelled])

@@ -17,13 +17,13 @@ from classdict_tf.word_classes import WordClass
 
 class Output(NamedTuple):
     text: str
-    has_name: bool  # In a place of its own, not appended.
+    has_name: bool  # The name's English is in the sentence, and was not just appended.
     has_junk: bool  # A stand-in, a placeholder, or a garbled copy of one.
     calls: int
 
 
 class Outputs:
-    """Each example has a dictionary with its own name alone. Nothing is translated twice."""
+    """Translates each example with a dictionary of its one name, and caches the results."""
 
     def __init__(
         self, engine: Engine, classes: Sequence[WordClass], examples: Sequence[Example]
@@ -35,9 +35,12 @@ class Outputs:
     def under(
         self, strategy: Strategy, runs: Sequence[Sequence[Entry | None]]
     ) -> list[list[Output]]:
-        """Each run has an entry, or None for no dictionary, for each example."""
+        """The outputs of each run.
+
+        A run has an entry for each example, or None for no dictionary.
+        """
         keys = [[(strategy, row, entry) for row, entry in enumerate(run)] for run in runs]
-        # An example's variants are kept together, since they send many of the same sentences.
+        # Keep an example's variants together, because they send many of the same sentences.
         due = [
             key
             for key in dict.fromkeys(k for ks in zip(*keys, strict=True) for k in ks)

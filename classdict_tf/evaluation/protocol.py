@@ -1,4 +1,4 @@
-"""What is evaluated, and what the engine and the classifiers must therefore never see."""
+"""Choosing what is evaluated, and what the engine and the classifiers must therefore not see."""
 
 import random
 from collections.abc import Sequence
@@ -15,8 +15,11 @@ from classdict_tf.formats.records import Example, Pair
 from classdict_tf.text.english import without_article
 from classdict_tf.word_classes import WordClass
 
-_WITHHELD_SHARE = 0.15  # The most of a corpus that the program's own choice of names may cost.
-_RARE = 50  # Sentences. Leaving out a commoner name would cost the engine too much.
+# Every sentence with an evaluated name is withheld from the engine. Names are chosen only until
+# that is this share of the corpus.
+_WITHHELD_SHARE = 0.15
+_RARE = 50  # A name in more sentences than this is not chosen: the engine would lose too many.
+_MIN_NAMES = 4  # Even with two folds, training needs a name to learn from and one to hold out.
 
 
 def choose_evaluated(
@@ -24,7 +27,7 @@ def choose_evaluated(
 ) -> list[Example]:
     """The examples of a random choice of rare names, at most half of all the names.
 
-    A name loses its article, which was learnt from the very references that it is scored against.
+    Each name's article is removed, because it was learnt from the references that are scored.
     """
     names = sorted({e.name_ja for e in examples} - {s.ja for c in classes for s in c.stand_ins})
     random.Random(seed).shuffle(names)
@@ -38,7 +41,10 @@ def choose_evaluated(
 def choose_extras(
     candidates: Sequence[Example], evaluated: Sequence[Example], most: int, seed: int
 ) -> list[Example]:
-    """Examples for training only. None holds an evaluated name, or shares a form with one."""
+    """Examples for training only.
+
+    None contains an evaluated name or is in the same group as one.
+    """
     if not candidates:
         return []
     groups = groups_of([*evaluated, *candidates])
@@ -49,26 +55,25 @@ def choose_extras(
 
 
 def touched_by(corpus: ParallelCorpus, evaluated: Sequence[Example]) -> Array:
-    """bool [pairs]: those that hold an evaluated name, or share a side with an evaluated pair."""
+    """bool [pairs]: whether each contains an evaluated name or shares a side with an example."""
     touched = corpus.sharing_a_side_with(Pair(e.ja, e.en) for e in evaluated)
     touched[find_occurrences(corpus.ja, [e.name_ja for e in evaluated]).sentences] = True
     return touched
 
 
 def groups_of(examples: Sequence[Example]) -> Array:
+    """int [examples]: a group number that the examples of related names share."""
     return name_groups([e.name_ja for e in examples], [e.name_en for e in examples])
 
 
 def check_folds(groups: Array, folds: int) -> None:
-    if (count := len(np.unique(groups))) < max(folds, 4):
+    if (count := len(np.unique(groups))) < (needed := max(folds, _MIN_NAMES)):
         cure = "give more --examples, a larger corpus or fewer --folds"
-        raise ClassdictError(
-            f"{folds} folds need {max(folds, 4)} names or more, not {count}; {cure}"
-        )
+        raise ClassdictError(f"{folds} folds need {needed} names or more, not {count}; {cure}")
 
 
 def assign_folds(groups: Array, folds: int, seed: int) -> Array:
-    """int [examples]. A group's examples share a fold."""
+    """int [examples]: each example's fold. The examples of a group stay together."""
     check_folds(groups, folds)
     assigned: Array = np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % folds
     return assigned

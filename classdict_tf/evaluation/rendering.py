@@ -1,4 +1,4 @@
-"""A report as a table of text, a chart and a page."""
+"""Rendering the reports of `evaluate` and `check` as text, SVG and HTML."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -17,8 +17,9 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_PRINTED = 10  # Rows of each list that `check` prints.
-_TICKS = 6  # At most.
+_PRINTED = 10  # `check` prints this many rows of each list. Its page has more.
+_PRINTED_CHARACTERS = 200  # A longer row is cut short.
+_TICKS = 6  # The chart's axis spans about this many steps at most.
 
 
 def table(report: Mapping[str, Any]) -> Iterator[str]:
@@ -75,7 +76,7 @@ def check_lines(report: Mapping[str, Any]) -> Iterator[str]:
     }
     for title, (key, line) in parts.items():
         if rows := report[key]:
-            yield f"{title}{' (the page has more)' * (len(rows) > _PRINTED)}:"
+            yield f"{title}{' (the page has more)' if len(rows) > _PRINTED else ''}:"
             yield from (f"  {_printable(line.format_map(row))}" for row in rows[:_PRINTED])
 
 
@@ -113,5 +114,7 @@ def _score_rows(report: Mapping[str, Any]) -> Iterator[tuple[str, list[str]]]:
 
 
 def _printable(line: str) -> str:
-    """A customer's control characters must not reach the terminal."""
-    return "".join(character if character.isprintable() else " " for character in line[:200])
+    """Replaces control characters in the user's text, which must not reach the terminal."""
+    return "".join(
+        character if character.isprintable() else " " for character in line[:_PRINTED_CHARACTERS]
+    )

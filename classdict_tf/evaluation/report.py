@@ -17,9 +17,9 @@ from classdict_tf.parallel import progress
 from classdict_tf.settings import Ribes
 
 FORMAT = 1
-_SHOWN = 8  # Sentences most helped, and most hurt.
-_BANDS = 4
-_SIMPLER = ("inline", "pasted", "best_single_class")  # Rivals that need no classifier.
+_EXAMPLES_SHOWN = 8  # How many of the most helped sentences are shown, and of the most hurt.
+_CONFIDENCE_BANDS = 4  # Agreement is reported for each quarter of the confidences.
+_BASELINES = ("inline", "pasted", "best_single_class")  # The methods that need no classifier.
 
 
 class Scorer:
@@ -60,18 +60,18 @@ class Scorer:
             "confidence": list(self._by_confidence(chosen, np.array(confidences))),
             "helped": [
                 self._sentence(row, chosen[0, row], plain[row], own[row])
-                for row in order[::-1][:_SHOWN]
+                for row in order[::-1][:_EXAMPLES_SHOWN]
                 if gains[row] > 0
             ],
             "hurt": [
                 self._sentence(row, chosen[0, row], plain[row], own[row])
-                for row in order[:_SHOWN]
+                for row in order[:_EXAMPLES_SHOWN]
                 if gains[row] < 0
             ],
         }
 
     def _ribes(self, runs: Sequence[Sequence[Output]]) -> Array:
-        """[runs, examples]"""
+        """float [runs, examples]: each output's RIBES."""
         return np.array([self._references.ribes([output.text for output in run]) for run in runs])
 
     def _scores(self, runs: Sequence[Sequence[Output]]) -> dict[str, Any]:
@@ -108,21 +108,17 @@ class Scorer:
 
     def _confusion(self, chosen: Array) -> dict[str, list[int]]:
         """For each manual class that occurs, how often each class was chosen."""
-        return (
-            {
-                self._classes[index]: np.bincount(
-                    chosen[np.equal(self._manual, index)], minlength=len(self._classes)
-                ).tolist()
-                for index in sorted(set(self._manual))
-            }
-            if self._manual
-            else {}
-        )
+        confusion = {}
+        for index in sorted(set(self._manual or ())):
+            rows = np.equal(self._manual or (), index)
+            counts = np.bincount(chosen[rows], minlength=len(self._classes))
+            confusion[self._classes[index]] = counts.tolist()
+        return confusion
 
     def _by_confidence(self, chosen: Array, confidences: Array) -> Iterator[dict[str, float]]:
         if self._manual:
             agrees = np.equal(chosen, self._manual).ravel()
-            for band in np.array_split(np.argsort(confidences, axis=None), _BANDS):
+            for band in np.array_split(np.argsort(confidences, axis=None), _CONFIDENCE_BANDS):
                 yield {
                     "confidence": float(confidences.ravel()[band].mean()),
                     "agreement": float(agrees[band].mean()),
@@ -143,7 +139,7 @@ class Scorer:
 
 
 def verdicts(report: Mapping[str, Any]) -> Iterator[str]:
-    """What the figures say, in sentences."""
+    """The report's conclusions, as sentences."""
     lead = {
         name: report["differences"][f"classdict-{name}"]
         for name in report["conditions"]
@@ -154,8 +150,9 @@ def verdicts(report: Mapping[str, Any]) -> Iterator[str]:
         f"In RIBES, the classifier adds {interval(lead['best_single_class'])} to one class for all "
         f"names, and choosing among translations adds {interval(lead['classdict_no_choosing'])}."
     )
-    if level := [name for name in _SIMPLER if lead[name]["low"] <= 0]:
-        yield f"A simpler method does as well in RIBES, to within the noise: {', '.join(level)}."
+    if not_beaten := [name for name in _BASELINES if lead[name]["low"] <= 0]:
+        names = ", ".join(not_beaten)
+        yield f"A simpler method does as well in RIBES, to within the noise: {names}."
     else:
         yield "classdict leads every simpler method in RIBES, beyond the noise."
     junk = report["conditions"]["classdict"]["junk_lines"]

@@ -1,4 +1,4 @@
-"""What a spreadsheet does to text that it opens and saves as CSV."""
+"""Recognising the changes that a spreadsheet makes to cells when it opens and saves a CSV file."""
 
 import calendar
 import re
@@ -8,11 +8,16 @@ _MONTHS = {name[:3].lower(): number for number, name in enumerate(calendar.month
 _DATE_PART = re.compile(rf"(?i)\d+|(?:{'|'.join(_MONTHS)})[a-z]*")
 _DATE = re.compile(rf"(?i)(?:\d|(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\b|[-/.,: 年月日]|[ap]m)+")
 _NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d{1,3})?")
-_DAY_NUMBER = re.compile(r"[34]\d{4}")  # A date of our times, as days since 1900.
+# A date between 1982 and 2036, as Excel's count of days since 1900.
+_DAY_NUMBER = re.compile(r"[34]\d{4}")
+_MAX_DATE_CHARACTERS = 30  # Longer text is not tried as a date.
 
 
 def is_converted(written: str, found: str) -> bool:
-    """Whether `found` is what becomes of `written`: 7 of 007, 1-Mar of March 1, Ky?to of Kyōto."""
+    """Whether a spreadsheet may have turned `written` into `found`, without a person's edit.
+
+    For example, 007 becomes 7, March 1 becomes 1-Mar, and Kyōto becomes Ky?to.
+    """
     if not written or not found:
         return False
     if _NUMBER.fullmatch(written) and _NUMBER.fullmatch(found) and _is_same_number(written, found):
@@ -26,7 +31,7 @@ def is_converted(written: str, found: str) -> bool:
     before, after = _date_parts(written), _date_parts(found)
     if len(before) < 2 or _NUMBER.fullmatch(written):
         return False
-    # A person who changes a date keeps its shape.
+    # A person who changes a date keeps its format; a spreadsheet changes only the format.
     is_reshaped = _DATE_PART.sub(_shape, written) != _DATE_PART.sub(_shape, found)
     return bool(_DAY_NUMBER.fullmatch(found)) or is_reshaped and set(before) <= set(after)
 
@@ -34,7 +39,7 @@ def is_converted(written: str, found: str) -> bool:
 def _is_same_number(written: str, found: str) -> bool:
     def values(text: str) -> set[Decimal]:
         marks = ("", ".") if text.count(",") + text.count(".") < 2 else ("",)
-        try:  # A comma may part the thousands, or be the decimal mark.
+        try:  # A comma may separate thousands, or be the decimal mark.
             return {Decimal(text.replace(",", mark)) for mark in marks}
         except InvalidOperation:
             return set()
@@ -46,8 +51,8 @@ def _is_same_number(written: str, found: str) -> bool:
 
 
 def _date_parts(text: str) -> list[int]:
-    """Its numbers, with a month's name as one, and a year as its last two digits."""
-    if len(text) > 30 or not _DATE.fullmatch(text):
+    """The numbers in a date. A month's name gives its number, and a year its last two digits."""
+    if len(text) > _MAX_DATE_CHARACTERS or not _DATE.fullmatch(text):
         return []
     parts = _DATE_PART.findall(text)
     return [int(part) % 100 if part.isdecimal() else _MONTHS[part[:3].lower()] for part in parts]

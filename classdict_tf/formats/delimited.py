@@ -17,10 +17,13 @@ _DELIMITERS = "\t,;"
 _QUOTED = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?![^\t\n])')
 _WRAPPED = re.compile(r'\s*"([^"]*)"\s*')
 _BREAK = re.compile("[\t\r\n]")
-_HIDDEN_CR = "\udc0d"  # No decoded text has it. The csv module would end a row at a CR.
+# The csv module ends a row at any CR, so a CR inside a line is swapped for this lone surrogate,
+# which no decoded text contains.
+_HIDDEN_CR = "\udc0d"
 
 
 def parse(path: Path, lines: list[str], wanted: Wanted) -> Table:
+    """Finds the delimiter and the header by trying tabs, commas and semicolons."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     readings = {d: functools.partial(_line_by_line, lines, d) for d in _DELIMITERS}
     layouts = best_layouts(path, readings, wanted)
@@ -28,10 +31,13 @@ def parse(path: Path, lines: list[str], wanted: Wanted) -> Table:
         layouts, key=lambda d: (-layouts[d].support, layouts[d].header_line, layouts[d].start)
     )
     layout = layouts[delimiter]
-    if layout.basis != Basis.HEADER and "\t" in layouts:  # Unlike a comma, a tab is no punctuation.
+    # A comma may be punctuation in a cell, but a tab hardly ever is.
+    if layout.basis != Basis.HEADER and "\t" in layouts:
         delimiter, layout = "\t", layouts["\t"]
     elif layout.basis == Basis.SCRIPT and rivals and layouts[rivals[0]].support == layout.support:
-        cause = "has no header, and both commas and semicolons could part its cells; add a header"
+        cause = (
+            "has no header, and both commas and semicolons could separate its cells; add a header"
+        )
         raise InputError(path, cause, layout.start)
 
     body = lines[layout.start - 1 :]
@@ -44,7 +50,7 @@ def parse(path: Path, lines: list[str], wanted: Wanted) -> Table:
 
 
 def text_of(table: Sequence[Sequence[str]], delimiter: str, always_quote: bool) -> str:
-    """Text that `parse` gives back. The first row is the header."""
+    """The table as text that `parse` reads back unchanged. The first row is the header."""
     lines = [delimiter.join(cells) for cells in table]
     breaks = any(_BREAK.search("".join(cells)) for cells in table)
     if delimiter == "\t" and not (always_quote or breaks or _is_quoted_tsv(lines, True)):
@@ -55,7 +61,7 @@ def text_of(table: Sequence[Sequence[str]], delimiter: str, always_quote: bool) 
 
 
 def _line_by_line(lines: list[str], delimiter: str) -> Iterator[Record]:
-    """A rough reading that no quotation mark can derail, to find the header by."""
+    """Splits each line on its own, so that an unclosed quotation mark cannot hide the header."""
     for number, line in enumerate(lines, 1):
         if delimiter == "\t" and line.count('"') % 2:
             yield number, line.split("\t")
@@ -67,16 +73,17 @@ def _line_by_line(lines: list[str], delimiter: str) -> Iterator[Record]:
 
 
 def _is_quoted_tsv(lines: list[str], has_header: bool) -> bool:
-    """Whether quotation marks are a spreadsheet's wrapping. In most TSV files they are text.
+    """Whether the quotation marks are CSV-style quoting. In most TSV files they are plain text.
 
-    They are wrapping if each cell of the first row has them, or the header has any, or each one
-    belongs to a cell that needs them.
+    They are quoting if every cell of the first row is quoted, if any cell of the header is, or if
+    every mark belongs to a cell that a spreadsheet would have had to quote.
     """
     wrapped = [bool(_WRAPPED.fullmatch(cell)) for cell in lines[0].split("\t") if cell]
     if all(wrapped) or has_header and any(wrapped):
         return True
     opening = next((line.partition('"')[0] for line in lines if '"' in line), None)
-    if opening is None or opening[-1:] not in "\t":  # Most files are settled without a copy.
+    # Most files are decided here, before the whole text is copied.
+    if opening is None or opening[-1:] not in "\t":
         return False
     text = "\n".join(lines)
     start = text.find('"')
@@ -96,7 +103,7 @@ def _quoted_records(
     def tidy() -> Iterator[str]:
         for index, line in enumerate(lines):
             if has_comments and index == done and line.count('"') % 2 and is_comment([line]):
-                line = line.replace('"', "")  # It must not open a cell.
+                line = line.replace('"', "")  # A mark in a comment must not open a quoted cell.
             # A space after a closing quotation mark is harmless, but the strict reader refuses it.
             yield line.rstrip(" ").replace("\r", _HIDDEN_CR) + "\n"
 
@@ -114,7 +121,10 @@ def _quoted_records(
 
 
 def _as_typed(line: str, delimiter: str) -> list[str]:
-    """The cells of a line such as `はい,"Yes" he said.`, or none if a quotation is left open."""
+    """Splits a line that is not valid CSV because a person typed it: `はい,"Yes" he said.`
+
+    Returns no cells if a quotation is left open.
+    """
     cells = line.split(delimiter)
     if any(cell.count('"') % 2 for cell in cells):
         return []

@@ -1,4 +1,4 @@
-"""Bytes to text, a piece at a time."""
+"""Decoding bytes to lines of text, a chunk at a time."""
 
 import codecs
 import itertools
@@ -10,7 +10,7 @@ import chardet
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.files import chunks_of, open_bytes
 
-MAX_LINE = 1_000_000  # Characters.
+MAX_LINE = 1_000_000  # In characters. It bounds the memory that a file with no line breaks takes.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc-jp"]
 _CURE = "save it as UTF-8, or name its encoding with --encoding"
 
@@ -42,7 +42,7 @@ def incremental_decoder(encoding: str, errors: str = "strict") -> codecs.Increme
     except (LookupError, ValueError) as error:
         cause = f"the encoding must be one such as utf-8, cp932 or euc-jp, not {encoding!r}"
         raise ClassdictError(cause) from error
-    # What Windows calls Shift_JIS has characters, such as ① and 髙, that the standard lacks.
+    # Windows' Shift_JIS (cp932) has characters, such as ① and 髙, that the standard lacks.
     is_shift_jis = codecs.lookup(encoding).name == "shift_jis"
     return codecs.getincrementaldecoder("cp932" if is_shift_jis else encoding)(errors)
 
@@ -72,12 +72,12 @@ def line_batches(
 
 
 def _trimmed(lines: list[str]) -> list[str]:
-    """Files that were joined end to end have byte order marks in the middle."""
+    """Also removes byte order marks, which concatenated files have at the start of any line."""
     return [line.removeprefix("\ufeff").rstrip("\r") for line in lines]
 
 
 def split_lines(texts: Iterable[str], name: str | Path) -> Iterator[str]:
-    """The lines of a file. They end in LF or CRLF, or in CR if the first text has no LF."""
+    """The lines of a file. They end in LF or CRLF, or in CR if the first chunk has no LF."""
     texts = iter(texts)
     head = next(texts, "")
     end = "\r" if "\r" in head.rstrip("\r") and "\n" not in head else "\n"

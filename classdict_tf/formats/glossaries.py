@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from classdict_tf.text.normalising import normalise
 
-MAX_FILE_BYTES = 10 << 20  # At DeepL and at Amazon.
-DEEPL_TERM_BYTES, AMAZON_TERM_BYTES = 1024, 200
+MAX_FILE_BYTES = 10 << 20  # The largest glossary that DeepL and Amazon Translate accept.
+DEEPL_TERM_BYTES, AMAZON_TERM_BYTES = 1024, 200  # The longest term that each service accepts.
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 class Glossary(NamedTuple):
     pairs: list[tuple[str, str]]
-    left_out: dict[str, list[str]]  # By cause.
+    left_out: dict[str, list[str]]  # The pairs that were left out, by the reason.
 
 
 def glossary_of(pairs: Iterable[tuple[str, str]], term_bytes: int) -> Glossary:
-    """The pairs that every service accepts. Of those that share their Japanese, the first."""
+    """The pairs that the services accept. If several have the same Japanese, the first is kept."""
     glossary, seen = Glossary([], {}), set()
     for pair in pairs:
         ja, en = (term.strip() for term in pair)
@@ -38,7 +38,11 @@ def glossary_of(pairs: Iterable[tuple[str, str]], term_bytes: int) -> Glossary:
 
 
 def glossary_text(pairs: Sequence[tuple[str, str]], is_csv: bool) -> str:
-    """Two columns and no header. A service would take any mark or guard for part of a term."""
+    """Two columns, with no header.
+
+    There is no byte order mark and no apostrophe before a formula, because a service would take
+    them for part of a term.
+    """
     if not is_csv:
         return "".join(f"{ja}\t{en}\n" for ja, en in pairs)
     text = io.StringIO()

@@ -1,4 +1,4 @@
-"""What the words of a header say about a column."""
+"""What the words in a column's header say about its content."""
 
 import re
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ from typing import NamedTuple
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.normalising import normalise
 
-_LONGEST = 100  # Characters of a header.
-_KNOWN = {*"ja en class name_ja name_en form cues locked enabled predicted_class".split()}
-_OF_A_DICTIONARY = {
+_MAX_HEADER_CHARACTERS = 100  # Only this much of a cell is read as a header.
+_INPUT_COLUMNS = {*"ja en class name_ja name_en form cues locked enabled predicted_class".split()}
+_DICTIONARY_COLUMNS = {
     *"confidence runner_up sentences example corpus_sentences corpus_share".split(),
     *"corpus_word_share source source_en source_class suggested_en".split(),
 }
@@ -24,7 +24,10 @@ _ALIASES = {
 
 
 class Rank(IntEnum):
-    """How strongly a header claims to hold the terms. The lowest wins."""
+    """How likely a column is to hold the terms, judging by its header. The lowest rank wins.
+
+    The comments give examples of headers.
+    """
 
     CODE = 0  # ja
     LANGUAGE = 1  # Japanese
@@ -37,14 +40,17 @@ class Rank(IntEnum):
 
 
 class Label(NamedTuple):
+    """The analysis of one header."""
+
     language: str  # `ja`, `en` or empty.
     rank: Rank
-    stem: frozenset[str]  # Its words, apart from the language.
-    is_known: bool  # Each of its words is one that headers use.
+    stem: frozenset[str]  # The header's words, apart from the language.
+    is_known: bool  # Whether every word is in lexicon/header_words.tsv.
 
 
 @cache
 def _vocabulary() -> tuple[dict[str, str], re.Pattern[str]]:
+    """The role of each header word, and a pattern that splits a header into words."""
     rows = read_lexicon("header_words.tsv")
     roles = {word: row["role"] for row in rows for word in row["words"].split()}
     japanese = sorted((word for word in roles if not word.isascii()), key=len, reverse=True)
@@ -55,7 +61,7 @@ def _vocabulary() -> tuple[dict[str, str], re.Pattern[str]]:
 @lru_cache(maxsize=4096)
 def label_of(header: str) -> Label:
     roles, word = _vocabulary()
-    text = re.sub("(?<=[a-z])(?=[A-Z])", " ", normalise(header[:_LONGEST])).lower()
+    text = re.sub("(?<=[a-z])(?=[A-Z])", " ", normalise(header[:_MAX_HEADER_CHARACTERS])).lower()
     words = word.findall(text)
     found = {roles.get(w, "") for w in words} - {"filler"}
     languages = found & {"ja", "en"}
@@ -75,20 +81,20 @@ def label_of(header: str) -> Label:
 
 
 def column_names(cells: Sequence[str]) -> list[str]:
-    """The headers that classdict knows, in its own spelling; the others as they are."""
-    keys = [re.sub("[ -]", "_", normalise(cell[:_LONGEST]).lower()) for cell in cells]
+    """Gives classdict's own spelling to each header that it knows, and leaves the others alone."""
+    keys = [re.sub("[ -]", "_", normalise(cell[:_MAX_HEADER_CHARACTERS]).lower()) for cell in cells]
     aliases = {alias: name for alias, name in _ALIASES.items() if name not in keys}
-    known = _KNOWN | _OF_A_DICTIONARY
+    known = _INPUT_COLUMNS | _DICTIONARY_COLUMNS
     return [k if k in known else aliases.get(k, c) for k, c in zip(keys, cells, strict=True)]
 
 
 def repeated_column(header: Sequence[str]) -> str:
-    """One of classdict's own columns that is there twice."""
-    return next((name for name in header if name in _KNOWN and header.count(name) > 1), "")
+    """The name of an input column that occurs twice, or an empty string."""
+    return next((name for name in header if name in _INPUT_COLUMNS and header.count(name) > 1), "")
 
 
-def numbered_apart(header: Sequence[str]) -> list[str]:
-    """Gives a header that is repeated a number: note, note 2."""
+def number_repeats(header: Sequence[str]) -> list[str]:
+    """Makes repeated headers distinct by numbering them: note, note 2."""
     names: list[str] = []
     taken = set(header)
     for name in header:

@@ -14,17 +14,21 @@ from classdict_tf.formats.layouts import Table, Wanted, layout_of_keys, sample_o
 from classdict_tf.formats.scripts import JAPANESE, Record
 from classdict_tf.formats.sides import MAX_COLUMNS
 
-_COMMENT = r"(?:#|//|```)[^\n]*+"  # A line of its own, so never part of a string.
+# It is matched only as a whole line, so it is never inside a string.
+_COMMENT = r"(?:#|//|```)[^\n]*+"
 JSON_START = re.compile(rf'(?:[\s\ufeff]|{_COMMENT})*+(\{{\s*["}}/#]|\[\s*[\[{{"\]/#])')
 _SPACE = re.compile(r"[\s\ufeff]*")
-_KEY, _VALUE = "", " "  # The columns of an object that maps terms to translations.
+_KEY, _VALUE = "", " "  # Column names for an object that maps terms to their translations.
+_SAMPLED_ITEMS = 5  # The first items of an array are enough to tell whether it holds rows.
 
 
 class _Object(list[tuple[str, Any]]):
-    """Its members in order. A key that is repeated stays, where a dict would drop an entry."""
+    """A JSON object as a list of members, because a dict would drop a repeated key."""
 
 
-class _Text(str):
+class _LocatedString(str):
+    """A string that knows its line in the file, for error messages."""
+
     line = 0
 
 
@@ -56,14 +60,14 @@ def parse(path: Path, text: str, wanted: Wanted) -> Table:
 
 
 def _values(text: str) -> list[Any]:
-    """The file's values in order. Strings know their lines, and numbers stay text."""
+    """The file's top-level values, in order. Numbers stay text, so that 1.10 keeps its digits."""
     counted, line = 0, 1
 
     def string(source: str, start: int, strict: bool) -> tuple[str, int]:
         nonlocal counted, line
         value, end = json.decoder.scanstring(source, start, strict)  # type: ignore[attr-defined]
-        value.encode()
-        found = _Text(value)
+        value.encode()  # Raises on half of a surrogate pair.
+        found = _LocatedString(value)
         found.line = line = line + source.count("\n", counted, start)
         counted = start
         return found, end
@@ -83,14 +87,18 @@ def _is_array(value: Any) -> bool:
 
 
 def _rows_of_cells(value: Any) -> list[Any] | None:
-    """An array of arrays is a table, which may have a header. Each row gets its own number."""
+    """The rows, if the value is an array of arrays.
+
+    Their strings lose their lines, because several rows may share a line and each needs a number of
+    its own.
+    """
     if _is_array(value) and value and all(map(_is_array, value)):
         return [[str(cell) if isinstance(cell, str) else cell for cell in row] for row in value]
     return None
 
 
 def _objects(value: Any) -> Iterator[dict[str, Any]]:
-    """The rows, whichever way the file arranges them."""
+    """Yields each row as a dict, whichever way the file arranges the rows."""
     if _is_array(value):
         for item in value:
             if _is_array(item):
@@ -100,7 +108,7 @@ def _objects(value: Any) -> Iterator[dict[str, Any]]:
             elif len(item) == 1 and not label_of(item[0][0]).is_known:  # [{"鷹宮": "Takamiya"}]
                 yield from _objects(item)
             else:
-                yield dict(_flat(item))
+                yield dict(_flattened(item))
         return
     if not isinstance(value, _Object):
         return
@@ -109,7 +117,7 @@ def _objects(value: Any) -> Iterator[dict[str, Any]]:
     has_terms = any(JAPANESE.search(key) and not label_of(key).is_known for key, _ in value)
     has_terms |= not nested and not any(JAPANESE.search(_cell(member)) for _, member in value)
     if {"ja", "en"} <= languages and not has_terms:
-        yield from _transposed(value) if len(nested) == len(value) else [dict(_flat(value))]
+        yield from _transposed(value) if len(nested) == len(value) else [dict(_flattened(value))]
     elif groups := [member for member in nested if _holds_rows(member, has_terms)]:
         for group in groups:  # {"version": 2, "terms": [...]}, or a group for each kind of name.
             yield from _objects(group)
@@ -120,6 +128,7 @@ def _objects(value: Any) -> Iterator[dict[str, Any]]:
 
 
 def _holds_rows(value: list[Any], is_under_term: bool) -> bool:
+    """Whether a nested value is a collection of rows, not the translation of one term."""
     if isinstance(value, _Object):
         if not is_under_term and any(
             isinstance(m, list) and _holds_rows(m, False) for _, m in value
@@ -129,10 +138,11 @@ def _holds_rows(value: list[Any], is_under_term: bool) -> bool:
         return 2 * sum(bool(JAPANESE.search(key)) for key in keys) >= len(value) > 0
     if not value or not all(isinstance(item, list) for item in value):
         return False
-    return not is_under_term or any(JAPANESE.search(_cell(item)) for item in value[:5])
+    return not is_under_term or any(JAPANESE.search(_cell(item)) for item in value[:_SAMPLED_ITEMS])
 
 
 def _mapping(value: _Object) -> Iterator[dict[str, Any]]:
+    """The rows of an object that maps each term to a translation, a list of them, or an object."""
     for key, member in value:
         key.encode()
         if key.isascii() and key.startswith(("_", "$", "//")):  # _comment or $schema.
@@ -140,27 +150,31 @@ def _mapping(value: _Object) -> Iterator[dict[str, Any]]:
         for item in member or [None] if _is_array(member) else [member]:
             yield {
                 _KEY: key,
-                **(dict(_flat(item)) if isinstance(item, _Object) else {_VALUE: item}),
+                **(dict(_flattened(item)) if isinstance(item, _Object) else {_VALUE: item}),
             }
 
 
 def _transposed(value: _Object) -> Iterator[dict[str, Any]]:
-    """{"ja": [...], "en": [...]}, or pandas' {"ja": {"0": ...}, "en": {"0": ...}}."""
+    """The rows of an object that holds whole columns.
+
+    That is {"ja": [...], "en": [...]}, or pandas' {"ja": {"0": ...}, "en": {"0": ...}}.
+    """
     columns = {k: dict(c if isinstance(c, _Object) else enumerate(c)) for k, c in value}
     for index in dict.fromkeys(index for cells in columns.values() for index in cells):
         yield {key: cells.get(index) for key, cells in columns.items()}
 
 
-def _flat(value: _Object, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flattened(value: _Object, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The members of one row. Nested keys are joined: {"name": {"ja": ...}} gives name_ja."""
     for key, member in value:
         key.encode()
         if isinstance(member, _Object):
-            yield from _flat(member, f"{prefix}{key}_")
+            yield from _flattened(member, f"{prefix}{key}_")
         elif _is_array(member) and member and all(isinstance(item, _Object) for item in member):
             for item in reversed(member):  # [{"lang": "ja", "text": ...}, ...]; the first wins.
                 codes = [m for m in item if m[0].lower().startswith(("lang", "locale"))]
                 rest = _Object(m for m in item if m not in codes)
-                yield from _flat(rest, f"{_cell(codes[0][1]) if codes else prefix + key}_")
+                yield from _flattened(rest, f"{_cell(codes[0][1]) if codes else prefix + key}_")
         else:
             yield prefix + key, member
 
@@ -172,4 +186,4 @@ def _cell(value: Any) -> str:
 
 
 def _line(values: list[Any], default: int) -> int:
-    return next((value.line for value in values if isinstance(value, _Text)), default)
+    return next((value.line for value in values if isinstance(value, _LocatedString)), default)

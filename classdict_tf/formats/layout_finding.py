@@ -1,4 +1,4 @@
-"""Finding a table's header, or doing without one by the script of its cells."""
+"""Finding a table's header or, if it has none, telling its columns by their script."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ from classdict_tf.formats.headers import (
     Rank,
     column_names,
     label_of,
-    numbered_apart,
+    number_repeats,
     repeated_column,
 )
 from classdict_tf.formats.layouts import SAMPLE_ROWS, Basis, Layout, Wanted, named_layout, sample_of
@@ -26,23 +26,32 @@ from classdict_tf.formats.scripts import (
 )
 from classdict_tf.formats.sides import MAX_COLUMNS, Sides, find_sides
 
-_HEADER_WITHIN = 20  # Rows that are not blank; a title may stand above the header.
-_IN_JAPANESE = ("ja", "name_ja")
-_OF_TERMS = (Rank.CODE, Rank.LANGUAGE, Rank.TERM_IN_LANGUAGE, Rank.TERM)
+_MAX_TITLE_ROWS = 20  # A title may come first, so the header is sought in this many non-blank rows.
+# If a corpus has more rows above its header, they may be sentence pairs.
+_MAX_CORPUS_TITLE_ROWS = 3
+_MAX_TITLE_CELLS = 3  # A row with more filled cells looks like data, not like a title.
+_MAX_HEADER_WORDS = 2  # Besides the language. A corpus's cell with more is a sentence.
+_MAX_CODE_CHARACTERS = 7  # This fits a code such as en-US, but not a name such as JP-Tower.
+_JAPANESE_COLUMNS = ("ja", "name_ja")
+_TERM_RANKS = (Rank.CODE, Rank.LANGUAGE, Rank.TERM_IN_LANGUAGE, Rank.TERM)
 _MENTIONS_ENGLISH = re.compile(r"(?i:(?<![a-z])en(g|glish)?(?![a-z]))|[a-z]E[Nn](?![a-z])|英")
-_BRAND = re.compile(r"\S*[A-Z]{2}.*|[a-z]+[A-Z]\S*")  # JR or iPhone, but not a header such as foo.
+# It matches JR and iPhone, but not a plain word that may be a header.
+_BRAND = re.compile(r"\S*[A-Z]{2}.*|[a-z]+[A-Z]\S*")
 
 
 def best_layouts(
     path: Path, readings: Mapping[str, Callable[[], Iterable[Record]]], wanted: Wanted
 ) -> dict[str, Layout]:
-    """Of some readings of one file, those whose layouts are surest."""
+    """Finds a layout for each way of reading a file, and returns those with the surest basis.
+
+    The keys of `readings` are delimiters or the sheets of a workbook. Raises if none has a layout.
+    """
     samples = {key: sample_of(records()) for key, records in readings.items()}
-    found = {key: _headed(sample, wanted) for key, sample in samples.items()}
+    found = {key: _from_header(sample, wanted) for key, sample in samples.items()}
     if wanted.is_terms and not any(found.values()):
-        found = {key: _sorted_in(samples[key], readings[key](), wanted) for key in samples}
+        found = {key: _from_late_header(samples[key], readings[key](), wanted) for key in samples}
     if not any(layout and layout.basis == Basis.HEADER for layout in found.values()):
-        guess = _by_script if wanted.is_pairs else _in_order
+        guess = _from_script if wanted.is_pairs else _from_column_order
         found = {key: found[key] or guess(sample, wanted) for key, sample in samples.items()}
     if layouts := {key: layout for key, layout in found.items() if layout}:
         surest = min(layout.basis for layout in layouts.values())
@@ -50,38 +59,44 @@ def best_layouts(
     firsts = [sample[0] for sample in samples.values() if sample]
     line, cells = max(firsts, key=lambda record: len(record[1]), default=(1, []))
     seen = f"its first row is {' | '.join(cells)[:80]!r}" if cells else "it is empty"
-    cause = f"needs a header with the columns {', '.join(wanted.required)}{_flags(wanted)}; {seen}"
+    cause = (
+        f"needs a header with the columns {', '.join(wanted.required)}{_flag_hint(wanted)}; {seen}"
+    )
     raise InputError(path, cause, line)
 
 
-def _flags(wanted: Wanted) -> str:
-    return ", or --ja_column and --en_column" * wanted.is_terms
+def _flag_hint(wanted: Wanted) -> str:
+    return ", or --ja_column and --en_column" if wanted.is_terms else ""
 
 
-def _rows(sample: Iterable[Record], wanted: Wanted) -> list[Record]:
+def _without_comments(sample: Iterable[Record], wanted: Wanted) -> list[Record]:
     return [record for record in sample if not (wanted.is_terms and is_comment(record[1]))]
 
 
-def _headed(sample: list[Record], wanted: Wanted) -> Layout | None:
-    """A header that names both languages is sought before one that needs the cells' help."""
-    within = sample if wanted.is_terms else sample[:_HEADER_WITHIN]
+def _from_header(sample: list[Record], wanted: Wanted) -> Layout | None:
+    """Looks for a header that names both languages, then for one that has only some known words."""
+    within = sample if wanted.is_terms else sample[:_MAX_TITLE_ROWS]
     for record in within:
-        if _names_columns(record[1], wanted) and (layout := _under(record, sample, wanted)):
+        if _names_columns(record[1], wanted) and (layout := _with_header(record, sample, wanted)):
             return layout
-    for record in _rows(within, wanted) if wanted.is_pairs else ():
-        if _has_header_words(record[1], wanted) and (layout := _under(record, sample, wanted)):
+    for record in _without_comments(within, wanted) if wanted.is_pairs else ():
+        if _has_header_words(record[1], wanted) and (
+            layout := _with_header(record, sample, wanted)
+        ):
             return layout
     return None
 
 
-def _sorted_in(sample: list[Record], records: Iterable[Record], wanted: Wanted) -> Layout | None:
-    """Sorting a long list can put its header anywhere."""
+def _from_late_header(
+    sample: list[Record], records: Iterable[Record], wanted: Wanted
+) -> Layout | None:
+    """Searches the whole file, because sorting a long list can move its header anywhere."""
     if len(sample) < SAMPLE_ROWS:
         return None
     for line, raw in records:
         if _MENTIONS_ENGLISH.search("\t".join(raw)) and _names_columns(raw, wanted):
             record = (line, [cell.strip() for cell in raw])
-            if layout := _under(record, [*sample, record], wanted):
+            if layout := _with_header(record, [*sample, record], wanted):
                 return layout
     return None
 
@@ -102,20 +117,22 @@ def _has_header_words(cells: Sequence[str], wanted: Wanted) -> bool:
     )
 
 
-def _under(record: Record, sample: list[Record], wanted: Wanted) -> Layout | None:
-    """The layout if `record` is the header, unless it is more like a row."""
+def _with_header(record: Record, sample: list[Record], wanted: Wanted) -> Layout | None:
+    """The layout with `record` as the header, or None if `record` looks more like data."""
     line, cells = record
     above = [r for r in sample if r[0] < line]
     if not wanted.is_pairs:
         header = column_names(cells)
         twice = repeated_column(header)
         problem = twice and f"has two columns named {twice}"
-        return Layout(numbered_apart(header), line, line, titles=above, problem=problem)
+        return Layout(number_repeats(header), line, line, titles=above, problem=problem)
 
-    others = [r for r in _rows(sample, wanted) if r[0] != line and sum(map(bool, r[1])) > 1]
+    others = [
+        r for r in _without_comments(sample, wanted) if r[0] != line and sum(map(bool, r[1])) > 1
+    ]
     rows = [r for r in others if r[0] > line] or others
     sides = find_sides(cells, rows, wanted.chosen, wanted.classes)
-    if _are_codes(cells, rows, sides):
+    if _is_row_with_codes(cells, rows, sides):
         return None
     if not sides.ja or not sides.en:
         is_misnamed = any(wanted.chosen.values()) and _names_columns(cells, wanted)
@@ -129,18 +146,25 @@ def _under(record: Record, sample: list[Record], wanted: Wanted) -> Layout | Non
     doubt = ""
     if not (is_named or is_chosen):
         is_first = not any(is_pair(*_pair(r[1], sides)) for r in above)
-        if is_pair(ja, en):  # 名前 and Name.
-            is_worded = labels[1].rank <= Rank.LANGUAGE or all(x.rank in _OF_TERMS for x in labels)
-            is_worded &= wanted.is_terms or all(len(x.stem) < 3 for x in labels)
-            if not (is_first and is_worded):
+        if is_pair(ja, en):  # A header such as 名前, Name looks like an entry.
+            reads_as_header = labels[1].rank <= Rank.LANGUAGE or all(
+                x.rank in _TERM_RANKS for x in labels
+            )
+            reads_as_header &= wanted.is_terms or all(
+                len(x.stem) <= _MAX_HEADER_WORDS for x in labels
+            )
+            if not (is_first and reads_as_header):
                 return None
             doubt = (
                 f"line {line} ({ja}, {en}) is taken for the header; if it is a row, add a header"
             )
-        elif not (all(label.is_known for label in labels) or is_first and _is_unlike_row(cells)):
+        elif not (
+            all(label.is_known for label in labels) or is_first and _is_mostly_header_words(cells)
+        ):
             return None
     layout = named_layout(cells, rows, sides, wanted)
-    first = _first_row(above, sample, line, sides) if wanted.is_terms or above[3:] else line
+    many_above = len(above) > _MAX_CORPUS_TITLE_ROWS
+    first = _first_row(above, sample, line, sides) if wanted.is_terms or many_above else line
     return layout._replace(
         start=first,
         header_line=line,
@@ -150,8 +174,8 @@ def _under(record: Record, sample: list[Record], wanted: Wanted) -> Layout | Non
     )
 
 
-def _is_unlike_row(cells: Sequence[str]) -> bool:
-    """`PASMO, Pasmo card, note` has a word of headers, but too few."""
+def _is_mostly_header_words(cells: Sequence[str]) -> bool:
+    """One header word is not enough: `PASMO, Pasmo card, note` is data."""
     labels = [label_of(cell) for cell in cells[:MAX_COLUMNS] if cell]
     return 2 * sum(label.is_known or label.rank <= Rank.TERM for label in labels) >= len(labels)
 
@@ -160,18 +184,25 @@ def _pair(cells: Sequence[str], sides: Sides) -> tuple[str, str]:
     return cell_at(cells, sides.ja[0]), cell_at(cells, sides.en[0])
 
 
-def _are_codes(cells: Sequence[str], rows: Sequence[Record], sides: Sides) -> bool:
-    """Whether the row is such as `鷹宮,Takamiya,JA,EN`."""
+def _is_row_with_codes(cells: Sequence[str], rows: Sequence[Record], sides: Sides) -> bool:
+    """Whether the row is data with language codes, such as `鷹宮,Takamiya,JA,EN`."""
     if not any(JAPANESE.search(cell) and not label_of(cell).is_known for cell in cells):
         return False
     if not rows:
         return len(cells) > 2 and (is_pair(*cells[:2]) or is_pair(*cells[1::-1]))
     columns = (column_of(rows, index) for index in (*sides.ja, *sides.en))
-    return any(0 < len(c) <= 2 * sum(len(x) < 8 and bool(side_of(x)) for x in c) for c in columns)
+    return any(column and 2 * sum(map(_is_code, column)) >= len(column) for column in columns)
+
+
+def _is_code(cell: str) -> bool:
+    return len(cell) <= _MAX_CODE_CHARACTERS and bool(side_of(cell))
 
 
 def _first_row(above: list[Record], sample: list[Record], header: int, sides: Sides) -> int:
-    """Rows stand above the header in a file that was sorted, or had a line added at its top."""
+    """The line on which the table starts.
+
+    Data may come before the header if the file was sorted, or if someone added a line at the top.
+    """
     texts = ["\t".join(cells) for _, cells in sample[: SAMPLE_ROWS - 1]]
     keys = texts, [text.casefold() for text in texts]
     is_sorted = any(sorted(k) in (k, k[::-1]) for k in keys)
@@ -181,20 +212,21 @@ def _first_row(above: list[Record], sample: list[Record], header: int, sides: Si
             continue
         is_beside_table = sum(line < other <= header for other, _ in sample) == header - line
         is_entry = is_pair(ja, en) and LATIN.search(en) or _BRAND.fullmatch(ja)
-        is_full = sum(map(bool, cells)) > 3
-        if len(above) >= _HEADER_WITHIN or is_full and is_entry:
+        is_full = sum(map(bool, cells)) > _MAX_TITLE_CELLS
+        if len(above) >= _MAX_TITLE_ROWS or is_full and is_entry:
             return line
         if is_beside_table and (is_sorted or is_entry or is_full):
             return line
     return header
 
 
-def _by_script(sample: list[Record], wanted: Wanted) -> Layout | None:
-    """For Japanese and English with no header, or with one of unknown words."""
-    rows = [record for record in _rows(sample, wanted) if sum(map(bool, record[1])) > 1]
+def _from_script(sample: list[Record], wanted: Wanted) -> Layout | None:
+    """The layout of a Japanese and an English column with no header, or an unrecognised one."""
+    rows = [record for record in _without_comments(sample, wanted) if sum(map(bool, record[1])) > 1]
     mixed = (i for i, (_, c) in enumerate(rows) if 0 < japanese_share(list(filter(None, c))) < 1)
-    voters = rows[min(next(mixed, 0), len(rows) // 2) :]  # A title or a header must not vote.
-    sides = find_sides([], voters, wanted.chosen, wanted.classes)
+    # A title or a header would mislead, so start at the first row that has both scripts.
+    evidence = rows[min(next(mixed, 0), len(rows) // 2) :]
+    sides = find_sides([], evidence, wanted.chosen, wanted.classes)
     if not sides.ja or not sides.en:
         return None
 
@@ -209,8 +241,8 @@ def _by_script(sample: list[Record], wanted: Wanted) -> Layout | None:
     if not lines:
         return None
     top = [record for record in sample if record[0] <= lines[0]]
-    # A header that lacks a column is a mistake, and no reason to guess.
-    for line, cells in _rows(top, wanted):
+    # A real header that lacks a column is the user's mistake. Report it instead of guessing.
+    for line, cells in _without_comments(top, wanted):
         labels = [label_of(cell) for cell in _pair(cells, sides)]
         is_header = all(label.is_known for label in labels) or line < lines[0]
         named = [label.language == side for label, side in zip(labels, ("ja", "en"), strict=True)]
@@ -218,12 +250,12 @@ def _by_script(sample: list[Record], wanted: Wanted) -> Layout | None:
         if is_header and any(named) and any(is_aside) and not any(wanted.chosen.values()):
             return None
     ja, en = _pair(top[-1][1], sides)
-    is_doubtful = wanted.is_terms and any(label_of(cell).rank in _OF_TERMS for cell in (ja, en))
+    is_doubtful = wanted.is_terms and any(label_of(cell).rank in _TERM_RANKS for cell in (ja, en))
     doubt = (
         f"line {lines[0]} ({ja}, {en}) is taken for an entry; if it is a header, write ja and en"
     )
-    return named_layout([], voters, sides, wanted)._replace(
-        doubt=doubt * is_doubtful,
+    return named_layout([], evidence, sides, wanted)._replace(
+        doubt=doubt if is_doubtful else "",
         start=lines[0],
         basis=Basis.SCRIPT,
         titles=top[:-1],
@@ -231,18 +263,21 @@ def _by_script(sample: list[Record], wanted: Wanted) -> Layout | None:
     )
 
 
-def _in_order(sample: list[Record], wanted: Wanted) -> Layout | None:
-    """Gives the Japanese columns and the others their names in order, if the counts are right."""
-    # A title or an unknown header must not vote, so the second half of the sample decides.
-    voters = sample[len(sample) // 2 :]
-    width = max((len(cells) for _, cells in voters), default=0)
-    columns = {index: column_of(voters, index) for index in range(width)}
-    filled = [index for index, cells in columns.items() if 2 * len(cells) > len(voters)]
+def _from_column_order(sample: list[Record], wanted: Wanted) -> Layout | None:
+    """The layout of a table with no header and columns other than `ja` and `en`.
+
+    The Japanese columns take the wanted Japanese names in order, and the rest take the others.
+    """
+    # A title or an unknown header would mislead, so only the second half of the sample is used.
+    evidence = sample[len(sample) // 2 :]
+    width = max((len(cells) for _, cells in evidence), default=0)
+    columns = {index: column_of(evidence, index) for index in range(width)}
+    filled = [index for index, cells in columns.items() if 2 * len(cells) > len(evidence)]
     japanese = [index for index in filled if japanese_share(columns[index]) >= 0.5]
     others = [index for index in filled if index not in japanese]
-    japanese_names = [name for name in wanted.required if name in _IN_JAPANESE]
-    other_names = [name for name in wanted.required if name not in _IN_JAPANESE]
-    if len(others) > len(other_names):  # Row numbers and ids are of no use.
+    japanese_names = [name for name in wanted.required if name in _JAPANESE_COLUMNS]
+    other_names = [name for name in wanted.required if name not in _JAPANESE_COLUMNS]
+    if len(others) > len(other_names):  # Ignore row numbers and ids.
         others = [index for index in others if not all(map(str.isdecimal, columns[index]))]
     if not japanese or len(japanese) != len(japanese_names) or len(others) < len(other_names):
         return None
@@ -257,7 +292,7 @@ def _in_order(sample: list[Record], wanted: Wanted) -> Layout | None:
         line for line, cells in sample if len(cells) > max(names) and is_pair(cells[ja], cells[en])
     ]
     top = [(line, cells) for line, cells in sample if rows and line <= rows[0]]
-    # A header that lacks a column is a mistake, and no reason to guess.
+    # As in `_from_script`, a real header that lacks a column is reported.
     if not rows or any(set(wanted.required) & set(column_names(cells)) for _, cells in top):
         return None
     used = {index: name for index, name in optional.items() if column_of(sample, index)}

@@ -1,4 +1,4 @@
-"""What users' tables hold: sentence pairs, names, examples and word classes."""
+"""Reading and writing sentence pairs, names, examples and word classes."""
 
 import functools
 import logging
@@ -22,15 +22,15 @@ from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import StandIn, WordClass
 
 DEFAULT_CLASSES = LEXICON / "default_classes.tsv"
-MAX_CLASSES = 200
-MEANING_MARK = " — "  # A review sheet shows a class's meaning after it.
-_QUESTIONED = 10
+MAX_CLASSES = 200  # Labelling translates each example once for every class.
+MEANING_MARK = " — "  # In a review sheet, it separates a class's name from its explanation.
+_MAX_NAMES_IN_WARNING = 10
 _EXAMPLE_COLUMNS = ("ja", "en", "name_ja", "name_en")
-_MARKS = "\u0300-\u036f\u3099\u309a"
+_COMBINING_MARKS = "\u0300-\u036f\u3099\u309a"
 _HALF_WIDTH = "\uff61-\uff9f"
-_NOT_COMPOSED = re.compile(f"[{_MARKS}{_HALF_WIDTH}]")
-_IN_PIECES = re.compile(f".[{_MARKS}]+")
-_NARROW = re.compile(f"[{_HALF_WIDTH}]+")
+_NOT_COMPOSED = re.compile(f"[{_COMBINING_MARKS}{_HALF_WIDTH}]")
+_DECOMPOSED = re.compile(f".[{_COMBINING_MARKS}]+")
+_HALF_WIDTH_RUN = re.compile(f"[{_HALF_WIDTH}]+")
 _log = logging.getLogger(__name__)
 
 
@@ -43,7 +43,7 @@ class Pair(NamedTuple):
 class Name:
     ja: str
     en: str
-    columns: Mapping[str, str] = field(default_factory=dict)  # Whatever else its row holds.
+    columns: Mapping[str, str] = field(default_factory=dict)  # The other cells of its row.
     line: int = field(default=0, compare=False)
 
 
@@ -53,9 +53,9 @@ class Example:
 
     ja: str
     en: str
-    span: Span  # Of the name, in `ja`.
+    span: Span  # The name's place in `ja`.
     name_en: str
-    manual_class: str = ""  # Never used in training.
+    manual_class: str = ""  # A class that came with the example. It is never used in training.
 
     @property
     def name_ja(self) -> str:
@@ -63,7 +63,7 @@ class Example:
 
 
 def read_pairs(path: Path, english: Path | None = None, encoding: str = "") -> list[Pair]:
-    """From a table, or from two line-aligned files, of which `path` is the Japanese."""
+    """Reads a table, or two line-aligned files if `english` is given and `path` is the Japanese."""
     rows = read_table(path, ["ja", "en"], encoding=encoding, english=english)
     pairs = [Pair(_composed(cells["ja"]), _composed(cells["en"])) for _, cells in rows]
     if not pairs:
@@ -81,9 +81,11 @@ def read_names(
     en_column: str = "",
     needs_english: bool = True,
 ) -> list[Name]:
-    """With `classes`, a row's class must be one of them, in any case, or empty.
+    """Reads a list of names or a dictionary.
 
-    With `skip_faulty` off the file is a dictionary, where only a pending row may lack English.
+    If `classes` is given, a row's class must be empty or one of them, in any letter case. A
+    dictionary is read with `skip_faulty` off: a faulty row is then an error, and only a pending row
+    may lack English.
     """
     known = {_class_key(c.name): c.name for c in classes or ()}
     wanted = Wanted(
@@ -114,16 +116,19 @@ def read_names(
             raise InputError(path, "has no en", line)
         names.append(Name(ja, en, cells, line))
     if skip_faulty:
-        _question(path, names)
+        _warn_of_odd_names(path, names)
     return names
 
 
-def _question(path: Path, names: Sequence[Name]) -> None:
-    """Warns of the entries that may be a stray header, a comment or a row turned round."""
+def _warn_of_odd_names(path: Path, names: Sequence[Name]) -> None:
+    """Warns of entries that may really be a header, a comment or a row with swapped cells."""
     odd = [name for name in names if not JAPANESE.search(name.ja) or name.ja.startswith("#")]
     if odd:
-        shown = "; ".join(f"line {name.line} ({name.ja}, {name.en})" for name in odd[:_QUESTIONED])
-        more = f"; and {len(odd) - _QUESTIONED} more" * (len(odd) > _QUESTIONED)
+        shown = "; ".join(
+            f"line {name.line} ({name.ja}, {name.en})" for name in odd[:_MAX_NAMES_IN_WARNING]
+        )
+        hidden = len(odd) - _MAX_NAMES_IN_WARNING
+        more = f"; and {hidden} more" if hidden > 0 else ""
         cause = "have no Japanese, or start with #, but are kept; check that they are names"
         _log.warning(
             "%s: %d of its %d entries %s: %s%s", path, len(odd), len(names), cause, shown, more
@@ -199,5 +204,5 @@ def _composed(text: str) -> str:
     """Widens half-width katakana and joins accents to their letters. All else stays as written."""
     if text.isascii() or not _NOT_COMPOSED.search(text):
         return text
-    wide = _NARROW.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    return _IN_PIECES.sub(lambda match: unicodedata.normalize("NFC", match[0]), wide)
+    wide = _HALF_WIDTH_RUN.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return _DECOMPOSED.sub(lambda match: unicodedata.normalize("NFC", match[0]), wide)

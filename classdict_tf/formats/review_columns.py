@@ -1,4 +1,4 @@
-"""The columns of a review sheet. They are apart from its writer, which needs openpyxl."""
+"""The columns of a review sheet. They are kept apart from its writer, which imports openpyxl."""
 
 import re
 
@@ -15,10 +15,13 @@ HEADERS = {
     "note": "Note",
 }
 READ_ONLY = ("example", "translation")
-_LONGEST = 32_767  # Characters of a cell, in Excel.
-_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel would read _x000D_ as a character.
+_MAX_CELL_CHARACTERS = 32_767  # Excel's limit.
+# Excel would read _x000D_ as the escape of a character.
+_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def as_shown(text: str) -> str:
-    """Text that a cell gives back unchanged."""
-    return _ESCAPE.sub("＿", NOT_IN_XML.sub(picture, " ".join(text.split())))[:_LONGEST].strip()
+    """The text, changed so that it survives being written to a cell and read back."""
+    return _ESCAPE.sub("＿", NOT_IN_XML.sub(picture, " ".join(text.split())))[
+        :_MAX_CELL_CHARACTERS
+    ].strip()

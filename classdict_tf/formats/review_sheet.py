@@ -1,4 +1,4 @@
-"""A workbook in which someone who is no engineer reviews a dictionary."""
+"""Writing the Excel workbook in which colleagues review a dictionary."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -17,10 +17,12 @@ from classdict_tf.formats.review_columns import HEADERS, READ_ONLY, as_shown
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.word_classes import WordClass
 
+# In characters.
 _WIDTHS = {"ja": 22, "en": 24, "class": 54, "locked": 11, "enabled": 11, "note": 22}
 _SENTENCE_WIDTH = 38
-_LINE_HEIGHT, _MOST_LINES = 16, 8  # In points; and of one row.
-_SPARE_ROWS = 1000  # Below the table, where the drop-downs serve new names.
+_LINE_HEIGHT = 16  # In points. It fits the 11-point font.
+_MOST_LINES = 8  # A row is no taller than this, however long its example is.
+_SPARE_ROWS = 1000  # The drop-down lists reach this far below the table, for new names.
 _GUIDE = "Guide"
 _INSTRUCTIONS = (
     "How to review / 確認のしかた",
@@ -46,11 +48,11 @@ _INSTRUCTIONS = (
 def write_sheet(
     path: Path, rows: Sequence[Mapping[str, str]], classes: Sequence[WordClass], key: str
 ) -> None:
-    """A row has the columns of HEADERS, the hidden column `key`, and perhaps a `remark`."""
+    """Each row has the columns in HEADERS, the hidden column `key`, and optionally `remark`."""
     book = openpyxl.Workbook(write_only=True)
     for style in _styles():
         book.add_named_style(style)
-    labels = _labels(classes)
+    labels = _class_labels(classes)
     sheet = _new_sheet(book, "Names")
     _lay_out(sheet, len(rows), len(labels))
     sheet.append([_cell(sheet, header, "heading") for header in (*HEADERS.values(), key)])
@@ -61,7 +63,7 @@ def write_sheet(
         if row.get("remark"):
             remark = f"Another reviewer disagreed / 別の意見があります: {row['remark']}"
             line[0].comment = Comment(as_shown(remark), "classdict", height=100, width=320)
-        if (lines := max(_lines(column, cells.get(column, "")) for column in HEADERS)) > 1:
+        if (lines := max(_wrapped_lines(column, cells.get(column, "")) for column in HEADERS)) > 1:
             sheet.row_dimensions[number].height = min(lines, _MOST_LINES) * _LINE_HEIGHT
         sheet.append(line)
 
@@ -75,22 +77,22 @@ def write_sheet(
         book.save(fresh)
 
 
-def _lines(column: str, text: str) -> int:
-    """How many lines a cell wraps to. LibreOffice does not fit the rows' heights itself."""
-    width = (len(text) + len(text.encode())) // 2  # A Japanese character is two wide.
+def _wrapped_lines(column: str, text: str) -> int:
+    """How many lines a cell wraps to. LibreOffice does not adjust row heights by itself."""
+    width = (len(text) + len(text.encode())) // 2  # A Japanese character is two columns wide.
     return 1 + width // (_WIDTHS.get(column, _SENTENCE_WIDTH) + 2)
 
 
 def _new_sheet(book: Any, title: str) -> Any:
-    """It prints one page wide."""
+    """A sheet that prints one page wide."""
     sheet = book.create_sheet(title)
     sheet.sheet_properties.pageSetUpPr.fitToPage = True
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
     return sheet
 
 
-def _labels(classes: Sequence[WordClass]) -> dict[str, str]:
-    """A class of the user's own is explained by its stand-ins."""
+def _class_labels(classes: Sequence[WordClass]) -> dict[str, str]:
+    """Each class's name with an explanation. A user's own class is explained by its stand-ins."""
     meanings = {r["class"]: f"{r['en']} / {r['ja']}" for r in read_lexicon("class_meanings.tsv")}
     labels = {}
     for word_class in classes:
@@ -101,7 +103,7 @@ def _labels(classes: Sequence[WordClass]) -> dict[str, str]:
 
 
 def _styles() -> list[NamedStyle]:
-    """Each has the format Text, so that 007 and March 1 stay as they are typed."""
+    """The cell styles. All use the Text format, so that 007 and March 1 stay as they are typed."""
     common = {
         "number_format": "@",
         "alignment": Alignment(vertical="center", wrap_text=True),
@@ -127,7 +129,8 @@ def _lay_out(sheet: Any, rows: int, classes: int) -> None:
         dimension.width, dimension.number_format = _WIDTHS.get(column, _SENTENCE_WIDTH), "@"
     sheet.column_dimensions[letters["key"]].hidden = True
     sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = f"A1:{letters['key']}{rows + 1}"  # A sort takes the keys along.
+    # The filter includes the hidden keys, so that sorting moves them with their rows.
+    sheet.auto_filter.ref = f"A1:{letters['key']}{rows + 1}"
     first = len(_INSTRUCTIONS) + 1
     for column, choices in {
         "class": f"{_GUIDE}!$A${first}:$A${first + classes - 1}",
@@ -143,6 +146,6 @@ def _lay_out(sheet: Any, rows: int, classes: int) -> None:
 def _cell(sheet: Any, text: str, style: str) -> Any:
     cell = WriteOnlyCell(sheet, as_shown(text) or None)
     if text:
-        cell.data_type = "s"  # Never a formula or an error.
+        cell.data_type = "s"  # So that it is never read as a formula or an error value.
     cell.style = style
     return cell

@@ -1,11 +1,11 @@
-"""What the script of a column's cells says about it."""
+"""Telling what cells hold from their script: Japanese, English, codes or comments."""
 
 import re
 from collections.abc import Sequence
 
 from classdict_tf.text.normalising import normalise
 
-Record = tuple[int, list[str]]  # The number of its first line, and its cells.
+Record = tuple[int, list[str]]  # A row: the number of its first line, and its cells.
 
 JAPANESE = re.compile("[\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f]")
 LATIN = re.compile("[A-Za-zＡ-Ｚａ-ｚ]")
@@ -22,7 +22,7 @@ _PLAIN_COMMENT = re.compile(r"(#+|//+)(\s|$)|##")
 
 
 def column_of(sample: Sequence[Record], index: int) -> list[str]:
-    """Its cells that are not empty."""
+    """The column's cells that are not empty."""
     return [cells[index] for _, cells in sample if index < len(cells) and cells[index]]
 
 
@@ -44,14 +44,14 @@ def is_pair(ja: str, en: str) -> bool:
 
 
 def is_reading(cells: Sequence[str]) -> bool:
+    """Whether the cells are all in kana, like a column of readings."""
     return all(map(_KANA.fullmatch, cells))
 
 
-def is_wording(cells: Sequence[str]) -> bool:
+def is_latin_words(cells: Sequence[str]) -> bool:
     """Whether most cells are words in Latin letters, and not ids, numbers or addresses."""
-    return 2 * sum(bool(LATIN.search(c)) and not _NOT_A_TERM.fullmatch(c) for c in cells) >= len(
-        cells
-    )
+    words = sum(bool(LATIN.search(cell)) and not _NOT_A_TERM.fullmatch(cell) for cell in cells)
+    return 2 * words >= len(cells)
 
 
 def side_of(code: str) -> str:
@@ -68,7 +68,7 @@ def holds_language_codes(cells: Sequence[str]) -> bool:
 
 
 def is_comment(cells: Sequence[str]) -> bool:
-    """A hashtag with its translation, such as #推し beside #oshi, is no comment."""
+    """Whether a row is a comment. A hashtag with its translation (#推し, #oshi) is not."""
     if not cells or not _COMMENT.match(cells[0]):
         return False
     filled = [cell for cell in cells if cell.strip()]

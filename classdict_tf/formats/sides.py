@@ -1,4 +1,4 @@
-"""Which column holds the Japanese and which the English, among others such as notes and ids."""
+"""Finding the Japanese and the English column among others, such as notes and ids."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,22 +11,32 @@ from classdict_tf.formats.scripts import (
     Record,
     column_of,
     holds_language_codes,
+    is_latin_words,
     is_reading,
-    is_wording,
     japanese_share,
 )
 from classdict_tf.text.normalising import normalise
 
-MAX_COLUMNS = 1000  # That are considered; no term list has more.
-_JAPANESE_SHARE = 0.3  # Many names are in Latin letters on the Japanese side too.
-_LONGER_NOTE = 2.0  # A column with this many times the words of the English is prose about it.
-_PROSE = re.compile(r" ([a-z]{4}|\d)")  # Female lead, or Chapter 2; but not Temple of the Moon.
-_PROSE_SHARE = 0.25
-_ALIKE = 0.5  # Two renderings of one name share most of their letters.
+MAX_COLUMNS = 1000  # Further columns are ignored, which bounds the work on a malformed file.
+# A column is Japanese if this share of its cells is. The share is low because many Japanese names
+# are written in Latin letters.
+_JAPANESE_SHARE = 0.3
+# A column with this many times the words of the English is taken for notes.
+_NOTE_LENGTH_RATIO = 2.0
+# A later word in lower case, or a number, marks a note: "Female lead" and "Chapter 2", but not
+# "Temple of the Moon".
+_PROSE = re.compile(r" ([a-z]{4}|\d)")
+_PROSE_SHARE = 0.25  # A column is notes if this share of its cells matches _PROSE.
+_MIN_SIMILARITY = 0.5  # Two renderings of the same name share most of their letters.
+_COMPARED_CHARACTERS = 60  # The comparison takes quadratic time.
+_MIN_CAPITALISED_SHARE = 0.5  # If the English is capitalised, so is another column of terms.
+# Notes and tags repeat or have gaps, so a column of terms has nearly as many distinct cells as the
+# English.
+_MIN_DISTINCT_SHARE = 0.8
 
 
 class Sides(NamedTuple):
-    """The columns that could hold each language. One each settles it."""
+    """The columns that could hold each language. The layout is settled if there is one of each."""
 
     ja: list[int]
     en: list[int]
@@ -36,7 +46,7 @@ class Sides(NamedTuple):
 def find_sides(
     header: Sequence[str], rows: Sequence[Record], chosen: Mapping[str, str], classes: Sequence[str]
 ) -> Sides:
-    """`header` is empty if there is none. `chosen` is what the user named, by language."""
+    """`header` is empty if there is none. `chosen` has the user's column for each language."""
     width = min(max([len(header), *(len(cells) for _, cells in rows)]), MAX_COLUMNS)
     columns = [column_of(rows, index) for index in range(width)]
     labels = [label_of(header[i] if i < len(header) else "") for i in range(width)]
@@ -46,13 +56,13 @@ def find_sides(
         if holds_language_codes(cells) and not labels[i].language
     ]
     codes = codes if len(codes) == 2 and width > 3 else []
-    fixed = {side: _named(header, width, name) for side, name in chosen.items() if name}
+    fixed = {side: _chosen_column(header, width, name) for side, name in chosen.items() if name}
     taken = {*codes, *(index for found in fixed.values() for index in found)}
     free = [i for i in range(width) if i not in taken and not holds_classes(columns[i], classes)]
     filled = [i for i in free if 2 * len(columns[i]) > len(rows) and not labels[i].language]
     japanese = [i for i in filled if japanese_share(columns[i]) >= _JAPANESE_SHARE]
     others = [i for i in filled if i not in japanese]
-    by_script = {"ja": japanese, "en": [i for i in others if is_wording(columns[i])] or others}
+    by_script = {"ja": japanese, "en": [i for i in others if is_latin_words(columns[i])] or others}
 
     found = {}
     for side, other in (("ja", "en"), ("en", "ja")):
@@ -73,12 +83,16 @@ def find_sides(
 
 
 def holds_classes(cells: Sequence[str], classes: Sequence[str]) -> bool:
-    """`classes` are in lower case. Half is enough, so that a misspelt one is reported."""
+    """Whether a column holds class names, which `classes` gives in lower case.
+
+    Half of the cells are enough, so that a misspelt class is reported instead of ignored.
+    """
     known = sum(cell.casefold() in classes for cell in cells)
     return bool(known) and 2 * known >= len(cells)
 
 
-def _named(header: Sequence[str], width: int, name: str) -> list[int]:
+def _chosen_column(header: Sequence[str], width: int, name: str) -> list[int]:
+    """The columns that match --ja_column or --en_column, by header or else by number."""
     key = normalise(name).casefold()
     found = [index for index, cell in enumerate(header) if normalise(cell).casefold() == key]
     return found or [index for index in range(width) if str(index + 1) == key]
@@ -88,7 +102,7 @@ def _rank(label: Label, side: str, other_stems: set[frozenset[str]]) -> Rank:
     if label.rank == Rank.ROMAJI and side == "ja":
         return Rank.ASIDE
     if label.rank in (Rank.TERM, Rank.UNKNOWN) and label.stem and label.stem in other_stems:
-        return Rank.TERM_IN_LANGUAGE  # 名称 beside 名称_英語.
+        return Rank.TERM_IN_LANGUAGE  # Such as 名称 next to 名称_英語.
     return label.rank
 
 
@@ -102,28 +116,31 @@ def _without_notes(sides: Sides, columns: Sequence[Sequence[str]]) -> Sides:
         return sides
     end, english = max(sides.ja[0], sides.en[0]), columns[sides.en[0]]
 
-    def competes(cells: Sequence[str]) -> bool:
+    def may_be_terms(cells: Sequence[str]) -> bool:
         prose = fmean([bool(_PROSE.search(cell)) for cell in cells])
-        is_alike = fmean([_likeness(*pair) for pair in zip(cells, english, strict=False)]) > _ALIKE
-        return (is_alike or prose < _PROSE_SHARE or not _capitalised(english)) and (
-            _capitalised(cells) >= min(_capitalised(english), 0.5)
-            and _words(cells) < _LONGER_NOTE * _words(english)
-            and len(set(cells)) >= 0.8 * len(set(english))  # Notes and tags repeat, or have gaps.
+        is_alike = (
+            fmean([_similarity(*pair) for pair in zip(cells, english, strict=False)])
+            > _MIN_SIMILARITY
+        )
+        return (is_alike or prose < _PROSE_SHARE or not _capitalised_share(english)) and (
+            _capitalised_share(cells) >= min(_capitalised_share(english), _MIN_CAPITALISED_SHARE)
+            and _mean_words(cells) < _NOTE_LENGTH_RATIO * _mean_words(english)
+            and len(set(cells)) >= _MIN_DISTINCT_SHARE * len(set(english))
         )
 
     return sides._replace(
         ja=[i for i in sides.ja if i <= end],
-        en=[i for i in sides.en if i <= end or competes(columns[i])],
+        en=[i for i in sides.en if i <= end or may_be_terms(columns[i])],
     )
 
 
-def _likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, one[:60], other[:60]).ratio()
+def _similarity(one: str, other: str) -> float:
+    return SequenceMatcher(None, one[:_COMPARED_CHARACTERS], other[:_COMPARED_CHARACTERS]).ratio()
 
 
-def _capitalised(cells: Sequence[str]) -> float:
+def _capitalised_share(cells: Sequence[str]) -> float:
     return fmean([cell[0].isupper() for cell in cells] or [0])
 
 
-def _words(cells: Sequence[str]) -> float:
+def _mean_words(cells: Sequence[str]) -> float:
     return fmean([len(cell.split()) for cell in cells] or [0])

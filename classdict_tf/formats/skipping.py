@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-_SHOWN = 5
+_MAX_LINES_SHOWN = 5  # A message names this many lines, and counts the rest.
 _log = logging.getLogger(__name__)
 
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """For a file that is read again, or that the program wrote: nothing about it is logged."""
+    """Silences the readers' warnings, for a file that is read again or that classdict wrote."""
     loggers = [logging.getLogger(f"classdict_tf.{name}") for name in ("formats", "dictionary")]
     levels = [logger.level for logger in loggers]
     for logger in loggers:
@@ -24,12 +24,15 @@ def quietly() -> Iterator[None]:
 
 
 def some_lines(lines: Sequence[int]) -> str:
-    more = f" and {len(lines) - _SHOWN} more" * (len(lines) > _SHOWN)
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:_SHOWN]))}{more}"
+    """The first of some line numbers, as in "lines 2, 5 and 3 more"."""
+    hidden = len(lines) - _MAX_LINES_SHOWN
+    shown = ", ".join(map(str, lines[:_MAX_LINES_SHOWN]))
+    more = f" and {hidden} more" if hidden > 0 else ""
+    return f"{'lines' if len(lines) > 1 else 'line'} {shown}{more}"
 
 
 class Skipped:
-    """Logs each row at DEBUG level, and their count in one warning when its block ends."""
+    """Logs each skipped row at DEBUG level, and one summary warning when the `with` block ends."""
 
     def __init__(self, path: Path) -> None:
         self.first: list[tuple[int, str]] = []  # The lines and causes that the warning shows.
@@ -39,7 +42,7 @@ class Skipped:
     def add(self, line: int, cause: str) -> None:
         _log.debug("%s:%d: skipped: %s", self._path, line, cause)
         self._count += 1
-        if self._count <= _SHOWN:
+        if self._count <= _MAX_LINES_SHOWN:
             self.first.append((line, cause))
 
     def __enter__(self) -> "Skipped":
@@ -48,5 +51,5 @@ class Skipped:
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         if self._count and not error:
             shown = "; ".join(f"line {line} {cause}" for line, cause in self.first)
-            more = "; … (--list_skipped lists them all)" * (self._count > _SHOWN)
+            more = "; … (--list_skipped lists them all)" if self._count > _MAX_LINES_SHOWN else ""
             _log.warning("%s: skipped %d of its rows: %s%s", self._path, self._count, shown, more)

@@ -1,4 +1,4 @@
-"""From a file of any format to a table. The content tells the format, whatever the file's name."""
+"""Opening a file of any supported format as a table. The content tells the format, not the name."""
 
 import io
 import itertools
@@ -15,24 +15,26 @@ from classdict_tf.formats.encodings import decode, split_lines
 from classdict_tf.formats.layouts import Layout, Record, Table, Wanted
 from classdict_tf.formats.xml_events import XML_START, root_of
 
-MAX_LINES = 10_000_000
+MAX_LINES = 10_000_000  # A table is read into memory, so a larger one is refused at once.
 _ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
 _ZIP_ERRORS = (*READ_ERRORS, zipfile.BadZipFile, RuntimeError, ValueError, OverflowError)
-_SIDES = [re.compile(rf"\.({codes})([-_]\w\w)?(\.txt)?$", re.I) for codes in ("ja|jpn?", "eng?")]
-_TABLE = re.compile(r"\.(tsv|csv|txt|tmx|tbx|jsonl?|xlsx)$", re.I)
+_LANGUAGE_SUFFIXES = [
+    re.compile(rf"\.({codes})([-_]\w\w)?(\.txt)?$", re.I) for codes in ("ja|jpn?", "eng?")
+]
+_TABLE_SUFFIX = re.compile(r"\.(tsv|csv|txt|tmx|tbx|jsonl?|xlsx)$", re.I)
 _NOT_DATA = re.compile(r"(^|/)(\.|__MACOSX|README|LICEN[CS]E|_about)", re.I)
 
 
 def open_table(path: Path, english: Path | None, wanted: Wanted, encoding: str) -> Table:
-    """With `english`, `path` is the Japanese one of two line-aligned files."""
+    """If `english` is given, `path` is the Japanese side of two line-aligned files."""
     if english:
         return _aligned({file: read_whole(file) for file in (path, english)}, wanted, encoding)
     return _table(path, read_whole(path), wanted, encoding)
 
 
 def is_zip(path: Path) -> bool:
-    """A workbook is one."""
+    """Whether the file is a zip archive, as an xlsx workbook is."""
     with open_bytes(path) as stream:
         return stream.read(4).startswith(_ZIP_START)
 
@@ -59,7 +61,8 @@ def _texts(path: Path, data: bytes, encoding: str) -> Iterator[str]:
 
 
 def _lines(path: Path, data: bytes, encoding: str) -> list[str]:
-    # Counted before any is kept. Bytes give only a bound: in UTF-16, some kanji hold these too.
+    # Count the lines before keeping any. Counting bytes gives only an upper bound, because in
+    # UTF-16 some kanji contain these bytes too.
     if max(data.count(b"\n"), data.count(b"\r")) >= MAX_LINES:
         beyond = itertools.islice(split_lines(_texts(path, data, encoding), path), MAX_LINES, None)
         if next(beyond, None) is not None:
@@ -103,7 +106,7 @@ def _zipped(path: Path, data: bytes, wanted: Wanted, encoding: str, is_member: b
                 raise InputError(path, "is a zip inside a zip; unpack it first")
             used = members if is_workbook else _data_members(path, members)
             check_size(path, sum(member.file_size for member in used))
-            # zipfile cannot bound what the other methods unpack.
+            # With other compression methods, zipfile cannot limit how much it unpacks.
             if {m.compress_type for m in used} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
                 raise InputError(path, "is a zip with an unusual compression; unpack it first")
             files = {
@@ -126,10 +129,10 @@ def _data_members(path: Path, members: list[zipfile.ZipInfo]) -> list[zipfile.Zi
     files = [
         m for m in members if not m.filename.endswith("/") and not _NOT_DATA.search(m.filename)
     ]
-    ja, en = ([m for m in files if side.search(m.filename)] for side in _SIDES)
+    ja, en = ([m for m in files if side.search(m.filename)] for side in _LANGUAGE_SUFFIXES)
     if len(ja) == len(en) == 1:
         return ja + en
-    tables = [member for member in files if _TABLE.search(member.filename)]
+    tables = [member for member in files if _TABLE_SUFFIX.search(member.filename)]
     if len(tables) == 1 and not ja + en:
         return tables
     found = ", ".join(member.filename for member in files[:10]) or "nothing"

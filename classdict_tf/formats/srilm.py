@@ -7,7 +7,7 @@ from classdict_tf.text.normalising import normalise
 
 
 def classes_text(members: Iterable[tuple[str, str]]) -> str:
-    """A line for each class and Japanese name, split into words. A class's are equally likely."""
+    """A line for each class and tokenised Japanese name. Names in a class are equally likely."""
     classes: dict[str, dict[str, None]] = {}
     for word_class, name in members:
         label = "_".join(normalise(word_class).upper().split())

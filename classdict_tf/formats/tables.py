@@ -1,4 +1,4 @@
-"""The one reader and writer of tables, whatever their format."""
+"""Reading and writing the rows of a table, whatever the file's format."""
 
 import itertools
 import logging
@@ -17,7 +17,8 @@ from classdict_tf.formats.skipping import Skipped, some_lines
 from classdict_tf.formats.sources import open_table
 from classdict_tf.text.normalising import normalise
 
-# What a spreadsheet would run, and that behind apostrophes or the marks that it takes off a cell.
+# The start of a cell that a spreadsheet would run as a formula. It may follow apostrophes, or
+# quotation marks and spaces that the spreadsheet would strip.
 _FORMULA = re.compile(r"""['"\s]*[-=+@－＝＋＠]""")
 _SPREADSHEET_ERRORS = {"#NAME?", "#N/A", "#REF!", "#VALUE!", "#DIV/0!"}
 _READ_ONLY_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".tmx", ".tbx", ".json", ".zip"}
@@ -39,13 +40,15 @@ def read_table(
     english: Path | None = None,
     skipped: Skipped | None = None,
 ) -> Iterator[Row]:
-    """The rows that are not blank.
+    """Yields the rows that are not blank.
 
-    A row is faulty if a required cell is empty or it has more cells than the header. It is skipped
-    and reported. With `skip_faulty` off it is an error, and so is a cell under a blank header.
-    In a table with no header, the `optional` columns may follow the required ones. With `english`,
-    `path` is the Japanese one of two line-aligned files. A caller that skips more rows passes its
-    own `skipped`, so that one warning counts them all.
+    A row is faulty if a required cell is empty or if it has more cells than the header. Such a row
+    is skipped and reported. With `skip_faulty` off it is an error, and so is a cell under a blank
+    header.
+
+    In a table with no header, the `optional` columns may follow the required ones. If `english` is
+    given, `path` is the Japanese side of two line-aligned files. A caller that skips further rows
+    passes its own `skipped`, so that one warning counts them all.
     """
     wanted = Wanted(required, optional)
     return read_rows(path, wanted, required, skip_faulty, encoding, english, skipped)
@@ -60,14 +63,16 @@ def read_rows(
     english: Path | None = None,
     skipped: Skipped | None = None,
 ) -> Iterator[Row]:
-    """As `read_table`. Of the required columns, only those in `filled` must have a cell."""
-    table = _settled(path, open_table(path, english, wanted, encoding))
+    """Like `read_table`, but of the required columns only those in `filled` must not be empty."""
+    table = _checked_layout(path, open_table(path, english, wanted, encoding))
     layout, comments = table.layout, []
     header, width = layout.header, len(layout.header)
     takes_notes = wanted.is_terms and (skip_faulty or layout.basis == Basis.SCRIPT)
-    is_careful = takes_notes or not skip_faulty
-    unnamed = [i for i, name in enumerate(header) if not name and is_careful and layout.header_line]
-    is_text = not layout.start  # Sentences that have never been in a spreadsheet's cells.
+    checks_unnamed = takes_notes or not skip_faulty
+    unnamed = [
+        i for i, name in enumerate(header) if not name and checks_unnamed and layout.header_line
+    ]
+    is_text = not layout.start  # The format, such as TMX, has no comments and no escaped formulas.
     noted: list[int] = []
     with nullcontext(skipped) if skipped else Skipped(path) as skipped:
         for line, cells in layout.titles:
@@ -81,7 +86,7 @@ def read_rows(
             if not (joined := "".join(cells)) or layout.header_line and line == layout.header_line:
                 continue
             if "'" in joined and not is_text:
-                cells = list(map(_unguard, cells))
+                cells = list(map(_unescape_formula, cells))
             if len(cells) < width:
                 cells += [""] * (width - len(cells))
             row = dict(zip(header, cells, strict=False))
@@ -92,13 +97,13 @@ def read_rows(
                 comments.append(line)
                 continue
             if layout.codes and not cause:
-                cause = _turn(row, [side_of(cell_at(cells, index)) for index in layout.codes])
+                cause = _orient(row, [side_of(cell_at(cells, index)) for index in layout.codes])
             if not cause and (any(cells[width:]) or unnamed and any(cells[i] for i in unnamed)):
-                # In `東京,Tokyo, Japan` the comma may be the name's own.
-                is_cut = (
+                # In `東京,Tokyo, Japan` the second comma may be part of the name.
+                is_split_name = (
                     table.comma_lines and f"{cells[width - 1]}, " in table.comma_lines[line - 1]
                 )
-                if takes_notes and not (is_cut and any(cells[width:])):
+                if takes_notes and not (is_split_name and any(cells[width:])):
                     notes = [row.get(NOTE, ""), *(cells[i] for i in unnamed), *cells[width:]]
                     row[NOTE] = "; ".join(filter(None, notes))
                     noted.append(line)
@@ -116,12 +121,12 @@ def read_rows(
         _log.info("%s: took the cells with no header on %s for notes", path, some_lines(noted))
 
 
-def _settled(path: Path, table: Table) -> Table:
-    """Mends languages that were given the wrong way round, and says what was assumed."""
+def _checked_layout(path: Path, table: Table) -> Table:
+    """Raises if the layout is unusable, logs what was assumed, and fixes swapped languages."""
     layout, (ahead, records) = table.layout, itertools.tee(table.records)
     if layout.problem:
         raise InputError(path, layout.problem, layout.header_line or layout.start or None)
-    header = list(map(_unguard, layout.header))
+    header = list(map(_unescape_formula, layout.header))
     if layout.doubt:
         _log.warning("%s: %s", path, layout.doubt)
     if layout.basis == Basis.SCRIPT:
@@ -139,8 +144,8 @@ def _settled(path: Path, table: Table) -> Table:
     return table._replace(layout=layout._replace(header=header), records=records)
 
 
-def _turn(row: dict[str, str], sides: list[str]) -> str:
-    """For a row that gives its own languages: turns it round if need be, or says what is wrong."""
+def _orient(row: dict[str, str], sides: list[str]) -> str:
+    """Puts the Japanese under `ja` in a row with language codes. Returns any reason to skip it."""
     if sorted(sides) != ["en", "ja"]:
         return "is for another pair of languages"
     if JAPANESE.search(row["en"]) and not JAPANESE.search(row["ja"]):
@@ -149,6 +154,7 @@ def _turn(row: dict[str, str], sides: list[str]) -> str:
 
 
 def _fault(row: dict[str, str], required: Sequence[str], filled: Sequence[str]) -> str:
+    """The reason why a row cannot be used, or an empty string."""
     for name in required:
         cell = row[name]
         if cell == name and all(row[other] == other for other in required):
@@ -166,25 +172,25 @@ def write_table(
 ) -> None:
     """Writes CSV for a .csv path and TSV otherwise, so that `read_table` gives the cells back.
 
-    `for_excel` is a delimiter, to use whatever the path. Then, as in any CSV, each cell is quoted
-    and a byte order mark comes first: without it, Excel takes the text for the local code page.
+    `for_excel` is a delimiter that overrides the path. With it, as in any CSV file, every cell is
+    quoted and a byte order mark comes first. Without that mark, Excel assumes the local code page.
     """
     if path.suffix.lower() in _READ_ONLY_SUFFIXES:
         raise InputError(path, f"{path.suffix} can be read but not written; use .csv or .tsv")
-    table = [[_guard(cell) for cell in header]]
-    table += [[_guard(row.get(name, "")) for name in header] for row in rows]
+    table = [[_escape_formula(cell) for cell in header]]
+    table += [[_escape_formula(row.get(name, "")) for name in header] for row in rows]
     delimiter = for_excel or ("," if is_csv(path) else "")
     text = delimited.text_of(table, delimiter or "\t", always_quote=bool(delimiter))
-    write_text(path, "\ufeff" * bool(delimiter) + text)
+    write_text(path, f"\ufeff{text}" if delimiter else text)
 
 
 def is_csv(path: Path) -> bool:
     return ".csv" in (suffix.lower() for suffix in path.suffixes[-2:])
 
 
-def _guard(cell: str) -> str:
+def _escape_formula(cell: str) -> str:
     return f"'{cell}" if cell and not cell[0].isalnum() and _FORMULA.match(cell) else cell
 
 
-def _unguard(cell: str) -> str:
+def _unescape_formula(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell

@@ -16,7 +16,8 @@ _TERMS = ("tig", "ntig", "termSec")
 _STATUSES = ("administrativeStatus", "normativeAuthorization", "usageStatus", "status")
 _FIELDS = ("term", "subjectField", "reliabilityCode", "note", *_STATUSES)
 _RETIRED = re.compile("(?i)deprecated|superseded|obsolete|forbidden|not ?recommended")
-# reliabilityCode runs from 1 to 10. A predicted class gets up to 9, and a person's gets none.
+# TBX's reliabilityCode runs from 1 to 10. A predicted class's confidence is mapped to 1 to 9. A
+# class that a person chose gets no code.
 _CONFIDENCES = {str(code): f"{(code - 1) / 8:.3f}" for code in range(1, 10)}
 
 
@@ -35,9 +36,10 @@ class _Entry:
 
 
 class Entries(Reader):
-    """A row for each Japanese term, with the entry's preferred English. Retired terms are passed.
+    """Reads a row for each Japanese term, with the entry's preferred English.
 
-    A subject is the row's class if it is one of `classes`, which are in lower case.
+    Deprecated terms are skipped. A subject field becomes the row's class if it is one of `classes`,
+    which are in lower case.
     """
 
     def __init__(self, path: Path, classes: Sequence[str]) -> None:
@@ -84,16 +86,16 @@ class Entries(Reader):
         confidence = _CONFIDENCES.get(entry.fields.get("reliabilityCode", "")) if word_class else ""
         rest = [
             word_class,
-            word_class * bool(confidence),
+            word_class if confidence else "",
             confidence or "",
-            subject * (not word_class),
+            "" if word_class else subject,
         ]
         japanese = [term.text for term in terms if term.side == "ja"] or [""]
         return [[ja, en, *rest, entry.fields.get("note", "")] for ja in japanese]
 
 
 def tbx_text(path: Path, rows: Iterable[Mapping[str, str]]) -> str:
-    """TBX 2008, the form that translators' tools import. A predicted class has a `confidence`."""
+    """Writes TBX 2008, which translation tools import. Only a predicted class has `confidence`."""
     root = Element("martif", {"type": "TBX", "xml:lang": "en"})
     source = SubElement(SubElement(SubElement(root, "martifHeader"), "fileDesc"), "sourceDesc")
     SubElement(source, "p").text = "A class dictionary from classdict"

@@ -10,13 +10,18 @@ from classdict_tf.formats.scripts import JAPANESE
 from classdict_tf.formats.xml_events import Reader
 from classdict_tf.formats.xml_writing import xml_text
 
-_MARKUP = {"bpt", "ept", "it", "ph", "ut"}  # They hold the original document's formatting codes.
-_STANDALONE = {"ph", "ut"}  # Such as a line break or an image, which parts words as a space does.
-_PARTED = re.compile(r"[^\s(\[{“‘/-][\w(\[“]")
+# These elements hold the original document's formatting codes.
+_MARKUP = {"bpt", "ept", "it", "ph", "ut"}
+# A code such as a line break or an image, which separates words as a space does.
+_STANDALONE = {"ph", "ut"}
+_NEEDS_SPACE = re.compile(r"[^\s(\[{“‘/-][\w(\[“]")
 
 
 class Units(Reader):
-    """Each unit's Japanese and English. Of several variants of a language, the first is taken."""
+    """Reads each unit's Japanese and English.
+
+    If a language has several variants, the first wins.
+    """
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
@@ -37,8 +42,10 @@ class Units(Reader):
         if self._is_text[-1] and self._side:
             text = self._texts[self._side]
             joint = text[-1:] + content[:1]
-            is_parted = self._follows_code and _PARTED.match(joint) and not JAPANESE.search(joint)
-            self._texts[self._side] = self.checked(text + " " * bool(is_parted) + content)
+            needs_space = (
+                self._follows_code and _NEEDS_SPACE.match(joint) and not JAPANESE.search(joint)
+            )
+            self._texts[self._side] = self.checked(text + (" " if needs_space else "") + content)
             self._follows_code = False
 
     def end(self, name: str) -> None:

@@ -26,12 +26,13 @@ _TYPED_TEXT = re.compile(r"=[^(\d]*")  # Excel takes a name such as =LOVE for a 
 def parse(path: Path, data: bytes, wanted: Wanted) -> Table:
     """The one visible sheet that holds a table with the wanted columns."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # About styles and such, which aren't read.
+        # openpyxl warns about styles, which are not read.
+        with warnings.catch_warnings(action="ignore"):
             sheets = _sheets(path, data)
     except (InputError, MemoryError):
         raise
-    except Exception as error:  # openpyxl lets whatever goes wrong in a damaged file through.
-        cause = f"is no xlsx workbook that can be read: {error!r}"
+    except Exception as error:  # A damaged file can make openpyxl raise any kind of error.
+        cause = f"cannot be read as an xlsx workbook: {error!r}"
         if isinstance(error, DefusedXmlException) or isinstance(
             error.__cause__, DefusedXmlException
         ):
@@ -48,7 +49,7 @@ def parse(path: Path, data: bytes, wanted: Wanted) -> Table:
 def _sheets(path: Path, data: bytes) -> dict[str, list[Record]]:
     @cache
     def book(results: bool) -> Any:
-        """Its cells hold formulas, or else the results that were saved with them."""
+        """The workbook, whose cells hold the saved `results` of formulas or else the formulas."""
         return openpyxl.load_workbook(
             io.BytesIO(data), read_only=True, data_only=results, keep_links=False
         )
@@ -59,7 +60,8 @@ def _sheets(path: Path, data: bytes) -> dict[str, list[Record]]:
         yield from sheet.iter_rows()
 
     def records(title: str) -> Iterator[Record]:
-        results, done = rows(title, True), 0  # Read only as far as there are formulas.
+        # The results are read only as far as the last formula.
+        results, done = rows(title, True), 0
         for line, row in enumerate(rows(title, False), 1):
             if line > _MAX_ROWS:
                 raise InputError(path, f"has over {_MAX_ROWS:,} rows on the sheet {title}")
@@ -79,6 +81,7 @@ def _sheets(path: Path, data: bytes) -> dict[str, list[Record]]:
 
 
 def _text(cell: Any, computed: Any) -> str:
+    """The text that the user sees in a cell. `computed` is the same cell with its saved result."""
     value = computed.value
     has_failed = value == "#NAME?" or value is None and computed.data_type != "str"
     if cell.data_type == "f" and has_failed and _TYPED_TEXT.fullmatch(str(cell.value)):

@@ -1,4 +1,4 @@
-"""XML as a stream of records, with entities refused and no DTD fetched."""
+"""Reading XML as a stream of records. Entities are refused, and no DTD is fetched."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,15 +16,19 @@ from classdict_tf.formats.scripts import Record, side_of
 
 XML_START = re.compile(r"\ufeff?\s*<(\?xml|!DOCTYPE|!--|(\w+:)?(tmx|tbx|martif)\b)")
 _ROOT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)")
-_MAX_DEPTH = 100
+_MAX_DEPTH = 100  # TMX and TBX nest about ten deep, so far more is a malformed file.
 
 
 def root_of(head: str) -> str:
+    """The name of the root element, from the start of the file."""
     return next((match[1] for match in _ROOT.finditer(head) if match[1]), "")
 
 
 class Reader(ContentHandler):
-    """A subclass adds to `finished` as it sees elements, whose names come without a prefix."""
+    """A SAX handler. A subclass implements `start` and `end`, and adds rows to `finished`.
+
+    `open` lists the elements that are open. Names have no namespace prefix.
+    """
 
     def __init__(self, path: Path) -> None:
         super().__init__()

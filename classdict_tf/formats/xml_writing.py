@@ -1,4 +1,4 @@
-"""Text that XML can hold."""
+"""Writing XML, with visible substitutes for the characters that it cannot hold."""
 
 import logging
 import re
@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, indent, tostring
 
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_CONTROL_PICTURES = 0x2400  # ␀, ␁ and so on.
+_CONTROL_PICTURES = 0x2400  # The Unicode block of ␀, ␁ and so on.
 _log = logging.getLogger(__name__)
 
 
@@ -25,4 +25,5 @@ def xml_text(path: Path, root: Element) -> str:
 
 
 def picture(match: re.Match[str]) -> str:
+    """A visible substitute for a character that NOT_IN_XML has matched."""
     return chr(_CONTROL_PICTURES + ord(match[0])) if match[0] < " " else "\ufffd"

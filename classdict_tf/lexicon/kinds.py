@@ -1,4 +1,8 @@
-"""The kinds of name in kinds.tsv, and the seed names and sentences of each."""
+"""The kinds of name in kinds.tsv, and the seed names and sentences of each kind.
+
+A kind is finer than a word class, and does not depend on the user's classes. The comments in
+kinds.tsv explain each field.
+"""
 
 import functools
 import itertools
@@ -21,7 +25,7 @@ class Cue(NamedTuple):
     """A word that marks a name's kind: 駅, Station."""
 
     ja: str  # Empty for a cue that only English has.
-    en: str  # It may be empty, and may hold {} for the rest of the name.
+    en: str  # It may be empty, and may contain {} where the rest of the name goes.
     is_prefix: bool
 
     def around(self, rest: str) -> str:
@@ -36,9 +40,9 @@ class Kind(NamedTuple):
     default_class: str
     family: str
     labels: frozenset[str]
-    tag: str  # UniDic's, in full; empty if it has none for the kind.
+    tag: str  # UniDic's full part-of-speech tag, or empty if it has none for this kind.
     is_lower_case: bool
-    stem_words: int  # So many ordinary words before a cue make a name likely; 0 if none do.
+    stem_words: int  # A cue after this many ordinary words is probably a name; 0 for never.
     cues: tuple[Cue, ...]
 
 
@@ -102,7 +106,7 @@ def seed_names() -> list[SeedName]:
 
 @functools.cache
 def seed_sentences() -> list[SeedSentence]:
-    """Every wording of every line."""
+    """Every seed sentence, with each choice in {a|b} expanded. `_` marks the name's place."""
     sentences = []
     for number, (heading, line) in enumerate(_sections(_SENTENCES)):
         suited = tuple(k.name for k in kinds().values() if {k.name, k.family} & set(heading))

@@ -27,7 +27,7 @@ from classdict_tf.translation.translator import SupportsTranslate, fault_of
 from classdict_tf.workdir import WorkDir
 
 CHECK_REPORT, CHECK_PAGE = "check.json", "check.html"
-_MOST_MISSING = 50
+_MOST_MISSING = 50  # The report lists this many missing names; `find_names` lists them all.
 
 
 @takes_settings(*ALL_GROUPS)
@@ -40,9 +40,10 @@ def check(
     engine: SupportsTranslate | None = None,
     **settings: Unpack[CheckKeywords],
 ) -> dict[str, Any]:
-    """Writes check.json and check.html, which only their owner may read, and returns the former.
+    """Translates `text` and reports how the dictionary did.
 
-    `text` has Japanese lines, and `reference` their English, line for line.
+    `text` is a file of Japanese lines, and `reference` has their English, line for line. This
+    writes check.json and check.html, which only their owner may read, and returns the former.
     """
     work, encoding = configured(work_dir, engine, settings), settings.get("encoding", "")
     path = as_path(text, "text")
@@ -53,25 +54,28 @@ def check(
     if reference and references is not None and len(references) != count:
         raise InputError(reference, f"has {len(references)} lines, but {path} has {count}")
 
-    tally, with_it = Tally(), []
+    tally, hypotheses = Tally(), []
     with translator_for(work, dictionary, threads) as translator:
         lines, again = itertools.tee(read_lines(path, encoding))
         results = progress(translator.translate(again), "translating", count)
-        touched: dict[int, str] = {}
+        lines_with_names: dict[int, str] = {}
         for row, (line, result) in enumerate(zip(lines, results, strict=True)):
             tally.add(line, result)
             if references:
-                with_it.append(result.text)
-                touched |= {row: line} if result.names else {}
+                hypotheses.append(result.text)
+                if result.names:
+                    lines_with_names[row] = line
         report = tally.report(translator, stored_classes(work) if work.key_of("classes") else [])
         if references:
-            plain = translator.using(Dictionary()).translate(touched.values())
-            changed = {row: result.text for row, result in zip(touched, plain, strict=True)}
+            plain = translator.using(Dictionary()).translate(lines_with_names.values())
+            changed = {
+                row: result.text for row, result in zip(lines_with_names, plain, strict=True)
+            }
             rows = [row for row, english in enumerate(references) if english.strip()]
             report["scores"] = scores(
                 [references[row] for row in rows],
-                [changed.get(row, with_it[row]) for row in rows],
-                [with_it[row] for row in rows],
+                [changed.get(row, hypotheses[row]) for row in rows],
+                [hypotheses[row] for row in rows],
                 work.settings.ribes,
             )
         report["missing"] = _missing(work, read_lines(path, encoding), translator.dictionary)
@@ -79,14 +83,14 @@ def check(
     with work.locked():
         work.claim([CHECK_REPORT, CHECK_PAGE])
         for name in (CHECK_REPORT, CHECK_PAGE):
-            (work / name).touch(0o600)  # They quote the text. A write keeps a file's mode.
+            (work / name).touch(0o600)  # They quote the user's text. Writing keeps a file's mode.
         write_json(work / CHECK_REPORT, report)
         write_text(work / CHECK_PAGE, rendering.check_page(report))
     return report
 
 
 def _missing(work: WorkDir, lines: Iterable[str], dictionary: Dictionary) -> list[dict[str, Any]]:
-    """The commonest names that no entry covers, as a variant either."""
+    """The most frequent names that no entry covers, not even as a variant spelling."""
     known = [entry.ja for entry in dictionary.entries]
     keys = set(map(spelling_key, known))
     found = count_new_names((_prose(line) for line in lines if not fault_of(line)), known)
@@ -96,7 +100,7 @@ def _missing(work: WorkDir, lines: Iterable[str], dictionary: Dictionary) -> lis
 
 
 def _prose(line: str) -> str:
-    """The line without the markup and codes, whose letters would pass for names."""
+    """The line without its markup and codes, whose letters would be mistaken for names."""
     text, _, protected = strip_markup(line)
     return splice(
         text,

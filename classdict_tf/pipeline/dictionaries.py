@@ -48,7 +48,7 @@ def build_dictionary(
     path = as_path(output, "output") if output else own
     format, is_own = format_of(path, format), _is_same(path, own)
     if is_own and format in (*EXPORTS, SHEET):
-        raise InputError(path, f"is no {format} file but the dictionary; name one with --output")
+        raise InputError(path, f"is the dictionary itself; name the {format} file with --output")
     if not path.absolute().parent.is_dir():
         raise InputError(path, "the folder to write it in does not exist")
     if path.exists() and not path.is_file():
@@ -82,9 +82,10 @@ def _has_content(path: Path) -> bool:
 
 
 def _update(builder: Builder, source: Path | None, listed: list[Name] | None) -> None:
+    """Merges the list, any edited review copies, and the classifier's results."""
     if source and listed is not None:
         builder.take(source, listed)
-    elif source:  # The dictionary is its own list.
+    elif source:  # --names is the dictionary itself.
         builder.outcome.listed += builder.ledger.present()
     else:
         builder.take_default_names()
@@ -95,16 +96,17 @@ def _update(builder: Builder, source: Path | None, listed: list[Name] | None) ->
 def _export(
     builder: Builder, source: Path | None, listed: list[Name] | None, path: Path, format: str
 ) -> Build:
-    """With a list of names, only those are exported, and the dictionary does not gain them."""
+    """Writes an export. If a list is given, only its names are exported, and they are not added."""
     own = builder.store.path
     if _has_content(path) and not is_export(own, path):
-        cause = f"is no {format} file that classdict wrote, or it has been changed since"
+        cause = f"is not a {format} file that classdict wrote, or it has been changed since"
         raise InputError(path, f"{cause}; remove it, or choose another --output")
     if source and listed and reviews.review_of(builder.store, listed):
         builder.take(source, listed)
         listed = None
     elif source and listed and {"predicted_class", "source_en"} <= listed[0].columns.keys():
-        builder = Builder(builder.work, source, False, builder.connection)  # Another dictionary.
+        # --names is another dictionary, so that one is exported.
+        builder = Builder(builder.work, source, False, builder.connection)
         listed = None
     builder.collect_copies()
     if builder.has_taken_reviews:
@@ -125,14 +127,16 @@ def _export(
 def _write_table(
     builder: Builder, source: Path | None, listed: list[Name] | None, path: Path, format: str
 ) -> Build:
-    """Writes a review copy, or else a dictionary of its own for a list of names."""
+    """Writes a review copy, or else a separate dictionary for a list of names."""
     work, store = builder.work, builder.store
     is_review = bool(listed and reviews.review_of(store, listed))
     if _has_content(path):
         earlier = builder.read_copy(path)
         is_copy = earlier is not None
         if format == SHEET and not is_copy:
-            raise InputError(path, "is no review sheet of this dictionary; choose another --output")
+            raise InputError(
+                path, "is not a review sheet of this dictionary; choose another --output"
+            )
         if earlier:
             builder.take(path, earlier)
     else:
@@ -149,7 +153,7 @@ def _write_table(
     other = Builder(work, path, builder.reclassify, builder.connection)
     is_itself = source is not None and _is_same(source, path)
     if other.store.exists and not (other.is_dictionary or is_itself):
-        raise InputError(path, "exists and is no dictionary; choose another --output")
+        raise InputError(path, "exists and is not a dictionary; choose another --output")
     if source and listed is None:
         listed = read_list(work, source)
     _update(other, source, None if is_itself else listed)

@@ -1,4 +1,4 @@
-"""Rerunning the paper's experiment, in a work directory of its own inside the user's."""
+"""`evaluate`: rerunning the paper's experiment, in a work directory nested inside the user's."""
 
 import dataclasses
 import functools
@@ -58,6 +58,7 @@ def run_evaluation(
     engine: SupportsTranslate | None,
     settings: Mapping[str, Any],
 ) -> WorkDir:
+    """Runs the evaluation's stages up to `targets`, and returns the nested work directory."""
     work = WorkDir(outer / workdir.EVALUATION, engine)
     with work.locked():
         earlier = read_json(work / _FLAGS) if (work / _FLAGS).exists() else {}
@@ -68,11 +69,11 @@ def run_evaluation(
         if inputs.examples and not inputs.examples.is_file():
             raise InputError(inputs.examples, "no such file")
         outers = plain_values(*outer.settings.groups())
-        # Naming an engine clears the others, so that counts as a flag too.
+        # Naming one engine clears the settings of the others, and that must be remembered too.
         flags = {*earlier, *settings, *(n for n in values if outers[n] and not values[n])}
         flags -= {name for name in SAMPLE_SETTINGS if name not in {*earlier, *settings}}
         write_json(work / _FLAGS, {name: values[name] for name in flags - {*vars(Reading())}})
-        # Given examples are evaluated, and the corpus's own are still extracted, to train on.
+        # The given examples are evaluated. Those of the corpus are still extracted, for training.
         work.settings = work.settings.changed(
             {"corpus": inputs.corpus or inputs.examples, "examples": None}
         )

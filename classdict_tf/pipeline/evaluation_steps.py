@@ -29,6 +29,7 @@ _log = logging.getLogger(__name__)
 
 
 def split(given: Path | None, step: Step) -> None:
+    """Chooses the examples to evaluate, the extra ones to train on, and the pairs to withhold."""
     corpus, settings = step.corpus(), step.settings.evaluation
     found, classes = records.read_examples(step.work / workdir.EXAMPLES), given_classes(step.work)
     if given:
@@ -54,6 +55,7 @@ def split(given: Path | None, step: Step) -> None:
 
 
 def train_mt(step: Step) -> None:
+    """Trains the built-in engine without the withheld pairs."""
     from classdict_tf.engines.phrase_based.training import train_model
 
     withheld = np.load(step.work / files.WITHHELD)
@@ -63,7 +65,7 @@ def train_mt(step: Step) -> None:
 
 
 def stand_ins(outer: WorkDir, step: Step) -> None:
-    """No evaluated name is a candidate. The user's edits to their own table hold here too."""
+    """Fits stand-ins without using any evaluated name. The user's edits to them still apply."""
     evaluated = records.read_examples(step.work / files.EVALUATED)
     found = records.read_names(step.work / workdir.NAMES)
     unseen = set(holding_any((e.name_ja for e in evaluated), (name.ja for name in found)))
@@ -71,6 +73,7 @@ def stand_ins(outer: WorkDir, step: Step) -> None:
 
 
 def translate(step: Step) -> None:
+    """Translates every example under every class, which gives the labels and the oracle."""
     work = step.work
     evaluated, extras = (records.read_examples(work / n) for n in (files.EVALUATED, files.EXTRAS))
     with open_engine(work, step.threads, cache=True) as engine:
@@ -79,6 +82,7 @@ def translate(step: Step) -> None:
 
 
 def compare(step: Step) -> None:
+    """Translates the evaluated examples under each condition."""
     work = step.work
     made, names = Translations.load(work / files.TRANSLATIONS), _class_names(work)
     folds = list(folds_by_seed(step, made).values())
@@ -91,6 +95,7 @@ def compare(step: Step) -> None:
 
 
 def report(step: Step) -> None:
+    """Scores the conditions, and writes the report, its page and its chart."""
     work = step.work
     made = Translations.load(work / files.TRANSLATIONS)
     compared = {
@@ -129,6 +134,6 @@ def _outputs(runs: list[list[Any]]) -> list[list[Output]]:
 
 
 def _predicted(step: Step) -> dict[str, list[Predictions]]:
-    """Each model's cross-validations."""
+    """For each model, the predictions of each repeated cross-validation."""
     learned = read_json(step.work / files.PREDICTIONS)["learned"]
     return {model: [Predictions(*run) for run in runs] for model, runs in learned.items()}

@@ -1,4 +1,4 @@
-"""Seeing an entry at work under its best classes."""
+"""`preview`: how one entry translates under each of its likeliest classes."""
 
 import itertools
 from dataclasses import replace
@@ -24,17 +24,15 @@ from classdict_tf.text.matching import NameMatcher
 from classdict_tf.text.normalising import normalise
 from classdict_tf.translation.translator import SupportsTranslate
 
-_SENTENCES = 3
-_LONGEST = 80  # Characters of a sentence that is shown.
-_PATTERNS = ("{}はどこですか。", "私は{}が好きです。", "{}について教えてください。")
+_SENTENCES = 3  # How many are shown for each entry.
+_MAX_SENTENCE_CHARACTERS = 80  # Longer lines are hard to compare by eye.
+_GENERIC_SENTENCES = ("{}はどこですか。", "私は{}が好きです。", "{}について教えてください。")
 
 
 class Preview(NamedTuple):
     sentence: str
-    english: str  # The entry's.
-    translations: dict[
-        str, str
-    ]  # Under the entry's class, then the predicted one and the runner-up.
+    english: str  # The entry's English.
+    translations: dict[str, str]  # By class: the entry's own, the predicted one and the runner-up.
 
 
 @takes_settings(*ALL_GROUPS)
@@ -61,8 +59,15 @@ def preview(
     if not rows:
         raise InputError(path, f"has no entry for {name}")
     matcher = NameMatcher([spelling])
-    found = (line for line in japanese_text(work) if len(line) <= _LONGEST and matcher.find(line))
-    lines = [*itertools.islice(found, _SENTENCES), *(pattern.format(name) for pattern in _PATTERNS)]
+    found = (
+        line
+        for line in japanese_text(work)
+        if len(line) <= _MAX_SENTENCE_CHARACTERS and matcher.find(line)
+    )
+    lines = [
+        *itertools.islice(found, _SENTENCES),
+        *(pattern.format(name) for pattern in _GENERIC_SENTENCES),
+    ]
 
     previews = []
     with translator_for(work, False, threads) as translator:

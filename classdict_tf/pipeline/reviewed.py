@@ -12,11 +12,11 @@ from classdict_tf.workdir import WorkDir
 
 
 def reviewed_names(work: WorkDir) -> list[Name]:
-    """From the dictionary and --names, as the next build will merge them, in a fixed order.
+    """The names with a person's class in the dictionary or --names, as the next build merges them.
 
-    The columns are `class`, in lower case, and `form` and `example` if a person wrote them. What a
-    classifier wrote is left out, so that training again does not change the list. A faulty file
-    gives nothing here; the build reports it.
+    Each has `class`, in lower case, and also `form` and `example` if a person wrote them. The order
+    is fixed and nothing computed is included, so training again does not change the list. A faulty
+    file gives no names here, and is reported by the build.
     """
     path = work.settings.inputs.names
     try:
@@ -32,7 +32,7 @@ def reviewed_names(work: WorkDir) -> list[Name]:
         if (chosen := rows.persons_class(record.cells)) and rows.is_enabled(record.name):
             given = {
                 *record.edited,
-                *(column for said in record.listed.values() for column in said),
+                *(column for cells in record.listed.values() for column in cells),
             }
             own: dict[str, str] = {
                 column: record[column] for column in ("example", "form") if column in given

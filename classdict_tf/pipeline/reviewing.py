@@ -17,17 +17,18 @@ from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.workdir import WorkDir
 
-# The engine may be slow or charge by the character, and this is a few days of reviewing.
+# Only this many examples on a sheet are translated, because the engine may be slow or charge for
+# them. Reviewing so many takes a few days.
 TRANSLATED_ROWS = 1000
-_STOCK_SENTENCE = "{}について教えてください。"  # For a name that the text lacks.
+_GENERIC_SENTENCE = "{}について教えてください。"  # The example for a name that is not in the text.
 _log = logging.getLogger(__name__)
 
 
 def write_copy(builder: Builder, path: Path, format: str) -> Build:
-    """The dictionary is saved first, so that the edits of the copy that is replaced are safe."""
+    """Writes a review copy. The dictionary is saved first, to keep the replaced copy's edits."""
     store, records = builder.store, list(builder.ledger.present())
     if format == SHEET:
-        records.sort(key=_need_of_review)
+        records.sort(key=_review_order)
     table = reviews.hand_out(store, records, is_sheet=format == SHEET)
     builder.save()
     if path.exists() and builder.has_taken_reviews and builder.outcome.conflicts:
@@ -37,7 +38,9 @@ def write_copy(builder: Builder, path: Path, format: str) -> Build:
     if format == SHEET:
         from classdict_tf.formats.review_sheet import write_sheet  # openpyxl is slow to import.
 
-        examples = [record["example"] or _STOCK_SENTENCE.format(record["ja"]) for record in records]
+        examples = [
+            record["example"] or _GENERIC_SENTENCE.format(record["ja"]) for record in records
+        ]
         translations = _translations(builder.work, examples[:TRANSLATED_ROWS])
         for cells, record, example in zip(table, records, examples, strict=True):
             cells |= {"example": example, "translation": translations.get(example, "")}
@@ -50,8 +53,11 @@ def write_copy(builder: Builder, path: Path, format: str) -> Build:
     return builder.result(path)
 
 
-def _need_of_review(record: Record) -> tuple[int, float]:
-    """Disagreements, then suggested English, then the least sure; settled rows come last."""
+def _review_order(record: Record) -> tuple[int, float]:
+    """Sorts conflicts first, then suggested English, then the lowest confidence.
+
+    Rows whose class a person chose, and rows that are switched off, come last.
+    """
     if record.remark:
         group = 0
     elif rows.is_pending(record.cells):

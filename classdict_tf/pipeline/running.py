@@ -1,4 +1,4 @@
-"""Bringing stages up to date."""
+"""`run`: bringing the stages of a work directory up to date."""
 
 import dataclasses
 import errno
@@ -68,29 +68,31 @@ def run_stages(
     *,
     with_sources: bool = True,
 ) -> None:
-    """The caller holds the lock. A result that `donor` has already is copied from there.
+    """Runs the stages of `plan` that the targets need. The caller must hold the lock.
 
-    Results that replace others go into use together, with the settings, once the targets are made.
-    Unless `with_sources`, the results of earlier stages are taken as they are.
+    A result that the work directory `donor` already has is copied from there. Results that replace
+    earlier ones are committed together with the settings, once all targets are made. With
+    `with_sources` off, earlier stages are not brought up to date.
     """
     order = list(dict.fromkeys(name for target in targets for name in _with_sources(plan, target)))
     order = order if with_sources else list(targets)
     if donor:
         work.inherit_readings(donor)
     _check_inputs(work, [plan[name] for name in order])
-    probed = {name: probe(work) for name in order if (probe := plan[name].probe)}  # Fails early.
+    # Probing first reports a broken engine before any long stage.
+    probed = {name: probe(work) for name in order if (probe := plan[name].probe)}
     work.claim(artefact for name in order for artefact in plan[name].artefacts)
     has_changed = False
     for name in order:
         stage = plan[name]
-        if _stands_without_files(work, name, stage):
+        if _can_keep_without_input(work, name, stage):
             continue
         key = stage_key(work, stage, probed.get(name))
         if _has_result(work, name, stage, key):
             if name in targets:
                 _log.info("%s: up to date", name)
             continue
-        # Until something is replaced, there is no complete set to keep in use.
+        # A result that replaces nothing can be committed at once: no consistent set is broken.
         is_addition = not (work.is_holding or work.key_of(name)) and (
             work.is_new or not work.changed_settings()
         )
@@ -114,8 +116,8 @@ def _has_result(work: WorkDir, name: str, stage: Stage, key: str | None) -> bool
     return work.key_of(name) == key and all((work / a).exists() for a in stage.artefacts)
 
 
-def _stands_without_files(work: WorkDir, name: str, stage: Stage) -> bool:
-    """Whether a file that the stage read is gone, and nothing asks for the stage to be redone."""
+def _can_keep_without_input(work: WorkDir, name: str, stage: Stage) -> bool:
+    """Whether a stage's input file is gone, but its result can stay. Raises if it cannot."""
     gone = next(filter(work.is_gone, stage.files), None)
     if not gone:
         return False
@@ -137,7 +139,10 @@ def _copy(donor: WorkDir, stage: Stage, step: Step) -> None:
 
 
 def stage_key(work: WorkDir, stage: Stage, probed: str | None = None) -> str:
-    """Fingerprints all that a stage's result depends on. Its sources must be up to date."""
+    """A fingerprint of everything that a stage's result depends on.
+
+    The stage's sources must be up to date.
+    """
     files = [path and file_fingerprint(work.locate(path)) for path in stage.files]
     if stage.probe:
         files.append(probed or stage.probe(work))
@@ -151,7 +156,7 @@ def _with_sources(plan: dict[str, Stage], name: str) -> Iterator[str]:
 
 
 def _check_inputs(work: WorkDir, planned: list[Stage]) -> None:
-    """Finds, before the long stages, the mistakes that a later stage would stumble on."""
+    """Reports mistakes in the input files now, and not after the long stages have run."""
     inputs, moses = work.settings.inputs, work.settings.moses
     read = {path for stage in planned for path in stage.files}
     results = {
@@ -174,7 +179,7 @@ def _check_inputs(work: WorkDir, planned: list[Stage]) -> None:
 def _check_names(work: WorkDir) -> None:
     inputs, dictionary = work.settings.inputs, work / workdir.DICTIONARY
     classes = None if work.is_gone(inputs.classes) else given_classes(work)
-    with quietly():  # The stage reports what it assumes.
+    with quietly():  # The stage itself logs any assumptions about the files.
         if inputs.names and not work.is_gone(inputs.names):
             reading = vars(work.reading_of(inputs.names))
             records.read_names(inputs.names, classes, needs_english=False, **reading)
@@ -184,7 +189,7 @@ def _check_names(work: WorkDir) -> None:
 
 @contextmanager
 def _plain_write_errors() -> Iterator[None]:
-    """NumPy, TensorFlow and TFDS each report a full disk in words of their own."""
+    """Turns the errors that NumPy, TensorFlow and TFDS raise on a full disk into an OSError."""
     try:
         yield
     except OSError as error:

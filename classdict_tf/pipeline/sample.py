@@ -22,9 +22,9 @@ _log = logging.getLogger(__name__)
 def apply_settings(
     work: WorkDir, changes: Mapping[str, Any], earlier: Mapping[str, Any] | None = None
 ) -> None:
-    """The sample's files are defaults only for as long as the corpus is the sample's.
+    """Applies the user's settings, and uses the sample's files if there is still no corpus.
 
-    `changes` are what the user has just given. `earlier` ones were remembered, and come first.
+    `changes` were just given, and override the remembered ones in `earlier`.
     """
     inputs = vars(work.settings.inputs)
     own = {key: None for key, path in SAMPLE_SETTINGS.items() if inputs[key] == path}
@@ -44,7 +44,8 @@ def apply_settings(
                 "No --corpus: the labels come from the model-written sentences that classdict "
                 "ships. Give --corpus later to learn from your own; your edits will be kept."
             )
-    if "corpus" in changes and "corpus_en" not in changes:  # It belonged to the earlier corpus.
+    # The remembered English side belonged to the earlier corpus.
+    if "corpus" in changes and "corpus_en" not in changes:
         settings = settings.changed({"corpus_en": None})
     work.settings = settings
 

@@ -32,8 +32,9 @@ from classdict_tf.settings.service import KEY_VARIABLE
 from classdict_tf.translation.translator import SupportsTranslate, Translator
 from classdict_tf.workdir import WorkDir
 
-_BACKLOG = 1024  # Connections that wait to be accepted.
-_SHUTDOWN_SECONDS = 60  # For running requests, so that a stalled client cannot hold up a stop.
+_BACKLOG = 1024  # How many connections may wait to be accepted, so that a burst is not refused.
+# Running requests get this long to finish, so that a stalled client cannot prevent a stop.
+_SHUTDOWN_SECONDS = 60
 
 
 @takes_settings(Service, *ALL_GROUPS)
@@ -126,6 +127,6 @@ def _listen(service: Service, key: str) -> socket.socket:
 
 
 def _without_stderr(record: logging.LogRecord) -> bool:
-    """An engine's error ends with its stderr, which may quote the text."""
+    """Removes the engine's stderr from a log message, because it may quote the user's text."""
     record.msg, record.args = record.getMessage().partition(STDERR_FOLLOWS)[0], ()
     return True

@@ -1,4 +1,4 @@
-"""What a stage is, and what its step is given."""
+"""The description of a stage, and the context in which its step runs."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,12 +11,12 @@ from classdict_tf.workdir import WorkDir
 
 
 class Step:
-    """One run of a stage."""
+    """The context of one run of a stage. The step writes its artefacts into `out`."""
 
     def __init__(
         self, work: WorkDir, out: Path, key: str, threads: int, encoding: str = ""
     ) -> None:
-        """`encoding` is for a stage with one file of the user's; others ask `work.encoding_of`."""
+        """`encoding` suits a stage that reads one user's file. Others use `work.encoding_of`."""
         self.work, self.out, self.key, self.threads = work, out, key, threads
         self.settings, self.inputs = work.settings, work.settings.inputs
         self.seed, self.encoding = work.settings.run.seed, encoding
@@ -27,14 +27,18 @@ class Step:
 
 @dataclass(frozen=True)
 class Stage:
+    """A step, the artefacts that it writes, and everything that its result depends on."""
+
     step: Callable[[Step], None]
     artefacts: Sequence[str]
-    sources: Sequence[str] = ()  # Earlier stages.
-    files: Sequence[Path | None] = ()  # Whose content it reads.
-    values: dict[str, Any] = field(default_factory=dict)  # Settings.
-    probe: Callable[[WorkDir], str] | None = None  # Identifies what has no file to fingerprint.
-    revision: int = 1  # Goes up when the same inputs start to give another result.
-    commits: bool = False  # It writes a live file, so all that it was made from goes into use.
+    sources: Sequence[str] = ()  # The earlier stages whose results it reads.
+    files: Sequence[Path | None] = ()  # The files whose content it reads.
+    values: dict[str, Any] = field(default_factory=dict)  # The settings that affect it.
+    # Fingerprints an input that is not a file, such as an external engine.
+    probe: Callable[[WorkDir], str] | None = None
+    revision: int = 1  # Raise it when the same inputs start to give a different result.
+    # The step writes a file that is in use, so all earlier results are committed with it.
+    commits: bool = False
 
 
 def reading(work: WorkDir, *paths: Path | None) -> dict[str, Any]:

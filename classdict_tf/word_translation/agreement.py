@@ -12,9 +12,11 @@ from classdict_tf.word_translation.morphemes import Occurrence, find_loosely, sp
 
 @dataclass(frozen=True)
 class Pattern:
+    """An example from the memory, as it is matched against sentences."""
+
     sense: Sense
-    stem: str
-    precision: float = 1.0  # How often it is expected to be right when it agrees in full.
+    stem: str  # The example's Japanese without its trailing function words and inflection.
+    precision: float = 1.0  # The estimated probability that it is right when it matches in full.
 
     @classmethod
     def of(cls, headword: str, sense: Sense) -> "Pattern":
@@ -22,7 +24,7 @@ class Pattern:
         return cls(sense, stem(found.words, found.end) if found else stem(analyse(sense.ja), 0))
 
     def covers(self, occurrence: Occurrence) -> bool:
-        """Whether the stem stands unbroken over this occurrence, not another in its sentence."""
+        """Whether the whole stem overlaps this occurrence, and not just another in the sentence."""
         start = len(spell(occurrence.words[: occurrence.start]))
         return (
             self.stem
@@ -35,7 +37,9 @@ class Agreement:
     headword: str
     patterns: Sequence[Pattern]
     threshold: float = 1.0
-    allows_gaps: bool = True  # As `diff` does. If not, an example agrees in full or not at all.
+    # Whether characters may match with gaps, as in `diff`. If not, an example matches in full or
+    # not at all.
+    allows_gaps: bool = True
 
     def best(self, occurrence: Occurrence) -> tuple[Pattern, float] | None:
         """The most similar example by equation 1, with its similarity. The longest wins a tie.

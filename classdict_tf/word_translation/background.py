@@ -1,4 +1,4 @@
-"""Unlabelled text, analysed once for everything that is learnt from it."""
+"""The unlabelled text that training uses, analysed once for all headwords."""
 
 import functools
 from collections.abc import Collection, Iterable, Sequence
@@ -22,7 +22,7 @@ MAX_CHARACTERS = 500  # A longer line is a paragraph, and says little about any 
 
 
 def word_counts(sentences: Sentences) -> csr_array:
-    """float32 [sentences, vocabulary]."""
+    """float32 [sentences, vocabulary]: how often each word occurs in each sentence."""
     parts = np.ones(len(sentences.words), np.float32), sentences.words, sentences.offsets
     matrix = csr_array(parts, shape=(len(sentences), len(sentences.vocabulary)), copy=True)
     matrix.sum_duplicates()
@@ -32,7 +32,8 @@ def word_counts(sentences: Sentences) -> csr_array:
 @dataclass(frozen=True)
 class JapaneseText:
     sentences: Sequence[Sequence[Morpheme]]
-    found: dict[str, list[tuple[int, Occurrence]]]  # By headword, with the sentence's number.
+    # Each headword's occurrences, with the index of their sentence.
+    found: dict[str, list[tuple[int, Occurrence]]]
 
     @classmethod
     def of(cls, lines: Sequence[str], headwords: Collection[str]) -> "JapaneseText":
@@ -68,7 +69,7 @@ class EnglishText:
         return {word: i for i, word in enumerate(self.words.vocabulary)}, self.counts.T.tocsr()
 
     def holding(self, phrase: str) -> Array:
-        """The numbers of the sentences that have all the phrase's words."""
+        """The indices of the sentences that contain all the words of the phrase."""
         ids, places = self._index
         words = base_words(phrase)
         if not words or not all(word in ids for word in words):
@@ -79,12 +80,12 @@ class EnglishText:
 
 @dataclass(frozen=True)
 class Background:
-    """Each side starts with the corpus's pairs, and goes on with monolingual text."""
+    """Japanese and English text. Each side starts with sentence pairs; monolingual lines follow."""
 
     ja: JapaneseText
     en: EnglishText
-    pairs: int
-    collectable: int  # The first pairs are the user's corpus; the rest come from the examples.
+    pairs: int  # How many lines at the start of each side are pairs.
+    collectable: int  # How many of those come from the corpus. The rest are labelled examples.
     withheld: Sequence[Pair] = ()  # The corpus's pairs that share a side with an example.
 
     def is_example(self, number: int) -> bool:
@@ -92,7 +93,7 @@ class Background:
 
     @functools.cached_property
     def in_corpus(self) -> dict[str, list[tuple[Occurrence, str]]]:
-        """Each headword's occurrences with their English, in the withheld pairs too."""
+        """Each headword's occurrences in the corpus, even in withheld pairs, with their English."""
         more = JapaneseText.of([pair.ja for pair in self.withheld], self.ja.found).found
         return {
             headword: [(o, self.en.lines[n]) for n, o in found if n < self.collectable]
@@ -109,32 +110,36 @@ class Background:
         ja_lines: Iterable[str] = (),
         en_lines: Iterable[str] = (),
     ) -> "Background":
-        """Nothing here gives an example's label away.
+        """Builds the text so that it leaks no example's label.
 
-        A pair that shares a side with an example is left out. The example takes its place, without
-        its English headword.
+        A pair that shares a side with an example is withheld. The example takes its place, with its
+        English headword removed.
         """
-        hidden: dict[str, tuple[str, set[str]]] = {}
+        without_labels: dict[str, tuple[str, set[str]]] = {}
         for example in examples:
-            labels = hidden.setdefault(example.occurrence.text, (example.en, set()))[1]
+            labels = without_labels.setdefault(example.occurrence.text, (example.en, set()))[1]
             labels.update(base_words(example.english))
-        taken = {_bare(example.en) for example in examples} | set(map(_bare, hidden))
+        taken = {_comparison_key(example.en) for example in examples} | set(
+            map(_comparison_key, without_labels)
+        )
         pairs: list[Pair] = []
         withheld: list[Pair] = []
         for pair in dict.fromkeys(corpus):
             if all(len(side) <= MAX_CHARACTERS for side in pair):
-                (pairs if taken.isdisjoint(map(_bare, pair)) else withheld).append(pair)
+                (pairs if taken.isdisjoint(map(_comparison_key, pair)) else withheld).append(pair)
         collectable = len(pairs)
-        for ja, (en, labels) in hidden.items():
+        for ja, (en, labels) in without_labels.items():
             pairs.append(Pair(ja, " ".join(w for w in base_words(en) if w not in labels)))
 
         def side(index: int, lines: Iterable[str]) -> list[str]:
-            more = (s for s in lines if 0 < len(s) <= MAX_CHARACTERS and _bare(s) not in taken)
+            more = (
+                s for s in lines if 0 < len(s) <= MAX_CHARACTERS and _comparison_key(s) not in taken
+            )
             return [*(pair[index] for pair in pairs), *more]
 
         japanese = JapaneseText.of(side(0, ja_lines), headwords)
         return cls(japanese, EnglishText.of(side(1, en_lines)), len(pairs), collectable, withheld)
 
 
-def _bare(text: str) -> str:
+def _comparison_key(text: str) -> str:
     return "".join(fold(text).lower().split())

@@ -11,7 +11,7 @@ _PARTS_OF_SPEECH = ("VERB", "NOUN", "ADJ")
 
 @functools.lru_cache(maxsize=1 << 17)
 def base_form(word: str) -> str:
-    """Of a lower-case word, out of context. A verb's comes before a noun's: left is leave."""
+    """The base form of a lower-case word, out of context. Verbs come first: left gives leave."""
     import lemminflect  # Its tables take 0.2 s to load, and `translate` seldom needs them.
 
     lemmas = lemminflect.getAllLemmas(word)
@@ -19,7 +19,7 @@ def base_form(word: str) -> str:
 
 
 def inflections(phrase: str, part_of_speech: str) -> list[str]:
-    """A phrase's forms as a VERB, which is its first word, or as a NOUN, which is its last."""
+    """A phrase's inflected forms. A VERB inflects its first word, and a NOUN its last."""
     import lemminflect
 
     words = phrase.split()
@@ -45,7 +45,7 @@ class Phrases:
                 self._by_first_word.setdefault(key[0], {}).setdefault(key, phrase)
 
     def find(self, words: Sequence[str]) -> list[tuple[Span, str]]:
-        """In `base_words`, in order, and the longest at each place."""
+        """The phrases in the output of `base_words`, in order; the longest one at each position."""
         found = []
         for start, word in enumerate(words):
             phrases = self._by_first_word.get(word, {})

@@ -1,8 +1,8 @@
-"""Bringing the chosen words into a sentence's translation, where that is expected to pay.
+"""Bringing the word model's choices into a sentence's translation.
 
-A translation's worth is the expected number of headwords whose English it gets right. Another one
-replaces the engine's own only if it is worth more, after a charge for how much less likely the
-engine finds it.
+A translation is scored by the expected number of headwords whose English it gets right. Another
+translation replaces the engine's own only if it scores higher, after a penalty for how much less
+likely the engine finds it.
 """
 
 import itertools
@@ -20,13 +20,19 @@ from classdict_tf.word_translation.base_forms import Phrases, base_words
 from classdict_tf.word_translation.morphemes import Finder, Occurrence
 from classdict_tf.word_translation.translator import WordTranslator
 
-# The first four were chosen on held-out pairs, with the built-in engine and a neural one.
-_MARGIN = 0.1  # That the engine chose a word is evidence for it, and any change has a risk.
-_COST_PER_NAT = 0.05  # A sentence that the engine finds much less likely is seldom grammatical.
-_NATS_PER_LOST_WORD = 1.0  # A sentence gets likelier by leaving something out.
-_UNLISTED_SHARE = 0.25  # If no class is right, the chance that the engine's own wording is.
-_UNKNOWN_COST = 3.0  # Nats, where the engine gives none. It is typical of those that do.
-_MOST_REWORDINGS = 3  # For one sentence.
+# The first four constants were tuned on held-out pairs, with the built-in engine and a neural one.
+
+# A change must gain this much: the engine's own choice is evidence too, and any change is a risk.
+_MARGIN = 0.1
+# The penalty for each nat of lost log-probability. Unlikely sentences are often ungrammatical.
+_COST_PER_NAT = 0.05
+# This offsets the log-probability that a translation gains just by being shorter.
+_NATS_PER_LOST_WORD = 1.0
+# If none of the classes is right, this is the probability that the engine's own word is.
+_UNLISTED_SHARE = 0.25
+# The loss in nats that is assumed if the engine reports none. It is typical of those that do.
+_UNKNOWN_COST = 3.0
+_MOST_REWORDINGS = 3  # At most this many extra engine calls are made for one sentence.
 
 
 class _Word(NamedTuple):
@@ -35,27 +41,29 @@ class _Word(NamedTuple):
     headword: str
     occurrence: Occurrence
     span: Span
-    chances: dict[str, float]  # Of each class.
+    probabilities: dict[str, float]  # The probability of each class.
     phrases: Phrases  # Finds the classes.
 
     @property
     def english(self) -> str:
-        return max(self.chances, key=self.chances.__getitem__)
+        return max(self.probabilities, key=self.probabilities.__getitem__)
 
-    def held_by(self, text: str) -> set[str]:
+    def classes_in(self, text: str) -> set[str]:
         return {english for _, english in self.phrases.find(base_words(text))}
 
-    def worth(self, text: str) -> float:
-        """The chance that the English which a translation has for this word is right."""
-        unlisted = _UNLISTED_SHARE * (1 - sum(self.chances.values()))
-        return max([unlisted, *(self.chances[english] for english in self.held_by(text))])
+    def expected_correct(self, text: str) -> float:
+        """The probability that a translation has the right English for this word."""
+        unlisted = _UNLISTED_SHARE * (1 - sum(self.probabilities.values()))
+        return max([unlisted, *(self.probabilities[english] for english in self.classes_in(text))])
 
-    def promise(self, text: str) -> float:
-        """The most that the chosen English could gain."""
-        return self.chances[self.english] - self.worth(text) - _MARGIN
+    def possible_gain(self, text: str) -> float:
+        """The most that putting the likeliest English into a translation could gain."""
+        return self.probabilities[self.english] - self.expected_correct(text) - _MARGIN
 
 
-class _Sentence:
+class _Revision:
+    """The state of one sentence while its words are reworded."""
+
     def __init__(self, settled: Settled, words: list[_Word]) -> None:
         self._result, (self.version, *self._others) = settled
         self._words, self._first_text = words, self.version.translation.text
@@ -64,15 +72,15 @@ class _Sentence:
         self._kept: list[Mark] = []
 
     def select(self) -> None:
-        """Takes a translation that was made anyway, if it has better words."""
-        self._take([(version, _UNKNOWN_COST) for version in self._others])
+        """Switches to another translation that was already made, if it has better words."""
+        self._take_best([(version, _UNKNOWN_COST) for version in self._others])
 
     def next_word(self) -> _Word | None:
-        """The most promising word that has not been tried."""
+        """The untried word with the largest possible gain, if any has one."""
         text = self.version.translation.text
         untried = [word for word in self._words if word.span not in self._tried]
-        best = max(untried, key=lambda word: word.promise(text), default=None)
-        return best if best and best.promise(text) > 0 else None
+        best = max(untried, key=lambda word: word.possible_gain(text), default=None)
+        return best if best and best.possible_gain(text) > 0 else None
 
     def request(self, word: _Word, forms: dict[str, float]) -> Rewording:
         source, translation, _ = self.version
@@ -81,34 +89,41 @@ class _Sentence:
     def consider(self, word: _Word, answers: Sequence[Reworded]) -> None:
         self.calls += bool(answers)
         self._tried.add(word.span)
-        offers = [
+        candidates = [
             (self.version._replace(translation=t), _UNKNOWN_COST if cost is None else cost)
             for t, cost in answers
-            if word.english in word.held_by(t.text)
+            if word.english in word.classes_in(t.text)
         ]
-        if self._take(offers):
+        if self._take_best(candidates):
             text = self.version.translation.text
             (start, end), _ = Phrases([word.english]).find(base_words(text))[0]
             self._kept.append(Mark(word.span, " ".join(scoring_tokens(text)[start:end])))
 
     def result(self) -> Result:
         words = [
-            ChosenWord(w.headword, w.english, round(w.chances[w.english], 2), self._outcome(w))
+            ChosenWord(
+                w.headword, w.english, round(w.probabilities[w.english], 2), self._outcome(w)
+            )
             for w in self._words
         ]
         return self._result._replace(calls=self.calls, words=words)
 
     def _outcome(self, word: _Word) -> WordOutcome:
-        if word.english not in word.held_by(self.version.translation.text):
-            is_unlikely = 1 - sum(word.chances.values()) > word.chances[word.english]
+        if word.english not in word.classes_in(self.version.translation.text):
+            is_unlikely = 1 - sum(word.probabilities.values()) > word.probabilities[word.english]
             return WordOutcome.ABSTAINED if is_unlikely else WordOutcome.DECLINED
-        if word.english in word.held_by(self._first_text):
+        if word.english in word.classes_in(self._first_text):
             return WordOutcome.PRESENT
         return WordOutcome.REWORDED if self._kept else WordOutcome.SELECTED
 
-    def _take(self, offers: Sequence[tuple[Version, float]]) -> bool:
-        """Moves to the best offer that gains, and that keeps every name."""
-        gains = [(self._gain(version.translation.text, cost), version) for version, cost in offers]
+    def _take_best(self, candidates: Sequence[tuple[Version, float]]) -> bool:
+        """Switches to the candidate that gains most and keeps every name.
+
+        Each has its cost in nats.
+        """
+        gains = [
+            (self._gain(version.translation.text, cost), version) for version, cost in candidates
+        ]
         for gain, version in sorted(gains, key=lambda item: -item[0]):
             if gain > 0 and (result := version.finish(version.translation)) and not result.error:
                 self.version, self._result = version, result
@@ -117,13 +132,15 @@ class _Sentence:
 
     def _gain(self, text: str, cost: float) -> float:
         present = self.version.translation.text
-        gain = sum(word.worth(text) - word.worth(present) for word in self._words)
+        gain = sum(
+            word.expected_correct(text) - word.expected_correct(present) for word in self._words
+        )
         cost += _NATS_PER_LOST_WORD * (len(base_words(present)) - len(base_words(text)))
         return gain - _MARGIN - _COST_PER_NAT * max(cost, 0)
 
 
 class Chooser:
-    """Safe to share between threads."""
+    """Revises translations with a word model. It is safe to share between threads."""
 
     def __init__(self, translator: WordTranslator) -> None:
         self._translator, self._finder = translator, Finder(translator.headwords)
@@ -132,18 +149,18 @@ class Chooser:
 
     def revise(self, engine: Engine, sentences: Sequence[Settled], most_calls: int) -> list[Result]:
         words = self._words([settled.versions[0].source for settled in sentences])
-        open_ = {row: _Sentence(sentences[row], found) for row, found in words.items()}
+        revisions = {row: _Revision(sentences[row], found) for row, found in words.items()}
         for _ in range(_MOST_REWORDINGS):
-            free = (s for s in open_.values() if not most_calls or s.calls < most_calls)
+            free = (s for s in revisions.values() if not most_calls or s.calls < most_calls)
             jobs = [(sentence, word) for sentence in free if (word := sentence.next_word())]
             requests = [sentence.request(word, self._forms(word)) for sentence, word in jobs]
             answers = engine.reword(requests) if requests else []
-            for (sentence, word), offered in zip(jobs, answers, strict=True):
-                sentence.consider(word, offered)
-        for sentence in open_.values():
+            for (sentence, word), reworded in zip(jobs, answers, strict=True):
+                sentence.consider(word, reworded)
+        for sentence in revisions.values():
             sentence.select()
         return [
-            open_[row].result() if row in open_ else settled.result
+            revisions[row].result() if row in revisions else settled.result
             for row, settled in enumerate(sentences)
         ]
 
@@ -152,7 +169,7 @@ class Chooser:
         return usage.forms_of(word.english, word.occurrence)
 
     def _words(self, sources: Sequence[Source]) -> dict[int, list[_Word]]:
-        """By the source's index, and in the order of its text."""
+        """The headwords of each source that has any, in the order of its text."""
         found: dict[str, list[tuple[int, Occurrence, Span]]] = {}
         for row, source in enumerate(sources):
             for headword, occurrence, span in self._headwords(source):
@@ -160,15 +177,17 @@ class Chooser:
         words: dict[int, list[_Word]] = {}
         for headword, places in found.items():
             classes = self._translator.headwords[headword].classifier.classes
-            table = self._translator.chances(headword, [occurrence for _, occurrence, _ in places])
-            for (row, occurrence, span), chances in zip(places, table.tolist(), strict=True):
-                by_class = dict(zip(classes, chances, strict=True))
+            table = self._translator.class_probabilities(
+                headword, [occurrence for _, occurrence, _ in places]
+            )
+            for (row, occurrence, span), probabilities in zip(places, table.tolist(), strict=True):
+                by_class = dict(zip(classes, probabilities, strict=True))
                 word = _Word(headword, occurrence, span, by_class, self._phrases[headword])
                 words.setdefault(row, []).append(word)
         return {row: sorted(own, key=lambda word: word.span) for row, own in words.items()}
 
     def _headwords(self, source: Source) -> Iterator[tuple[str, Occurrence, Span]]:
-        """Outside the source's marks. Of two that overlap, the longer counts."""
+        """Finds headwords outside the source's marks. Of two that overlap, the longer is kept."""
         words = analyse(source.text)
         if not (found := self._finder.find(words)):
             return

@@ -1,7 +1,7 @@
 """Collecting examples from a parallel corpus and a dictionary (section 3.2).
 
-The paper keeps any pair that has both headwords, and names that as its main flaw. Here the two
-must be aligned.
+The paper keeps any pair that contains both the Japanese and the English headword, and names that as
+its main source of errors. Here the two must also be word-aligned.
 """
 
 import random
@@ -17,7 +17,7 @@ from classdict_tf.word_translation.background import Background
 from classdict_tf.word_translation.base_forms import Phrases, base_words
 from classdict_tf.word_translation.english_headwords import (
     PARTICLES,
-    is_open,
+    is_open_class,
     translations_of_context,
 )
 from classdict_tf.word_translation.examples import Example, Source
@@ -25,10 +25,16 @@ from classdict_tf.word_translation.lexicon import Lexicon
 from classdict_tf.word_translation.memory import Sense
 from classdict_tf.word_translation.morphemes import Occurrence, occurrences, spell
 
-_ENOUGH_PAIRS = 120_000  # Pairs with no headword are aligned too, to make up this many.
-_MOST_TRANSLATIONS = 10
-_SENSES_PER_TRANSLATION = 5
-_LONGEST_PHRASE = 6  # Morphemes.
+# The aligner needs data, so pairs without a headword are added until there are this many.
+_ENOUGH_PAIRS = 120_000
+_MOST_TRANSLATIONS = 10  # Each becomes a class, and rarer ones have too few examples.
+_MIN_COUNT = 2  # A translation or a phrase that is seen only once may be an alignment error.
+_MIN_SHARE = 1 / 200  # So may a translation that has less than this share of a headword's pairs.
+_MIN_FUNCTION_WORD_SHARE = 1 / 10  # Function words are aligned with anything, so they need more.
+_MIN_PHRASE_PRECISION = 0.8  # A phrase enters the memory if it takes one translation this often.
+_SENSES_PER_TRANSLATION = 5  # This keeps a built memory short enough to review.
+# In morphemes. A content word further left is not part of the headword's phrase.
+_LONGEST_PHRASE = 6
 # Function words that can translate a content word, if they do so often.
 _LIGHT_VERBS = frozenset("have do".split())
 _LIGHT_WORDS = frozenset("after before during in near next now on over under while".split())
@@ -39,7 +45,7 @@ class Aligned(NamedTuple):
 
     occurrence: Occurrence
     en: str
-    bases: list[str]  # Of the English tokens.
+    bases: list[str]  # The base forms of the English tokens.
     links: list[list[int]]
 
     def targets(self, start: int | None = None) -> list[int]:
@@ -76,20 +82,30 @@ def align_headwords(text: Background, seed: int, threads: int = 0) -> dict[str, 
 
 
 def aligned_translations(aligned: Sequence[Aligned]) -> list[str]:
-    """The English words that a headword is aligned with often, and most times that they meet."""
+    """The English words that a headword is often aligned with.
+
+    Each must be aligned with it in at least half of the pairs that contain both.
+    """
     linked = Counter(word for pair in aligned for word in _linked_words(pair))
-    frequent = [word for word, count in linked.most_common() if count >= max(2, len(aligned) / 200)]
+    least = max(_MIN_COUNT, len(aligned) * _MIN_SHARE)
+    least_for_function_word = len(aligned) * _MIN_FUNCTION_WORD_SHARE
+    frequent = [word for word, count in linked.most_common() if count >= least]
     phrases = Phrases(frequent)
-    met = Counter(word for pair in aligned for word in {w for _, w in phrases.find(pair.bases)})
+    co_occurring = Counter(
+        word for pair in aligned for word in {w for _, w in phrases.find(pair.bases)}
+    )
     return [
         word
         for word in frequent
-        if 2 * linked[word] >= met[word]
-        and (is_open(word.split()[0]) or " " in word or linked[word] >= len(aligned) / 10)
+        if 2 * linked[word] >= co_occurring[word]
+        and (
+            is_open_class(word.split()[0]) or " " in word or linked[word] >= least_for_function_word
+        )
     ][:_MOST_TRANSLATIONS]
 
 
 def _linked_words(pair: Aligned) -> list[str]:
+    """The English words that are aligned with the headword and with no other content word."""
     is_verb = pair.occurrence.words[pair.occurrence.end - 1].major == "動詞"
     tokens = pair.bases if is_verb else scoring_tokens(pair.en)
     sentence, start, end = pair.occurrence
@@ -97,9 +113,9 @@ def _linked_words(pair: Aligned) -> list[str]:
     words = []
     for target in [target for target in pair.targets() if target not in shared]:
         word = tokens[target] if tokens[target].endswith("ing") else pair.bases[target]
-        if is_verb and word in PARTICLES and target and is_open(pair.bases[target - 1]):
+        if is_verb and word in PARTICLES and target and is_open_class(pair.bases[target - 1]):
             return [f"{pair.bases[target - 1]} {word}"]
-        if is_open(word) or word in (_LIGHT_VERBS if is_verb else _LIGHT_WORDS):
+        if is_open_class(word) or word in (_LIGHT_VERBS if is_verb else _LIGHT_WORDS):
             words.append(word)
     return list(dict.fromkeys(words))
 
@@ -120,7 +136,7 @@ def from_corpus(aligned: Sequence[Aligned], classes: Phrases) -> list[tuple[Alig
 
 
 def unaligned(aligned: Sequence[Aligned], classes: Phrases) -> list[Example]:
-    """The pairs that hold exactly one of the classes, wherever it is."""
+    """Examples from the pairs that contain exactly one of the classes, aligned or not."""
     found = ((pair, {phrase for _, phrase in classes.find(pair.bases)}) for pair in aligned)
     return [
         Example(pair.occurrence, held.pop(), pair.en, Source.UNALIGNED)
@@ -130,7 +146,10 @@ def unaligned(aligned: Sequence[Aligned], classes: Phrases) -> list[Example]:
 
 
 def from_lexicon(headword: str, lexicon: Lexicon, classes: Phrases) -> list[Example]:
-    """The dictionary's phrases whose gloss has a class that no other of their words explains."""
+    """Examples from the dictionary's phrases that contain the headword.
+
+    A gloss must contain exactly one class that does not translate another word of the phrase.
+    """
     examples = []
     for phrase in [phrase for phrase in lexicon.entries if headword in phrase]:
         if phrase == headword or not (found := next(occurrences(headword, analyse(phrase)), None)):
@@ -139,17 +158,15 @@ def from_lexicon(headword: str, lexicon: Lexicon, classes: Phrases) -> list[Exam
             words = base_words(gloss)
             matches = classes.find(words)
             taken = translations_of_context(found, lexicon) if matches else set()
-            if (
-                len(free := {english for at, english in matches if words[at.start] not in taken})
-                == 1
-            ):
+            free = {english for at, english in matches if words[at.start] not in taken}
+            if len(free) == 1:
                 examples.append(Example(found, free.pop(), gloss, Source.LEXICON))
                 break
     return examples
 
 
 def build_senses(collected: Sequence[tuple[Aligned, Example]], entry: int) -> list[Sense]:
-    """A memory's entry: the phrases that nearly always take one translation, like 電話に出る.
+    """Builds a memory entry from phrases that nearly always take one translation, like 電話に出る.
 
     A translation that has no such phrase gets its shortest sentence.
     """
@@ -162,7 +179,8 @@ def build_senses(collected: Sequence[tuple[Aligned, Example]], entry: int) -> li
     }
     for phrase, pairs in sorted(uses.items(), key=lambda item: -len(item[1])):
         [(english, count)] = Counter(english for _, english in pairs).most_common(1)
-        if count >= max(2, 0.8 * len(pairs)) and len(rows[english]) < _SENSES_PER_TRANSLATION:
+        is_reliable = count >= max(_MIN_COUNT, _MIN_PHRASE_PRECISION * len(pairs))
+        if is_reliable and len(rows[english]) < _SENSES_PER_TRANSLATION:
             texts = Counter(_english_phrase(pair, e) for pair, e in pairs if e == english)
             rows[english].append((phrase, texts.most_common(1)[0][0]))
     for pair, example in sorted(collected, key=lambda item: len(item[0].occurrence.words)):
@@ -172,7 +190,7 @@ def build_senses(collected: Sequence[tuple[Aligned, Example]], entry: int) -> li
 
 
 def _phrase_start(occurrence: Occurrence) -> int:
-    """The nearest content word on the left, or the headword if a clause ends between them."""
+    """The nearest content word on the left, or the headword itself if a clause ends first."""
     words, start, _ = occurrence
     for index in range(start - 1, max(start - _LONGEST_PHRASE, -1), -1):
         if words[index].is_content:

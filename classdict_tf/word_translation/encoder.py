@@ -23,16 +23,17 @@ from classdict_tf.parallel import chunks, thread_count
 from classdict_tf.word_translation.morphemes import Occurrence, spell
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
-_REACH = 100  # Characters read on each side of the headword, which any BERT model has room for.
-_BATCH = 32
+# This much is read on each side of the headword, which fits any BERT model's input length.
+_CONTEXT_CHARACTERS = 100
+_BATCH = 32  # Sentences are sorted by length and encoded this many at a time.
 _WEIGHT_TYPE = "int8"  # About twice as fast as float32, and a quarter of the size.
 _lock = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Encoder:
-    name: str  # On the hub, or an absolute path.
-    identity: str  # Of its files. Weights that were learnt on one encoder fit no other.
+    name: str  # Its name on the hub, or the absolute path of its folder.
+    identity: str  # A fingerprint of its files. Weights learnt on one encoder fit no other.
 
     @classmethod
     def named(cls, name: str) -> "Encoder":
@@ -43,7 +44,7 @@ class Encoder:
         return encoder
 
     def vectors(self, occurrences: Sequence[Occurrence]) -> list[Array]:
-        """Two of [sentences, width]: the mean over the headword's tokens, and over all tokens."""
+        """Two arrays [sentences, width]: the mean state of the headword's tokens, and of all."""
         with _lock:
             tokenizer, model = _loaded(self)
         rows = [_tokens(tokenizer, occurrence) for occurrence in occurrences]
@@ -57,12 +58,15 @@ class Encoder:
 
 
 def _tokens(tokenizer: Any, occurrence: Occurrence) -> tuple[list[int], slice]:
-    """The sentence's tokens, and those that hold any of the headword."""
+    """The sentence's token ids, and the slice of them that overlaps the headword."""
     words, start, end = occurrence
-    left, word = spell(words[:start])[-_REACH:], spell(words[start:end])[:_REACH]
+    left, word = (
+        spell(words[:start])[-_CONTEXT_CHARACTERS:],
+        spell(words[start:end])[:_CONTEXT_CHARACTERS],
+    )
     before, through, ids = (
         list(tokenizer.encode(text, padding=None, truncation=None).ids)
-        for text in (left, left + word, left + word + spell(words[end:])[:_REACH])
+        for text in (left, left + word, left + word + spell(words[end:])[:_CONTEXT_CHARACTERS])
     )
     first, last = (len(os.path.commonprefix([part[:-1], ids])) for part in (before, through))
     is_cut = last < len(through) - 1  # A token runs on past the headword.
@@ -77,7 +81,7 @@ def _loaded(encoder: Encoder) -> tuple[Any, Any]:
         import safetensors  # noqa: F401
         import tokenizers
     except ImportError as error:
-        raise _lacking(error) from error
+        raise _missing_extra(error) from error
     folder = (
         platformdirs.user_cache_path("classdict_tf") / f"encoder-{fingerprint(encoder.identity)}"
     )
@@ -96,7 +100,7 @@ def _loaded(encoder: Encoder) -> tuple[Any, Any]:
     )
 
 
-def _lacking(error: ImportError) -> ClassdictError:
+def _missing_extra(error: ImportError) -> ClassdictError:
     cure = 'install classdict with its "encoder" extra: pip install ".[encoder]"'
     return ClassdictError(f"a word model with an encoder needs {error.name}; {cure}")
 
@@ -108,12 +112,12 @@ def _fetch(name: str) -> Path:
     try:
         from huggingface_hub import hf_hub_download
     except ImportError as error:
-        raise _lacking(error) from error
+        raise _missing_extra(error) from error
     try:
         return [Path(hf_hub_download(name, file)).parent for file in _FILES][0]
     except (OSError, ValueError) as error:
         raise ClassdictError(
-            f"the encoder {name} is no folder, and cannot be fetched: {error}"
+            f"the encoder {name} is not a folder, and cannot be fetched: {error}"
         ) from error
 
 
@@ -142,7 +146,8 @@ def _convert(source: Path, target: Path) -> None:
     except (SafetensorError, KeyError) as error:
         raise InputError(source / "model.safetensors", f"lacks BERT's weights: {error}") from error
     spec = specs.TransformerEncoderModelSpec(encoder)
-    spec.register_vocabulary(list(map(str, range(config["vocab_size"]))))  # It is given numbers.
+    # The model is given token ids, so any distinct strings will do.
+    spec.register_vocabulary(list(map(str, range(config["vocab_size"]))))
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
     spec.validate()
     spec.optimize(quantization=_WEIGHT_TYPE)
@@ -150,6 +155,8 @@ def _convert(source: Path, target: Path) -> None:
 
 
 def _fill(encoder: Any, weights: dict[str, Array]) -> None:
+    """Copies BERT's weights into CTranslate2's specification of the encoder."""
+
     def parameters(*names: str) -> list[Array]:
         parts = ([weights[f"{name}.{kind}"] for name in names] for kind in ("weight", "bias"))
         return list(map(np.concatenate, parts))

@@ -14,7 +14,7 @@ from classdict_tf.word_translation.storage import open_word_translator
 from classdict_tf.word_translation.translator import Answer, WordTranslator
 
 _ROW = "{:6}  {:8.4f}  {:13.4f}  {:14.4f}  {}"
-_WARNINGS = 5
+_WARNINGS = 5  # The warning about unanswered items quotes this many.
 _log = logging.getLogger(__name__)
 
 
@@ -29,7 +29,7 @@ class _Outcome(NamedTuple):
     headword: str
     method: str
     learner: str
-    right: tuple[bool, bool, bool]  # As in `Score`.
+    right: tuple[bool, bool, bool]  # Whether each of the three methods in `Score` was right.
 
 
 @dataclass(frozen=True)

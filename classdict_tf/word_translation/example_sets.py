@@ -16,15 +16,17 @@ from scipy.sparse import csr_array
 from classdict_tf.arrays import Array
 from classdict_tf.word_translation.background import Background
 from classdict_tf.word_translation.base_forms import base_form, base_words
-from classdict_tf.word_translation.english_headwords import is_open
+from classdict_tf.word_translation.english_headwords import is_open_class
 from classdict_tf.word_translation.examples import Example
 from classdict_tf.word_translation.features import Columns
 from classdict_tf.word_translation.lexicon import Lexicon
 from classdict_tf.word_translation.morphemes import Occurrence, stem
 
-# A total of n turns on every step up to n. The paper has a step for each whole number.
+# The thresholds of the binary features: a total of n turns on every step up to n. The paper has a
+# step for each whole number; doubling keeps the features few.
 STEPS = np.array([1, 2, 3, 4, 8, 16, 32, 64, 128, 256, 512, 1024])
-_MOST_SIMILAR = 1000  # Sentences, for a Japanese example or an English headword.
+# At most this many similar sentences are used for a Japanese example or an English headword.
+_MOST_SIMILAR = 1000
 
 Candidates = Mapping[str, Sequence[str]]  # A Japanese word's translation candidates.
 
@@ -32,7 +34,7 @@ Candidates = Mapping[str, Sequence[str]]  # A Japanese word's translation candid
 def translation_candidates(lexicon: Lexicon) -> dict[str, list[str]]:
     """The base forms of each word's one-word glosses."""
     rows = ((word, lexicon.translations(word, 1)) for word in lexicon.entries)
-    found = ((word, [base_form(e) for e in english if is_open(e)]) for word, english in rows)
+    found = ((word, [base_form(e) for e in english if is_open_class(e)]) for word, english in rows)
     return {word: list(dict.fromkeys(english)) for word, english in found if english}
 
 
@@ -56,7 +58,7 @@ class ExampleSets:
         return self.ja.matrix([[[*w]] for w in words]), self.en.matrix([[[*e]] for e in english])
 
     def totals(self, queries: Sequence[csr_array]) -> Array:
-        """[sentences, sets 1 to 4, classes]."""
+        """[sentences, sets 1 to 4, classes]: how often a sentence's words occur in each set."""
         sides = zip(itertools.cycle(queries), self.counts)
         return np.stack([(query @ counts.T).toarray() for query, counts in sides], axis=1)
 
@@ -72,7 +74,7 @@ def frequency_names(classes: Sequence[str]) -> list[str]:
 
 
 class SetBuilder:
-    """Keeps what each example brings to the sets, so that any of them can be left out."""
+    """Keeps each example's contribution to the sets, so that cross-validation can omit it."""
 
     def __init__(
         self,
@@ -87,20 +89,20 @@ class SetBuilder:
         self._labels = np.array([classes.index(example.english) for example in examples])
         bags = [
             list(map(_content_words, self._occurrences)),
-            [_open(base_words(example.en), example.english) for example in examples],
+            [_other_content_words(base_words(example.en), example.english) for example in examples],
             _similar_japanese(headword, self._occurrences, text),
             _similar_english(classes, {example.en for example in examples}, text),
         ]
         rows = [[[bag] for bag in side] for side in bags]
         self._ja, self._en = (Columns.of(["word"], rows[i] + rows[i + 2]) for i in (0, 1))
         sides = zip(itertools.cycle([self._ja, self._en]), rows)
-        *self._brought, self._set_4 = (columns.matrix(side) for columns, side in sides)
+        *self._contributions, self._set_4 = (columns.matrix(side) for columns, side in sides)
 
     def sets(self, members: Array) -> ExampleSets:
-        """The sets that some of the examples make."""
+        """The sets that are made from the examples whose indices are in `members`."""
         shape = self._set_4.shape[0], len(self._labels)
         choice = csr_array((np.ones(len(members)), (self._labels[members], members)), shape)
-        counts = [(choice @ brought).astype(np.float32) for brought in self._brought]
+        counts = [(choice @ contributed).astype(np.float32) for contributed in self._contributions]
         return ExampleSets(self._ja, self._en, [*counts, self._set_4])
 
     @cached_property
@@ -108,17 +110,17 @@ class SetBuilder:
         return ExampleSets(self._ja, self._en, []).queries(self._occurrences, self._candidates)
 
     def totals(self, members: Array) -> Array:
-        """Every example's totals in the sets of `members`, less what it brought itself."""
+        """Every example's totals in the sets of `members`, without its own contribution."""
         totals = self.sets(members).totals(self._queries)
-        for index, brought in enumerate(self._brought):
-            own = self._queries[index % 2].multiply(brought).sum(axis=1)
+        for index, contributed in enumerate(self._contributions):
+            own = self._queries[index % 2].multiply(contributed).sum(axis=1)
             totals[members, index, self._labels[members]] -= own[members]
         return totals
 
 
-def _open(words: Iterable[str], english: str) -> list[str]:
+def _other_content_words(words: Iterable[str], english: str) -> list[str]:
     own = base_words(english)
-    return [word for word in words if word not in own and is_open(word)]
+    return [word for word in words if word not in own and is_open_class(word)]
 
 
 def _similar_japanese(
@@ -147,5 +149,5 @@ def _similar_english(classes: Sequence[str], own: set[str], text: Background) ->
         numbers = np.random.default_rng(0).permutation(numbers).tolist()
         others = (n for n in numbers if text.en.lines[n] not in own and not text.is_example(n))
         words = (w for n in itertools.islice(others, _MOST_SIMILAR) for w in text.en.words[n])
-        bags.append(_open(words, english))
+        bags.append(_other_content_words(words, english))
     return bags

@@ -18,6 +18,8 @@ _ANSWERS = re.compile("[|;]")
 
 
 class Question(NamedTuple):
+    """A headword to translate in a sentence."""
+
     headword: str
     sentence: str
     span: Span | None = None  # In characters. Without it, the word is found by its lemma.
@@ -42,12 +44,12 @@ class Item(NamedTuple):
 
 
 class Source(enum.Enum):
+    """Where a training example came from."""
+
     LABELLED = "labelled"
     MEMORY = "memory"
     CORPUS = "corpus"
-    UNALIGNED = (
-        "unaligned"  # A pair of the corpus that has the class, but perhaps for another word.
-    )
+    UNALIGNED = "unaligned"  # A corpus pair that has the class, though perhaps for another word.
     LEXICON = "lexicon"
 
 
@@ -75,7 +77,7 @@ def read_items(path: Path, encoding: str = "") -> Iterator[Item]:
 
 
 def read_labelled(path: Path, encoding: str = "") -> dict[str, list[Example]]:
-    """By headword. Of several right answers, the first is learnt."""
+    """The examples of each headword. If a row has several right answers, the first is learnt."""
     examples: dict[str, list[Example]] = {}
     with Skipped(path) as skipped:
         for line, question, answers, en in read_items(path, encoding):
@@ -91,7 +93,7 @@ def read_labelled(path: Path, encoding: str = "") -> dict[str, list[Example]]:
     return examples
 
 
-def judges(examples: Sequence[Example]) -> list[int]:
-    """The examples to measure accuracy on: the labelled ones, or all if there are none."""
+def validation_indices(examples: Sequence[Example]) -> list[int]:
+    """The examples on which accuracy is measured: the labelled ones, or all if there are none."""
     labelled = [i for i, example in enumerate(examples) if example.source is Source.LABELLED]
     return labelled or list(range(len(examples)))

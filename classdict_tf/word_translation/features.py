@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from classdict_tf.arrays import Array, offsets_of
 
 Groups = Sequence[Sequence[str]]  # A sentence's features: the values that it has in each group.
-_EVIDENCE = 3
+_EVIDENCE = 3  # An answer names this many of the features that decided it.
 
 
 class Choices(NamedTuple):
@@ -48,7 +48,10 @@ class Columns:
         return [dict(zip(values, counter, strict=False)) for values in self.values]
 
     def matrix(self, rows: Sequence[Groups], weights: Sequence[float] | None = None) -> csr_array:
-        """float32 [rows, columns] of ones. With `weights`, those are each group's squared norm."""
+        """float32 [rows, columns]: one for each feature that a row has.
+
+        With `weights`, each group's values are scaled so that its squared norm is its weight.
+        """
         parts = []
         for group, numbers in enumerate(self._numbers):
             cells = [row[group] for row in rows]
@@ -70,8 +73,8 @@ def row_numbers(matrix: csr_array) -> Array:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
-def leads(features: csr_array, weights: Array, scores: Array) -> Array:
-    """What each stored value adds to the lead of its row's best class over the runner-up."""
+def margin_contributions(features: csr_array, weights: Array, scores: Array) -> Array:
+    """What each stored value adds to the margin of its row's best class over the runner-up."""
     ranked = np.argsort(-scores, axis=1, kind="stable")[row_numbers(features), :2]
     columns = features.indices
     return features.data * (weights[columns, ranked[:, 0]] - weights[columns, ranked[:, -1]])

@@ -17,19 +17,25 @@ from classdict_tf.word_translation import collecting
 from classdict_tf.word_translation.background import Background
 from classdict_tf.word_translation.base_forms import Phrases
 from classdict_tf.word_translation.english_headwords import with_english_headwords
-from classdict_tf.word_translation.examples import Example, Source, judges, read_labelled
+from classdict_tf.word_translation.examples import (
+    Example,
+    Source,
+    read_labelled,
+    validation_indices,
+)
 from classdict_tf.word_translation.lexicon import Lexicon, read_lexicon
 from classdict_tf.word_translation.memory import Memory, Sense, read_memory
 from classdict_tf.word_translation.morphemes import find_loosely
 from classdict_tf.word_translation.settings import WordInputs, WordSettings
 
-_MOST_NEW_CLASSES = 10  # That only the dictionary or the corpus knows.
+# At most this many classes are added that only the dictionary or the corpus suggests.
+_MOST_NEW_CLASSES = 10
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Material:
-    """What a word translator is made from, in memory."""
+    """The inputs of training, read into memory."""
 
     memory: Memory = field(default_factory=dict)
     labelled: dict[str, list[Example]] = field(default_factory=dict)
@@ -65,8 +71,10 @@ class Gathered(NamedTuple):
 
     @property
     def classes(self) -> list[str]:
-        """The most frequent first, and those of labelled sentences before any other."""
-        counts = Counter(self.examples[index].english for index in judges(self.examples))
+        """The classes, most frequent first. Those of labelled sentences come before the rest."""
+        counts = Counter(
+            self.examples[index].english for index in validation_indices(self.examples)
+        )
         others = (example.english for example in self.examples)
         return list(dict.fromkeys([*(english for english, _ in counts.most_common()), *others]))
 
@@ -116,7 +124,8 @@ def _gather(
     examples = [e._replace(english=by_id.get(e.english, e.english)) for e in labelled]
     examples += _memory_examples(headword, senses)
 
-    # The paper always adds the dictionary's words. The default lets labelled sentences settle it.
+    # The paper always adds the dictionary's translations as classes. The default model does so only
+    # if there are no labelled sentences.
     own = dict.fromkeys([*labels, *by_id.values()])
     offered = glosses if settings.model == "paper" or not labelled else []
     classes = Phrases([*own, *offered, *([] if own else frequent)])
@@ -124,7 +133,8 @@ def _gather(
     collected = [example for _, example in pairs]
     phrases = collecting.from_lexicon(headword, material.lexicon, classes)
     collected += random.Random(settings.seed).sample(phrases, len(phrases))
-    if labelled and settings.model != "paper":  # Labelled sentences outweigh their mistakes.
+    # These examples are noisy, so they are used only next to labelled ones.
+    if labelled and settings.model != "paper":
         collected += collecting.unaligned(aligned, classes)
     counts = Counter(example.english for example in collected if example.english not in own)
     kept = {*own, *(english for english, _ in counts.most_common(_MOST_NEW_CLASSES))}
@@ -157,7 +167,7 @@ def _spellings(
 
 
 def _distinct(examples: Sequence[Example]) -> list[Example]:
-    """A copy of an example would count towards its features, and flatter cross-validation."""
+    """Removes duplicates, which would leak into each other's features and cross-validation."""
     first: dict[tuple[str, int, str], Example] = {}
     for example in examples:
         key = example.occurrence.text, example.occurrence.start, example.english

@@ -1,4 +1,8 @@
-"""The four learners of section 3.2. Each leaves a table of weights, which is all that is saved."""
+"""The four learners of section 3.2. Each is reduced to a table of weights, which is saved.
+
+They are a support vector machine (svm), maximum entropy (me), a decision list (dl) and simple, or
+naive, Bayes (sb).
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,13 +12,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from classdict_tf.arrays import Array
-from classdict_tf.word_translation.features import Choices, leads, row_numbers, strongest
+from classdict_tf.word_translation.features import (
+    Choices,
+    margin_contributions,
+    row_numbers,
+    strongest,
+)
 
 LEARNERS = ("svm", "me", "dl", "sb")
+# scikit-learn's C. It is small because a headword has far more features than examples.
 _SVM_COST = 0.02
-_ME_COST = 0.2
-_DL_SMOOTHING = 0.05
-_SB_SMOOTHING = 0.5
+_ME_COST = 0.2  # The same, for maximum entropy.
+_DL_SMOOTHING = 0.05  # Pseudo-counts that rank a rule seen often above one seen once.
+_SB_SMOOTHING = 0.5  # The count that is added to every feature in every class.
+_TOLERANCE = 1e-2  # The solvers stop early, because each is run for every fold of every headword.
 _NEVER = -1e9  # The score of a class that had no example.
 
 
@@ -40,7 +51,7 @@ class Learnt:
         if self.learner == "dl":
             rules = self.weights[features.indices, best[row_numbers(features)]]
             return Choices(best, top, strongest(features, rules, names, 1))
-        evidence = strongest(features, leads(features, self.weights, scores), names)
+        evidence = strongest(features, margin_contributions(features, self.weights, scores), names)
         if self.learner == "svm":  # The paper gives its choice probability 1.
             return Choices(best, np.ones(len(best)), evidence)
         return Choices(best, 1 / np.exp(scores - top[:, None]).sum(axis=1), evidence)
@@ -76,10 +87,11 @@ def _linear(learner: str, features: csr_array, labels: Array) -> tuple[Array, Ar
     if learner == "sb":
         model = MultinomialNB(alpha=_SB_SMOOTHING).fit(features, labels)
         return model.feature_log_prob_, model.class_log_prior_
-    if learner == "svm":  # The dual solver's random numbers are shared by all threads.
-        model = LinearSVC(C=_SVM_COST, dual=False, tol=1e-2)
+    # The dual solver shares its random state between threads, so it is not reproducible.
+    if learner == "svm":
+        model = LinearSVC(C=_SVM_COST, dual=False, tol=_TOLERANCE)
     else:
-        model = LogisticRegression(C=_ME_COST, solver="newton-cg", tol=1e-2)
+        model = LogisticRegression(C=_ME_COST, solver="newton-cg", tol=_TOLERANCE)
     model.fit(features, labels)
     if len(model.classes_) == 2:  # One row, for the second class against the first.
         return np.vstack([0 * model.coef_, model.coef_]), np.append(0, model.intercept_)

@@ -16,7 +16,8 @@ from classdict_tf.text.normalising import normalise
 _ENTRY = re.compile(r"\s*([^\s\[/]+)\s+(?:\[([^\]]*)\]\s*)?/(.*)")
 _LOOKS_LIKE_EDICT = re.compile(rb"[^\t,/]* /[^\t]*/\s*")
 _NOTE = re.compile(r"\([^()]*\)|\{[^{}]*\}")
-_NOTE_DEPTH = 3
+_NOTE_DEPTH = 3  # EDICT's notes in parentheses may be nested.
+_SNIFFED_BYTES, _SNIFFED_LINES = 1 << 16, 20  # This much of a file decides whether it is EDICT.
 _SEQUENCE_NUMBER = re.compile(r"EntL\d+X?")
 _LEAD = re.compile(r"^(?:to be|to|an?|the) ")
 
@@ -40,7 +41,7 @@ class Lexicon:
 
 
 def read_lexicon(path: Path, encoding: str = "") -> Lexicon:
-    """EDICT and EDICT2 are told from a table by their lines, whatever the file is called."""
+    """Reads EDICT, EDICT2 or a table. The content tells which, whatever the file is called."""
     entries: dict[str, list[str]] = {}
     for word, glosses in (_edict if _is_edict(path) else _table)(path, encoding):
         if word := normalise(word):
@@ -52,8 +53,9 @@ def read_lexicon(path: Path, encoding: str = "") -> Lexicon:
 
 def _is_edict(path: Path) -> bool:
     with open_bytes(path) as stream:
-        head = stream.read(1 << 16).replace(b"\0", b"")  # So that UTF-16 passes too.
-    lines = itertools.islice(filter(bytes.strip, head.splitlines()), 20)
+        # Without its zero bytes, UTF-16 matches too.
+        head = stream.read(_SNIFFED_BYTES).replace(b"\0", b"")
+    lines = itertools.islice(filter(bytes.strip, head.splitlines()), _SNIFFED_LINES)
     return any(map(_LOOKS_LIKE_EDICT.fullmatch, lines))
 
 
@@ -63,7 +65,7 @@ def _table(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
 
 
 def _edict(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
-    """Each spelling with its glosses. A reading counts as one if the word is usually in kana."""
+    """Yields each spelling with its glosses, and the reading too if the word is usually in kana."""
     with Skipped(path) as skipped:
         for number, line in enumerate(read_lines(path, encoding), 1):
             if not (found := _ENTRY.match(line)):

@@ -1,4 +1,4 @@
-"""Questions and answers as tab-separated lines, one out for each one in."""
+"""The input and output of the `word_translate` command: one tab-separated line for each."""
 
 from collections.abc import Sequence
 
@@ -11,12 +11,12 @@ _COLUMNS = ("headword", "ja", "start", "end")
 
 
 class LineTranslator:
-    """A line is headword, sentence, and perhaps start and end, unless a header differs."""
+    """A line is a headword, a sentence, and optionally start and end. A header may reorder them."""
 
     def __init__(
         self, translator: WordTranslator, headword: str = "", abstain: bool = False
     ) -> None:
-        """With `headword`, the lines have none of their own."""
+        """If `headword` is given, the lines have no column for it."""
         self._translator, self._abstain = translator, abstain
         self._headword = headword and translator.known(headword)
         self._columns: Sequence[str] = _COLUMNS[bool(headword) :]
@@ -28,7 +28,7 @@ class LineTranslator:
         return [_line(next(answers)) if isinstance(p, Question) else p for p in parsed]
 
     def _parse(self, line: str) -> Question | str | ClassdictError:
-        """A blank line and a header get their line of output at once."""
+        """A question; or the output itself, for a blank line or a header; or an error."""
         if not line.strip():
             return ""
         cells = line.split("\t")

@@ -32,7 +32,7 @@ Memory = dict[str, list[Sense]]  # By Japanese headword.
 
 
 def read_memory(path: Path, encoding: str = "") -> Memory:
-    """Entries may stand under any root element or none. Those of one headword are joined."""
+    """Entries may be under any root element, or none. Entries of the same headword are merged."""
     root = _root(path, encoding)
     entries = list(root.iter("entry"))
     if not entries:
@@ -72,7 +72,7 @@ def write_memory(path: Path, memory: Memory) -> None:
 
 
 def _root(path: Path, encoding: str) -> Element:
-    """Wraps the file in an element of its own, keeping its line numbers."""
+    """Parses the file inside an added root element, without changing its line numbers."""
     text = "\n".join(read_lines(path, encoding))
     text = _PROLOG.sub(lambda found: "\n" * found[0].count("\n"), text)
     if (start := text.find("<!DOCTYPE")) >= 0:

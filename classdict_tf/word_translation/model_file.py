@@ -10,7 +10,7 @@ import numpy as np
 
 from classdict_tf.errors import InputError
 
-FORMAT = 2  # Format 1 lacks the cues, and fields that have defaults.
+FORMAT = 2  # Format 1 lacks the array `cues`, and the fields that have defaults.
 MODEL = "word_model.npz"
 
 

@@ -14,6 +14,7 @@ from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
 _POTENTIALS = {row["verb"]: row["potential"] for row in read_lexicon("potential_verbs.tsv")}
+_QUOTED_CHARACTERS = 60  # An error message quotes this much of a sentence.
 
 
 class Occurrence(NamedTuple):
@@ -39,15 +40,16 @@ def spell(words: Sequence[Morpheme]) -> str:
 
 @functools.lru_cache(maxsize=1 << 12)
 def endings(headword: str) -> dict[str, str]:
-    """Each word that can end the headword, with the text that must then come before it."""
+    """Maps each morpheme that can end the headword to the text that must come before it."""
     found = {headword[cut:]: headword[:cut] for cut in range(len(headword))}
     if len(headword) > 2 and all("ぁ" <= c <= "ゖ" for c in headword):
-        found[jaconv.hira2kata(headword)] = ""  # かける also stands for 掛ける.
+        # UniDic gives readings in katakana, so this lets かける match 掛ける.
+        found[jaconv.hira2kata(headword)] = ""
     return found | {_POTENTIALS[w]: before for w, before in found.items() if w in _POTENTIALS}
 
 
 def occurrences(headword: str, words: Sequence[Morpheme]) -> Iterator[Occurrence]:
-    """Wherever whole morphemes spell the headword; the last may be inflected or respelt."""
+    """Each run of whole morphemes that spells the headword. The last may be inflected."""
     wanted = endings(headword)
     for end, word in enumerate(words, 1):
         for form in word.spellings:
@@ -85,18 +87,21 @@ class Finder:
 
 
 def find(headword: str, sentence: str, span: Span | None = None) -> Occurrence:
-    """The headword at `span`, an offset in characters, or else its first occurrence."""
+    """The headword at `span`, which is in characters, or else its first occurrence."""
+    shown = sentence[:_QUOTED_CHARACTERS]
     if span is None:
         if found := next(occurrences(headword, analyse(sentence)), None):
             return found
-        cure = "; it is only part of a word there, so give its offsets" * (headword in sentence)
-        raise ClassdictError(f"{headword} is not a word of {sentence[:60]!r}{cure}")
+        cause = f"{headword} is not a word of {shown!r}"
+        if headword in sentence:
+            cause += "; it is only part of a word there, so give its offsets"
+        raise ClassdictError(cause)
     if not 0 <= span.start < span.end <= len(sentence):
         raise ClassdictError(
-            f"the offsets {span.start} and {span.end} are not a stretch of {sentence[:60]!r}, "
+            f"the offsets {span.start} and {span.end} are not a stretch of {shown!r}, "
             f"which has {len(sentence)} characters"
         )
-    found = _at(sentence, span)
+    found = _at_span(sentence, span)
     marked = found.words[found.start : found.end]
     if set(headword).isdisjoint(spell(marked)) and not any(occurrences(headword, marked)):
         raise ClassdictError(
@@ -106,17 +111,17 @@ def find(headword: str, sentence: str, span: Span | None = None) -> Occurrence:
 
 
 def find_loosely(headword: str, phrase: str) -> Occurrence | None:
-    """As `find`, but part of a word will do: a memory files 乗客 under 客."""
+    """Like `find`, but part of a word also matches, because a memory files 乗客 under 客."""
     if found := next(occurrences(headword, analyse(phrase)), None):
         return found
     phrase = normalise(phrase)
     for part in (headword, stem(analyse(headword), 0)):
         if part and (start := phrase.find(part)) >= 0:
-            return _at(phrase, Span(start, start + len(part)))
+            return _at_span(phrase, Span(start, start + len(part)))
     return None
 
 
-def _at(sentence: str, span: Span) -> Occurrence:
+def _at_span(sentence: str, span: Span) -> Occurrence:
     words = analyse(sentence)
     before, marked = (normalise(s) for s in (sentence[: span.start], span.of(sentence)))
     first = len(before) - before.count(" ")

@@ -1,4 +1,4 @@
-"""Method 2 as section 3.2 has it: four feature groups, and each headword's best learner."""
+"""Method 2 as in section 3.2: four groups of features, and the best learner for each headword."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,18 +16,18 @@ from classdict_tf.word_translation.example_sets import (
     frequency_features,
     frequency_names,
 )
-from classdict_tf.word_translation.examples import Example, judges
+from classdict_tf.word_translation.examples import Example, validation_indices
 from classdict_tf.word_translation.features import Choices, Columns, Groups
 from classdict_tf.word_translation.learners import LEARNERS, Learnt, learn
 from classdict_tf.word_translation.morphemes import Occurrence, spell
 from classdict_tf.word_translation.settings import WordSettings
 
-_WINDOW = (-3, -2, -1, 1, 2, 3)
+_WINDOW = (-3, -2, -1, 1, 2, 3)  # The paper reads three morphemes on each side of the headword.
 _ASPECTS = ("string", "base", "major", "minor", "inflection")
 _GROUPS = [*(f"{aspect}{place:+}" for place in _WINDOW for aspect in _ASPECTS), "n-gram"]
-_NGRAM_REACH = 4  # Characters that an n-gram may have besides the headword's.
-_MATCH_REACH = 8  # Characters compared on each side of the headword.
-_ROWS_AT_ONCE = 512
+_NGRAM_REACH = 4  # An n-gram has the headword and up to this many other characters.
+_MATCH_REACH = 8  # The longest match is sought within this many characters on each side.
+_ROWS_AT_ONCE = 512  # This bounds the size of the temporary arrays.
 
 
 def local_features(occurrence: Occurrence) -> Groups:
@@ -135,7 +135,7 @@ class PaperTrainer:
         self._sets = SetBuilder(headword, examples, classes, text, candidates)
 
     def features(self, members: Array) -> csr_array:
-        """Every example's, with only `members` as evidence, and never the example itself."""
+        """The features of every example, computed from `members` but never from itself."""
         matches, labels = self._matches[:, members], self._labels[members]
         return _all_features(self._local, matches, labels, self._sets.totals(members))
 
@@ -164,5 +164,5 @@ class PaperTrainer:
             for row, learner in zip(right, learners, strict=True):
                 learnt = learn(learner, seen, labels[members], len(self._classes))
                 row[held] = learnt.scores(unseen).argmax(axis=1) == labels[held]
-        accuracies = right[:, judges(self._examples)].mean(axis=1)
+        accuracies = right[:, validation_indices(self._examples)].mean(axis=1)
         return dict(zip(learners, accuracies.tolist(), strict=True))

@@ -1,6 +1,6 @@
 """The default method 2: ridge regression on a sentence's words, characters and word vectors.
 
-Its leave-one-out answers come free with the fit, and they decide where method 1 is trusted.
+The fit also gives exact leave-one-out predictions, which decide where method 1 is trusted.
 """
 
 from collections.abc import Sequence
@@ -14,11 +14,19 @@ from classdict_tf.arrays import Array, offsets_of
 from classdict_tf.text.japanese import Morpheme
 from classdict_tf.word_translation.encoder import Encoder
 from classdict_tf.word_translation.examples import Example, Source
-from classdict_tf.word_translation.features import Choices, Columns, Groups, leads, strongest
+from classdict_tf.word_translation.features import (
+    Choices,
+    Columns,
+    Groups,
+    margin_contributions,
+    strongest,
+)
 from classdict_tf.word_translation.morphemes import Occurrence, spell
 from classdict_tf.word_translation.vectors import WordVectors, unit
 
-# Each group's squared norm. The associations have 1. Cross-validation chose all these constants.
+# The constants of this module were chosen by cross-validation.
+
+# The weight of each group of sparse features, as its squared norm. The class affinities have 1.
 _GROUPS = {
     "next to": 2,
     "phrase": 2,
@@ -31,16 +39,26 @@ _GROUPS = {
     "character": 1,
     "bigram": 1,
 }
-_BLOCKS = (*[1.5] * 5, 8.0, 3.0)  # The same for each pooled vector, then for the encoder's two.
-_PENALTY = 13.0
+# The squared norms of the five pooled word vectors, and then of the encoder's two vectors.
+_VECTOR_NORMS = (*[1.5] * 5, 8.0, 3.0)
+_PENALTY = 13.0  # The ridge penalty, for an example of weight 1.
+# The squared value of the constant feature, so the bias is only lightly penalised.
 _SHARED_BIAS = 18.0
-# Labelled sentences may differ from the rest: in the classes that they favour, and in what a
-# feature means. So they have a bias and weights of their own, on top of the shared ones.
+# Labelled sentences may differ from other examples in their class frequencies and in what a feature
+# means. They get a bias and weights of their own, on top of the shared ones.
 _LABELLED_BIAS = 2.0
 _LABELLED_GAIN = 1.5
-_WEIGHTS = dict.fromkeys(Source, 1.0) | {Source.UNALIGNED: 0.3, Source.LEXICON: 0.3}
-_CENTRE_PRIOR = 5  # Pseudo-examples at zero, so that a few examples are not each other's opposites.
+# Noisy sources count for less.
+_SOURCE_WEIGHTS = dict.fromkeys(Source, 1.0) | {Source.UNALIGNED: 0.3, Source.LEXICON: 0.3}
+# The mean vector is shrunk towards zero by this many pseudo-examples. Otherwise centring would make
+# two examples exact opposites.
+_CENTRE_PRIOR = 5
+# Scores are clipped to this, so that no class gets a probability of zero.
 _LEAST_PROBABILITY = 0.01
+_DISTANCE_DECAY = 0.7  # In the first pool, a word's weight is its distance to the minus this power.
+# Weak affinities are not scaled up beyond this, which would amplify noise.
+_LEAST_AFFINITY_NORM = 0.5
+# Padding for a headword near the start or the end of its sentence.
 _EDGE = [Morpheme("|", "|", "", "|", bare_lemma="|", major="|")] * 3
 
 
@@ -53,7 +71,7 @@ def context_features(occurrence: Occurrence) -> Groups:
     left, word, right = spell(before), spell(words[start:end]), spell(after)
     text = left + word + right
     on_left, on_right = f"{l2.bare_lemma}{l1.bare_lemma}_", f"_{r1.bare_lemma}{r2.bare_lemma}"
-    once = dict.fromkeys
+    distinct = dict.fromkeys
     return (
         (f"{l1.bare_lemma}_", f"_{r1.bare_lemma}", word, words[end - 1].inflection),
         (
@@ -74,16 +92,16 @@ def context_features(occurrence: Occurrence) -> Groups:
         [f"{left[-n:]:|>{n}}_" for n in (1, 2, 3, 4)]
         + [f"_{right[:n]:|<{n}}" for n in (1, 2, 3, 4)],
         [
-            *once(
+            *distinct(
                 [f"{w.bare_lemma}…_" for w in before[-4:]]
                 + [f"_…{w.bare_lemma}" for w in after[:4]]
             )
         ],
-        [*once([c + "…_" for c in left[-4:]] + ["_…" + c for c in right[:4]])],
+        [*distinct([c + "…_" for c in left[-4:]] + ["_…" + c for c in right[:4]])],
         _cases(before),
-        [*once([w.bare_lemma for w in (*before, *after) if w.is_content])],
-        [*once(left + right)],
-        [*once(map(add, text, text[1:]))],
+        [*distinct([w.bare_lemma for w in (*before, *after) if w.is_content])],
+        [*distinct(left + right)],
+        [*distinct(map(add, text, text[1:]))],
     )
 
 
@@ -124,7 +142,7 @@ def _pools(occurrences: Sequence[Occurrence], rows: dict[str, int]) -> list[csr_
         offsets = offsets_of(np.bincount(sentence[chosen], minlength=shape[0]))
         return csr_array((distance[chosen] ** -decay, columns[chosen], offsets), shape, np.float32)
 
-    return [pool(content, 0.7), pool(content), pool(others), pool(left), pool(right)]
+    return [pool(content, _DISTANCE_DECAY), pool(content), pool(others), pool(left), pool(right)]
 
 
 def _dense_parts(
@@ -134,19 +152,19 @@ def _dense_parts(
     ratios: csr_array,
     offsets: Array,
 ) -> tuple[Array, list[Array]]:
-    """The context's ties to each class [sentences, classes], and its vectors [sentences, size]."""
+    """The context's affinity to each class [sentences, classes], and its pooled vectors."""
     pools = _pools(occurrences, vectors.rows)
-    ties = (pools[0] @ ratios).toarray() + np.outer(pools[0].sum(axis=1), offsets)
-    ties -= ties.mean(axis=1, keepdims=True)
+    affinities = (pools[0] @ ratios).toarray() + np.outer(pools[0].sum(axis=1), offsets)
+    affinities -= affinities.mean(axis=1, keepdims=True)
     blocks = [pool @ vectors.vectors for pool in pools]
-    return ties, list(map(unit, blocks + (encoder.vectors(occurrences) if encoder else [])))
+    return affinities, list(map(unit, blocks + (encoder.vectors(occurrences) if encoder else [])))
 
 
-def _dense_features(ties: Array, blocks: Sequence[Array], centres: Sequence[Array]) -> Array:
-    """What a headword's sentences all share says nothing, so each vector loses that."""
+def _dense_features(affinities: Array, blocks: Sequence[Array], centres: Sequence[Array]) -> Array:
+    """Centres each vector, because what all of a headword's sentences share is no evidence."""
     if centres:
         blocks = [unit(block - centre) for block, centre in zip(blocks, centres, strict=True)]
-    return np.hstack([ties, *blocks])
+    return np.hstack([affinities, *blocks])
 
 
 @dataclass(frozen=True)
@@ -159,12 +177,14 @@ class RidgeClassifier:
     dense_weights: Array  # float32 [dense features, classes]
     bias: Array
     learner: str = "ridge"
-    centres: Sequence[Array] = ()  # Of the vectors. Format 1 has none.
+    centres: Sequence[Array] = ()  # The mean of each pooled vector. Format 1 has none.
     encoder: Encoder | None = None
 
     def choose(self, occurrences: Sequence[Occurrence], vectors: WordVectors) -> Choices:
         sparse, scores = self._scores(occurrences, vectors)
-        evidence = strongest(sparse, leads(sparse, self.weights, scores), self.columns.names)
+        evidence = strongest(
+            sparse, margin_contributions(sparse, self.weights, scores), self.columns.names
+        )
         return Choices(scores.argmax(axis=1), _normalised(scores).max(axis=1), evidence)
 
     def probabilities(self, occurrences: Sequence[Occurrence], vectors: WordVectors) -> Array:
@@ -194,32 +214,33 @@ def train_ridge(
     associations: tuple[csr_array, Array],
     encoder: Encoder | None = None,
 ) -> tuple[RidgeClassifier, Array]:
-    """Also returns each example's scores [examples, classes] from a model of all the others."""
+    """Returns the classifier, and each example's leave-one-out scores [examples, classes]."""
     occurrences = [example.occurrence for example in examples]
     rows = list(map(context_features, occurrences))
     columns = Columns.of(list(_GROUPS), rows)
     sparse = columns.matrix(rows, list(_GROUPS.values()))
-    ties, blocks = _dense_parts(occurrences, vectors, encoder, *associations)
+    affinities, blocks = _dense_parts(occurrences, vectors, encoder, *associations)
     centres = [block.sum(axis=0) / (len(rows) + _CENTRE_PRIOR) for block in blocks]
-    squared_norms = zip(_BLOCKS, blocks, strict=False)
+    squared_norms = zip(_VECTOR_NORMS, blocks, strict=False)
+    affinity_norm = max(np.linalg.norm(affinities) / len(rows) ** 0.5, _LEAST_AFFINITY_NORM)
     scales = np.concatenate(
         [
-            np.full(len(classes), 1 / max(np.linalg.norm(ties) / len(rows) ** 0.5, 0.5)),
+            np.full(len(classes), 1 / affinity_norm),
             *(np.full(block.shape[1], norm**0.5) for norm, block in squared_norms),
         ],
         dtype=np.float32,
     )
-    dense = _dense_features(ties, blocks, centres) * scales
+    dense = _dense_features(affinities, blocks, centres) * scales
 
     is_labelled = np.array([example.source is Source.LABELLED for example in examples])
     among_labelled = np.ix_(is_labelled, is_labelled)
     kernel = (sparse @ sparse.T).toarray() + dense @ dense.T
     kernel[among_labelled] = kernel[among_labelled] * _LABELLED_GAIN + _LABELLED_BIAS
     targets = np.eye(len(classes))[[classes.index(example.english) for example in examples]]
-    penalties = np.array([_PENALTY / _WEIGHTS[example.source] for example in examples])
+    penalties = np.array([_PENALTY / _SOURCE_WEIGHTS[example.source] for example in examples])
     duals, left_out = solve(kernel + _SHARED_BIAS, targets - 1 / len(classes), penalties)
 
-    # A question is taken to be like the labelled sentences.
+    # New sentences are assumed to resemble the labelled ones, so they get those weights too.
     bias = _SHARED_BIAS * duals.sum(axis=0) + _LABELLED_BIAS * duals[is_labelled].sum(axis=0)
     duals[is_labelled] *= _LABELLED_GAIN
     classifier = RidgeClassifier(

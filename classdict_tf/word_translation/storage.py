@@ -28,8 +28,9 @@ from classdict_tf.word_translation.usage import Usage
 from classdict_tf.word_translation.vectors import WordVectors
 
 MEMORY = "word_memory.xml"
-_KIND = " kind"  # No word can be this key, as words are stripped.
-# All that a file can ask for. Each is a dataclass that only holds its fields.
+# The key of a node's type. No word can equal it, because words have no leading space.
+_KIND = " kind"
+# The only types that a file can make the reader construct. Each is a plain dataclass.
 _KINDS = {
     kind.__name__: kind
     for kind in (

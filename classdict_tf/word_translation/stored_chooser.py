@@ -1,4 +1,4 @@
-"""A work directory's word model, which is loaded only once a sentence may have a headword."""
+"""A work directory's word model, loaded only when a sentence may contain a headword."""
 
 import threading
 from collections.abc import Sequence
@@ -18,6 +18,8 @@ def open_word_chooser(work_dir: Path) -> WordChooser | None:
 
 
 class StoredChooser:
+    """Reads only the model's cues at first, which keeps the start of `translate` quick."""
+
     def __init__(self, work_dir: Path) -> None:
         self._work_dir, self._lock = work_dir, threading.Lock()
         self._chooser: WordChooser | None = None
@@ -46,7 +48,7 @@ class StoredChooser:
         return results
 
     def _load(self) -> list[str]:
-        """Returns the model's cues."""
+        """Loads the whole model, and returns its cues."""
         from classdict_tf.word_translation.chooser import Chooser  # These need SciPy.
         from classdict_tf.word_translation.storage import open_word_translator
 

@@ -22,7 +22,7 @@ from classdict_tf.word_translation.agreement import Agreement, Pattern
 from classdict_tf.word_translation.background import Background
 from classdict_tf.word_translation.encoder import Encoder
 from classdict_tf.word_translation.example_sets import Candidates, translation_candidates
-from classdict_tf.word_translation.examples import judges
+from classdict_tf.word_translation.examples import validation_indices
 from classdict_tf.word_translation.gathering import Gathered, Material, gather
 from classdict_tf.word_translation.memory import Memory, write_memory
 from classdict_tf.word_translation.model_file import MODEL
@@ -83,14 +83,14 @@ def _is_from_sample(work: WorkDir) -> bool:
 def train_translator(
     material: Material, settings: WordSettings = WordSettings(), threads: int = 0
 ) -> tuple[WordTranslator, Memory]:
-    """Also returns the memory as it was completed or built."""
+    """Returns the translator, and the memory with its English headwords filled in."""
     if settings.encoder and settings.model == "paper":
         raise ClassdictError("the paper's model has no encoder; leave out --encoder or --model")
     encoder = Encoder.named(settings.encoder) if settings.encoder else None
     gathered, text = gather(material, settings, threads)
-    # Headwords train side by side, and threads inside BLAS would only wait for each other.
+    # Headwords are trained in parallel, so more threads inside BLAS would only compete.
     with threadpool_limits(1), warnings.catch_warnings():
-        # A memory may well have a class for each example, which scikit-learn finds suspicious.
+        # A memory may well have a class for each example, which scikit-learn warns about.
         warnings.filterwarnings("ignore", "The number of unique classes")
         vectors, candidates = WordVectors([], np.zeros((0, 0))), {}
         if settings.model == "paper":
@@ -137,7 +137,9 @@ def _train_default(
     guesses = [classes[index] for index in left_out.argmax(axis=1)]
     patterns = [Pattern.of(headword, sense) for sense in found.senses]
     patterns = trusted_patterns(headword, patterns, examples, guesses)
-    accuracy = float(np.mean([guesses[i] == examples[i].english for i in judges(examples)]))
+    accuracy = float(
+        np.mean([guesses[i] == examples[i].english for i in validation_indices(examples)])
+    )
     accuracies = {classifier.learner: accuracy} if len(examples) > 1 else {}
     agreement = Agreement(headword, patterns, allows_gaps=False)
     return _headword_model(found, agreement, classifier, accuracies)

@@ -1,4 +1,4 @@
-"""Answering questions: method 1 first, then method 2."""
+"""Choosing a headword's English: by method 1 if an example matches, and else by method 2."""
 
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,15 +22,15 @@ from classdict_tf.word_translation.ridge import RidgeClassifier
 from classdict_tf.word_translation.usage import Usage
 from classdict_tf.word_translation.vectors import WordVectors
 
-_BATCH = 8192
-_HEADWORDS_SHOWN = 8
+_BATCH = 8192  # Questions are classified this many at a time, which bounds the memory.
+_HEADWORDS_SHOWN = 8  # The error for an unknown headword lists this many known ones.
 
 
 class Answer(NamedTuple):
     english: str  # The English headword.
     sense: str  # The id of the memory's example, if one decided.
-    method: int
-    learner: str  # Of method 2.
+    method: int  # 1 if an example of the memory matched, and 2 if the classifier decided.
+    learner: str  # The learner that method 2 used.
     confidence: float
     evidence: list[str]  # The example, or the features that counted most.
 
@@ -42,11 +42,11 @@ class HeadwordModel:
     senses: dict[str, str]  # The English headword of each sense id.
     most_frequent: str
     sources: dict[str, int]  # How many training examples each source gave.
-    accuracies: dict[str, float]  # Each learner's, in cross-validation.
+    accuracies: dict[str, float]  # Each learner's accuracy in cross-validation.
     usage: Usage = Usage()  # Format 1 has none.
 
     def discounted(self, probabilities: Array) -> Array:
-        """By the rule of succession, which leaves room for a class that no example has shown."""
+        """Applies Laplace's rule of succession, leaving some probability for an unseen class."""
         examples = sum(self.sources.values())
         return (examples * probabilities + 1) / (examples + len(self.classifier.classes) + 1)
 
@@ -71,10 +71,12 @@ class WordTranslator:
         method_1: bool = True,
         abstain: bool = False,
     ) -> Iterator[Answer | ClassdictError]:
-        """In order. A question that has no answer gets its error, and the rest go on.
+        """Answers in order.
 
-        With `abstain`, the English is empty where it is likeliest that no class is right, and each
-        confidence allows for that outcome.
+        A question that cannot be answered yields its error, and the rest go on.
+
+        With `abstain`, the English is empty where the likeliest outcome is that no class is right,
+        and each confidence allows for that outcome.
         """
         require_list(questions, "questions", "(headword, sentence) pairs")
         return self._answer_all(map(_as_question, questions), method_1, abstain)
@@ -96,40 +98,40 @@ class WordTranslator:
             for headword, found in waiting.items():
                 own = self._answers(headword, [*found.values()], method_1)
                 if abstain:
-                    own = self._abstaining(headword, [*found.values()], own)
+                    own = self._with_abstentions(headword, [*found.values()], own)
                 answers |= zip(found, own, strict=True)
             yield from map(answers.__getitem__, range(len(batch)))
 
-    def chances(self, headword: str, occurrences: Sequence[Occurrence]) -> Array:
+    def class_probabilities(self, headword: str, occurrences: Sequence[Occurrence]) -> Array:
         """[sentences, classes]: each class's probability in ordinary text.
 
-        What a row lacks of 1 is the probability that none of them is right.
+        A row sums to less than 1. The rest is the probability that no class is right.
         """
         model = self.headwords[headword]
         classifier, usage = model.classifier, model.usage
         coverage = usage.coverage(occurrences, self.vectors)
         if isinstance(classifier, PaperClassifier):
-            # Its method 1 and its probabilities are too sure, so only cross-validation counts.
+            # The paper's model is overconfident, so its cross-validated accuracy is used instead.
             best = classifier.choose(occurrences, self.candidates).classes
             count, accuracy = len(classifier.classes), model.accuracies.get(classifier.learner, 0.0)
             within = accuracy * np.eye(count)[best] + (1 - accuracy) / count
             return model.discounted(within) * coverage[:, None]
         within = model.discounted(classifier.probabilities(occurrences, self.vectors))
-        chances = within * coverage[:, None]
+        probabilities = within * coverage[:, None]
         for row, occurrence in enumerate(occurrences):
             answer = self._method_1(headword, occurrence)
             if answer and answer.english in classifier.classes:
                 # A corpus may show that even this phrase often takes none of the classes.
                 share = answer.confidence * (coverage[row] if usage.classifier else 1)
                 column = classifier.classes.index(answer.english)
-                if share > chances[row, column]:
-                    chances[row] *= (1 - share) / (1 - chances[row, column])
-                    chances[row, column] = share
-        return chances
+                if share > probabilities[row, column]:
+                    probabilities[row] *= (1 - share) / (1 - probabilities[row, column])
+                    probabilities[row, column] = share
+        return probabilities
 
     @property
     def cues(self) -> list[str]:
-        """A sentence that holds none of these is taken to have no headword."""
+        """Strings of which a sentence must contain one to be searched for headwords."""
         cues = {stem(words, len(words)) for words in map(analyse, self.headwords)}
         cues.update(s for model in self.headwords.values() for s in model.usage.spellings)
         return sorted(filter(None, cues))
@@ -139,7 +141,8 @@ class WordTranslator:
         if headword in self.headwords or (headword := normalise(headword)) in self.headwords:
             return headword
         shown = ", ".join(list(self.headwords)[:_HEADWORDS_SHOWN])
-        more = f", … ({len(self.headwords)} in all)" * (len(self.headwords) > _HEADWORDS_SHOWN)
+        count = len(self.headwords)
+        more = f", … ({count} in all)" if count > _HEADWORDS_SHOWN else ""
         raise ClassdictError(f"the headword {headword[:30]!r} is unknown; known: {shown}{more}")
 
     def _answers(
@@ -150,14 +153,21 @@ class WordTranslator:
         second = iter(self._method_2(headword, rest) if rest else ())
         return [answer or next(second) for answer in first]
 
-    def _abstaining(
+    def _with_abstentions(
         self, headword: str, occurrences: Sequence[Occurrence], answers: Sequence[Answer]
     ) -> list[Answer]:
         classes, checked = self.headwords[headword].classifier.classes, []
-        for answer, row in zip(answers, self.chances(headword, occurrences).tolist(), strict=True):
-            chance, none = dict(zip(classes, row, strict=True)).get(answer.english, 0), 1 - sum(row)
+        for answer, row in zip(
+            answers, self.class_probabilities(headword, occurrences).tolist(), strict=True
+        ):
+            probability, none = (
+                dict(zip(classes, row, strict=True)).get(answer.english, 0),
+                1 - sum(row),
+            )
             abstention = Answer("", "", 2, "none", none, [])
-            checked.append(abstention if none > chance else answer._replace(confidence=chance))
+            checked.append(
+                abstention if none > probability else answer._replace(confidence=probability)
+            )
         return checked
 
     def _method_1(self, headword: str, occurrence: Occurrence) -> Answer | None:

@@ -1,37 +1,41 @@
-"""Which of the memory's examples the default model lets answer by method 1."""
+"""Choosing which of the memory's examples the default model uses for method 1."""
 
 import dataclasses
 from collections.abc import Sequence
 
 from classdict_tf.word_translation.agreement import Pattern
-from classdict_tf.word_translation.examples import Example, Source, judges
+from classdict_tf.word_translation.examples import Example, Source, validation_indices
 from classdict_tf.word_translation.morphemes import find_loosely
+
+# A pattern's precision is smoothed by these pseudo-counts, so an untested one has 2/3.
+_PRIOR_RIGHT, _PRIOR_MATCHES = 2, 3
 
 
 def trusted_patterns(
     headword: str, patterns: Sequence[Pattern], examples: Sequence[Example], guesses: Sequence[str]
 ) -> list[Pattern]:
-    """`guesses` are method 2's for the examples, each made without the example itself.
+    """The patterns to keep. `guesses` are method 2's leave-one-out answers for the examples.
 
-    An example is trusted if it is right more often than method 2 on the sentences that hold it.
-    One with a content word of its own, like an idiom that no sentence holds, need only draw.
+    A pattern must be right on at least half of the sentences that it matches, and more often than
+    method 2. If it has a content word besides the headword, as an idiom does, a tie is enough.
     """
-    trials = [
+    validation = [
         (examples[i].occurrence.text, examples[i], guesses[i])
-        for i in judges(examples)
+        for i in validation_indices(examples)
         if examples[i].source is not Source.MEMORY
     ]
     trusted = []
     for pattern in patterns:
-        met = [
+        matched = [
             (example.english, guess)
-            for text, example, guess in trials
+            for text, example, guess in validation
             if pattern.stem in text and pattern.covers(example.occurrence)
         ]
-        right = sum(english == pattern.sense.english for english, _ in met)
-        lead = right - sum(english == guess for english, guess in met)
-        if 2 * right >= len(met) and lead >= (0 if _is_specific(headword, pattern) else 1):
-            trusted.append(dataclasses.replace(pattern, precision=(right + 2) / (len(met) + 3)))
+        right = sum(english == pattern.sense.english for english, _ in matched)
+        advantage = right - sum(english == guess for english, guess in matched)
+        if 2 * right >= len(matched) and advantage >= (0 if _is_specific(headword, pattern) else 1):
+            precision = (right + _PRIOR_RIGHT) / (len(matched) + _PRIOR_MATCHES)
+            trusted.append(dataclasses.replace(pattern, precision=precision))
     return trusted
 
 

@@ -1,7 +1,7 @@
-"""What a corpus says of a headword in ordinary text, where often none of its classes is right.
+"""How a headword is used in ordinary text, where often none of its classes is right.
 
-Labelled sentences all have a class, so they cannot teach this: 持つ is mostly "have", and
-見る is often the auxiliary of 食べてみる.
+For example, 持つ is mostly "have", and 見る is often the auxiliary in 食べてみる. Labelled
+sentences all have a class, so this must be learnt from a corpus.
 """
 
 import random
@@ -20,17 +20,19 @@ from classdict_tf.word_translation.morphemes import Occurrence, spell
 from classdict_tf.word_translation.ridge import RidgeClassifier, train_ridge
 from classdict_tf.word_translation.vectors import WordVectors
 
-_MOST_PAIRS = 1500  # For one headword. Training grows with their cube.
-_PRIOR_PAIRS = 4  # Pseudo-counts for an even chance, which is all that a model with no corpus has.
-_LONGEST_ENDING = 3  # Function words after a headword that bear on its English form: て いる た.
-_ENOUGH_SEEN = 10  # A class that was seen so often is offered only in the forms that were seen.
-_MOST_FORMS = 5
+_MOST_PAIRS = 1500  # For one headword. Training time grows with the cube of this number.
+# Pseudo-counts that pull the coverage towards 1/2, which is the estimate with no corpus.
+_PRIOR_PAIRS = 4
+# This many function words after a headword affect its English form: て いる た.
+_LONGEST_ENDING = 3
+_ENOUGH_SEEN = 10  # A class that was seen this often is offered only in the forms that were seen.
+_MOST_FORMS = 5  # The engine is offered only the likeliest forms.
 
 
 @dataclass(frozen=True)
 class Usage:
-    classifier: RidgeClassifier | None = None  # Its first class is "listed", and then "none".
-    pairs: int = 0  # That it learnt from.
+    classifier: RidgeClassifier | None = None  # Its two classes are "listed" and "none".
+    pairs: int = 0  # How many sentence pairs the classifier learnt from.
     # How often each form was seen, by class and by Japanese ending.
     forms: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)
     spellings: list[str] = field(default_factory=list)  # Of the headword, as `_spelling` gives.
@@ -54,11 +56,13 @@ class Usage:
             is_verb = occurrence.words[occurrence.end - 1].major == "動詞"
             inflected = inflections(english, "VERB" if is_verb else "NOUN")
             forms |= dict.fromkeys([english, *(inflected or inflections(english, "VERB"))])
-        chances = dict.fromkeys(forms, 1 / len(forms))
+        probabilities = dict.fromkeys(forms, 1 / len(forms))
         for counts in filter(None, map(by_ending.get, _endings(occurrence))):
             total = sum(counts.values()) + len(counts)
-            chances = {f: (counts.get(f, 0) + len(counts) * p) / total for f, p in chances.items()}
-        return dict(sorted(chances.items(), key=lambda item: -item[1])[:_MOST_FORMS])
+            probabilities = {
+                f: (counts.get(f, 0) + len(counts) * p) / total for f, p in probabilities.items()
+            }
+        return dict(sorted(probabilities.items(), key=lambda item: -item[1])[:_MOST_FORMS])
 
 
 def train_usage(
@@ -82,13 +86,13 @@ def train_usage(
         Example(occurrence, outcomes[not phrases.find(base_words(en))], en, Source.CORPUS)
         for occurrence, en in sample
     ]
-    no_ties = csr_array((len(vectors.words), 2), dtype=np.float32), np.zeros(2, np.float32)
-    classifier, _ = train_ridge(labelled, outcomes, vectors, no_ties)
+    no_associations = csr_array((len(vectors.words), 2), dtype=np.float32), np.zeros(2, np.float32)
+    classifier, _ = train_ridge(labelled, outcomes, vectors, no_associations)
     return Usage(classifier, len(sample), forms, spellings)
 
 
 def _spelling(occurrence: Occurrence) -> str:
-    """A single kana is in most sentences, so it takes the next character along: でた."""
+    """The headword as it is written. A single kana is too common, so the next is added: でた."""
     words, start, end = occurrence
     word = spell(words[start:end])
     return word + spell(words[end:])[:1] if len(word) == 1 and "ぁ" <= word <= "ゖ" else word

@@ -1,4 +1,4 @@
-"""What unlabelled text says of a Japanese word: a vector, and its ties to English headwords."""
+"""Word vectors, and associations between Japanese words and English headwords, from plain text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,9 +11,14 @@ from classdict_tf.arrays import Array
 from classdict_tf.word_translation.background import Background, word_counts
 from classdict_tf.word_translation.features import row_numbers
 
-_SIZE = 128
-_MOST_WORDS = 60_000
-_ASSOCIATION_PRIOR = 3000  # Words of ordinary text, mixed into each English headword's sentences.
+_SIZE = 128  # The number of dimensions of a vector.
+_MOST_WORDS = 60_000  # Only the most frequent words get a vector, which bounds the model's size.
+# Each class's word counts are smoothed with this many words of ordinary text.
+_ASSOCIATION_PRIOR = 3000
+_UNSEEN_COUNT = 0.1  # Added to each count, because a word may occur only in monolingual text.
+_CONTEXT_EXPONENT = 0.75  # As in word2vec, this keeps rare contexts from dominating the PMI.
+# Power iterations of the randomised SVD. Each costs two passes over the matrix.
+_SVD_ITERATIONS = 3
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,9 @@ class WordStatistics:
         association = _positive_pmi(hstack([english, *self._neighbours()], format="csr"))
         if not association.nnz:
             return WordVectors(words, np.zeros((len(words), 0), np.float32))
-        left, values, _ = randomized_svd(association, _SIZE, n_iter=3, random_state=seed)
+        left, values, _ = randomized_svd(
+            association, _SIZE, n_iter=_SVD_ITERATIONS, random_state=seed
+        )
         return WordVectors(words, unit(left * np.sqrt(values)).astype(np.float32))
 
     def _neighbours(self) -> list[csr_array]:
@@ -81,13 +88,13 @@ class WordStatistics:
 
     @cached_property
     def _shares(self) -> Array:
-        totals = self._pairs.sum(axis=0) + 0.1
+        totals = self._pairs.sum(axis=0) + _UNSEEN_COUNT
         return totals / totals.sum()
 
 
 def _positive_pmi(counts: csr_array) -> csr_array:
-    """With contexts smoothed as word2vec's are, and long rows shortened."""
-    contexts = counts.sum(axis=0) ** 0.75
+    """Positive pointwise mutual information, with each row divided by the root of its norm."""
+    contexts = counts.sum(axis=0) ** _CONTEXT_EXPONENT
     expected = counts.sum(axis=1)[row_numbers(counts)] * contexts[counts.indices] / contexts.sum()
     counts.data = np.maximum(np.log(counts.data / expected), 0)
     counts.eliminate_zeros()
