@@ -7,6 +7,7 @@ from classdict_tf.corpus.occurrences import Attestation
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.dictionary.policy import Reason
+from classdict_tf.formats.records import read_classes
 
 
 @pytest.mark.parametrize(
@@ -108,3 +109,13 @@ def test_a_corpus_that_the_engine_never_saw_overrules_no_listed_name():
 )
 def test_honorifics_follow_one_setting(honorifics, expected):
     assert echo("鷹宮様と玲奈さんです。", honorifics=honorifics) == expected
+
+
+@pytest.mark.parametrize(
+    ("enabled", "reason"), [("pending", Reason.PENDING), ("no", Reason.SWITCHED_OFF)]
+)
+def test_an_entry_that_is_not_in_use_says_why_and_leaves_its_place_open(write, enabled, reason):
+    rows = f"ja,en,class,enabled\n鷹宮商事,Takamiya Co.,other,{enabled}\n鷹宮,Takamiya,other,yes\n"
+    found = Dictionary.read(write("d.csv", rows), read_classes()).look_up("鷹宮商事に行きます。")
+    assert [passed.reason for passed in found.passed_over] == [reason]
+    assert [mention.entry.en for mention in found.mentions] == ["Takamiya"]

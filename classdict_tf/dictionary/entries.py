@@ -30,6 +30,7 @@ class Entry:
     is_forced: bool = False
     is_edited: bool = False  # A person wrote its English or its class in the dictionary itself.
     is_extracted: bool = False  # It was found in the corpus, and no person has edited it.
+    is_pending: bool = False  # Its English is only a suggestion, so it is not enabled yet.
 
     @property
     def is_usual(self) -> bool:

@@ -30,6 +30,7 @@ class Reason(enum.StrEnum):
     """Why an entry was passed over."""
 
     SWITCHED_OFF = "it is switched off"
+    PENDING = "its English is only a suggestion; to accept it, clear pending under enabled"
     PROTECTED = "it is inside a number, a code or an address"
     PART_OF_WORD = "it is part of another word"
     LONGER_ENTRY = "a longer or more exact entry applies there"
@@ -44,7 +45,13 @@ class Reason(enum.StrEnum):
 
 
 # After one of these reasons, a shorter entry may still apply in the same place.
-LEAVES_PLACE_OPEN = (Reason.SWITCHED_OFF, Reason.PROTECTED, Reason.PART_OF_WORD, Reason.COMMON_WORD)
+LEAVES_PLACE_OPEN = (
+    Reason.SWITCHED_OFF,
+    Reason.PENDING,
+    Reason.PROTECTED,
+    Reason.PART_OF_WORD,
+    Reason.COMMON_WORD,
+)
 
 
 class Occurrence(NamedTuple):
@@ -62,7 +69,7 @@ def reason_to_pass_over(
     """Returns None if the entry applies. `family` is the family of its class, such as person."""
     words, span = at.words, at.span
     if not entry.is_enabled:
-        return Reason.SWITCHED_OFF
+        return Reason.PENDING if entry.is_pending else Reason.SWITCHED_OFF
     if at.is_protected:
         return Reason.PROTECTED
     if words.cuts_a_word(span) and not _is_tokenising_error(at):

@@ -60,6 +60,7 @@ def entry_of(row: Name) -> Entry:
         is_forced=says_yes(cells, "enabled"),
         is_edited=row.en != cells.get("source_en") or chosen not in ("", cells.get("source_class")),
         is_extracted=is_extracted(row),
+        is_pending=is_pending(cells) and not is_enabled(row),
     )
 
 
