@@ -6,10 +6,14 @@ import sys
 from pathlib import Path
 
 import classdict_tf
+from classdict_tf.cli.commands import COMMANDS
 
 PACKAGE = Path(classdict_tf.__file__).parent
 LAYERS = """lexicon text formats alignment corpus metrics names dictionary translation engines
     labelling classifier word_translation serving evaluation pipeline cli __main__""".split()
+TRAINING_LIBRARIES = set(
+    "tensorflow keras tensorflow_datasets tensorboard gensim grpc google.protobuf".split()
+)
 
 
 def layer(module):
@@ -26,22 +30,28 @@ def test_imports_point_up_the_layers():
                 assert layer(node.module.split(".")[1]) <= own, f"{path} imports {node.module}"
 
 
-def test_light_commands_leave_tensorflow_unloaded(sample, write):
-    text = write("text", "a b\n")
+def test_help_and_light_commands_need_no_training_library(sample, write, tmp_path):
+    """run.sh does not install those libraries for these commands."""
+    text, words = write("text", "a b\n"), f"--work_dir={tmp_path / 'words'}"
+    items = write("items.tsv", "headword\tja\ttranslation\n出る\t電話に出た。\tanswer\n")
     commands = [
         ["--help"],
-        ["run", "--help"],
+        *([name, "--helpfull"] for name in COMMANDS),
         ["translate", f"--work_dir={sample}"],
         ["decode", f"--moses_ini={sample}/mt/moses.ini"],
         ["ribes", f"--reference={text}", f"--hypothesis={text}"],
+        ["word_train", words],
+        ["word_translate", words],
+        ["word_evaluate", words, f"--test={items}"],
     ]
     program = f"""
 import sys
 from classdict_tf.cli.main import run_command
 for command in {commands!r}:
     assert run_command(command) == 0
-    assert "--help" not in command or "numpy" not in sys.modules
-assert not {{"tensorflow", "keras", "gensim", "tensorflow_datasets"}} & set(sys.modules)
+    assert "--help" not in command[-1] or "numpy" not in sys.modules
+import classdict_tf.pipeline.serving, classdict_tf.serving.service
+assert not (loaded := {TRAINING_LIBRARIES!r} & set(sys.modules)), loaded
 """
     done = subprocess.run([sys.executable, "-c", program], input=b"x\n", capture_output=True)
     assert done.returncode == 0, done.stderr.decode()

@@ -13,6 +13,7 @@ from classdict_tf import workdir
 from classdict_tf.arguments import PathLike
 from classdict_tf.engines.processes import STDERR_FOLLOWS
 from classdict_tf.errors import ClassdictError, InputError
+from classdict_tf.extras import require_extra
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.pipeline.fitting import STAND_INS, fitted_classes
 from classdict_tf.pipeline.signals import on_stop_signal
@@ -53,13 +54,11 @@ def serve_translation(
     """
     if settings.get("cache_translations"):
         raise ClassdictError("the service stores no text, so it takes no --cache_translations")
-    try:
-        import uvicorn
+    require_extra("service", "serve_translation")
+    import uvicorn
 
-        from classdict_tf.serving.service import build_app
-    except ImportError as error:
-        cure = 'install classdict with its "service" extra: pip install ".[service]"'
-        raise ClassdictError(f"the service needs {error.name}; {cure}") from error
+    from classdict_tf.serving.service import build_app
+
     service = service.updated(settings)
     translating = {name: value for name, value in settings.items() if name not in vars(service)}
     key = _key(service)

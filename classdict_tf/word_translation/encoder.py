@@ -18,6 +18,7 @@ import platformdirs
 
 from classdict_tf.arrays import Array
 from classdict_tf.errors import ClassdictError, InputError
+from classdict_tf.extras import require_extra
 from classdict_tf.files import file_fingerprint, fingerprint, read_json, replacing
 from classdict_tf.parallel import chunks, thread_count
 from classdict_tf.word_translation.morphemes import Occurrence, spell
@@ -76,12 +77,10 @@ def _tokens(tokenizer: Any, occurrence: Occurrence) -> tuple[list[int], slice]:
 @functools.cache
 def _loaded(encoder: Encoder) -> tuple[Any, Any]:
     """The tokenizer and the model. Only the first use on a machine needs the original files."""
-    try:
-        import ctranslate2
-        import safetensors  # noqa: F401
-        import tokenizers
-    except ImportError as error:
-        raise _missing_extra(error) from error
+    _require_libraries()
+    import ctranslate2
+    import tokenizers
+
     folder = (
         platformdirs.user_cache_path("classdict_tf") / f"encoder-{fingerprint(encoder.identity)}"
     )
@@ -100,19 +99,17 @@ def _loaded(encoder: Encoder) -> tuple[Any, Any]:
     )
 
 
-def _missing_extra(error: ImportError) -> ClassdictError:
-    cure = 'install classdict with its "encoder" extra: pip install ".[encoder]"'
-    return ClassdictError(f"a word model with an encoder needs {error.name}; {cure}")
+def _require_libraries() -> None:
+    require_extra("encoder", "a word model with an encoder")
 
 
 def _fetch(name: str) -> Path:
     """The folder that holds the model's files."""
     if Path(name).is_absolute():
         return Path(name)
-    try:
-        from huggingface_hub import hf_hub_download
-    except ImportError as error:
-        raise _missing_extra(error) from error
+    _require_libraries()
+    from huggingface_hub import hf_hub_download
+
     try:
         return [Path(hf_hub_download(name, file)).parent for file in _FILES][0]
     except (OSError, ValueError) as error:
