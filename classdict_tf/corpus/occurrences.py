@@ -9,6 +9,7 @@ import numpy as np
 
 from classdict_tf.arrays import Array, offsets_of
 from classdict_tf.text import english
+from classdict_tf.text.matching import as_bytes
 from classdict_tf.text.name_words import HEAD_WORDS
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.sentences import Sentences
@@ -33,7 +34,7 @@ def find_occurrences(text: Sentences, names: Sequence[str], nested: bool = True)
 
     Of names that normalise alike, the last one is reported.
     """
-    spellings = [_spelling(name) for name in names]
+    spellings = [as_bytes(_spelling(name), "utf-8") for name in names]
     automaton = ahocorasick.Automaton()
     for index, spelling in enumerate(spellings):
         automaton.add_word(spelling, index)
@@ -48,8 +49,8 @@ def _search(
     text: Sentences, automaton: ahocorasick.Automaton, sizes: Array, nested: bool
 ) -> Iterator[Array]:
     """For each block, [2, occurrences]: sentences and names."""
-    vocabulary = np.array(text.vocabulary, object)
-    lengths = np.array([len(word) for word in text.vocabulary])
+    vocabulary = np.array([as_bytes(word, "utf-8") for word in text.vocabulary], object)
+    lengths = np.array([len(word) for word in vocabulary])
     for first in range(0, len(text), _BLOCK):
         offsets = text.offsets[first : first + _BLOCK + 1]
         words = text.words[offsets[0] : offsets[-1]]

@@ -54,7 +54,11 @@ class Words:
 
     @functools.cached_property
     def _morphemes(self) -> list[Morpheme]:
-        return analyse(self.text)
+        """One for each token. MeCab may split the text otherwise than the tokens were given."""
+        morphemes = analyse(self.text)
+        if [morpheme.surface for morpheme in morphemes] == self.tokens:
+            return morphemes
+        return [analyse(token)[-1] for token in self.tokens]
 
     def token_span(self, span: Span) -> Span:
         """The words that hold a span of characters."""
@@ -159,9 +163,8 @@ class NameMatcher:
         """As `scan`, for a sentence that is folded already. `offsets` are as in Scan."""
         folded, spans = words.text, []
         taken = 0  # A bit for each character.
-        hits = self._automaton.iter(folded) if len(self._automaton) else ()
-        for minus_length, last in sorted([(size, last) for last, size in hits]):
-            start, end = last + 1 + minus_length, last + 1
+        for minus_length, end in sorted(_hits(self._automaton, folded)):
+            start = end + minus_length
             bits = (1 << end) - (1 << start)
             if not taken & bits and offsets[start] < offsets[end] and words.is_name(start, end):
                 taken |= bits
@@ -172,16 +175,31 @@ class NameMatcher:
 def holding_any(names: Iterable[str], others: Iterable[str]) -> list[str]:
     """Those of `others` that have one of the names in them."""
     automaton = _automaton(map(normalise, names))
-    return [text for text in others if len(automaton) and any(automaton.iter(normalise(text)))]
+    return [text for text in others if _hits(automaton, normalise(text))]
 
 
 def _automaton(names: Iterable[str]) -> ahocorasick.Automaton:
     """A match's value is its length, negated so that the longest sorts first."""
     automaton = ahocorasick.Automaton()
     for name in names:
-        automaton.add_word(name, -len(name))
+        automaton.add_word(as_bytes(name), -len(name))
     automaton.make_automaton()
     return automaton
+
+
+def _hits(automaton: ahocorasick.Automaton, text: str) -> list[tuple[int, int]]:
+    """The value and the end of every match. One that ends inside a character is an accident."""
+    found = automaton.iter(as_bytes(text)) if len(automaton) else ()
+    return [(value, (last + 1) // 4) for last, value in found if last % 4 == 3]
+
+
+def as_bytes(text: str, encoding: str = "utf-32-be") -> str:
+    """The text with a character for each of its bytes, for an automaton to search.
+
+    pyahocorasick tries a node's edges one by one. A long list of names starts with thousands of
+    different kanji but only a few different bytes, so bytes are searched three times as fast.
+    """
+    return text.encode(encoding, "surrogatepass").decode("latin-1")
 
 
 def locate(name: str, text: str) -> Span | None:
