@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from classdict_tf.arrays import Array
+from classdict_tf.classifier.adam import FusedAdam
 from classdict_tf.classifier.encoding import FIRST_WORD, UNKNOWN
 from classdict_tf.classifier.tables import Tensor
 from classdict_tf.errors import ClassdictError
@@ -64,7 +65,7 @@ class Fitter:
     ) -> None:
         self.network, self.regime, self._settings, self._seed = network, regime, settings, seed
         network.compile(
-            keras.optimizers.Adam(regime.speed * settings.learning_rate),
+            FusedAdam(regime.speed * settings.learning_rate),
             keras.losses.CategoricalCrossentropy(from_logits=True),
             steps_per_execution=_STEPS_AT_ONCE,
             jit_compile=False,  # It is slower on a CPU.

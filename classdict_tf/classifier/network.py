@@ -11,13 +11,23 @@ from classdict_tf.classifier.tables import Tensor
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Network
 
+_NO_WINDOW = -1e9  # Added to a window that runs past its sentence, so that it is never the maximum.
+# The vector that stands for the name is random and this long. Words have length 1.
+_NAME_VECTOR_LENGTH = 2
+
 
 class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
     """Equations 4 to 6, for every filter width: word ids [batch, time] to [batch, features].
 
-    It gives what Conv1D and max-pooling give on an unpadded sentence, for less work. The vectors
-    are frozen, so each distinct word of a batch is multiplied by the filters once, and a window
-    only adds up rows. tanh keeps order, so it can follow the maximum.
+    It gives what Conv1D and max-pooling give on an unpadded sentence, for less work:
+
+    - The vectors are frozen, so each distinct word of a batch is multiplied by the filters once,
+      and a window only adds up those products.
+    - tanh is increasing, so it is applied after the maximum.
+    - Only the window with the maximum has a gradient, so the backward pass is a sparse product.
+
+    A tap is one word position of one filter width: widths 3, 4 and 5 have 12 taps. The kernel is
+    [vector size, taps * filters], and there are widths * filters features.
     """
 
     def __init__(
@@ -27,14 +37,14 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
         self.embedding, self.windows, self.filters = embedding, tuple(windows), filters
         # If set, it gives `products` of the whole vocabulary, and the weights are not read.
         self.all_products: Callable[[], Tensor] | None = None
-        # A tap is one position of one filter width. The kernel has the taps side by side.
+        # For each tap: the index of its width in `windows`, and its place in the window.
         self._tap_width = np.repeat(np.arange(len(windows), dtype=np.int32), windows)
         self._tap_offset = np.concatenate([np.arange(width) for width in windows])
         size = embedding.output_dim
-        limits = (6 / (np.repeat(windows, windows) * (size + filters))) ** 0.5  # Glorot's.
+        glorot_limits = (6 / (np.repeat(windows, windows) * (size + filters))) ** 0.5
         start = np.random.default_rng(seed).uniform(-1, 1, (size, sum(windows) * filters))
         self.kernel = self.add_weight(shape=start.shape, initializer="zeros", name="kernel")
-        self.kernel.assign(start * np.repeat(limits, filters))
+        self.kernel.assign(start * np.repeat(glorot_limits, filters))
         self.bias = self.add_weight(
             shape=(len(windows) * filters,), initializer="zeros", name="bias"
         )
@@ -42,36 +52,86 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
     def compute_output_shape(self, shape: tuple[int | None, ...]) -> tuple[int | None, int]:
         return shape[0], len(self.windows) * self.filters
 
-    def products(self, vectors: Tensor) -> Tensor:
+    def products(self, vectors: Tensor, kernel: Tensor = None) -> Tensor:
         """[words * taps, filters]: what each word adds to a window at each tap."""
-        return tf.reshape(tf.matmul(vectors, self.kernel), [-1, self.filters])
+        kernel = self.kernel if kernel is None else kernel
+        return tf.reshape(tf.matmul(vectors, kernel), [-1, self.filters])
 
-    def call(self, words: Tensor) -> Tensor:
-        widths, taps = len(self.windows), len(self._tap_offset)
+    def call(self, words: Tensor, training: bool = False) -> Tensor:
         padded = tf.pad(words, [[0, 0], [0, max(self.windows)]])
         # A window must end on a word, except the first, for a sentence shorter than the filter.
         is_first = tf.equal(tf.range(tf.shape(words)[1]), 0)
         narrowest = min(self.windows)
-        ends = padded[:, narrowest - 1 : narrowest - 1 - max(self.windows)]
-        places = tf.where(tf.logical_or(ends > 0, is_first))  # [windows, 2]: sentence and start.
-        tapped = tf.gather_nd(padded, places[:, None] + self._tap_offset[:, None] * [0, 1])
-        fits = tf.logical_or(
-            tf.gather(tapped, np.cumsum(self.windows) - 1, axis=1) > 0, places[:, 1:] < 1
-        )
+        last_words = padded[:, narrowest - 1 : narrowest - 1 - max(self.windows)]
+        places = tf.where(tf.logical_or(last_words > 0, is_first))  # [places, 2]: sentence, start.
 
+        table, kernel = self.embedding.embeddings, self.kernel
+        if training:  # A custom gradient takes tensors, not variables.
+            table, kernel = tf.convert_to_tensor(table), tf.convert_to_tensor(kernel)
+
+        def maxima(kernel: Tensor) -> tuple[Tensor, Callable[[Tensor], Tensor]]:
+            sums = self._window_sums(table, padded, places, kernel)
+            pooled = tf.math.segment_max(sums, places[:, 0])
+            known = table, padded, places, sums, pooled
+            return pooled, lambda upstream: self._kernel_gradient(*known, upstream)
+
+        pooled = tf.custom_gradient(maxima)(kernel) if training else maxima(kernel)[0]
+        return tf.tanh(pooled + self.bias)
+
+    def _window_sums(self, table: Tensor, padded: Tensor, places: Tensor, kernel: Tensor) -> Tensor:
+        """[places, features]: the convolution of the windows that start at `places`."""
+        widths, taps = len(self.windows), len(self._tap_offset)
+        tap_words = tf.gather_nd(padded, places[:, None] + self._tap_offset[:, None] * [0, 1])
+        last_words = tf.gather(tap_words, np.cumsum(self.windows) - 1, axis=1)
+        fits = tf.logical_or(last_words > 0, places[:, 1:] < 1)  # [places, widths]
         if self.all_products:
-            products, rows = self.all_products(), tapped
+            products, rows = self.all_products(), tap_words
         else:
-            distinct, rows = tf.unique(tf.reshape(tapped, [-1]))
-            products = self.products(tf.gather(self.embedding.embeddings, distinct))
+            distinct, rows = tf.unique(tf.reshape(tap_words, [-1]))
+            products = self.products(tf.gather(table, distinct), kernel)
         summands = tf.reshape(rows, [-1, taps]) * taps + list(range(taps))
         windows = tf.range(0, tf.size(fits), widths)[:, None] + self._tap_width
         sums = tf.sparse.segment_sum(
             products, tf.reshape(summands, [-1]), tf.reshape(windows, [-1])
         )
-        sums = tf.reshape(sums, [-1, widths, self.filters]) + tf.where(fits, 0.0, -1e9)[:, :, None]
-        pooled = tf.math.segment_max(sums, places[:, 0])
-        return tf.tanh(tf.reshape(pooled, [-1, widths * self.filters]) + self.bias)
+        masks = tf.where(fits, 0.0, _NO_WINDOW)[:, :, None]
+        sums = tf.reshape(sums, [-1, widths, self.filters]) + masks
+        return tf.reshape(sums, [-1, widths * self.filters])
+
+    def _kernel_gradient(
+        self,
+        table: Tensor,
+        padded: Tensor,
+        places: Tensor,
+        sums: Tensor,
+        pooled: Tensor,
+        upstream: Tensor,
+    ) -> Tensor:
+        """From `upstream` [batch, features], the gradient of `pooled`.
+
+        Each column of the kernel met one word of each sentence in the window that won. Its
+        gradient is the weighted sum of those words' vectors.
+        """
+        sentences = places[:, 0]
+        # A position is an index into `vectors`, which has no padding beyond a first window.
+        is_read = tf.logical_or(padded > 0, tf.range(tf.shape(padded)[1]) < max(self.windows))
+        vectors = tf.gather(table, tf.gather_nd(padded, tf.where(is_read)))
+        read_before = tf.cumsum(tf.reshape(tf.cast(is_read, tf.int32), [-1]), exclusive=True)
+        starts = tf.gather_nd(tf.reshape(read_before, tf.shape(padded)), places)
+        has_won = tf.cast(tf.equal(sums, tf.gather(pooled, sentences)), tf.int32)
+        winners = tf.math.segment_max(has_won * starts[:, None], sentences)  # [batch, features]
+        features = (self._tap_width[:, None] * self.filters + np.arange(self.filters)).ravel()
+        offsets = np.repeat(self._tap_offset, self.filters).astype(np.int32)
+        positions = tf.gather(tf.transpose(winners), features) + offsets[:, None]
+        weights = tf.gather(tf.transpose(upstream), features)  # Both [kernel columns, batch].
+
+        kept = tf.where(tf.not_equal(weights, 0))  # Dropout has set half of them to 0.
+        matrix = tf.raw_ops.SparseTensorToCSRSparseMatrix(
+            indices=tf.stack([kept[:, 0], tf.cast(tf.gather_nd(positions, kept), tf.int64)], 1),
+            values=tf.gather_nd(weights, kept),
+            dense_shape=[len(features), tf.shape(vectors, tf.int64)[0]],
+        )
+        return tf.transpose(tf.raw_ops.SparseMatrixMatMul(a=matrix, b=vectors))
 
 
 def build_network(
@@ -80,7 +140,8 @@ def build_network(
     """The published network, from word ids [batch, time] to logits [batch, classes]."""
     layers, size = keras.layers, vectors.shape[1]
     special = np.zeros((encoding.FIRST_WORD, size), np.float32)
-    special[encoding.NAME] = np.random.default_rng(0).choice([-1, 1], size) * 2 / size**0.5
+    signs = np.random.default_rng(0).choice([-1, 1], size)
+    special[encoding.NAME] = signs * _NAME_VECTOR_LENGTH / size**0.5
 
     def table(*_: Any, **__: Any) -> Array:  # As an initialiser, it is copied the fewest times.
         return np.vstack([special, vectors])
