@@ -18,8 +18,12 @@ from classdict_tf.text.japanese import KANJI
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.sentences import Sentences
 
-_ENOUGH_WORDS = 1_000_000  # A shorter text is repeated, up to _MAX_REPEATS times an epoch.
-_MAX_REPEATS = 10
+_LONG_TEXT_WORDS = 1_000_000  # A shorter text is repeated in each epoch, to about this length.
+_MAX_REPEATS = 10  # Reading a very short text more often than this teaches nothing new.
+_STANDARD_EPOCHS = 5  # gensim's default.
+# A long text is read twice, with a higher learning rate, fewer of its commonest words and fewer
+# negative samples than gensim's defaults. That takes a quarter of the time, and classifies as well.
+_LONG_TEXT_OPTIONS = {"epochs": 2, "alpha": 0.12, "sample": 1e-4, "negative": 3}
 _TRUSTED_WORDS = 20_000  # The vectors of rarer words are mostly noise.
 _ENOUGH_VOCABULARY, _UNTRUSTED_SHARE = 3000, 0.25
 _KANJI = re.compile(f"[{KANJI}]")
@@ -124,11 +128,19 @@ def train_embeddings(
         min_count=settings.embedding_min_count,
         seed=seed,
         workers=1,  # With more, the result depends on timing.
+        **_schedule(len(text.words), settings),
     )
     model.build_vocab_from_freq(dict(zip(text.vocabulary, counts.tolist(), strict=True)))
-    repeats = min(max(_ENOUGH_WORDS // len(text.words), 1), _MAX_REPEATS)
-    model.train(_Passes(text), total_examples=len(text), epochs=settings.embedding_epochs * repeats)
+    model.train(_Passes(text), total_examples=len(text), epochs=model.epochs)
     return Embeddings.of(model.wv, settings.max_vocabulary)
+
+
+def _schedule(words: int, settings: Embedding) -> dict[str, Any]:
+    """Word2Vec's options for a text of so many words."""
+    if words >= _LONG_TEXT_WORDS and not settings.embedding_epochs:
+        return _LONG_TEXT_OPTIONS
+    repeats = min(max(_LONG_TEXT_WORDS // words, 1), _MAX_REPEATS)
+    return {"epochs": (settings.embedding_epochs or _STANDARD_EPOCHS) * repeats}
 
 
 def read_embeddings(path: Path, settings: Embedding = Embedding()) -> Embeddings:

@@ -7,69 +7,126 @@ from classdict_tf.settings.groups import Group, setting
 
 @dataclass(frozen=True)
 class Embedding(Group):
-    embedding_size: int = setting(400, "Dimensions of a word vector.", low=1)
-    embedding_window: int = setting(3, "word2vec's context, in words to each side.", low=1)
-    embedding_epochs: int = setting(5, "word2vec's passes over the text.", low=1)
-    embedding_min_count: int = setting(2, "Rarer words get no vector.", low=1)
-    max_vocabulary: int = setting(200_000, "Most words kept, by frequency.", low=1)
+    """How word2vec is trained."""
+
+    embedding_size: int = setting(400, "The number of dimensions of a word vector.", low=1)
+    embedding_window: int = setting(
+        3, "How many words on each side of a word word2vec takes as its context.", low=1
+    )
+    embedding_epochs: int = setting(
+        0,
+        "The number of passes that word2vec makes over its text. With 0, a text of a million words "
+        "or more gets two passes at a high learning rate, and a shorter one gets five.",
+        low=0,
+    )
+    embedding_min_count: int = setting(
+        2, "A word gets a vector only if it occurs at least this many times.", low=1
+    )
+    max_vocabulary: int = setting(
+        200_000, "The most words that get a vector. The commonest ones are kept.", low=1
+    )
 
 
 @dataclass(frozen=True)
 class Network(Group):
+    """The classifier's architecture. The sizes are those of Table 3 in Takai et al."""
+
     model: str = setting(
         "classdict",
-        "paper is Takai et al.'s classifier; classdict also reads the name, and has seeds.",
+        "Which classifier to train. paper is the CNN of Takai et al., which learns from oracle "
+        "labels alone. classdict also reads the name's spelling, and also learns from the seed "
+        "names that come with classdict, your text and your reviews.",
         choices=("classdict", "paper"),
     )
-    max_length: int = setting(150, "Most words read of a sentence, around the name.", low=1)
-    windows: tuple[int, ...] = setting((3, 4, 5), "Filter widths, in words.", low=1)
-    filters: int = setting(128, "Filters of each width.", low=1)
-    dropout: float = setting(0.5, "Dropout before the output layer.", low=0, high=0.99)
+    max_length: int = setting(
+        150, "The most words of a sentence that the CNN reads, centred on the name.", low=1
+    )
+    windows: tuple[int, ...] = setting(
+        (3, 4, 5), "The widths of the CNN's filters, in words.", low=1
+    )
+    filters: int = setting(128, "The number of filters of each width.", low=1)
+    dropout: float = setting(0.5, "The dropout rate before the output layer.", low=0, high=0.99)
 
 
 @dataclass(frozen=True)
 class Objective(Group):
-    """What the default model strives for."""
+    """What the default model learns from, and how it chooses a class.
+
+    A class's reward for a sentence is the score of the translation that its stand-in gives.
+    """
 
     overlap_share: float = setting(
-        0.5, "Share of word overlap in the reward; the rest is RIBES.", low=0, high=1
+        0.5,
+        "How much of a translation's reward is its word overlap with the reference. The rest is "
+        "RIBES.",
+        low=0,
+        high=1,
     )
     meaning_weight: float = setting(
-        0.5, "Weight of a class's probability against its gain in translation.", low=0
+        0.5,
+        "How much a class's probability counts against its expected gain in translation quality. "
+        "With 0, the class that should translate best is chosen, whatever the name means.",
+        low=0,
     )
     neighbour_weight: float = setting(
-        1.0, "How much the words next to a name affect its class; 0 for not at all.", low=0
+        1.0,
+        "How much the words next to a name can move it to a class that translates better. With 0, "
+        "every name keeps its likeliest class.",
+        low=0,
     )
     reward_per_odds: float = setting(
-        0.03, "The gain in reward that counts as one logit of evidence for a class.", low=0.001
+        0.03,
+        "How much higher a class's reward must be to add one logit to that class in training. A "
+        "smaller value trusts the oracle labels more.",
+        low=0.001,
     )
     frames_per_class: int = setting(
-        300, "Sentences taken from around each class's stand-ins and cues.", low=0
+        300,
+        "How many corpus sentences that hold one of a class's stand-ins or cue words become "
+        "training examples of that class.",
+        low=0,
     )
     self_training_lines: int = setting(
-        10_000, "Most lines of --text whose names the model learns from.", low=0
+        10_000, "The model learns from the names in this many lines at the start of --text.", low=0
     )
 
 
 @dataclass(frozen=True)
 class Training(Group):
-    batch_size: int = setting(65, "Sentences in a batch.", low=1)
-    learning_rate: float = setting(0.001, "Adam's learning rate.", low=0)
-    epochs: int = setting(30, "Most epochs.", low=1)
-    patience: int = setting(4, "Epochs without a held-out gain before stopping.", low=1)
-    held_out_share: float = setting(0.1, "Share of names held out.", low=0.01, high=0.9)
+    """How the CNN is trained."""
+
+    batch_size: int = setting(65, "The number of sentences in a batch.", low=1)
+    learning_rate: float = setting(
+        0.001, "Adam's learning rate. The default model uses three times this value.", low=0
+    )
+    epochs: int = setting(30, "The most epochs to train for.", low=1)
+    patience: int = setting(
+        4, "Training stops after this many epochs without a lower held-out loss.", low=1
+    )
+    held_out_share: float = setting(
+        0.1,
+        "The share of names that is held out for early stopping and calibration.",
+        low=0.01,
+        high=0.9,
+    )
 
 
 @dataclass(frozen=True)
 class Connection(Group):
     """How to reach a served classifier. No work directory remembers it."""
 
-    server: str = setting("", "host:port of TF Serving's gRPC port, or of `classdict serve`.")
+    server: str = setting(
+        "", "Classify on a server: the host:port of TF Serving's gRPC API, or of `classdict serve`."
+    )
     model_name: str = setting("classdict", "The model's name on the server.")
-    model_version: int = setting(0, "The version to ask; 0 for the server's latest.", low=0)
-    model_label: str = setting("", "A version label to ask, such as stable.")
-    deadline: float = setting(30.0, "Seconds that one request may take.", low=0.001)
-    retries: int = setting(3, "Further tries while the server is unavailable.", low=0, high=10)
+    model_version: int = setting(
+        0, "The version of the model to use; 0 for the server's latest.", low=0
+    )
+    model_label: str = setting("", "Use the version with this label, such as stable.")
+    deadline: float = setting(30.0, "How many seconds one request may take.", low=0.001)
+    retries: int = setting(
+        3, "How many more times to try while the server is unavailable.", low=0, high=10
+    )
     tls: bool = setting(False, "Connect over TLS, trusting the system's certificates.")
     tls_ca: str = setting("", "Connect over TLS, trusting the certificates in this PEM file.")
 
@@ -78,9 +135,11 @@ class Connection(Group):
 class Hosting(Group):
     """How `serve` listens."""
 
-    host: str = setting("127.0.0.1", "Address to listen on. There is no authentication.")
-    port: int = setting(8500, "Port to listen on; 0 for any free one.", low=0, high=65535)
-    model_name: str = setting("classdict", "The name that requests must give.")
-    poll_seconds: float = setting(1.0, "How often to look for a new version.", low=0.01)
-    max_request_mb: int = setting(4, "Larger requests are refused.", low=1, high=2047)
-    max_batch: int = setting(4096, "Requests with more sentences are refused.", low=1)
+    host: str = setting("127.0.0.1", "The address to listen on. There is no authentication.")
+    port: int = setting(8500, "The port to listen on; 0 for any free one.", low=0, high=65535)
+    model_name: str = setting("classdict", "The model name that requests must give.")
+    poll_seconds: float = setting(1.0, "The seconds between checks for a new version.", low=0.01)
+    max_request_mb: int = setting(
+        4, "A request of more megabytes than this is refused.", low=1, high=2047
+    )
+    max_batch: int = setting(4096, "A request with more rows than this is refused.", low=1)
