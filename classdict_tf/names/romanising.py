@@ -47,7 +47,7 @@ def suggest_english(ja: str) -> str:
 
 
 def romanise(words: Sequence[Morpheme]) -> str:
-    """The words as they sound, capitalised. Affixes and scraps join the word beside them."""
+    """The words as they sound, capitalised. An affix or a fragment joins its neighbour."""
     parts: list[str] = []
     previous = None
     for word in words:
@@ -66,12 +66,14 @@ def romanise(words: Sequence[Morpheme]) -> str:
 
 
 def _origin(word: Morpheme) -> str:
+    """A loanword's spelling in its own language, if UniDic gives it."""
     found = _LOANWORD.fullmatch(word.surface) and _ORIGIN.search(word.lemma)
     return found[1] if found else ""
 
 
 @functools.lru_cache(maxsize=1 << 16)
 def _spelling(word: Morpheme) -> str | None:
+    """The word in Latin letters, or None if it has no known reading."""
     if not JAPANESE.search(word.surface):
         return word.surface
     if origin := _origin(word):

@@ -1,8 +1,9 @@
 """Finding names in Japanese alone.
 
-A name is sought in each run of nouns, and between 『』. A run is cut at titles and dates, and
+Each run of nouns may hold a name, and so may the text between 『』. A run is cut at titles and dates, and
 trimmed to the last word that can end a name. It counts if something in it marks a name: UniDic's
-tag, a word that UniDic lacks, a capital, a cue, or a title after it.
+tag, a word that UniDic lacks, a capital, a title after it, or a cue, which is a word such as 駅 or
+ホテル that ends or begins many names.
 """
 
 import functools
@@ -18,6 +19,7 @@ from classdict_tf.text.spans import Span
 
 _EDGES = {row["role"]: frozenset(row["words"].split()) for row in read_lexicon("name_edges.tsv")}
 _TITLES = _EDGES["title"]
+_ORDINARY_COMPOUNDS = tuple(_EDGES["compound"])
 _NOMINAL = ("名詞", "接頭辞", "接尾辞-名詞的", "記号", "形状詞-一般")
 _FOREIGN = re.compile(f"[{KATAKANA}・]*[{KATAKANA}]・?|[A-Za-zÀ-ɏ]+")
 _KATAKANA = re.compile(f"[{KATAKANA}]+")
@@ -33,9 +35,9 @@ _NOT_TEXT = re.compile(
     re.ASCII,
 )
 _DATE_UNITS = frozenset("年 月 日 年度 年代 世紀 時 分 歳 人 名 円 位 件 泊 個 本 枚 度".split())
-_LONGEST_CUE = 4  # In words.
-_LONGEST_GIVEN_NAME = 3  # In characters.
-_LONGEST_NAME = 40  # In characters.
+_LONGEST_CUE = 4  # In words, as MeCab splits a long cue into several.
+_LONGEST_GIVEN_NAME = 3  # In characters. Longer Japanese given names are rare.
+_LONGEST_NAME = 40  # In characters. A longer run of nouns is a heading or a list.
 
 
 class _Word(NamedTuple):
@@ -63,6 +65,7 @@ def spot_names(text: str) -> list[Span]:
 
 
 def _blank(match: re.Match[str]) -> str:
+    """Full stops in its place, which keep the offsets and end any run of nouns."""
     return "。" * len(match[0])
 
 
@@ -98,6 +101,7 @@ def _runs(words: Sequence[_Word]) -> Iterator[Span]:
 
 
 def _joins(words: Sequence[_Word], index: int) -> bool:
+    """Whether this mark or particle links the words on its two sides into one name."""
     if index + 1 == len(words):
         return False
     before, word, after = words[index - 1 : index + 2]
@@ -113,6 +117,7 @@ def _joins(words: Sequence[_Word], index: int) -> bool:
 
 
 def _space_joins(words: Sequence[_Word], index: int) -> bool:
+    """Whether the space before this word is inside a name: 山田 太郎, or Hard Rock."""
     before, after = words[index - 1 : index + 1]
     is_full_name = before.morpheme.tag == f"{PERSON}-姓" and after.morpheme.tag == f"{PERSON}-名"
     return is_full_name or (before.surface.isascii() and after.surface.isascii())
@@ -147,6 +152,7 @@ def _opens_persons_name(words: Sequence[_Word], index: int, end: int) -> bool:
 
 
 def _is_clan(words: Sequence[_Word], index: int) -> bool:
+    """True for 氏 in 平氏, where it is part of a listed name and not a title."""
     return words[index].surface == "氏" and words[index - 1].surface + "氏" in _listed_names()
 
 
@@ -159,6 +165,7 @@ def _cue_length(words: Sequence[_Word], start: int, end: int) -> int:
 
 
 def _name_in(words: Sequence[_Word], start: int, end: int, text: str) -> Span | None:
+    """The characters of the name in these words, if they hold one once their ends are trimmed."""
     following = words[end].surface if end < len(words) else ""
     while start < end and _is_outside(words, start, end):
         start += 1
@@ -189,6 +196,7 @@ def _is_outside(words: Sequence[_Word], start: int, end: int) -> bool:
 
 
 def _may_end(words: Sequence[_Word], start: int, end: int, text: str) -> bool:
+    """Whether a name that starts at word `start` can stop just before word `end`."""
     word = words[end - 1].morpheme
     if text[words[start].start : words[end - 1].end] in _listed_names():
         return True
@@ -214,6 +222,7 @@ def _opening_cues() -> KeysView[str]:
 
 
 def _is_name(words: Sequence[_Word], start: int, end: int, name: str, is_quoted: bool) -> bool:
+    """Whether anything marks these words, which spell `name`, as a name."""
     own = [word.morpheme for word in words[start:end]]
     if name in _listed_names() or is_quoted and len(own) > 1:
         return True
@@ -221,25 +230,30 @@ def _is_name(words: Sequence[_Word], start: int, end: int, name: str, is_quoted:
         return False
     if any(map(_marks_name, own)):
         return True
+    if name.endswith(_ORDINARY_COMPOUNDS):
+        return False
     if "・" in name or (len(own) > 2 and _KATAKANA.fullmatch(name)):
         return True
     cue = _cue_length(words, start, end)
     if cue:
-        return _is_telling(own, cue)
+        return _cue_makes_name(own, cue)
     return len(own) > 1 and _opens_with_cue(words, start) and bool(_FOREIGN.search(name[-1]))
 
 
 def _is_era(word: Morpheme, following: str) -> bool:
+    """True for 平成 in 平成3年, which is a date."""
     return word.tag == "名詞-固有名詞-一般" and (following.isdecimal() or following == "元年")
 
 
 def _marks_name(word: Morpheme) -> bool:
+    """True for a proper noun, a long word that UniDic lacks, and a Latin word with a capital."""
     if word.surface.isascii():
-        return word.surface.isalpha() and not word.surface.islower() and len(word.surface) > 1
+        has_capital = word.surface.isalpha() and not word.surface.islower()
+        return has_capital and len(word.surface) > 1 and word.surface not in _EDGES["common"]
     return word.is_proper or (not word.reading and len(word.surface) > 2)
 
 
-def _is_telling(own: Sequence[Morpheme], cue: int) -> bool:
+def _cue_makes_name(own: Sequence[Morpheme], cue: int) -> bool:
     """Whether common nouns with a cue are more likely a name (国民民主党) than not (地方都市)."""
     stem = "".join(word.surface for word in own[:-cue])
     kind = cue_table()["".join(word.surface for word in own[-cue:])][1]
@@ -257,6 +271,6 @@ def _may_be_person(word: Morpheme) -> bool:
 
 @functools.cache
 def _listed_names() -> frozenset[str]:
-    """The seed names, but for those that are ordinary words too."""
+    """The seed names, except those that are ordinary words too."""
     listed = (seed.ja for seed in seed_names() if not kinds()[seed.kind].is_lower_case)
     return frozenset(name for name in listed if len(name) > 2)
