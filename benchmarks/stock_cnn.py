@@ -20,16 +20,17 @@ def stock_copy(classifier, masked=False):
     kernels = np.split(ours.kernel.numpy(), np.cumsum(settings.windows)[:-1] * settings.filters, 1)
     biases = np.split(ours.bias.numpy(), len(settings.windows))
     for width, kernel, bias in zip(settings.windows, kernels, biases, strict=True):
-        convolution = layers.Conv1D(settings.filters, width, activation="tanh")
+        convolution = layers.Conv1D(settings.filters, width)
         features = convolution(vectors)
         kernel = kernel.reshape(-1, width, settings.filters).transpose(1, 0, 2)
         convolution.set_weights([kernel, bias])
         if masked:
             starts = keras.ops.cumsum(keras.ops.ones_like(features[:, :, 0], "int32"), axis=1) - 1
             beyond = keras.ops.less_equal(keras.ops.maximum(lengths - width + 1, 1), starts)
-            features -= 2 * keras.ops.cast(beyond, "float32")[:, :, None]
+            features -= 1e9 * keras.ops.cast(beyond, "float32")[:, :, None]
         pooled.append(layers.GlobalMaxPooling1D()(features))
     output = layers.Dense(len(classifier.classes), activation="softmax")
-    model = keras.Model(words, output(layers.Dropout(settings.dropout)(keras.ops.hstack(pooled))))
+    features = keras.ops.tanh(keras.ops.hstack(pooled))  # After the maximum, where it costs least.
+    model = keras.Model(words, output(layers.Dropout(settings.dropout)(features)))
     output.set_weights(classifier.model.network.get_layer("output").get_weights())
     return model

@@ -1,6 +1,7 @@
 """The models and their training, on made-up words. test_name_classes.py has real names."""
 
 import pickle
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from gensim.models import KeyedVectors
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from classdict_tf.classifier import unidic
+from classdict_tf.classifier.adam import FusedAdam
+from classdict_tf.classifier.c_session import NO_OPTIMISING
 from classdict_tf.classifier.calibration import HeldOut, calibrate
 from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Case, Context
@@ -19,7 +22,9 @@ from classdict_tf.classifier.material import Material, TrainingSet
 from classdict_tf.classifier.models import Calibration, scores_of
 from classdict_tf.classifier.network import build_network
 from classdict_tf.classifier.seeds import NameExample, Seeds
+from classdict_tf.classifier.sightings import gather_sightings
 from classdict_tf.classifier.spelling import FEATURES, Spelling, is_present, tag_table
+from classdict_tf.classifier.storage import StoredGraph
 from classdict_tf.classifier.summaries import run_folder
 from classdict_tf.classifier.tables import SparseLinear
 from classdict_tf.classifier.trainers import trainer_for
@@ -27,6 +32,8 @@ from classdict_tf.errors import InputError
 from classdict_tf.formats.records import read_classes
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Network, Settings, Training
+from classdict_tf.text.japanese import tokenize
+from classdict_tf.text.sentences import Sentences
 
 WORDS = [f"w{number}" for number in range(30)]
 EMBEDDINGS = Embeddings(WORDS, np.random.default_rng(0).normal(size=(30, 16)).astype("f") / 4)
@@ -110,6 +117,31 @@ def test_the_convolution_equals_stock_keras():
         np.testing.assert_allclose(layer(words), np.hstack(pooled), atol=1e-5)
 
 
+def test_the_sparse_gradient_equals_automatic_differentiation():
+    classifier = untrained("paper")
+    layer = classifier.model.network.get_layer("convolution")
+    contexts = [*random_contexts(40), Context("", "", "", ""), Context("w1 " * 9, "w1", "", "")]
+    words = classifier.model.encoder(*as_tensors(contexts)[:3])
+    random = np.random.default_rng(0)
+    upstream = random.normal(size=(42, 48)) * random.integers(2, size=(42, 48))
+
+    def gradient(training):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_sum(layer(words, training=training) * upstream)
+        return tape.gradient(loss, layer.kernel.value)
+
+    np.testing.assert_allclose(gradient(True), gradient(False), atol=1e-5)
+
+
+def test_the_fused_adam_takes_the_steps_of_keras():
+    gradients = np.random.default_rng(0).normal(size=(9, 4)).astype(np.float32)
+    ours, theirs = (keras.Variable(np.ones(4, np.float32)) for _ in range(2))
+    for optimizer, weight in ((FusedAdam(0.1), ours), (keras.optimizers.Adam(0.1), theirs)):
+        for gradient in gradients:
+            optimizer.apply([tf.constant(gradient)], [weight])
+    np.testing.assert_allclose(ours, theirs, atol=1e-5)
+
+
 def test_the_cnn_learns_a_cue_in_the_sentence_from_oracle_labels(trained):
     unseen = cued_set(140, seed=1)
     assert np.mean(class_numbers(trained, unseen.contexts) == unseen.labels) > 0.9
@@ -139,6 +171,24 @@ def test_a_stored_classifier_gives_the_same_answers(trained, tmp_path):
     assert Classifier.load(tmp_path / "stored").judge(cases) == trained.judge(cases)
 
 
+def test_the_stored_graph_gives_the_same_answers_through_the_c_api(trained, tmp_path):
+    trained.save(folder := tmp_path / "保存")
+    if not StoredGraph.is_available(folder):
+        pytest.skip("TensorFlow's package has no C library on this platform")
+    contexts = [*random_contexts(3000), Context("", "", "", ""), Context("\0", "寺" * 99, "", "é")]
+    cases = [Case.of(contexts[n : n + 1 + n % 3]) for n in range(len(contexts))]
+    with closing(StoredGraph(folder)) as graph:
+        answers, expected = graph.judge(cases), trained.judge(cases)
+        assert graph.judge([]) == []
+    assert answers == [e._replace(confidence=pytest.approx(e.confidence, 1e-4)) for e in expected]
+    config = tf.compat.v1.ConfigProto.FromString(NO_OPTIMISING)
+    assert config.graph_options.rewrite_options.disable_meta_optimizer
+
+    (folder / "graph" / "saved_model.pb").write_bytes(b"damaged")
+    with pytest.raises(InputError, match="cannot run it"):
+        StoredGraph(folder)
+
+
 def test_names_with_a_sure_cue_teach_the_contexts_that_classify_the_rest():
     def in_context(name, number, context):
         return context._replace(name=name, english="", after=f"w{number % 3} {context.after}")
@@ -150,6 +200,22 @@ def test_names_with_a_sure_cue_teach_the_contexts_that_classify_the_rest():
     labels = TrainingSet(random_contexts(20, 2), np.zeros(20, int), level, level)
     classifier = trainer("classdict", Material(SEEDS, unlabelled=text)).train(labels).classifier
     assert np.mean(class_numbers(classifier, uncued) == np.arange(500, 600) % 3) > 0.9
+
+
+def test_a_tokenised_corpus_gives_the_sentences_that_its_text_gives():
+    lines = [f"{n}回目の{name}へ。" for n in range(30) for name in ("京都", "東京都", "京都駅")]
+    lines += ["タイ人とタイへ行く。", "Hard Rock CafeでAKB48を見た。", "ホテルオークラに泊まる。"]
+    names = ["京都", "タイ", "Hard Rock Cafe", "ＡＫＢ４８", "オークラ", "Rock Caf", "奈良"]
+    corpus = Sentences.of(map(tokenize, lines * 2))
+    found = gather_sightings(names, corpus, ["京都駅"])
+    assert found == gather_sightings(names, lines, ["京都駅"])
+    assert [seen.count for seen in found] == [30, 1, 1, 1, 1, 0, 0]
+    assert gather_sightings(["タイ"], corpus) == found[1:2]
+
+
+def test_a_corpus_may_have_tokens_that_mecab_would_join():
+    corpus = Sentences.of([[*"ありがとうございました", "オークラ", "ホテル", "へ"]])
+    assert gather_sightings(["オークラ"], corpus)[0].count == 1
 
 
 def test_a_long_sentence_is_read_around_its_name():

@@ -1,6 +1,5 @@
 """A trained classifier: its word classes and its model, in memory and on disk."""
 
-import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from classdict_tf.arrays import Array
+from classdict_tf.classifier.batching import run_in_batches
 from classdict_tf.classifier.contexts import MAX_SENTENCES, Case, Context, Judgement, judgements
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.models import (
@@ -19,16 +19,17 @@ from classdict_tf.classifier.models import (
     Parts,
 )
 from classdict_tf.classifier.network import build_network
-from classdict_tf.classifier.storage import ABOUT, FORMAT
+from classdict_tf.classifier.storage import ABOUT, FORMAT, GRAPH
 from classdict_tf.classifier.tables import Linear, Tensor
 from classdict_tf.files import read_json, write_json
-from classdict_tf.parallel import chunks, map_threads
 from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.settings import Network, Objective, Settings, plain_values
 from classdict_tf.word_classes import WordClass, from_plain, to_plain
 
 _WEIGHTS = "weights.npz"
-_BATCH_CHARACTERS = 40_000  # Memory grows with the words in a batch.
+# A batch multiplies about this many distinct words by the filters for each of its sentences. Once
+# that comes to more than the vocabulary, it is quicker to multiply every word once.
+_PRODUCTS_PER_SENTENCE = 2.5
 
 
 class Classifier:
@@ -49,6 +50,9 @@ class Classifier:
         self.model = (
             DefaultModel(*shared, parts, objective.meaning_weight) if parts else PaperModel(*shared)
         )
+        self._convolution = network.get_layer("convolution")
+        self._all_products: Tensor = None
+        self._graphs: dict[str, Any] = {}
 
     # The graph. Every argument is a string tensor of rank 1.
 
@@ -84,23 +88,48 @@ class Classifier:
         after = tf.strings.regex_replace(lines, "^[^\t]*", "", replace_global=False)
         return self.answer(before, name, after, english, owners)
 
-    # Running it here.
+    # Running it in this process.
 
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:
         """An answer does not depend on the other cases."""
-        return judgements(_run(self._pooled, cases))
+        sentences = sum(case.contexts.count("\n") + 1 for case in cases)
+        return judgements(self._run(self.answer_pooled, Case._fields, cases, sentences))
 
     def predict(self, contexts: Sequence[Context]) -> dict[str, Array]:
         """The outputs of `answer`, for each sentence on its own."""
-        return _run(self._single, contexts)
+        return self._run(self.answer, Context._fields, contexts, len(contexts))
 
-    @functools.cached_property
-    def _pooled(self) -> Any:
-        return traced(self.answer_pooled, Case._fields)
+    def _run(
+        self,
+        method: Callable[..., Any],
+        fields: Sequence[str],
+        rows: Sequence[Sequence[str]],
+        sentences: int,
+    ) -> dict[str, Array]:
+        is_bulk = sentences * _PRODUCTS_PER_SENTENCE > len(self.embeddings.words)
+        if is_bulk and self._all_products is None:
+            self._all_products = self._convolution.products(self._convolution.embedding.embeddings)
+            self._graphs.clear()
+        graph = self._graph(method, fields)
 
-    @functools.cached_property
-    def _single(self) -> Any:
-        return traced(self.answer, Context._fields)
+        def run_batch(columns: Sequence[Sequence[str]]) -> dict[str, Array]:
+            outputs = graph(*(tf.constant(column, tf.string) for column in columns))
+            return {key: value.numpy() for key, value in outputs.items()}
+
+        return run_in_batches(run_batch, rows) if rows else run_batch([[]] * len(fields))
+
+    def _graph(self, method: Callable[..., Any], fields: Sequence[str]) -> Any:
+        """Traces `method` once, with the products of the whole vocabulary if they are known."""
+        if method.__name__ not in self._graphs:
+            products = self._all_products
+            self._convolution.all_products = None if products is None else lambda: products
+            try:
+                self._graphs[method.__name__] = traced(method, fields)
+            finally:
+                self._convolution.all_products = None
+        return self._graphs[method.__name__]
+
+    # Storing it.
 
     def save(self, folder: Path) -> None:
         self.embeddings.save(folder)
@@ -109,6 +138,7 @@ class Classifier:
             "classes": to_plain(self.classes),
             "settings": plain_values(self.settings, self.objective),
             "calibration": self.model.calibration._asdict(),
+            "tensors": self._save_graph(folder / GRAPH),
         }
         write_json(folder / ABOUT, about)
         arrays = list(self.model.network.trainable_weights)
@@ -121,6 +151,23 @@ class Classifier:
                 parts.has_form,
             ]
         np.savez(folder / _WEIGHTS, *arrays)
+
+    def _save_graph(self, folder: Path) -> dict[str, dict[str, str]]:
+        """Writes what `StoredGraph` runs. Returns the names of its input and output tensors."""
+        from tensorflow.core.protobuf import saved_model_pb2  # After TensorFlow's quiet import.
+
+        module = tf.Module()
+        module.weights = [weight.value for weight in self.model.weights]
+        module.tables = self.model.tables
+        options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+        signatures = {"pooled": traced(self.answer_pooled, Case._fields)}
+        tf.saved_model.save(module, str(folder), signatures, options)
+        saved = saved_model_pb2.SavedModel.FromString((folder / "saved_model.pb").read_bytes())
+        signature = saved.meta_graphs[0].signature_def["pooled"]
+        return {
+            "inputs": {field: signature.inputs[field].name for field in Case._fields},
+            "outputs": {key: tensor.name for key, tensor in sorted(signature.outputs.items())},
+        }
 
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
@@ -162,13 +209,3 @@ def as_tensors(rows: Sequence[Sequence[str]]) -> list[Tensor]:
 def _at(matrix: Tensor, columns: Tensor) -> Tensor:
     """An element of each row."""
     return tf.gather_nd(matrix, tf.stack([tf.range(tf.size(columns)), columns], 1))
-
-
-def _run(function: Any, rows: Sequence[Sequence[str]]) -> dict[str, Array]:
-    sample = rows[:: len(rows) // 100 + 1]
-    characters = sum(len(text) + 2 for row in sample for text in row)
-    size = _BATCH_CHARACTERS * len(sample) // max(characters, 1) + 1
-    parts = list(map_threads(lambda batch: function(*as_tensors(batch)), chunks(rows, size)))
-    nothing = [tf.constant([], tf.string)] * len(function.structured_input_signature[0])
-    parts = parts or [function(*nothing)]
-    return {key: np.concatenate([part[key].numpy() for part in parts]) for key in parts[0]}

@@ -1,12 +1,18 @@
-"""What can be known of a stored classifier without TensorFlow."""
+"""A stored classifier, as far as it can be used without importing TensorFlow."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from classdict_tf.arrays import Array
+from classdict_tf.classifier.batching import run_in_batches
+from classdict_tf.classifier.c_session import Session, library_path
+from classdict_tf.classifier.contexts import Case, Judgement, judgements
 from classdict_tf.errors import InputError
 from classdict_tf.files import read_json
 
 FORMAT = 2
 ABOUT = "classifier.json"
+GRAPH = "graph"  # A SavedModel of `Classifier.answer_pooled`.
 
 
 def is_outdated(folder: Path) -> bool:
@@ -15,3 +21,28 @@ def is_outdated(folder: Path) -> bool:
     if found > FORMAT:
         raise InputError(folder, f"has format {found}; this release of classdict reads {FORMAT}")
     return found < FORMAT
+
+
+class StoredGraph:
+    """Gives the answers of `Classifier.judge`, from the graph that `Classifier.save` wrote."""
+
+    def __init__(self, folder: Path) -> None:
+        tensors = read_json(folder / ABOUT)["tensors"]
+        self._inputs = [tensors["inputs"][field] for field in Case._fields]
+        self._outputs: dict[str, str] = tensors["outputs"]
+        self._session = Session(folder / GRAPH)
+
+    @staticmethod
+    def is_available(folder: Path) -> bool:
+        return not is_outdated(folder) and (folder / GRAPH).exists() and bool(library_path())
+
+    def judge(self, cases: Sequence[Case]) -> list[Judgement]:
+        return judgements(run_in_batches(self._run, cases, threads=1)) if cases else []
+
+    def close(self) -> None:
+        self._session.close()
+
+    def _run(self, columns: Sequence[Sequence[str]]) -> dict[str, Array]:
+        feeds = dict(zip(self._inputs, columns, strict=True))
+        values = self._session.run(feeds, list(self._outputs.values()))
+        return dict(zip(self._outputs, values, strict=True))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classdict_tf import workdir
+from classdict_tf.classifier.sightings import rows_that_may_hold
 from classdict_tf.corpus.occurrences import Attestation, attest
 from classdict_tf.dictionary import merging, reviews, rows
 from classdict_tf.dictionary.edits import some
@@ -245,6 +246,9 @@ def _attestations(work: WorkDir, names: Sequence[Name], longer: Sequence[str]) -
     ja, en = (Sentences.load(work / workdir.TOKENS / side) for side in ("ja", "en"))
     examples = read_examples(work / workdir.EXAMPLES) if trains_engine(work) else []
     withheld = Counter(normalise(example.name_ja) for example in examples)
+    searched = rows_that_may_hold(ja, (normalise(name.ja) for name in names))
+    if len(searched) < len(ja) / 2:  # Otherwise copying them would save no time.
+        ja, en = ja.take(searched), en.take(searched)
     found = attest(ja, en, [(name.ja, running_english(name)) for name in names], longer)
     return [
         seen._replace(sentences=max(seen.sentences - withheld[normalise(name.ja)], 0))

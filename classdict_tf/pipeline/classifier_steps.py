@@ -45,7 +45,7 @@ def classifier_stages(work: WorkDir) -> dict[str, Stage]:
             [text],
             {**plain_values(s.network, s.objective, s.training, s.run), **reading(work, text)},
             probe=lambda work: fingerprint(_own_inputs(work)),
-            revision=3,
+            revision=4,
         ),
         "export": Stage(export, [workdir.SERVING], ["train"]),
     }

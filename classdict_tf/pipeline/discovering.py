@@ -1,12 +1,12 @@
 """`find_names`: the names of a Japanese text that a dictionary lacks."""
 
 import logging
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from classdict_tf import workdir
+from classdict_tf.arguments import PathLike, as_path
 from classdict_tf.classifier.sightings import spot_sightings
 from classdict_tf.classifier.verdicts import classify_names
 from classdict_tf.errors import InputError
@@ -17,10 +17,11 @@ from classdict_tf.formats.tables import read_table, write_table
 from classdict_tf.pipeline.classifying import open_judge
 from classdict_tf.pipeline.suggesting import suggestions
 from classdict_tf.settings import Connection
+from classdict_tf.settings.groups import takes_settings
+from classdict_tf.settings.keywords import ConnectionKeywords
 from classdict_tf.text.normalising import normalise
 from classdict_tf.workdir import WorkDir
 
-PathLike = str | os.PathLike[str]
 _COLUMNS = "ja en suggested_en count class predicted_class confidence example".split()
 _log = logging.getLogger(__name__)
 
@@ -40,6 +41,7 @@ def count_new_names(lines: Iterable[str], known: Sequence[str] = ()) -> list[tup
     return sorted(counts, key=lambda item: -item[1])
 
 
+@takes_settings(Connection)
 def find_names(
     work_dir: PathLike,
     text: PathLike | None = None,
@@ -49,18 +51,20 @@ def find_names(
     min_count: int = 1,
     encoding: str = "",
     connection: Connection = Connection(),
+    **settings: Unpack[ConnectionKeywords],
 ) -> list[FoundName]:
     """The names of `text` that `dictionary` lacks, commonest first. Writes them to any `output`.
 
     `text` and `dictionary` default to the work directory's, and False is no dictionary. The table
-    leaves `en` empty, so that no suggestion applies until a person has accepted it.
+    leaves `en` empty, so that no suggestion applies until a person has accepted it. `settings` such
+    as `server` say where to classify, as `connection` does.
     """
-    work = WorkDir(work_dir)
+    work, connection = WorkDir(work_dir), connection.updated(settings)
     work.require("train", "train")
     given = {name: value for name, value in {"text": text, "encoding": encoding}.items() if value}
     work.settings = work.settings.changed(given)
     work.note_given(given)
-    source, path = work.settings.inputs.text, Path(output).expanduser() if output else None
+    source, path = work.settings.inputs.text, as_path(output, "output") if output else None
     if not source:
         raise InputError(work.root, "remembers no text; give --text")
     known = _known_names(work, dictionary)
@@ -72,7 +76,8 @@ def find_names(
     found = []
     if names:
         english = suggestions(work, names)
-        with open_judge(work, connection) as judge:  # A suggestion is no evidence of the class.
+        with open_judge(work, len(names), connection) as judge:
+            # The English is left out, because a suggestion is no evidence of the class.
             verdicts = classify_names(judge, [Name(n, "") for n in names], [seen[n] for n in names])
             found = [
                 FoundName(ja, en, v.sentences, v.word_class, v.confidence, v.example)
@@ -90,7 +95,7 @@ def _known_names(work: WorkDir, dictionary: PathLike | bool) -> list[str]:
     own = work / workdir.DICTIONARY
     if isinstance(dictionary, bool) and not (dictionary and own.exists()):
         return []
-    path = own if isinstance(dictionary, bool) else Path(dictionary).expanduser()
+    path = own if isinstance(dictionary, bool) else as_path(dictionary, "dictionary")
     with quietly():
         return [name.ja for name in read_names(path, needs_english=False)]
 

@@ -30,7 +30,7 @@ def prediction_stage(work: WorkDir) -> Stage:
     folding = {"folds": s.evaluation.folds, "repeats": s.evaluation.repeats}
     network = dataclasses.replace(s.network, model="classdict")  # Both models are run.
     values = {**folding, **plain_values(network, s.objective, s.training)}
-    return Stage(predict, [PREDICTIONS], ["translate", "embed"], values=values, revision=3)
+    return Stage(predict, [PREDICTIONS], ["translate", "embed"], values=values, revision=4)
 
 
 def embedding_stage(work: WorkDir) -> Stage:

@@ -18,7 +18,7 @@ from classdict_tf.classifier.trainers import trainer_for
 from classdict_tf.classifier.training import Trainer
 from classdict_tf.classifier.verdicts import contexts_of
 from classdict_tf.labelling.builder import read_labels
-from classdict_tf.pipeline.classifying import japanese_text, own_text
+from classdict_tf.pipeline.classifying import japanese_text, own_text, text_to_search
 from classdict_tf.pipeline.engines import stored_classes
 from classdict_tf.pipeline.reviewed import reviewed_names
 from classdict_tf.text.matching import locate
@@ -52,7 +52,7 @@ def _reviews(work: WorkDir) -> list[Review]:
     """With their sentences in the text, or else any example that a person wrote."""
     numbers = {c.name.casefold(): index for index, c in enumerate(stored_classes(work))}
     rows = [row for row in reviewed_names(work) if row.columns["class"] in numbers]
-    sightings = gather_sightings([row.ja for row in rows], japanese_text(work) if rows else ())
+    sightings = gather_sightings([row.ja for row in rows], text_to_search(work) if rows else ())
     reviews = []
     for row, seen in zip(rows, sightings, strict=True):
         contexts, example = contexts_of(row, seen), row.columns.get("example", "")

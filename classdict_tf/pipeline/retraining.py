@@ -1,17 +1,21 @@
 """`retrain`: learning from the latest reviews and text, with no engine and no corpus."""
 
-import os
-from typing import Any
+from typing import Unpack
 
+from classdict_tf.arguments import PathLike
 from classdict_tf.pipeline.running import EVERYTHING, run_stages
 from classdict_tf.pipeline.stages import stages
+from classdict_tf.settings import ALL_GROUPS
+from classdict_tf.settings.groups import takes_settings
+from classdict_tf.settings.keywords import RetrainKeywords
 from classdict_tf.workdir import WorkDir
 
 
-def retrain(work_dir: str | os.PathLike[str], **settings: Any) -> WorkDir:
+@takes_settings(*ALL_GROUPS)
+def retrain(work_dir: PathLike, **settings: Unpack[RetrainKeywords]) -> WorkDir:
     """Trains the classifier from the stored labels, classifies the names again, and exports it.
 
-    `settings` are the classifier's or `text`, and the work directory remembers them.
+    `settings` may be `text` and any setting of the classifier. The work directory remembers them.
     """
     work = WorkDir(work_dir)
     work.require("train", "run")
