@@ -127,6 +127,16 @@ def test_a_new_class_takes_its_own_kind_from_a_default_one_and_shares_a_wider_on
     assert homes["dish"] == ["food", "drink"]
 
 
+def test_a_class_named_for_a_family_takes_its_unclaimed_kinds_before_other():
+    rows = (
+        ("lodging", "ホテル", "hotel"),
+        ("place", "ボストン", "Boston"),
+        ("other", "音楽", "music"),
+    )
+    homes = classes_of_kinds(own_classes(*rows))
+    assert [homes[kind] for kind in ("hotel", "country", "museum", "dish")] == [[0], [1], [1], [2]]
+
+
 def test_a_correction_teaches_the_names_like_it(work, write, tmp_path):
     new = write("new.tsv", "ja\ten\n青葉ポロン\tAoba Poron\n")
 

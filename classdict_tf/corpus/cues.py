@@ -1,4 +1,8 @@
-"""What a word class stands for: its kinds of name, its cues, and their places in a corpus."""
+"""What a word class stands for: its kinds of name, its cues, and their places in a corpus.
+
+A kind is one of the fine types of name in lexicon/kinds.tsv, such as temple or company. A cue is a
+word that ends or begins names of a kind, such as 寺.
+"""
 
 import dataclasses
 from collections.abc import Sequence
@@ -22,11 +26,14 @@ def claimed_kinds(classes: Sequence[WordClass]) -> dict[str, list[int]]:
     evidence = [(c.name, _name_words(c), _kinds_of_stand_ins(c)) for c in classes]
     default_names = {kind.default_class for kind in kinds().values()}
 
-    def claim(kind: Kind, name: str, words: set[str], shown: set[str]) -> int:
+    def claim(kind: Kind, name: str, words: set[str], stand_in_kinds: set[str]) -> int:
+        """A class's name scores 2, and a stand-in of the kind only 1: it may be a poor choice."""
         if name in default_names:
-            return 2 * (name == kind.default_class) + (kind.name in shown)
+            return 2 * (name == kind.default_class) + (kind.name in stand_in_kinds)
         # A class named "temple" takes the temples from "building", whatever their stand-ins.
-        return 2 * bool(words & kind.labels) + 2 * (kind.name in words) + (kind.name in shown)
+        return (
+            2 * bool(words & kind.labels) + 2 * (kind.name in words) + (kind.name in stand_in_kinds)
+        )
 
     claimed = {}
     for kind in kinds().values():
@@ -36,7 +43,10 @@ def claimed_kinds(classes: Sequence[WordClass]) -> dict[str, list[int]]:
 
 
 def classes_of_kinds(classes: Sequence[WordClass]) -> dict[str, list[int]]:
-    """As `claimed_kinds`, but a kind that no class claims goes with its nearest relatives."""
+    """As `claimed_kinds`, but a kind that no class claims goes with its nearest relatives.
+
+    A class that is named for the kind's family, such as `place`, comes before a catch-all.
+    """
     claimed = claimed_kinds(classes)
     catch_alls = [index for index, c in enumerate(classes) if _name_words(c) & _CATCH_ALLS]
 
@@ -47,6 +57,7 @@ def classes_of_kinds(classes: Sequence[WordClass]) -> dict[str, list[int]]:
     return {
         name: claimed[name]
         or relatives(kind, "default_class")
+        or [index for index, c in enumerate(classes) if kind.family in _name_words(c)]
         or catch_alls
         or relatives(kind, "family")
         for name, kind in kinds().items()
@@ -84,7 +95,7 @@ def with_cues(classes: Sequence[WordClass]) -> list[WordClass]:
         return tuple(cue for cue in own if cue not in given)
 
     cues = [own_cues(index, word_class) for index, word_class in enumerate(classes)]
-    taken = set().union(*cues)  # Beside a class of temples, a temple is no longer a building.
+    taken = set().union(*cues)  # If one class has the cue 寺, `building` loses it and its English.
     taken |= {cue_table()[ja][0].around("").split()[-1].lower() for ja in _translated(taken)}
     return [
         dataclasses.replace(
@@ -95,6 +106,7 @@ def with_cues(classes: Sequence[WordClass]) -> list[WordClass]:
 
 
 def _translated(cues: set[str]) -> list[str]:
+    """The cues that have an English form."""
     return [ja for ja in cues & cue_table().keys() if cue_table()[ja][0].en]
 
 
