@@ -54,9 +54,9 @@ def trainer_of(variant, work, material, text):
         "seed_sentences": {"seeds": seeds._replace(sentences=[])},
         "seed_names": {"seeds": seeds._replace(names=[n for n in seeds.names if not n.is_real])},
         "frames": {"frames": ()},
-        "characters": {"unread": ["characters"]},
-        "english": {"unread": ["english"]},
-        "tags": {"unread": ["tags"]},
+        "characters": {"ignored_features": ["characters"]},
+        "english": {"ignored_features": ["english"]},
+        "tags": {"ignored_features": ["tags"]},
     }.get(variant, {})
     if variant == "+self_training":
         changes = {"unlabelled": find_unlabelled(text, settings.objective.self_training_lines)}

@@ -113,6 +113,7 @@ def test_extracted_english_has_no_honorific_but_a_mountain_keeps_its_san():
         "[ホテルグランヴィア]から[関ヶ原の戦い]の跡へ行く。",
         "お客様、予約番号AB123456はhttps://example.com/Zetaにあります。",
         "フランス語とタイ人の話。平成12年にコーヒーを飲んだ。",
+        "オンラインチェックインとSIMカード、QRコードは[ドーミーイン]で。",
         "[Blue Bottle Coffee]は[日本]・[韓国]にある。",
     ],
 )

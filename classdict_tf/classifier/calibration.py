@@ -10,20 +10,23 @@ from classdict_tf.arrays import Array
 from classdict_tf.classifier.models import Calibration, combine
 from classdict_tf.quiet_tensorflow import tf
 
-_BOUNDS = Calibration(0.1, 0.05, 0.0), Calibration(3.0, 2.0, 1.0)
-_PULL = 10.0  # Towards the start, as so many names would. It decides where there are few.
+# The bounds keep a few odd held-out names from switching the name or its sentences off.
+_LOWEST = Calibration(name=0.1, context=0.05, growth=0.0)
+_HIGHEST = Calibration(name=3.0, context=2.0, growth=1.0)
+# An L2 penalty on leaving the starting weights. It decides only when few names are held out.
+_PRIOR_STRENGTH = 10.0
 
 
 class HeldOut(NamedTuple):
     """A name that played no part in training."""
 
     name: Array  # [classes]: its own logits.
-    sentences: Array  # [sentences, classes]: the network's.
-    target: Array  # [classes]: what its class is known or believed to be.
+    sentences: Array  # [sentences, classes]: the CNN's logits.
+    target: Array  # [classes]: the known or estimated probability of each class.
 
 
-def calibrate(cases: Sequence[HeldOut], start: Calibration, most_growth: float = 1) -> Calibration:
-    """The weights under which the targets are likeliest."""
+def calibrate(cases: Sequence[HeldOut], start: Calibration, max_growth: float = 1) -> Calibration:
+    """The maximum a posteriori weights, with a prior centred on `start`."""
     names, sentences, targets = (
         np.vstack(column).astype(np.float32) for column in zip(*cases, strict=True)
     )
@@ -34,11 +37,12 @@ def calibrate(cases: Sequence[HeldOut], start: Calibration, most_growth: float =
         weights = tf.constant(values, tf.float32)
         with tf.GradientTape() as tape:
             tape.watch(weights)
-            odds = combine(names, sentences, owners, counted, Calibration(*tf.unstack(weights)))
-            loss = _PULL * tf.reduce_sum((weights - start) ** 2) - tf.reduce_sum(targets * odds)
-            loss /= len(cases)
+            calibration = Calibration(*tf.unstack(weights))
+            log_probabilities = combine(names, sentences, owners, counted, calibration)
+            penalty = _PRIOR_STRENGTH * tf.reduce_sum((weights - start) ** 2)
+            loss = (penalty - tf.reduce_sum(targets * log_probabilities)) / len(cases)
         return float(loss), tape.gradient(loss, weights).numpy().astype(float)
 
-    bounds = zip(_BOUNDS[0], _BOUNDS[1]._replace(growth=most_growth), strict=True)
+    bounds = zip(_LOWEST, _HIGHEST._replace(growth=max_growth), strict=True)
     found = minimize(loss_and_gradient, start, jac=True, bounds=list(bounds), tol=1e-5)
     return Calibration(*found.x.round(3).tolist())

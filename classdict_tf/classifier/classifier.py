@@ -59,7 +59,10 @@ class Classifier:
     def answer(
         self, before: Tensor, name: Tensor, after: Tensor, english: Tensor, owners: Tensor = None
     ) -> dict[str, Tensor]:
-        """Every output, for each name. With no `owners`, each name has one sentence."""
+        """Every output, for each name.
+
+        `owners` gives the name that each sentence is of. Without it, each name has one sentence.
+        """
         owners = tf.range(tf.size(name)) if owners is None else owners
         inputs = {"before": before, "after": after, "name": name, "english": english}
         outputs = self.model({**inputs, "owners": owners})
@@ -69,6 +72,7 @@ class Classifier:
         probabilities = tf.exp(outputs["log_probabilities"])
         support = tf.nn.log_softmax(outputs["support"])
         support = _at(support, tf.gather(best, owners))
+        # The example is the first of a name's sentences with the most support for its class.
         is_best = support >= tf.gather(tf.math.segment_max(support, owners), owners)
         rows = tf.range(tf.size(owners))
         example = tf.math.segment_min(tf.where(is_best, rows, tf.size(rows)), owners)
@@ -82,7 +86,7 @@ class Classifier:
         }
 
     def answer_pooled(self, contexts: Tensor, name: Tensor, english: Tensor) -> dict[str, Tensor]:
-        """From the fields of Case."""
+        """As `answer`, with each name's sentences in one string, as in Case."""
         lines, owners = split_lines(contexts)
         before = tf.strings.regex_replace(lines, "\t.*", "")
         after = tf.strings.regex_replace(lines, "^[^\t]*", "", replace_global=False)
@@ -198,14 +202,16 @@ def split_lines(texts: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def traced(function: Callable[..., Any], inputs: Sequence[str]) -> Any:
+    """`function` as a graph whose inputs are string tensors of rank 1 with these names."""
     specs = (tf.TensorSpec([None], tf.string, name) for name in inputs)
     return tf.function(function, autograph=False).get_concrete_function(*specs)
 
 
 def as_tensors(rows: Sequence[Sequence[str]]) -> list[Tensor]:
+    """A string tensor for each column."""
     return [tf.constant(column, tf.string) for column in zip(*rows, strict=True)]
 
 
 def _at(matrix: Tensor, columns: Tensor) -> Tensor:
-    """An element of each row."""
+    """From each row, the element in that row's column."""
     return tf.gather_nd(matrix, tf.stack([tf.range(tf.size(columns)), columns], 1))

@@ -1,8 +1,9 @@
 """Training the default model, by co-training.
 
-The seeds and the reviews teach a linear layer to read names. That
-layer and the oracle labels say what the names of the corpus and of the user's text are, and so
-teach the CNN to read sentences. What both then agree on teaches the linear layer again.
+1. The seed names and the user's reviews train a linear layer on a name's spelling.
+2. That layer, with the oracle's rewards, gives soft labels to the names of the corpus and of the
+   user's text. Their sentences, the seed sentences and the frames train the CNN.
+3. The names that both models together are sure of are added, and the linear layer is fitted again.
 """
 
 from collections import Counter, defaultdict
@@ -19,7 +20,7 @@ from classdict_tf.classifier.classifier import as_tensors
 from classdict_tf.classifier.contexts import REACH, Context
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.encoding import ContextEncoder
-from classdict_tf.classifier.fitting import Fitter, Regime, Rows
+from classdict_tf.classifier.fitting import Fitter, Rows, Schedule
 from classdict_tf.classifier.gains import fit_gains
 from classdict_tf.classifier.material import Material, TrainingSet
 from classdict_tf.classifier.models import Calibration, Gains, Parts, combine
@@ -31,26 +32,34 @@ from classdict_tf.settings import Settings
 from classdict_tf.text.families import family_of
 from classdict_tf.word_classes import WordClass
 
-_SURE = 0.7  # A name of the user's text teaches its sentences if its class is so likely.
-_SURE_OF_NAME = 0.9  # It is learnt as a name if its sentences bring it so far.
-# Its targets are far less noisy than oracle labels, so it can learn faster and stop sooner. New
-# sentences have words with no vector, which word dropout prepares it for.
-_REGIME = Regime(speed=3.0, epoch_size=3900, min_gain=0.1, word_dropout=0.15)
-# Rewards are noisy, so they settle a doubtful name but cannot overrule a sure one. In logits.
+# A name of the user's text trains the CNN if one class has at least this probability.
+_SENTENCE_THRESHOLD = 0.7
+# It trains the linear layer only above this one, as that layer memorises a wrong label.
+_NAME_THRESHOLD = 0.9
+# These targets are far less noisy than oracle labels, so the CNN can learn faster and stop sooner.
+# An epoch is 60 batches whatever the data's size. New sentences have words with no vector, and
+# word dropout prepares the CNN for them.
+_SCHEDULE = Schedule(rate_factor=3.0, epoch_size=3900, min_improvement=0.1, word_dropout=0.15)
+# The most logits that rewards can take from a class. They are noisy, so they may settle a doubtful
+# name but not overrule a sure one.
 _MAX_EVIDENCE = 2.0
-_MIN_COUNT = 2  # A word of the user's text with no vector gets one if it occurs so often.
+# A word of the user's text gets a composed vector if it occurs this often. Once is too little.
+_MIN_COUNT = 2
+# Calibration starts here, and stays near here if few names are held out.
 _START = Calibration(name=1.0, context=1.0, growth=0.4)
 
 
-class _Taught(NamedTuple):
-    """A name whose class is known or believed, with its sentences."""
+class _LabelledName(NamedTuple):
+    """A name's sentences, with the known or estimated probability of each class."""
 
     contexts: Sequence[Context]
-    target: Array
+    target: Array  # [classes]
     is_held_out: bool
 
 
 class DefaultTrainer(Trainer):
+    """Step 1 needs no oracle labels, so it is done once, when the trainer is made."""
+
     def __init__(
         self,
         classes: Sequence[WordClass],
@@ -61,51 +70,45 @@ class DefaultTrainer(Trainer):
     ) -> None:
         super().__init__(classes, embeddings.with_words(_words_of(material)), settings, seed)
         self.material, self._one_hot = material, np.eye(len(classes), dtype=np.float32)
-        self.fitter = Fitter(self.network, settings.training, seed, _REGIME)
+        self.fitter = Fitter(self.network, settings.training, seed, _SCHEDULE)
         self._encoder = ContextEncoder(self.embeddings.words, settings.network.max_length)
         share = settings.training.held_out_share
         self.reader = NameReader(
-            material.seeds.names, material.reviews, len(classes), share, seed, material.unread
+            material.seeds.names,
+            material.reviews,
+            len(classes),
+            share,
+            seed,
+            material.ignored_features,
         )
 
     def train(
         self, data: TrainingSet, callbacks: Sequence[Any] = (), checkpoint: Path | None = None
     ) -> Trained:
         is_held, groups = self.held_out(data), by_name(data.contexts)
-        rewards, unlabelled = data.rewards(self.settings.objective), self.material.unlabelled
-        cases = [*([data.contexts[row] for row in own] for own in groups), *unlabelled]
-        name_logits = self.reader.logits([case[0] for case in cases])
-        # The oracle's evidence: a class whose stand-in translates a name's sentences better.
+        # The names of the oracle labels come first, and then those of the user's text.
+        names = [
+            *([data.contexts[row] for row in rows] for rows in groups),
+            *self.material.unlabelled,
+        ]
+        name_logits = self.reader.logits([contexts[0] for contexts in names])
         evidence = np.zeros_like(name_logits)
-        evidence[: len(groups)] = [rewards[own].mean(axis=0) for own in groups]
-        evidence /= self.settings.objective.reward_per_odds
-        evidence = np.maximum(evidence - evidence.max(axis=1, keepdims=True), -_MAX_EVIDENCE)
-        beliefs = softmax(name_logits + evidence, axis=1)
+        evidence[: len(groups)] = self._oracle_evidence(data, groups)
+        targets = softmax(name_logits + evidence, axis=1)
+        labelled = self._labelled_names(names, targets, [is_held[rows[0]] for rows in groups])
 
-        draws = np.random.default_rng(self.seed).random(len(cases) + len(self.material.reviews))
-        held = draws < self.settings.training.held_out_share
-        held[: len(groups)] = [is_held[own[0]] for own in groups]
-        taught = [
-            _Taught(case, belief, held[index])
-            for index, (case, belief) in enumerate(zip(cases, beliefs, strict=True))
-            if index < len(groups) or belief.max() >= _SURE
-        ]
-        taught += [
-            _Taught(review.contexts, self._one_hot[review.word_class], is_held_out)
-            for review, is_held_out in zip(self.material.reviews, held[len(cases) :], strict=True)
-        ]
-        own_logits = name_logits[name_numbers(data.contexts)][is_held]
-        alone = [[data.contexts[row]] for row in np.flatnonzero(is_held)]
-        report = reporting(data, is_held, lambda: self._joint(own_logits, alone, _START))
-        epoch, calibration, rows = self._teach_network(taught, [report, *callbacks], checkpoint)
-        held_out_classes = self._joint(own_logits, alone, calibration).argmax(axis=1)
+        held_logits = name_logits[name_numbers(data.contexts)][is_held]
+        held_sentences = [[data.contexts[row]] for row in np.flatnonzero(is_held)]
+        report = reporting(data, is_held, lambda: self._joint(held_logits, held_sentences, _START))
+        epoch, calibration, rows = self._train_network(labelled, [report, *callbacks], checkpoint)
+        held_out_classes = self._joint(held_logits, held_sentences, calibration).argmax(axis=1)
         self.fitter.finish(rows)
 
-        joint = self._joint(name_logits, cases, calibration) + evidence
+        joint = softmax(self._joint(name_logits, names, calibration) + evidence, axis=1)
         sure = [
-            (case[0], belief)
-            for case, belief in zip(cases, softmax(joint, axis=1), strict=True)
-            if belief.max() >= _SURE_OF_NAME
+            (contexts[0], probabilities)
+            for contexts, probabilities in zip(names, joint, strict=True)
+            if probabilities.max() >= _NAME_THRESHOLD
         ]
         gains = self._gains(data, log_softmax(name_logits[: len(groups)], axis=1))
         parts = Parts(
@@ -114,22 +117,39 @@ class DefaultTrainer(Trainer):
         classifier = self._classifier(calibration, parts)
         return Trained(classifier, epoch, np.flatnonzero(is_held), held_out_classes)
 
-    def _teach_network(
-        self, taught: Sequence[_Taught], callbacks: Sequence[Any], checkpoint: Path | None
-    ) -> tuple[int, Calibration, Rows]:
-        seeds = self.material.seeds.sentences
-        examples = [*seeds, *self.material.frames]
-        groups = np.unique([example.group for example in examples], return_inverse=True)[1]
-        share = self.settings.training.held_out_share
-        is_held = hold_out(groups, share, self.seed) if examples else np.zeros(0, bool)
-        contexts = _lengthened([e.context for e in examples], self.embeddings.words, self.seed)
-        singles = [
-            _Taught([context], self._one_hot[example.word_class], held)
-            for context, example, held in zip(contexts, examples, is_held, strict=True)
+    def _oracle_evidence(self, data: TrainingSet, groups: Sequence[Sequence[int]]) -> Array:
+        """Logits [names, classes]: higher where a class's stand-in translates the name better."""
+        rewards = data.rewards(self.settings.objective)
+        logits = np.array([rewards[rows].mean(axis=0) for rows in groups], np.float32)
+        logits /= self.settings.objective.reward_per_odds
+        return np.maximum(logits - logits.max(axis=1, keepdims=True), -_MAX_EVIDENCE)
+
+    def _labelled_names(
+        self, names: Sequence[Sequence[Context]], targets: Array, oracle_is_held: Sequence[bool]
+    ) -> list[_LabelledName]:
+        """Every name with oracle labels, the sure names of the user's text, and the reviews."""
+        reviews, oracle_count = self.material.reviews, len(oracle_is_held)
+        draws = np.random.default_rng(self.seed).random(len(names) + len(reviews))
+        is_held = draws < self.settings.training.held_out_share
+        is_held[:oracle_count] = oracle_is_held
+        labelled = [
+            _LabelledName(contexts, target, is_held[index])
+            for index, (contexts, target) in enumerate(zip(names, targets, strict=True))
+            if index < oracle_count or target.max() >= _SENTENCE_THRESHOLD
         ]
+        return labelled + [
+            _LabelledName(review.contexts, self._one_hot[review.word_class], is_held_out)
+            for review, is_held_out in zip(reviews, is_held[len(names) :], strict=True)
+        ]
+
+    def _train_network(
+        self, labelled: Sequence[_LabelledName], callbacks: Sequence[Any], checkpoint: Path | None
+    ) -> tuple[int, Calibration, Rows]:
+        """Returns the epoch that was kept, the calibration, and all the rows, held out or not."""
+        nameless = self._seed_sentences_and_frames()
         items = [
-            *singles,
-            *(item for item in taught if any(c.before or c.after for c in item.contexts)),
+            *nameless,
+            *(item for item in labelled if any(c.before or c.after for c in item.contexts)),
         ]
         owners = np.repeat(np.arange(len(items)), [len(item.contexts) for item in items])
         words = self._encode([context for item in items for context in item.contexts])[0]
@@ -138,19 +158,32 @@ class DefaultTrainer(Trainer):
         epoch = self.fitter.fit(rows.take(~is_held), rows.take(is_held), callbacks, checkpoint)
 
         logits, held_owners = self.fitter.logits(words[is_held]), owners[is_held]
-        seed_logits = defaultdict(list)
+        seed_logits: dict[int, list[Array]] = defaultdict(list)
         cases = []
         for index in np.unique(held_owners):
             own, target = logits[held_owners == index], items[index].target
-            if index < len(seeds):
-                seed_logits[target.argmax()].append(own)
-            elif index >= len(singles):  # Its target came from its name, so that says nothing.
+            if index < len(self.material.seeds.sentences):
+                seed_logits[int(target.argmax())].append(own)
+            elif index >= len(nameless):
+                # The target was made from the name's logits, so they must not help to predict it.
                 cases.append(HeldOut(np.zeros_like(target), own, target))
         cases += self._seed_cases(seed_logits)
         return epoch, calibrate(cases, _START), rows
 
+    def _seed_sentences_and_frames(self) -> list[_LabelledName]:
+        """Each is one sentence whose class is known, with no real name in it."""
+        examples = [*self.material.seeds.sentences, *self.material.frames]
+        groups = np.unique([example.group for example in examples], return_inverse=True)[1]
+        share = self.settings.training.held_out_share
+        is_held = hold_out(groups, share, self.seed) if examples else np.zeros(0, bool)
+        contexts = _lengthened([e.context for e in examples], self.embeddings.words, self.seed)
+        return [
+            _LabelledName([context], self._one_hot[example.word_class], is_held_out)
+            for context, example, is_held_out in zip(contexts, examples, is_held, strict=True)
+        ]
+
     def _seed_cases(self, sentences: dict[int, list[Array]]) -> list[HeldOut]:
-        """Each held-out name, with a held-out seed sentence of its class."""
+        """Pairs each held-out seed name with the logits of a held-out sentence of its class."""
         random, cases = np.random.default_rng(self.seed), []
         for logits, target in zip(*self.reader.held_out, strict=True):
             own = sentences.get(target.argmax()) or [np.zeros((1, len(target)))]
@@ -160,28 +193,32 @@ class DefaultTrainer(Trainer):
     def _joint(
         self, name_logits: Array, cases: Sequence[Sequence[Context]], weights: Calibration
     ) -> Array:
+        """Log-probabilities [names, classes], from each name's logits and its sentences."""
         owners = np.repeat(np.arange(len(cases)), [len(case) for case in cases])
         logits = self.fitter.logits(self._encode([c for case in cases for c in case])[0])
         counted = np.ones((len(owners), 1), np.float32)
         return combine(name_logits, logits, owners, counted, weights).numpy()
 
-    def _gains(self, data: TrainingSet, odds: Array) -> Gains:
+    def _gains(self, data: TrainingSet, log_probabilities: Array) -> Gains:
         objective, neighbours = self.settings.objective, self._encode(data.contexts)[1]
         rewards, owners = data.rewards(objective), name_numbers(data.contexts)
         families = list(map(family_of, self.classes))
-        gains = fit_gains(neighbours, rewards, odds, owners, families, objective.meaning_weight)
+        gains = fit_gains(
+            neighbours, rewards, log_probabilities, owners, families, objective.meaning_weight
+        )
         keys, *weights = gains.linear
         return gains._replace(
             linear=Linear(keys, *(objective.neighbour_weight * w for w in weights))
         )
 
     def _encode(self, contexts: Sequence[Context]) -> list[Array]:
+        """The word ids that the CNN reads, and the keys of the name's neighbours."""
         before, _, after, _ = as_tensors(contexts)
         return [tensor.numpy() for tensor in self._encoder(before, after)]
 
 
 def _lengthened(contexts: Sequence[Context], words: Sequence[str], seed: int) -> list[Context]:
-    """With random words around every other sentence.
+    """Puts random words around every other sentence.
 
     Real sentences are longer than the seeds, and max-pooling would take their other words for
     evidence.
@@ -192,14 +229,15 @@ def _lengthened(contexts: Sequence[Context], words: Sequence[str], seed: int) ->
     for row in range(0, len(contexts), 2):
         before, after = (" ".join(words[rank] for rank in side) for side in ranks[row])
         lengthened[row] = contexts[row]._replace(
-            before=f"{before * bool(row % 3)} {contexts[row].before}",  # Some still open one.
+            # A third get no words in front, as real names often start their sentence.
+            before=f"{before * bool(row % 3)} {contexts[row].before}",
             after=f"{contexts[row].after.removesuffix('。')} {after}",
         )
     return lengthened
 
 
 def _words_of(material: Material) -> list[str]:
-    """Those that the network should be able to tell apart."""
+    """The words of the seed sentences and the user's text that need a vector, commonest first."""
     seeded = {example.context for example in material.seeds.sentences}
     own = {
         c for case in (*material.unlabelled, *(r.contexts for r in material.reviews)) for c in case

@@ -10,8 +10,8 @@ from classdict_tf.text.japanese import tokenize_around
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
-MAX_SENTENCES = 12  # That are pooled for one name. More change few classes.
-REACH = 6  # Words that the default model reads on each side of a name. Ten do no better.
+MAX_SENTENCES = 12  # The most sentences that are pooled for one name. More change few classes.
+REACH = 6  # How many words the default model reads on each side of a name. Ten do no better.
 _SPACE_IN_JAPANESE = re.compile("(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 
 
@@ -21,7 +21,7 @@ class Context(NamedTuple):
     before: str
     name: str
     after: str
-    english: str  # The name's. It may be empty.
+    english: str  # The name's English. It may be empty.
 
     @classmethod
     def of(cls, sentence: str, span: Span, english: str) -> "Context":
@@ -32,7 +32,7 @@ class Context(NamedTuple):
 
     @classmethod
     def alone(cls, name: str, english: str) -> "Context":
-        """For a name with no sentence."""
+        """The context of a name that has no sentence."""
         return cls.of(name, Span(0, len(name)), english)
 
     @property
@@ -65,7 +65,7 @@ class Judgement(NamedTuple):
     confidence: float
     runner_up: str
     form: str
-    example: int  # The sentence that best supports the class.
+    example: int  # The index of the sentence that best supports the class.
 
 
 def plain_english(english: str) -> str:
@@ -73,7 +73,7 @@ def plain_english(english: str) -> str:
 
 
 def judgements(outputs: Mapping[str, Array]) -> list[Judgement]:
-    """From the outputs of a pooled signature."""
+    """One for each row of the outputs of a pooled signature."""
     keys = ["class", *Judgement._fields[1:]]
     rows = zip(*(outputs[key].tolist() for key in keys), strict=True)
     return [

@@ -24,8 +24,12 @@ _STANDARD_EPOCHS = 5  # gensim's default.
 # A long text is read twice, with a higher learning rate, fewer of its commonest words and fewer
 # negative samples than gensim's defaults. That takes a quarter of the time, and classifies as well.
 _LONG_TEXT_OPTIONS = {"epochs": 2, "alpha": 0.12, "sample": 1e-4, "negative": 3}
-_TRUSTED_WORDS = 20_000  # The vectors of rarer words are mostly noise.
-_ENOUGH_VOCABULARY, _UNTRUSTED_SHARE = 3000, 0.25
+# Only so many of the commonest words help to compose a vector. Rarer words' are mostly noise.
+_TRUSTED_WORDS = 20_000
+# With a smaller vocabulary, word2vec had too little text to tell 食べ from 買い.
+_SMALL_VOCABULARY = 3000
+_SMALL_VOCABULARY_WEIGHT = 0.25  # Its vectors then count this much beside the composed ones.
+_OWN_WEIGHT = 0.5  # Of a random vector for the word itself, which separates 食べ from 食う.
 _KANJI = re.compile(f"[{KANJI}]")
 _GENSIM_SUFFIX = ".kv"
 
@@ -57,36 +61,38 @@ class Embeddings:
         """With a vector for each of `words` that has none, composed from its characters.
 
         A character's vector is a random one plus that of the words that hold it. So 泊まる lies
-        near 泊まっ and 宿泊. A small vocabulary shows that word2vec had too little text to tell
-        食べ from 買い, so then every word gets a composed vector, with only a share of its own.
+        near 泊まっ and 宿泊. If the vocabulary is small, every word's vector is mostly composed.
         """
         new = [word for word in words if word not in self.rows]
-        if len(self.words) >= _ENOUGH_VOCABULARY:
+        if len(self.words) >= _SMALL_VOCABULARY:
             return Embeddings(
                 [*self.words, *new], np.vstack([self.vectors, self._composed(new, 1)])
             )
-        vectors = self._composed([*self.words, *new], _UNTRUSTED_SHARE)
-        vectors[: len(self.words)] += _UNTRUSTED_SHARE * self.vectors
+        vectors = self._composed([*self.words, *new], _SMALL_VOCABULARY_WEIGHT)
+        vectors[: len(self.words)] += _SMALL_VOCABULARY_WEIGHT * self.vectors
         return Embeddings([*self.words, *new], _unit(vectors))
 
     def _composed(self, words: Sequence[str], trust: float) -> Array:
-        holders: dict[str, list[int]] = {character: [] for word in words for character in word}
+        """`trust` is the weight of word2vec's vectors against the random ones."""
+        rows_with: dict[str, list[int]] = {character: [] for word in words for character in word}
         for row, word in enumerate(self.words[:_TRUSTED_WORDS]):
-            for character in holders.keys() & _KANJI.findall(word):
-                holders[character].append(row)
+            for character in rows_with.keys() & _KANJI.findall(word):
+                rows_with[character].append(row)
         size = self.vectors.shape[1]
 
-        def drawn(text: str) -> Array:
+        def random_vector(text: str) -> Array:
             return np.random.default_rng(list(text.encode())).normal(size=size) / size**0.5
 
         parts = {
-            character: drawn(character) + trust * _unit(self.vectors[rows].sum(0, keepdims=True))[0]
-            for character, rows in holders.items()
+            character: random_vector(character)
+            + trust * _unit(self.vectors[rows].sum(0, keepdims=True))[0]
+            for character, rows in rows_with.items()
         }
         composed = np.zeros((len(words), size), np.float32)
         for row, word in enumerate(words):
             stem = _KANJI.findall(word) or list(word)  # Endings say little of the meaning.
-            composed[row] = sum(parts[c] for c in stem) / len(stem) ** 0.5 + drawn(f" {word}") / 2
+            composed[row] = sum(parts[c] for c in stem) / len(stem) ** 0.5
+            composed[row] += _OWN_WEIGHT * random_vector(f" {word}")
         return _unit(composed)
 
     def save(self, folder: Path) -> None:
@@ -103,7 +109,7 @@ def _unit(vectors: Array) -> Array:
 
 
 class _Passes:
-    """The text as gensim reads it, once for each epoch, with a bar."""
+    """The text as gensim reads it, once for each epoch, with a progress bar."""
 
     def __init__(self, text: Sentences) -> None:
         self._text = text

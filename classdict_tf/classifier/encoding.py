@@ -14,10 +14,14 @@ PADDING, UNKNOWN, NAME, FIRST_WORD = range(4)
 _LEFT, _RIGHT = [[-1], [-2], [-2, -1], [-3, -2, -1]], [[1], [2], [1, 2], [1, 2, 3], [1, 2, 3, 4]]
 NEIGHBOUR_FEATURES = [*_LEFT, *_RIGHT, [-1, 1], [-1, 1, 2], [-2, -1, 1]]
 _PLACES = sorted({0}.union(*NEIGHBOUR_FEATURES))
-_PRIME = (1 << 35) - 31  # The products of its residues with word ids add up within int64.
+# A feature's key is a polynomial hash. A weight is below _PRIME, so that its products with word ids
+# add up within int64. Stored classifiers hold the keys, so neither number may change.
+_PRIME, _BASE = (1 << 35) - 31, 7919
 
 
 class _Encoder(keras.layers.Layer):  # type: ignore[misc]
+    """What the two models' encoders share. Their inputs are tokens with spaces between them."""
+
     REACH = sys.maxsize
 
     def __init__(self, words: Sequence[str], max_length: int) -> None:
@@ -31,7 +35,7 @@ class _Encoder(keras.layers.Layer):  # type: ignore[misc]
     def _split(self, *parts: Tensor) -> tuple[Tensor, list[Tensor], list[Tensor]]:
         """All the tokens, and each part's starts and lengths among them, [batch, 1].
 
-        The parts are split at once: for one sentence, time goes by the number of ops.
+        The parts are split by one op, because a small request's time depends on the number of ops.
         """
         places, tokens, _ = tf.raw_ops.StringSplitV2(input=tf.concat(parts, 0), sep="")
         rows = tf.cast(places[:, 0], tf.int32)
@@ -60,7 +64,7 @@ class SentenceEncoder(_Encoder):
 
 
 class ContextEncoder(_Encoder):
-    """The default model's: the words near the name, with NAME in its place.
+    """The default model's input: the words near the name, with NAME in its place.
 
     It also gives int64 [batch, NEIGHBOUR_FEATURES], the keys of the name's neighbours.
     """
@@ -84,7 +88,10 @@ class ContextEncoder(_Encoder):
 def _indices(
     places: Tensor, starts: list[Tensor], lengths: list[Tensor], padding: Tensor
 ) -> Tensor:
-    """Of the words at `places`, given each part's start and length [batch, 1]."""
+    """The token index of the word at each of `places`, or `padding` outside the sentence.
+
+    `starts` and `lengths` are [batch, 1], for the words before the name, in it and after it.
+    """
     within, beyond = places + lengths[0], places - lengths[1]
     index = tf.where(beyond < 0, starts[1] + places, starts[2] + beyond)
     index = tf.where(places < 0, starts[0] + within, index)
@@ -97,5 +104,5 @@ def _neighbours(words: Tensor) -> Tensor:
     for feature, places in enumerate(NEIGHBOUR_FEATURES):
         for place in [0, *places]:  # NAME, at 0, keeps the features apart.
             row = _PLACES.index(place)
-            weights[row, feature] = pow(7919, len(_PLACES) * feature + row + 3, _PRIME)
+            weights[row, feature] = pow(_BASE, len(_PLACES) * feature + row + 3, _PRIME)
     return tf.matmul(tf.cast(words, tf.int64), weights)

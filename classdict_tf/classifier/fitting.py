@@ -17,14 +17,15 @@ from classdict_tf.files import replacing
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Training
 
-_STEPS_AT_ONCE = 20  # In one call of the graph. An epoch has a multiple of it.
-_FINAL_RATE = 0.25
-_ROWS_AT_ONCE = 1024
+# Keras' steps_per_execution, to spend less time in Python. An epoch has a multiple of it.
+_STEPS_AT_ONCE = 20
+_FINAL_RATE_FACTOR = 0.25  # The last epoch's learning rate is lower, so that the weights settle.
+_ROWS_AT_ONCE = 1024  # The batch size for predictions, which bounds their memory.
 _log = logging.getLogger(__name__)
 
 
 class Rows(NamedTuple):
-    """Sentences, and what the network should say of them."""
+    """Encoded sentences and their targets."""
 
     words: Array  # int32 [rows, time]
     targets: Array  # float32 [rows, classes]: probabilities.
@@ -33,13 +34,14 @@ class Rows(NamedTuple):
         return Rows(self.words[rows], self.targets[rows])
 
 
-class Regime(NamedTuple):
-    """How a model is trained, beyond its settings. The defaults are for the paper's."""
+class Schedule(NamedTuple):
+    """The parts of training that differ between the two models. The defaults are the paper's."""
 
-    speed: float = 1.0  # Times the learning rate.
+    rate_factor: float = 1.0  # --learning_rate is multiplied by this.
     epoch_size: float = math.inf  # The most sentences in an epoch.
-    min_gain: float = 0.01  # A smaller fall in the held-out loss is not worth waiting for.
-    word_dropout: float = 0.0  # The share of words that are shown as unknown.
+    # Early stopping counts a fall in the held-out loss only if it is at least this share of it.
+    min_improvement: float = 0.01
+    word_dropout: float = 0.0  # The share of words that are replaced by UNKNOWN.
 
 
 def balanced_batches(labels: Array, steps: int, size: int, random: np.random.Generator) -> Array:
@@ -52,26 +54,27 @@ def balanced_batches(labels: Array, steps: int, size: int, random: np.random.Gen
 
 
 def balancing_weights(labels: Array) -> Array:
-    """float32 [rows], with a mean of 1: each class weighs the same in all."""
+    """float32 [rows], with a mean of 1: every class gets the same total weight."""
     weights = 1 / np.bincount(labels)[labels]
     return (weights / weights.mean()).astype(np.float32)
 
 
 class Fitter:
-    """Trains one network, from the same start each time, so that its graphs are traced once."""
+    """Trains a network. Each `fit` resets its weights, so several folds share one traced graph."""
 
     def __init__(
-        self, network: Any, settings: Training, seed: int, regime: Regime = Regime()
+        self, network: Any, settings: Training, seed: int, schedule: Schedule = Schedule()
     ) -> None:
-        self.network, self.regime, self._settings, self._seed = network, regime, settings, seed
+        self.network, self.schedule, self._settings, self._seed = network, schedule, settings, seed
         network.compile(
-            FusedAdam(regime.speed * settings.learning_rate),
+            FusedAdam(schedule.rate_factor * settings.learning_rate),
             keras.losses.CategoricalCrossentropy(from_logits=True),
             steps_per_execution=_STEPS_AT_ONCE,
             jit_compile=False,  # It is slower on a CPU.
         )
         network.optimizer.build(network.trainable_weights)
         dropout = network.get_layer("dropout").variables
+        # Everything that training changes, which is what a checkpoint has to hold.
         self.state = [*network.trainable_weights, *network.optimizer.variables, *dropout]
         self._start = [variable.numpy() for variable in self.state]
         words = tf.TensorSpec([None, None], tf.int32)
@@ -87,7 +90,7 @@ class Fitter:
         """Leaves the best epoch's weights, and returns its number. Resumes from `checkpoint`."""
         for variable, value in zip(self.state, self._start, strict=True):
             variable.assign(value)
-        stopping = _Stopping(self, held_out, self._settings.patience, checkpoint)
+        stopping = _EarlyStopping(self, held_out, self._settings.patience, checkpoint)
         if not stopping.is_done and len(stopping.losses) < self._settings.epochs:
             self._run(training, len(stopping.losses), self._settings.epochs, [stopping, *callbacks])
         for weight, value in zip(self.network.trainable_weights, stopping.best, strict=True):
@@ -95,11 +98,8 @@ class Fitter:
         return int(np.argmin(stopping.losses)) + 1
 
     def finish(self, rows: Rows) -> None:
-        """One more epoch, once the held-out rows have done their work and can be learnt too.
-
-        Its learning rate is low, so that the weights settle.
-        """
-        rate = _FINAL_RATE * self.regime.speed * self._settings.learning_rate
+        """Trains one more epoch after early stopping, so `rows` may include the held-out ones."""
+        rate = _FINAL_RATE_FACTOR * self.schedule.rate_factor * self._settings.learning_rate
         self.network.optimizer.learning_rate.assign(rate)
         epoch = self._settings.epochs
         self._run(rows, epoch, epoch + 1, [])
@@ -109,7 +109,7 @@ class Fitter:
         return np.concatenate([self._logits(part) for part in parts])
 
     def _run(self, rows: Rows, first: int, end: int, callbacks: list[Any]) -> None:
-        steps = min(len(rows.words), self.regime.epoch_size) / self._settings.batch_size
+        steps = min(len(rows.words), self.schedule.epoch_size) / self._settings.batch_size
         steps = _STEPS_AT_ONCE * math.ceil(steps / _STEPS_AT_ONCE)
         self.network.fit(
             self._dataset(rows, steps, range(first, end)),
@@ -134,11 +134,10 @@ class Fitter:
         lengths = tf.math.count_nonzero(words, axis=1)
 
         def batch(step: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
-            ids = tf.gather(words, chosen)[
-                :, : tf.maximum(tf.reduce_max(tf.gather(lengths, chosen)), 1)
-            ]
+            longest = tf.maximum(tf.reduce_max(tf.gather(lengths, chosen)), 1)
+            ids = tf.gather(words, chosen)[:, :longest]
             draws = tf.random.stateless_uniform(tf.shape(ids), tf.stack([self._seed, step]))
-            is_dropped = (ids >= FIRST_WORD) & (draws < self.regime.word_dropout)
+            is_dropped = (ids >= FIRST_WORD) & (draws < self.schedule.word_dropout)
             return tf.where(is_dropped, UNKNOWN, ids), tf.gather(targets, chosen)
 
         numbered = tf.data.Dataset.from_tensor_slices(batches).enumerate(epochs.start * steps)
@@ -147,7 +146,7 @@ class Fitter:
         )
 
 
-class _Stopping(keras.callbacks.Callback):  # type: ignore[misc]
+class _EarlyStopping(keras.callbacks.Callback):  # type: ignore[misc]
     """Early stopping on the held-out loss, with a checkpoint after each epoch.
 
     Keras' EarlyStopping and BackupAndRestore copy the frozen word vectors each time, and together
@@ -171,11 +170,12 @@ class _Stopping(keras.callbacks.Callback):  # type: ignore[misc]
     @property
     def is_done(self) -> bool:
         earlier, recent = self.losses[: -self._patience], self.losses[-self._patience :]
-        return bool(earlier) and min(recent) > (1 - self._fitter.regime.min_gain) * min(earlier)
+        factor = 1 - self._fitter.schedule.min_improvement
+        return bool(earlier) and min(recent) > factor * min(earlier)
 
     def on_epoch_end(self, epoch: int, logs: dict[str, Any]) -> None:
-        odds = tf.nn.log_softmax(self._fitter.logits(self._rows.words)).numpy()
-        loss = float(-np.mean(self._weights * (self._rows.targets * odds).sum(axis=1)))
+        log_probabilities = tf.nn.log_softmax(self._fitter.logits(self._rows.words)).numpy()
+        loss = float(-np.mean(self._weights * (self._rows.targets * log_probabilities).sum(axis=1)))
         if not math.isfinite(loss):
             raise ClassdictError("training diverged; lower --learning_rate")
         if loss < min(self.losses, default=math.inf):

@@ -22,6 +22,7 @@ from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import WordClass
 
 _NOUN = re.compile(f"[{KANJI}{KATAKANA}・]+")
+_TRIES_PER_FRAME = 4  # Many places give no frame, because a noun follows the cue.
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class TrainingSet:
     contexts: list[Context]
     labels: Array
     scores: Array  # [sentences, classes]: RIBES.
-    overlaps: Array
+    overlaps: Array  # [sentences, classes]: word overlap with the reference.
 
     @classmethod
     def of(cls, records: Mapping[str, Any]) -> "TrainingSet":
@@ -56,7 +57,10 @@ class TrainingSet:
         return TrainingSet(contexts, self.labels[rows], self.scores[rows], self.overlaps[rows])
 
     def rewards(self, settings: Objective) -> Array:
-        """RIBES alone can prefer "has never been to" for the reference "has been to"."""
+        """[sentences, classes]: a mix of RIBES and word overlap.
+
+        RIBES alone can prefer "has never been to" for the reference "has been to".
+        """
         return self.scores + settings.overlap_share * (self.overlaps - self.scores)
 
 
@@ -72,13 +76,14 @@ class Material:
     """What the default model has besides the oracle labels."""
 
     seeds: Seeds
-    frames: Sequence[SentenceExample] = ()
+    frames: Sequence[SentenceExample] = ()  # See `find_frames`.
     unlabelled: Sequence[list[Context]] = ()  # The sentences of each name in the user's text.
     reviews: Sequence[Review] = ()
-    unread: Sequence[str] = ()  # Groups of a name's features to do without, for an ablation.
+    ignored_features: Sequence[str] = ()  # Groups of spelling.FEATURES, for an ablation.
 
 
 def find_unlabelled(text: Iterable[str], most_lines: int) -> list[list[Context]]:
+    """The sentences of each name that is found in the first lines of the text."""
     found = spot_sightings(itertools.islice(text, most_lines))
     return [[Context(*parts, "") for parts in seen.sample] for seen in found.values()]
 
@@ -86,14 +91,17 @@ def find_unlabelled(text: Iterable[str], most_lines: int) -> list[list[Context]]
 def find_frames(
     text: Sentences, classes: Sequence[WordClass], most: int, seed: int
 ) -> list[SentenceExample]:
-    """Sentences with a class's stand-in or cue taken out: "…に泊まる" tells of a hotel.
+    """At most `most` frames for each class: sentences with its stand-in or cue taken out.
 
-    They cost no translation, and cover the classes that the corpus has no names of.
+    The frame "…に泊まる" is an example of a hotel. Frames cost no translation, and cover the
+    classes that the corpus has no names of.
     """
     random, frames = np.random.default_rng(seed), []
     for index, word_class in enumerate(classes):
         found: list[SentenceExample] = []
-        for position in random.permutation(class_positions(text, word_class))[: 4 * most]:
+        for position in random.permutation(class_positions(text, word_class))[
+            : _TRIES_PER_FRAME * most
+        ]:
             row = int(np.searchsorted(text.offsets, position, "right")) - 1
             words, start = text[row], position - text.offsets[row]
             after = words[start + 1 : start + 1 + REACH]

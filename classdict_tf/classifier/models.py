@@ -20,10 +20,10 @@ PREDICTED_FORMS = [form for form in FORMS if form != "male"]  # Stand-ins are ma
 
 
 class Calibration(NamedTuple):
-    """The weights that make the model's evidence into probabilities. Training fits them."""
+    """The weights that turn logits into calibrated probabilities. Training fits them."""
 
-    name: float = 1.0  # Of the name's own logits.
-    context: float = 1.0  # Of one sentence's.
+    name: float = 1.0  # The weight of the logits from the name's spelling.
+    context: float = 1.0  # The weight of one sentence's logits.
     growth: float = 0.0  # n sentences weigh as much as n ** growth independent ones.
 
 
@@ -47,16 +47,22 @@ def combine(
     return tf.nn.log_softmax(weights.name * name + weights.context * context)
 
 
-def scores_of(odds: Tensor, gains: Tensor, leeway: Tensor, meaning_weight: float) -> Tensor:
-    """[names, classes]: what a class is chosen by. `leeway` is as in Gains."""
-    gaps = tf.reduce_max(odds, 1, keepdims=True) - odds
-    is_allowed = gaps <= tf.gather(leeway, tf.argmax(odds, 1))
-    return tf.where(is_allowed, meaning_weight * odds + gains, -np.inf)
+def scores_of(
+    log_probabilities: Tensor, gains: Tensor, leeway: Tensor, meaning_weight: float
+) -> Tensor:
+    """[names, classes]: the class with the highest score is chosen. `leeway` is as in Gains."""
+    gaps = tf.reduce_max(log_probabilities, 1, keepdims=True) - log_probabilities
+    is_allowed = gaps <= tf.gather(leeway, tf.argmax(log_probabilities, 1))
+    return tf.where(is_allowed, meaning_weight * log_probabilities + gains, -np.inf)
 
 
 class _Model(keras.Model):  # type: ignore[misc]
-    """Its outputs are `log_probabilities` and `scores`, [names, classes]; `support`, each
-    sentence's logits; and `forms`, logits of PREDICTED_FORMS. The class is that of the top score.
+    """The base of both models. Each returns a dict of tensors:
+
+    - `log_probabilities` [names, classes]
+    - `scores` [names, classes], whose highest gives the class
+    - `support` [sentences, classes]: the CNN's logits
+    - `forms` [names, PREDICTED_FORMS]: logits
     """
 
     def __init__(self, name: str, network: Any, calibration: Calibration) -> None:
@@ -82,21 +88,30 @@ class PaperModel(_Model):
         owners = inputs["owners"]
         name = tf.gather(inputs["name"], owners)
         logits = self.network(self.encoder(inputs["before"], name, inputs["after"]))
-        odds = combine(0.0, logits, owners, tf.ones_like(logits[:, :1]), self.calibration)
+        log_probabilities = combine(
+            0.0, logits, owners, tf.ones_like(logits[:, :1]), self.calibration
+        )
         forms = tf.zeros([tf.size(inputs["name"]), len(PREDICTED_FORMS)])
-        return {"log_probabilities": odds, "scores": odds, "support": logits, "forms": forms}
+        return {
+            "log_probabilities": log_probabilities,
+            "scores": log_probabilities,
+            "support": logits,
+            "forms": forms,
+        }
 
 
 class Gains(NamedTuple):
+    """How much better each class should translate a sentence. gains.py fits them."""
+
     linear: Linear  # From the words beside a name to each class's gain in translation.
-    # float32 [likeliest class, other class]: by how many logits the other may trail, and be chosen.
+    # float32 [likeliest class, other class]: the most logits by which a chosen class may trail.
     leeway: Array
 
 
 class Parts(NamedTuple):
     """What the default model has besides the network."""
 
-    tags: tuple[Array, Array]  # As `spelling.tag_table` gives them.
+    tags: tuple[Array, Array]  # UniDic's tags, as `spelling.tag_table` gives them.
     name: Linear  # From a name's spelling to logits of the classes, and then of the forms.
     gains: Gains
     has_form: Array  # bool [classes, PREDICTED_FORMS]: whether a class's names can have it.
@@ -127,10 +142,15 @@ class DefaultModel(_Model):
         logits = self.network(words)
         own = self.name_logits(self.spelling(inputs["name"], inputs["english"]))
         name, forms = tf.split(own, [-1, len(PREDICTED_FORMS)], 1)
-        # A name that stands alone is its sentence's only word, and has no context to judge by.
+        # A sentence whose only word is the name has no context, so it is not counted.
         counted = tf.reduce_sum(tf.cast(words[:, 1:2] > 0, tf.float32), 1, keepdims=True)
-        odds = combine(name, logits, owners, counted, self.calibration)
+        log_probabilities = combine(name, logits, owners, counted, self.calibration)
         gain = pool(self.translation_gain(neighbours), owners, counted)
-        scores = scores_of(odds, gain, self._leeway, self._meaning_weight)
+        scores = scores_of(log_probabilities, gain, self._leeway, self._meaning_weight)
         forms += tf.gather(self._form_masks, tf.argmax(scores, 1))
-        return {"log_probabilities": odds, "scores": scores, "support": logits, "forms": forms}
+        return {
+            "log_probabilities": log_probabilities,
+            "scores": scores,
+            "support": logits,
+            "forms": forms,
+        }

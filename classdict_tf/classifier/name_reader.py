@@ -1,4 +1,4 @@
-"""Training the linear layer that tells a name's class and form from the name itself."""
+"""Training the linear layer that predicts a name's class and form from the name itself."""
 
 from collections.abc import Sequence
 
@@ -15,16 +15,21 @@ from classdict_tf.classifier.spelling import FEATURES, Spelling, is_present, tag
 from classdict_tf.classifier.tables import Linear, SparseLinear
 from classdict_tf.parallel import chunks
 
-_REVIEW_REPEATS = 8  # A person's word outweighs the seeds for the name and those like it.
-_SELF_TAUGHT_WEIGHT = 0.3  # The model's own belief is no new evidence, but its features are.
-_BALANCING = 0.5  # A class with n times the names weighs n ** (1 - this) times as much.
-# The share of rows that are shown without a group of features, as many real names lack them.
-_HIDDEN = {"english": 0.3, "tags": 0.15}
-_NAMES_AT_ONCE = 4096
+_REAL_NAME_REPEATS = 2  # A real seed name counts for more than a made-up one.
+_REVIEW_REPEATS = 8  # A person's review has to outweigh the seeds that resemble the name.
+# The weight of a name that the model labelled itself. Its label is no new evidence, but its
+# features are.
+_SELF_TRAINING_WEIGHT = 0.3
+# A class with n times as many names has n ** (1 - this) times the total weight. That is halfway
+# between equal classes and the seeds' own proportions, neither of which real text has.
+_BALANCING = 0.5
+# The share of rows that are trained on without a group of features, as many real names lack them.
+_GROUP_DROPOUT = {"english": 0.3, "tags": 0.15}
+_NAMES_AT_ONCE = 4096  # A batch size, which bounds the memory.
 
 
 class NameReader:
-    """First fits the layer with some names held out, which it can then be calibrated on."""
+    """Fits the layer twice: at once with some names held out for calibration, and in `refit`."""
 
     def __init__(
         self,
@@ -33,9 +38,9 @@ class NameReader:
         classes: int,
         held_out_share: float,
         seed: int,
-        unread: Sequence[str] = (),
+        ignored_features: Sequence[str] = (),
     ) -> None:
-        self._hidden = _HIDDEN | dict.fromkeys(unread, 1.0)
+        self._group_dropout = _GROUP_DROPOUT | dict.fromkeys(ignored_features, 1.0)
         self.spelling, self._classes, self._seed = Spelling(tag_table()), classes, seed
         reviewed = [
             NameExample(*review.contexts[0].names, (review.word_class,), None, is_real=True)
@@ -52,13 +57,13 @@ class NameReader:
                 self._forms[row, PREDICTED_FORMS.index(example.form)] = 1
         self.has_form = self._targets.T @ self._forms > 0
         self.has_form[:, PREDICTED_FORMS.index("")] = True
-        # A form is predicted once the class is known, so only classes with a choice teach it.
+        # The form is chosen within a class, so only classes with several forms train it.
         self._forms[self._targets @ (self.has_form.sum(axis=1) > 1) == 0] = 0
         sizes = np.maximum(self._targets.sum(axis=0), 1)
         self._class_weights = ((sizes / sizes.mean()) ** -_BALANCING).astype(np.float32)
 
         is_real = np.array([example.is_real for example in examples])
-        self._repeats = 1 + is_real
+        self._repeats = np.where(is_real, _REAL_NAME_REPEATS, 1)
         self._repeats[len(examples) - len(reviewed) :] = _REVIEW_REPEATS
         is_held = is_real & (np.random.default_rng(seed).random(len(examples)) < held_out_share)
         rows = np.repeat(np.arange(len(examples)), self._repeats * ~is_held)
@@ -68,23 +73,23 @@ class NameReader:
         self.held_out = self._logits(self._keys[is_held]), self._targets[is_held]
 
     def logits(self, contexts: Sequence[Context]) -> Array:
-        """[contexts, classes], by the first fit."""
+        """The logits [contexts, classes] that the first fit gives the names."""
         return self._logits(self._keys_of([context.names for context in contexts]))
 
-    def refit(self, believed: Sequence[tuple[Context, Array]]) -> Linear:
-        """On every name, and on those whose classes the whole model has come to believe."""
+    def refit(self, self_labelled: Sequence[tuple[Context, Array]]) -> Linear:
+        """Fits on every name, and on `self_labelled`, whose targets are the model's own."""
         rows = np.repeat(np.arange(len(self._keys)), self._repeats)
-        beliefs = np.reshape([belief for _, belief in believed], (-1, self._classes))
+        beliefs = np.reshape([belief for _, belief in self_labelled], (-1, self._classes))
         return self._fit(
-            np.vstack([self._keys[rows], self._keys_of([c.names for c, _ in believed])]),
-            np.vstack([self._targets[rows], _SELF_TAUGHT_WEIGHT * beliefs], dtype=np.float32),
-            np.pad(self._forms[rows], [(0, len(believed)), (0, 0)]),
+            np.vstack([self._keys[rows], self._keys_of([c.names for c, _ in self_labelled])]),
+            np.vstack([self._targets[rows], _SELF_TRAINING_WEIGHT * beliefs], dtype=np.float32),
+            np.pad(self._forms[rows], [(0, len(self_labelled)), (0, 0)]),
         )
 
     def _fit(self, keys: Array, targets: Array, forms: Array) -> Linear:
         random, shown = np.random.default_rng(self._seed), is_present(keys)
         groups = np.array([feature.group for feature in FEATURES])
-        for group, share in self._hidden.items():
+        for group, share in self._group_dropout.items():
             shown &= (random.random((len(keys), 1)) >= share) | (groups != group)
         return fit_softmax(keys, shown, [targets * self._class_weights, forms], self._seed)
 

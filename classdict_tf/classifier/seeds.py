@@ -14,9 +14,9 @@ from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 from classdict_tf.word_classes import WordClass
 
-_NAMES_PER_CUE = 4  # With fewer, the model learns their stems instead of the cue.
-_NAMES_PER_OWN_CUE = 25  # A user's cue has no real names beside it.
-_PLACEHOLDER = "田中"  # In a seed sentence's gap, while it is tokenised.
+_NAMES_PER_CUE = 4  # Made-up names. With fewer, the model learns their stems instead of the cue.
+_NAMES_PER_OWN_CUE = 25  # A cue that the user adds has no real seed names, so it needs more.
+_PLACEHOLDER = "田中"  # It fills a seed sentence's gap, so that MeCab sees a whole sentence.
 # How many names of each kind are drawn from UniDic, or put together from its words.
 _DRAWN = {
     "surname": (unidic.SURNAME, 300),
@@ -27,15 +27,19 @@ _DRAWN = {
     "town": (unidic.PLACE, 400),
     "country": (unidic.COUNTRY, 100),
 }
-_FULL_NAMES = 700
+# The seeds list few full names and addresses, and real text has many, so these are put together.
+_FULL_NAMES = 1400
 _ADDRESSES = 120
+# People's English varies: they often leave a cue untranslated, and write a dish with no capital.
+_ROMANISED_SHARE = 0.25
+_LOWER_CASE_SHARE_OF_COMMON_WORDS, _LOWER_CASE_SHARE = 0.6, 0.02
 _DIVISIONS = [("県", "市"), ("郡", "町"), ("市", "区"), ("市", ""), ("区", ""), ("州", "")]
 
 
 class NameExample(NamedTuple):
     ja: str
     en: str
-    classes: tuple[int, ...]  # It is of one of these.
+    classes: tuple[int, ...]  # The name belongs to one of these.
     form: str | None = ""  # None if it is not known.
     is_real: bool = False  # A listed name, and not a made-up one: only such names calibrate.
 
@@ -51,57 +55,59 @@ class Seeds(NamedTuple):
     sentences: list[SentenceExample]
 
     def without(self, names: Iterable[str]) -> "Seeds":
-        """For measuring on these names as on new ones."""
+        """The seeds without these names, so that they can be evaluated as unseen."""
         hidden = {normalise(name).replace(" ", "") for name in names}
         return self._replace(names=[n for n in self.names if n.ja.replace(" ", "") not in hidden])
 
 
 def seeds_for(classes: Sequence[WordClass], seed: int) -> Seeds:
-    homes = {kind: tuple(found) for kind, found in classes_of_kinds(classes).items()}
-    names = _Names(classes, homes, random.Random(seed))
+    kind_classes = {kind: tuple(found) for kind, found in classes_of_kinds(classes).items()}
+    names = _Names(classes, kind_classes, random.Random(seed))
     examples = [*names.listed(), *names.drawn(), *names.with_cues(), *names.stand_ins()]
     sentences = []
     for sentence in seed_sentences():
         span = Span(len(sentence.before), len(sentence.before) + len(_PLACEHOLDER))
         context = Context.of(sentence.before + _PLACEHOLDER + sentence.after, span, "")
-        suited = sorted({index for kind in sentence.kinds for index in homes[kind]})
+        suited = sorted({index for kind in sentence.kinds for index in kind_classes[kind]})
         sentences += [SentenceExample(context, index, sentence.group) for index in suited]
     return Seeds([example for example in examples if example.classes], sentences)
 
 
 class _Names:
+    """Makes the examples of names. `kind_classes` has the classes that learn from each kind."""
+
     def __init__(
         self,
         classes: Sequence[WordClass],
-        homes: dict[str, tuple[int, ...]],
-        chance: random.Random,
+        kind_classes: dict[str, tuple[int, ...]],
+        generator: random.Random,
     ) -> None:
-        self._classes, self._homes, self._chance = classes, homes, chance
-        self._owners: dict[str, tuple[int, ...]] = {}  # The classes that list each cue.
+        self._classes, self._kind_classes, self._random = classes, kind_classes, generator
+        self._cue_classes: dict[str, tuple[int, ...]] = {}  # The classes that list each cue.
         for index, word_class in enumerate(classes):
             for cue in word_class.cues:
-                self._owners[cue] = (*self._owners.get(cue, ()), index)
+                self._cue_classes[cue] = (*self._cue_classes.get(cue, ()), index)
         self._listed: dict[str, list[str]] = {}
         for name in seed_names():
             self._listed.setdefault(name.kind, []).append(name.ja)
 
     def listed(self) -> Iterator[NameExample]:
-        """A name goes with its kind, unless a class lists the very cue that marks it as such."""
+        """The seed names. Each has its kind's class, unless another class lists its final cue."""
         own_cues = {kind.name: {cue.ja for cue in kind.cues} for kind in kinds().values()}
         for ja, kind, form in seed_names():
-            cue, home = final_cue(ja), self._homes[kind]
-            classes = self._owners.get(cue, home) if cue in own_cues[kind] else home
+            cue, of_kind = final_cue(ja), self._kind_classes[kind]
+            classes = self._cue_classes.get(cue, of_kind) if cue in own_cues[kind] else of_kind
             english = self._english(ja, suggest_english(ja), kind)
             yield NameExample(normalise(ja), english, classes, form, is_real=True)
 
     def drawn(self) -> Iterator[NameExample]:
-        """UniDic knows many more people and places than the seeds, though not their sex."""
+        """People and places from UniDic, which knows many more than the seeds, but no genders."""
         for kind, (tag, count) in _DRAWN.items():
-            for ja in self._chance.sample(unidic.nouns_likeliest(tag), count):
+            for ja in self._random.sample(unidic.nouns_likeliest(tag), count):
                 yield self._example(ja, kind, None if kind.endswith("given_name") else "")
         given = [name for name in seed_names() if name.kind.endswith("given_name")]
-        for number in range(2 * _FULL_NAMES):
-            ja, kind, form = self._chance.choice(given)
+        for number in range(_FULL_NAMES):
+            ja, kind, form = self._random.choice(given)
             is_rare = number % 2  # Half have a given name that is no seed.
             if kind == "given_name":
                 first = self._noun(unidic.GIVEN_NAME) if is_rare else ja
@@ -113,7 +119,7 @@ class _Names:
                 yield self._example(full, "foreign_full_name", None if is_rare else form)
 
         for _ in range(_ADDRESSES):
-            larger, smaller = self._chance.choice(_DIVISIONS)
+            larger, smaller = self._random.choice(_DIVISIONS)
             ja = f"{self._any('town')}{larger}{self._noun(unidic.PLACE)}{smaller}"
             yield self._example(ja, "town", "")
 
@@ -123,12 +129,12 @@ class _Names:
         for kind in kinds().values():
             for cue in kind.cues:
                 known.add(cue.ja)
-                classes = self._owners.get(cue.ja, self._homes[kind.name])
+                classes = self._cue_classes.get(cue.ja, self._kind_classes[kind.name])
                 for _ in range(_NAMES_PER_CUE):
                     ja, en = self._around(cue)
                     form = None if kind.family == "person" or kind.name == "family" else ""
                     yield NameExample(ja, self._english(ja, en, kind.name), classes, form)
-        for word, classes in self._owners.items():
+        for word, classes in self._cue_classes.items():
             cue = Cue("", word.title(), False) if word.isascii() else Cue(word, "", False)
             if word not in known:
                 for _ in range(_NAMES_PER_CUE if word.isascii() else _NAMES_PER_OWN_CUE):
@@ -143,7 +149,7 @@ class _Names:
 
     def _example(self, ja: str, kind: str, form: str | None) -> NameExample:
         english = self._english(ja, romanise(analyse(ja)), kind)
-        return NameExample(normalise(ja), english, self._homes[kind], form)
+        return NameExample(normalise(ja), english, self._kind_classes[kind], form)
 
     def _around(self, cue: Cue) -> tuple[str, str]:
         stem = self._stem()
@@ -153,18 +159,19 @@ class _Names:
 
     def _stem(self) -> str:
         tags = [unidic.PLACE, unidic.SURNAME, unidic.FOREIGN_NAME, *[unidic.COMMON_NOUN] * 2]
-        stem = self._noun(self._chance.choice(tags))
-        return self._chance.choice(["", "", "", self._any("town"), self._any("country")]) + stem
+        stem = self._noun(self._random.choice(tags))
+        return self._random.choice(["", "", "", self._any("town"), self._any("country")]) + stem
 
     def _noun(self, tag: int) -> str:
-        return self._chance.choice(unidic.nouns_likeliest(tag))
+        return self._random.choice(unidic.nouns_likeliest(tag))
 
     def _any(self, kind: str) -> str:
-        return self._chance.choice(self._listed[kind])
+        return self._random.choice(self._listed[kind])
 
     def _english(self, ja: str, english: str, kind: str) -> str:
-        """As people write it: often, a dish has no capital and a cue is left untranslated."""
-        if self._chance.random() < 0.25:
+        """The English, varied at random as people vary it."""
+        if self._random.random() < _ROMANISED_SHARE:
             english = romanise(analyse(ja))
-        lower_share = 0.6 if kinds()[kind].is_lower_case else 0.02
-        return english.lower() if self._chance.random() < lower_share else english
+        is_common_word = kinds()[kind].is_lower_case
+        lower_share = _LOWER_CASE_SHARE_OF_COMMON_WORDS if is_common_word else _LOWER_CASE_SHARE
+        return english.lower() if self._random.random() < lower_share else english

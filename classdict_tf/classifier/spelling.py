@@ -15,10 +15,11 @@ from classdict_tf.classifier.tables import Tensor, hash_table
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.text.japanese import KANJI, KATAKANA
 
-_VALUES = 1 << 48  # Of one template.
-_MAX_BYTES = 300  # Of a name or its English; the rest is not read.
+_VALUES = 1 << 48  # The size of the range of keys that each template has.
+_MAX_BYTES = 300  # No real name is longer, so the rest of a name or its English is not read.
 # The texts that pieces are cut from. A foreign name's parts are those that ・ divides.
 _NAME, _FIRST_PART, _LAST_PART, _FIRST_WORD, _LAST_WORD, _SHAPE, _ENGLISH_SHAPE = range(7)
+# A name's shape has a sign for each kanji, and for each run of another script: 字字ア.
 _SHAPES = {
     f"[{KATAKANA}]+": "ア",
     "[ぁ-ゖ]+": "あ",
@@ -39,6 +40,8 @@ class _Piece(NamedTuple):
 
 
 class Feature(NamedTuple):
+    """One piece of a name's text, or the UniDic tags of two pieces, which may be the same one."""
+
     group: str  # characters, english or tags.
     template: str  # Features with one template share their weights.
     pieces: tuple[_Piece, ...]
@@ -46,6 +49,7 @@ class Feature(NamedTuple):
 
 
 def _text_features() -> list[Feature]:
+    """The whole name, its suffixes, prefixes and n-grams, and the ends of its English."""
     whole = {"name": _NAME, "first part": _FIRST_PART, "last part": _LAST_PART, "shape": _SHAPE}
     japanese = [(template, _Piece(text)) for template, text in whole.items()]
     japanese += [("end", _Piece(_NAME, -size)) for size in range(1, 9)]
@@ -63,6 +67,7 @@ def _text_features() -> list[Feature]:
 
 
 def _tag_features() -> list[Feature]:
+    """What UniDic takes the name, its ends and its halves for, if it lists them as nouns."""
     likeliest, every = 0xFF << unidic.LIKELIEST, 0xFF
     people = unidic.SURNAME | unidic.GIVEN_NAME | unidic.FOREIGN_NAME
     name = _Piece(_NAME)

@@ -19,8 +19,8 @@ from classdict_tf.settings import Settings, plain_values
 from classdict_tf.word_classes import WordClass
 
 _RUN = "run.json"
-_MAX_NAME = 180  # A file's name may have 255 bytes.
-_PROJECTED_WORDS = 3000
+_MAX_NAME = 180  # A file's name may have 255 bytes, and `,run=…,new=…` needs the rest.
+_PROJECTED_WORDS = 3000  # The commonest words. More make the projector slow.
 
 
 def run_folder(logs: Path, settings: Settings, inputs: Mapping[str, str | None]) -> Path:
@@ -104,6 +104,7 @@ def _confusion(classes: Sequence[WordClass], labels: Array, predicted: Array) ->
 
 
 def _project(folder: Path, embeddings: Embeddings) -> None:
+    """Writes the files of TensorBoard's embedding projector."""
     np.savetxt(folder / "vectors.tsv", embeddings.vectors[:_PROJECTED_WORDS], "%.4f", "\t")
     words = "".join(f"{word}\n" for word in embeddings.words[:_PROJECTED_WORDS])
     (folder / "words.tsv").write_text(words, encoding="utf-8")

@@ -17,7 +17,7 @@ def trainer_for(
     seed: int,
     material: Callable[[], Material],
 ) -> Trainer:
-    """The paper's model has no use for the material."""
+    """`material` is called only for the default model, as the paper's does not use it."""
     if settings.network.model == "paper":
         return PaperTrainer(classes, embeddings, settings, seed)
     return DefaultTrainer(classes, embeddings, settings, seed, material())

@@ -26,13 +26,13 @@ from classdict_tf.word_classes import WordClass
 
 class Trained(NamedTuple):
     classifier: Classifier
-    epoch: int  # That was kept.
+    epoch: int  # The one whose weights were kept.
     held_out: Array  # The labelled sentences that were held out, as rows.
-    held_out_classes: Array  # What they were given after that epoch.
+    held_out_classes: Array  # The classes that were predicted for them after that epoch.
 
 
 class Trainer:
-    """Does once what all the folds of a cross-validation share."""
+    """Trains one model. It can be used for each fold of a cross-validation in turn."""
 
     def __init__(
         self, classes: Sequence[WordClass], embeddings: Embeddings, settings: Settings, seed: int
@@ -52,7 +52,7 @@ class Trainer:
         raise NotImplementedError
 
     def held_out(self, data: TrainingSet) -> Array:
-        """bool [sentences]: those of some names."""
+        """bool [sentences]: which are held out. A name's sentences stay together."""
         groups = name_groups(*zip(*(context.names for context in data.contexts), strict=True))
         if groups.max() < 1:
             raise ClassdictError("training needs examples of at least two names, to hold one out")
@@ -66,7 +66,7 @@ class Trainer:
 
 
 class PaperTrainer(Trainer):
-    """Cross-entropy against each sentence's label."""
+    """Minimises the cross-entropy against each sentence's oracle label, as Takai et al. do."""
 
     def __init__(
         self, classes: Sequence[WordClass], embeddings: Embeddings, settings: Settings, seed: int
@@ -91,7 +91,7 @@ class PaperTrainer(Trainer):
             HeldOut(nothing, logits[own], held.targets[own].mean(axis=0))
             for own in by_name(data.take(np.flatnonzero(is_held)).contexts)
         ]
-        calibration = calibrate(cases, Calibration(), most_growth=0)
+        calibration = calibrate(cases, Calibration(), max_growth=0)
         return Trained(
             self._classifier(calibration), epoch, np.flatnonzero(is_held), logits.argmax(1)
         )

@@ -18,7 +18,7 @@ from classdict_tf.arrays import Array
 SURNAME, GIVEN_NAME, FOREIGN_NAME, PLACE, COUNTRY, OTHER_NAME, COMMON_NOUN, SUFFIX = (
     1 << bit for bit in range(8)
 )
-# The same bits, shifted so far, give its likeliest tag.
+# The bit of its likeliest tag is also set this many places to the left.
 LIKELIEST = 8
 _TAGS = {
     "名詞,固有名詞,人名,姓": SURNAME,
@@ -38,6 +38,7 @@ _NOUN = re.compile(f"\0(?=({'|'.join(_TAGS)}))(?:[^,]*,){{8}}([^,]+),".encode())
 
 @functools.cache
 def noun_codes() -> dict[str, int]:
+    """Each noun's code. Its likeliest tag is that of its entry with the lowest cost."""
     with (
         Path(unidic_lite.DICDIR, "sys.dic").open("rb") as stream,
         mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as content,

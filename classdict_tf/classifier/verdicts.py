@@ -9,8 +9,8 @@ from classdict_tf.dictionary.verdict import Verdict
 from classdict_tf.formats.records import Name
 from classdict_tf.parallel import chunks, progress
 
-Judge = Callable[[Sequence[Case]], Sequence[Judgement]]  # A classifier's, or a server's.
-_NAMES_PER_JOB = 4096
+Judge = Callable[[Sequence[Case]], Sequence[Judgement]]  # Runs the model, here or on a server.
+_NAMES_PER_JOB = 4096  # Enough to keep all cores busy, with only these names' contexts in memory.
 
 
 def classify_names(

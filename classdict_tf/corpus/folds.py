@@ -13,7 +13,7 @@ from classdict_tf.text.normalising import normalise
 
 
 def name_groups(japanese: Sequence[str], english: Sequence[str]) -> Array:
-    """A number for each name. Names that share a Japanese or an English form share it."""
+    """A group number for each name. Names with the same Japanese or English are in one group."""
     _, ja = np.unique([normalise(name) for name in japanese], return_inverse=True)
     _, en = np.unique([without_article(name).casefold() for name in english], return_inverse=True)
     count = len(japanese)

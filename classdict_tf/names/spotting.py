@@ -1,9 +1,9 @@
 """Finding names in Japanese alone.
 
-Each run of nouns may hold a name, and so may the text between 『』. A run is cut at titles and dates, and
-trimmed to the last word that can end a name. It counts if something in it marks a name: UniDic's
-tag, a word that UniDic lacks, a capital, a title after it, or a cue, which is a word such as 駅 or
-ホテル that ends or begins many names.
+Each run of nouns may hold a name, and so may the text between 『』. A run is cut at titles and
+dates, and trimmed to the last word that can end a name. It counts if something in it marks a name:
+UniDic's tag, a word that UniDic lacks, a capital, a title after it, or a cue, which is a word such
+as 駅 or ホテル that ends or begins many names.
 """
 
 import functools

@@ -64,7 +64,7 @@ class Build:
         return [row for row in found if rows.is_enabled(row) and is_refused(rows.entry_of(row))]
 
     def least_sure(self) -> list[Name]:
-        """The entries that were classified now, and that no person has given a class."""
+        """The entries classified now that no person has given a class, least confident first."""
         found = (self.merged.rows[index] for index in self.classified)
         unsettled = (row for row in found if not rows.persons_class(row.columns))
         return sorted(unsettled, key=lambda row: rows.number(row.columns, "confidence"))
@@ -101,6 +101,8 @@ def take_list(
 
 
 class Builder:
+    """Makes one build: `take` names and reviews, `classify` what is new, and then `save`."""
+
     def __init__(
         self, work: WorkDir, path: Path, reclassify: bool, connection: Connection = Connection()
     ) -> None:
@@ -111,17 +113,19 @@ class Builder:
         self.has_taken_reviews = False
         self._classified: dict[Record, None] = {}
         if self.store.exists and not self.store.has_ledger:
-            # Those in use, and not those that this run has found.
+            # `work.root` has the names of the last finished run, which this dictionary came from.
             for earlier in (work.root / workdir.NAMES, SAMPLE_SETTINGS["names"]):
                 merging.confirm_extracted(self.ledger, _found_names(earlier))
 
     def take(self, path: Path, names: Sequence[Name]) -> None:
+        """Merges the names or the review that were read from `path`."""
         if take_list(self.store, path, names, self.outcome, self._suggest):
             self.has_taken_reviews = True
             if (copy := str(path.resolve())) in self.ledger.copies:
                 self.ledger.copies[copy] = file_fingerprint(path)
 
     def take_default_names(self) -> None:
+        """Merges the remembered --names, or else the names that were found in the corpus."""
         path = self.work.settings.inputs.names
         if self.work.is_gone(path):
             _log.info("  %s is gone, so it adds no names", path)
@@ -133,14 +137,17 @@ class Builder:
             raise InputError(self.work / workdir.NAMES, "has no names")
 
     def read_copy(self, path: Path) -> list[Name] | None:
-        """The rows of a review copy: none if it holds nothing new, and None if it is no copy."""
+        """A review copy's rows; an empty list if it is unchanged, and None if it is no copy."""
         if self.ledger.copies.get(str(path.resolve())) == file_fingerprint(path):
             return []
         names = read_names(path, stored_classes(self.work), needs_english=False)
         return names if reviews.review_of(self.store, names) else None
 
     def collect_copies(self, ignored: Path | None = None) -> None:
-        """Takes the edits of the tables that are out. A sheet may be a draft, so it waits."""
+        """Takes the edits from the review copies that were handed out as tables.
+
+        An xlsx sheet may be an unfinished draft, so it is taken only when it is given as --names.
+        """
         for name, content in list(self.ledger.copies.items()):
             if not (path := Path(name)).is_file():
                 del self.ledger.copies[name]
@@ -155,7 +162,7 @@ class Builder:
                 del self.ledger.copies[name]
 
     def drop_stale_findings(self) -> None:
-        """Untouched rows go with the corpus that gave them; the sample's, with the sample."""
+        """Drops the unedited rows that came from a corpus or a sample that is no longer in use."""
         work, current = self.work, []
         if not is_day_one(work) or trains_engine(work):
             current = _found_names(work / workdir.NAMES)
@@ -169,14 +176,18 @@ class Builder:
         merging.drop_extracted(self.ledger, pairs, self.outcome)
 
     def classify(self, attests_all: bool = False) -> None:
-        """A name that is not listed now may have no sentence in this text, so it is left."""
+        """Classifies the rows that need it, and counts their sentences in the corpus.
+
+        `reclassify` covers only the names that this build listed, because the others may have no
+        sentence in this text. With `attests_all`, every row's corpus sentences are counted again.
+        """
         known = {word_class.name for word_class in stored_classes(self.work)}
         present = [record for record in self.ledger.present() if record["en"]]
-        again = set(self.outcome.listed) - set(self._classified) if self.reclassify else set()
+        relisted = set(self.outcome.listed) - set(self._classified) if self.reclassify else set()
         due = dict.fromkeys(
             record
             for record in present
-            if record.is_due or record in again or record["predicted_class"] not in known
+            if record.is_due or record in relisted or record["predicted_class"] not in known
         )
         attested = [r for r in present if attests_all or r in due or not r["corpus_sentences"]]
         if not attested:
@@ -240,7 +251,10 @@ def _found_names(path: Path) -> list[Name]:
 
 
 def _attestations(work: WorkDir, names: Sequence[Name], longer: Sequence[str]) -> list[Attestation]:
-    """Examples don't count, as the built-in engine never saw them."""
+    """How the corpus translates each name.
+
+    The labelled examples are not counted, because the built-in engine was trained without them.
+    """
     if is_day_one(work):  # The sample says nothing about the user's engine.
         return [Attestation(0, 0.0)] * len(names)
     ja, en = (Sentences.load(work / workdir.TOKENS / side) for side in ("ja", "en"))

@@ -19,7 +19,7 @@ def dictionary_stage(work: WorkDir) -> Stage:
         dictionary,
         [workdir.DICTIONARY],
         ["train", "extract", "tokenize"],
-        [None if work.is_gone(path) else path for path in files],  # It can do without either.
+        [None if work.is_gone(path) else path for path in files],  # Either may be gone.
         reading(work, inputs.names, inputs.text),
         revision=2,
         commits=True,
@@ -43,7 +43,7 @@ def dictionary(step: Step) -> None:
     from classdict_tf.pipeline.building import Builder
 
     work = step.work
-    # A verdict that came from the user's text is better than one made without it.
+    # If --text is gone, keep the classes that came from it: they had more evidence.
     builder = Builder(
         work, work / workdir.DICTIONARY, reclassify=not work.is_gone(step.inputs.text)
     )

@@ -27,9 +27,11 @@ _log = logging.getLogger(__name__)
 
 
 class FoundName(NamedTuple):
+    """A name that the dictionary lacks, with its predicted class and one of its sentences."""
+
     ja: str
     suggested_en: str  # Empty if the name cannot be read.
-    lines: int  # That hold it.
+    lines: int  # The number of lines that hold it.
     word_class: str
     confidence: float
     example: str
@@ -91,7 +93,7 @@ def find_names(
 
 
 def _known_names(work: WorkDir, dictionary: PathLike | bool) -> list[str]:
-    """Rows that are switched off count, so that a rejected name is not proposed again."""
+    """The dictionary's names, with those switched off, so that they are not proposed again."""
     own = work / workdir.DICTIONARY
     if isinstance(dictionary, bool) and not (dictionary and own.exists()):
         return []
@@ -107,7 +109,7 @@ def _cells(name: FoundName) -> dict[str, str]:
 
 
 def _check_replaceable(work: WorkDir, path: Path, known: Sequence[str]) -> None:
-    """Only an earlier table of found names may go, and only if nobody's work goes with it."""
+    """Only an earlier table of found names may be replaced, and only if no edit is lost."""
     if not path.absolute().parent.is_dir():
         raise InputError(path, "the folder to write it in does not exist")
     if not (path.is_file() and path.stat().st_size):

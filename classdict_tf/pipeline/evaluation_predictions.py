@@ -34,7 +34,7 @@ def prediction_stage(work: WorkDir) -> Stage:
 
 
 def embedding_stage(work: WorkDir) -> Stage:
-    """`embed`, on no sentence that was withheld, so that an evaluated name has no vector."""
+    """`embed` without the withheld sentences, so that an evaluated name has no vector."""
     stage = classifier_stages(work)["embed"]
     if work.settings.inputs.vectors:
         return stage
@@ -53,7 +53,7 @@ def _embed(step: Step) -> None:
 
 
 def material_of(work: WorkDir, seed: int, examples: Sequence[Example]) -> "Material":
-    """Nothing in it holds an evaluated name: no such seed, no review, and none of --text."""
+    """The seeds and frames without any evaluated name. Reviews and --text are left out."""
     from classdict_tf.classifier.material import Material, find_frames
     from classdict_tf.classifier.seeds import seeds_for
 

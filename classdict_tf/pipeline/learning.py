@@ -49,7 +49,7 @@ def gather_material(work: WorkDir) -> Material:
 
 
 def _reviews(work: WorkDir) -> list[Review]:
-    """With their sentences in the text, or else any example that a person wrote."""
+    """The reviewed names, with their sentences in the text or else a person's own example."""
     numbers = {c.name.casefold(): index for index, c in enumerate(stored_classes(work))}
     rows = [row for row in reviewed_names(work) if row.columns["class"] in numbers]
     sightings = gather_sightings([row.ja for row in rows], text_to_search(work) if rows else ())
