@@ -60,9 +60,10 @@ print(*(line for name in sys.argv[2:] for line in parts[name] if line), sep="\n"
 END
 }
 
-# Python compiles a module when it is first imported, and most of them never are.
+# Most modules are never imported, so Python is left to compile those that are, if it may.
 pip_install() {
-  "$python" -m pip install --quiet --no-compile --no-warn-conflicts -c "$root/constraints.txt" "$@"
+  "$python" -m pip install --quiet --no-warn-conflicts -c "$root/constraints.txt" \
+    --no-compile ${PYTHONDONTWRITEBYTECODE:+--compile} "$@"
 }
 
 is_installed() {
@@ -139,7 +140,8 @@ case $1 in
   test)
     require test
     cd "$root"
-    exec "$python" -m pytest "${@:2}"
+    # A file's tests share fixtures, so they stay together. Each process needs about 3 GB.
+    exec "$python" -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile "${@:2}"
     ;;
   translate | serve_translation | word_* | decode | ribes | help | -*) require ;;
   *) if [[ " $* " = *" --help"* ]]; then require; else require classifier; fi ;;

@@ -21,9 +21,12 @@ from xopen import xopen
 from classdict_tf.errors import InputError
 
 SCRATCH_PREFIX = ".classdict-partial-"
-MAX_BYTES = 1 << 30  # Of a file that is read whole.
+# The limit for a file that is read whole. It keeps a wrong or hostile archive from filling memory.
+MAX_BYTES = 1 << 30
+# What reading a damaged file can raise, in each of the compression formats.
 READ_ERRORS: Any = (OSError, EOFError, LZMAError, ZstdError, isal_zlib.error, zlib.error)
 _CHUNK_BYTES = 1 << 20
+_FINGERPRINT_DIGITS = 16  # 64 bits: too many for a collision, and short enough for a folder's name.
 
 
 @contextmanager
@@ -31,7 +34,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path. The file or folder made there becomes `path` if the block succeeds."""
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise InputError(path, "is not an ordinary file, so it cannot be written safely")
-    path = path.resolve()  # A link keeps pointing at the result.
+    path = path.resolve()  # If it is a symbolic link, replace its target and keep the link.
     if not path.parent.is_dir():
         raise InputError(path, "the folder to write it in does not exist")
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=path.parent) as scratch:
@@ -43,7 +46,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def move_over(fresh: Path, path: Path) -> None:
-    """Renames `fresh` to `path`. A file that is replaced hands on its permissions and its owner."""
+    """Renames `fresh` to `path`, keeping the permissions and owner of a file that it replaces."""
     if path.is_file():
         old = path.stat()
         if hasattr(os, "chown"):
@@ -97,14 +100,12 @@ def read_whole(path: Path) -> bytes:
 
 
 def is_utf8(path: Path) -> bool:
-    """Whether the file starts with UTF-8 that is more than ASCII."""
+    """Whether the start of the file is valid UTF-8 and has a character outside ASCII."""
     try:
         with open_bytes(path) as stream:
-            return (
-                not codecs.getincrementaldecoder("utf-8")()
-                .decode(stream.read(_CHUNK_BYTES))
-                .isascii()
-            )
+            # An incremental decoder allows the chunk to end in the middle of a character.
+            decoder = codecs.getincrementaldecoder("utf-8")()
+            return not decoder.decode(stream.read(_CHUNK_BYTES)).isascii()
     except (InputError, UnicodeError):
         return False
 
@@ -119,11 +120,13 @@ def file_fingerprint(path: Path) -> str:
     """Identifies a file's content."""
     try:
         with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+            return hashlib.file_digest(stream, "sha256").hexdigest()[:_FINGERPRINT_DIGITS]
     except OSError as error:
         raise InputError(path, error.strerror or str(error)) from error
 
 
 def fingerprint(*values: Any) -> str:
     """Identifies values that JSON can hold."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[
+        :_FINGERPRINT_DIGITS
+    ]

@@ -8,7 +8,10 @@ _PACKAGE = Path(__file__).resolve().parent
 
 
 def relocate(path: Path, old_root: Path, root: Path) -> Path:
-    """The file that lies from `root` as `path` lay from `old_root`, if there is one."""
+    """Where `path` is now that the work directory has moved from `old_root` to `root`.
+
+    If a file has the same position relative to `root`, it has moved along. Otherwise `path` stays.
+    """
     if packaged := _in_package(path):
         return packaged
     if old_root == root:
@@ -18,10 +21,11 @@ def relocate(path: Path, old_root: Path, root: Path) -> Path:
 
 
 def relocate_from_unknown(path: Path, root: Path, is_original: Callable[[Path], bool]) -> Path:
-    """As `relocate`, for format 1, which did not record its root.
+    """Like `relocate`, for format 1, which did not record where the work directory was.
 
-    A file of the same name near `root` is taken only if `path` is gone, or if `is_original` finds
-    the work directory that was copied at the matching place near `path`.
+    Each folder above `path` is tried as the project's old location, and each folder above `root` as
+    its new one. A file found that way is taken only if `path` is gone, or if `is_original` confirms
+    that the old location holds the work directory that this one was copied from.
     """
     if packaged := _in_package(path):
         return packaged
@@ -37,7 +41,7 @@ def relocate_from_unknown(path: Path, root: Path, is_original: Callable[[Path], 
 
 
 def _in_package(path: Path) -> Path | None:
-    """A file of the sample belongs to whichever installation is running."""
+    """If `path` is a file of the sample in any installation, that file in the running one."""
     if path.parts[-3:-1] != (_PACKAGE.name, "sample"):
         return None
     here = _PACKAGE / "sample" / path.name

@@ -1,7 +1,14 @@
 """A work directory: its artefacts, its remembered settings, and which stages are up to date.
 
-A run that replaces results holds the new ones back, in a folder of their own. It alone sees them,
-through `work / artefact`, until `commit` puts them all in use with the run's settings.
+An artefact is a file or folder that a stage writes. A stage's key is a fingerprint of its inputs.
+
+Other commands may be reading the directory while a run replaces its results, and the run may fail.
+So new results go into use together, in three steps:
+
+1. `hold` moves a stage's artefacts into a pending folder. Only this run sees them there, through
+   `work / artefact`. If the run is cut short, the next one can `resume` from them.
+2. `commit` records the held results and the run's settings, by one atomic write of classdict.json.
+3. `_publish` moves the artefacts into their places. Until then, readers find them where they are.
 """
 
 import dataclasses
@@ -67,6 +74,7 @@ class WorkDir:
         self._held: dict[str, dict[str, Any]] = {}  # The pending results that this run uses.
 
     def __truediv__(self, artefact: str) -> Path:
+        """The artefact's path. It is in the pending folder if a newer version is held there."""
         name = artefact.partition("/")[0]
         is_held = name in self._state.publishing or any(
             name in result["artefacts"] for result in self._held.values()
@@ -98,7 +106,7 @@ class WorkDir:
             for folder in (self.root, self / SERVING, self / CHECKPOINTS):
                 for scratch in folder.glob(f"{SCRATCH_PREFIX}*"):
                     shutil.rmtree(scratch)
-            # A name that was claimed and never used may be taken by the user's file later.
+            # Give up names that a killed run claimed but never wrote. The user may want them.
             self._state.owned = {a for a in self._state.owned if os.path.lexists(self / a)}
             try:
                 yield
@@ -114,7 +122,7 @@ class WorkDir:
             self._state.write()
 
     def claim(self, artefacts: Iterable[str]) -> None:
-        """Takes names for classdict's own use, unless someone else's file has one."""
+        """Reserves these file names, and raises if a file of the user's already has one."""
         for artefact in set(artefacts) - self._state.owned:
             if os.path.lexists(self.root / artefact):
                 cause = "is not classdict's, but has the name of one of its results"
@@ -125,7 +133,7 @@ class WorkDir:
     # The user's files.
 
     def note_given(self, changes: Mapping[str, Any]) -> None:
-        """Says which of the settings this command was given, so that --encoding finds its files."""
+        """Records which files this command named. --encoding and the like apply to those alone."""
         inputs = vars(self.settings.inputs)
         self._given_files = {inputs[name] for name in changes if inputs.get(name)}
         if not self._given_files:  # An empty value, such as --encoding=, forgets the earlier one.
@@ -136,10 +144,15 @@ class WorkDir:
             }
 
     def inherit_readings(self, other: "WorkDir") -> None:
+        """Reads files as `other` does, unless this directory has its own way for them."""
         self._readings = other._readings | self._readings
 
     def reading_of(self, path: Path | None) -> Reading:
-        """What was given with the file, now or earlier. What comes with no file is for them all."""
+        """How to read one of the user's files: its encoding, and for a names table its columns.
+
+        These options are remembered for the files that were named together with them. Options that
+        are given with no file apply to every file.
+        """
         if path is None:
             return Reading()
         given, is_given = self.settings.reading, path in self._given_files
@@ -149,9 +162,9 @@ class WorkDir:
         if path != self.settings.inputs.names:
             values = {"encoding": values["encoding"]}
         is_named_now = is_given and given.encoding
-        is_other = values["encoding"].lower().replace("-", "") not in ("", "utf8")
-        if is_other and not is_named_now and path.is_file() and is_utf8(path):
-            values["encoding"] = ""  # The file has been saved again since, or was never meant.
+        is_other_encoding = values["encoding"].lower().replace("-", "") not in ("", "utf8")
+        if is_other_encoding and not is_named_now and path.is_file() and is_utf8(path):
+            values["encoding"] = ""  # The remembered encoding cannot be right for this file.
         return Reading(**values)
 
     def encoding_of(self, path: Path | None) -> str:
@@ -183,7 +196,7 @@ class WorkDir:
         return self._held.get(stage) or self._state.stages.get(stage, {})
 
     def record(self, stage: str, key: str, sources: Mapping[str, str | None]) -> None:
-        """For a result that is already in its place."""
+        """Records a result whose artefacts are already in place, with no `hold` or `commit`."""
         self._state.stages[stage] = {"key": key, "sources": dict(sources)}
         self._state.write()
 
@@ -204,20 +217,20 @@ class WorkDir:
         for name in names:
             _remove(self.root / _PENDING / name)
             (made / name).rename(self.root / _PENDING / name)
-        replaced = {name: _content(self.root / name) for name in names}
+        replaced = {name: _fingerprint_of(self.root / name) for name in names}
         self._held[stage] = {"key": key, "sources": dict(sources), "artefacts": replaced}
         if names:
             self._state.pending[stage] = self._held[stage]
             self._state.write()
 
     def resume(self, stage: str, key: str) -> bool:
-        """Takes up the result that an unfinished run left, if it has this key.
+        """Holds the result that an unfinished run left, and returns whether there was one.
 
-        It is of no use if the user has since edited a file that it would replace.
+        It must have this key, and the user must not have edited a file that it would replace.
         """
         result = self._state.pending.get(stage, {})
         is_usable = result.get("key") == key and all(
-            (self.root / _PENDING / name).exists() and _content(self.root / name) == content
+            (self.root / _PENDING / name).exists() and _fingerprint_of(self.root / name) == content
             for name, content in result["artefacts"].items()
         )
         if is_usable:
@@ -253,15 +266,16 @@ class WorkDir:
             fresh, path = self.root / _PENDING / name, (self.root / name).resolve()
             if not fresh.exists():
                 continue
-            if state.written.get(name) not in (None, found := _content(path)) and found:
+            present, as_written = _fingerprint_of(path), state.written.get(name)
+            if present and as_written and present != as_written:
                 _log.info("  %s had been edited; that version is now %s", name, keep_version(path))
-            if content := _content(fresh):
+            if content := _fingerprint_of(fresh):
                 state.written[name] = content
             if path.is_dir():
                 shutil.rmtree(path)
             if path.parent == self.root.resolve():
                 move_over(fresh, path)
-            else:  # A link, which may lead to another disk.
+            else:  # The artefact is a symbolic link, which may lead to another disk.
                 shutil.move(fresh, path)
         state.publishing = []
         state.write()
@@ -270,17 +284,20 @@ class WorkDir:
         """Raises unless the stage has a result that matches those of the stages before it."""
         if not self.is_current(stage):
             state = "an outdated" if self._result(stage) else "no"
-            cure = f"classdict {command} --work_dir={self.root}{' --corpus=FILE' * self.is_new}"
+            corpus_flag = " --corpus=FILE" if self.is_new else ""
+            cure = f"classdict {command} --work_dir={self.root}{corpus_flag}"
             raise ClassdictError(f"{self.root} has {state} result of `{stage}`; run `{cure}`")
 
     def is_current(self, stage: str) -> bool:
+        """Whether the stage has a result that was made from the present results of its sources."""
         return bool(self._result(stage)) and all(
             self.key_of(source) == key and self.is_current(source)
             for source, key in self._result(stage)["sources"].items()
         )
 
 
-def _content(path: Path) -> str | None:
+def _fingerprint_of(path: Path) -> str | None:
+    """A file's fingerprint, or None for a folder or a missing file."""
     return file_fingerprint(path) if path.is_file() else None
 
 

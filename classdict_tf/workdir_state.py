@@ -15,15 +15,23 @@ STATE = "classdict.json"
 
 @dataclass
 class State:
+    """The content of classdict.json. workdir.py describes how a result goes into use."""
+
     root: Path
     settings: Settings | None = None
-    readings: dict[Path, Reading] = field(default_factory=dict)  # Of the user's files.
+    # How to read each of the user's files: its encoding and its columns.
+    readings: dict[Path, Reading] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)
-    stages: dict[str, dict[str, Any]] = field(default_factory=dict)  # The results in use.
-    pending: dict[str, dict[str, Any]] = field(default_factory=dict)  # Those of an unfinished run.
-    publishing: list[str] = field(default_factory=list)  # Artefacts in use, but not yet in place.
+    # The results in use, by stage. Each has its key, and the keys of the stages that it came from.
+    stages: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # The results of a run that has not finished, by stage.
+    pending: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # Artefacts that are committed, but have not yet been moved out of the pending folder.
+    publishing: list[str] = field(default_factory=list)
+    # The file names that classdict has taken. It overwrites no others.
     owned: set[str] = field(default_factory=set)
-    written: dict[str, str] = field(default_factory=dict)  # Plain artefacts' fingerprints.
+    # The fingerprint of each file as classdict wrote it, which shows whether a person edited it.
+    written: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def read(cls, root: Path) -> "State":
@@ -31,9 +39,9 @@ class State:
         if not path.exists():
             return cls(root)
         stored = read_json(path)
-        found = stored.get("format") if isinstance(stored, dict) else None
-        if found not in (1, FORMAT):
-            cause = f"has format {found}; this release of classdict reads 1 and {FORMAT}"
+        version = stored.get("format") if isinstance(stored, dict) else None
+        if version not in (1, FORMAT):
+            cause = f"has format {version}; this release of classdict reads 1 and {FORMAT}"
             raise InputError(path, cause)
         try:
             state = cls(root, stages=stored["stages"], owned=set(stored["owned"]))
@@ -67,7 +75,7 @@ def _settings(stored: dict[str, Any], root: Path) -> Settings:
         path = other / STATE
         return path.is_file() and read_json(path).get("stages") == stored["stages"]
 
-    def found(path: Path) -> Path:
+    def relocated(path: Path) -> Path:
         if "root" in stored:
             return relocate(path, Path(stored["root"]), root)
         return relocate_from_unknown(path, root, is_original)
@@ -75,7 +83,7 @@ def _settings(stored: dict[str, Any], root: Path) -> Settings:
     known = plain_values(*Settings().groups()).keys() - vars(Reading()).keys()
     settings = Settings().changed({k: v for k, v in stored["settings"].items() if k in known})
     values = {name: value for group in settings.groups() for name, value in vars(group).items()}
-    return settings.changed({k: found(v) for k, v in values.items() if isinstance(v, Path)})
+    return settings.changed({k: relocated(v) for k, v in values.items() if isinstance(v, Path)})
 
 
 def _readings(stored: dict[str, Any], settings: Settings) -> dict[Path, Reading]:

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import filelock
 import pytest
 
 from classdict_tf.dictionary.verdict import Verdict
@@ -26,6 +27,13 @@ def shared():
 
 
 @pytest.fixture(scope="session")
+def neural(shared):
+    """A real neural engine, which only the project's developers hold."""
+    pytest.importorskip("ctranslate2")
+    return shared.parent / "engines" / "neural"
+
+
+@pytest.fixture(scope="session")
 def sample(tmp_path_factory):
     """A work directory in which the sample has run. Tests only read it.
 
@@ -33,7 +41,15 @@ def sample(tmp_path_factory):
     """
     if kept := os.environ.get("CLASSDICT_TEST_SAMPLE"):
         return run(kept).root
-    return run(tmp_path_factory.mktemp("sample") / "作業 work").root
+    # pytest-xdist's workers have folders side by side. They share one run in the folder above.
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+    work, finished = folder / "作業 work", folder / "sample.finished"
+    with filelock.FileLock(folder / "sample.lock"):
+        if not finished.exists():
+            run(work)
+            finished.touch()
+    return work
 
 
 @pytest.fixture

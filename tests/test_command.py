@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from classdict_tf.engines import checkpoints, consent
+from classdict_tf.engines import check_lines, consent
 from classdict_tf.engines.cache import CachedEngine
-from classdict_tf.engines.checkpoints import CHECK_LINE
+from classdict_tf.engines.check_lines import CHECK_LINE
 from classdict_tf.engines.command import CommandEngine
 from classdict_tf.errors import ClassdictError, EngineError, InputError
 from classdict_tf.pipeline.evaluating import evaluate
@@ -130,7 +130,7 @@ def test_no_answer_in_step_is_wrong():
     chance = random.Random(1)
     for _ in range(200):
         lines = [str(number) for number in range(chance.choice([5, 200, 201, 900]))]
-        sent = checkpoints.with_checks(lines)
+        sent = check_lines.with_checks(lines)
         output, at = (
             ["blue cat" if x == CHECK_LINE else x for x in sent],
             chance.randrange(len(sent)),
@@ -139,7 +139,7 @@ def test_no_answer_in_step_is_wrong():
         output[at:] = {"skip": output[at + 1 :], "add": ["Note", *output[at:]], "crash": []}.get(
             fault, output[at:]
         )
-        answers = checkpoints.answers_in_step(lines, output, is_whole=fault == "none")
+        answers = check_lines.matched_answers(lines, output, is_complete=fault == "none")
         assert all(line == answer for line, answer in answers.items())
         assert fault != "none" or len(answers) == len(lines)
 

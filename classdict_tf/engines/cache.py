@@ -15,17 +15,17 @@ from classdict_tf.text.spans import Span
 from classdict_tf.translation.engine import PROBES, Engine, Reworded, Rewording, Source, Translation
 
 _FORMAT = 2
-_ANNOUNCED = 20  # Sentences.
-_WAIT_SECONDS = 60  # For another process that is writing.
+_MAX_UNLOGGED_SENTENCES = 20  # Probes and retries are this small, and would clutter the log.
+_WAIT_SECONDS = 60  # How long to wait for another process that is writing to the cache.
 _log = logging.getLogger(__name__)
 
 
 class CachedEngine(Engine):
-    """Stores each answer once it is certain. A failure is never stored."""
+    """Wraps an engine, and stores each answer as soon as it arrives. A failure is never stored."""
 
-    def __init__(self, engine: Engine, path: Path, announces: bool = False) -> None:
-        """If it `announces`, the size of a large batch is logged before it is paid for."""
-        self._announces = announces
+    def __init__(self, engine: Engine, path: Path, logs_cost: bool = False) -> None:
+        """With `logs_cost`, the size of a large batch is logged before the engine is called."""
+        self._logs_cost = logs_cost
         for member in Engine.__annotations__:
             setattr(self, member, getattr(engine, member))
         self._engine, self._identity = engine, engine.identity
@@ -48,7 +48,7 @@ class CachedEngine(Engine):
         distinct = dict(zip(keys, sources, strict=True))
         known = self._find(list(distinct))
         missing = [key for key in distinct if key not in known]
-        if self._announces and len(missing) > _ANNOUNCED:
+        if self._logs_cost and len(missing) > _MAX_UNLOGGED_SENTENCES:
             _log.info("  %d sentences to send to the engine; %d cached", len(missing), len(known))
         parts = self._engine.translate_in_parts([distinct[key] for key in missing])
         for part in parts if missing else ():
@@ -61,7 +61,10 @@ class CachedEngine(Engine):
         return self._engine.reword(requests)
 
     def looks_changed(self) -> bool:
-        """Asks the probes again. An engine that merely varies gives most of the same answers."""
+        """Whether most of the probe sentences now get another answer than the stored one.
+
+        An engine that only varies its wording from call to call still repeats most of them.
+        """
         probes = list(map(Source, PROBES))
         if len(self._find(list(map(self._key, probes)))) < len(probes):
             self.translate(probes)
@@ -86,9 +89,9 @@ class CachedEngine(Engine):
 
     def _store(self, answers: dict[str, Translation]) -> None:
         rows = (
-            (self._identity, key, t.text, json.dumps(t[1:], ensure_ascii=False) * any(t[1:]))
-            for key, t in answers.items()
-            if t.text and not t.error
+            (self._identity, key, answer.text, _details(answer))
+            for key, answer in answers.items()
+            if answer.text and not answer.error
         )
         with self._transaction() as database:
             database.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?)", rows)
@@ -102,6 +105,7 @@ class CachedEngine(Engine):
             raise InputError(self._path, str(error)) from error
 
     def _prepare(self, database: sqlite3.Connection) -> None:
+        """Creates the table in a new file, or migrates an older format."""
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("BEGIN IMMEDIATE")
         ((found,),) = database.execute("PRAGMA user_version")
@@ -120,7 +124,10 @@ class CachedEngine(Engine):
 
 
 def _migrate_format_1(database: sqlite3.Connection) -> None:
-    """Format 1 told engines by their answers. Each command keeps those of its latest one."""
+    """Format 1 identified an engine by its answers, so one command could have several identities.
+
+    Format 2 identifies it by its command, which keeps the answers of its latest identity.
+    """
     latest = dict(database.execute("SELECT command, engine FROM engines ORDER BY rowid"))
     for command, engine in latest.items():
         update = "UPDATE OR REPLACE answers SET engine = ? WHERE engine = ?"
@@ -130,6 +137,12 @@ def _migrate_format_1(database: sqlite3.Connection) -> None:
     database.execute("DROP TABLE engines")
 
 
+def _details(translation: Translation) -> str:
+    """The fields other than the text, as JSON. It is empty if none of them is set."""
+    fields = translation[1:]
+    return json.dumps(fields, ensure_ascii=False) if any(fields) else ""
+
+
 def _translation(
     text: str,
     places: Any = None,
@@ -137,6 +150,6 @@ def _translation(
     alternatives: Any = (),
     error: str = "",
 ) -> Translation:
-    """From the fields of a Translation as JSON holds them."""
+    """Rebuilds a Translation from its text and the fields that `_details` stored."""
     spans = places and [[Span(*span) for span in place] for place in places]
     return Translation(text, spans, score, tuple(_translation(*a) for a in alternatives), error)

@@ -15,7 +15,8 @@ import platformdirs
 from classdict_tf.errors import ClassdictError
 from classdict_tf.files import fingerprint
 
-_given: set[str] = set()  # In this process, for a user whose home folder cannot be written.
+# What was allowed in this process. It serves a user whose home folder cannot be written.
+_given: set[str] = set()
 _log = logging.getLogger(__name__)
 
 
@@ -32,6 +33,7 @@ def allow(settings: Mapping[str, Any]) -> None:
 
 
 def require_allowed(settings: Mapping[str, Any], work_dir: Path) -> None:
+    """Raises if any of these settings has never been passed to `allow` by this user."""
     flags = [
         f"--{name}={shlex.quote(str(value))}"
         for name, value in settings.items()
@@ -47,4 +49,5 @@ def require_allowed(settings: Mapping[str, Any], work_dir: Path) -> None:
 
 
 def _record(name: str, value: Any) -> Path:
+    """The empty file whose presence says that this value of the setting is allowed."""
     return platformdirs.user_state_path("classdict_tf") / "allowed" / fingerprint(name, str(value))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from classdict_tf.engines.prefixes import PrefixSearch, Wanted
+from classdict_tf.engines.prefixes import Constraint, PrefixSearch
 from classdict_tf.errors import EngineError, InputError
 from classdict_tf.extras import require_extra
 from classdict_tf.files import file_fingerprint, fingerprint, read_json
@@ -14,14 +14,19 @@ from classdict_tf.parallel import thread_count
 from classdict_tf.translation.engine import Engine, Reworded, Rewording, Source, Translation
 
 _FILES = ("model.bin", "config.json", "source.spm", "target.spm")
-_OUTPUT_LIMITS = (100, 256, 500)  # Tokens.
-_SENTENCES_AT_ONCE = 64  # CTranslate2 sorts a call's sentences by length, and takes so many.
+# An output is cut off at a limit, in case the model repeats itself. Sentences with the same
+# limit are translated together, so there are only a few limits, in tokens.
+_OUTPUT_LIMITS = (100, 256, 500)
+_MAX_LENGTH_RATIO = 2  # The limit allows at least this many output tokens for each input token.
+# CTranslate2 sorts a call's sentences by length, and decodes this many together. A smaller batch
+# has less padding, and a larger one makes better use of matrix products.
+_SENTENCES_AT_ONCE = 64
 
 
 class CTranslate2Engine(Engine):
     threads = 2  # One call prepares its text while the other waits for the model.
-    batch_size = 4096
-    reads_marks = True  # Only to tell whether an n-best list is wanted.
+    batch_size = 4096  # Large, so that sorting by length finds batches with little padding.
+    reads_marks = True  # A source with marks gets an n-best list; marks have no other effect.
 
     def __init__(self, folder: Path, beam_size: int = 2, threads: int = 0) -> None:
         for name in _FILES:
@@ -42,7 +47,7 @@ class CTranslate2Engine(Engine):
                 str(folder), "auto", inter_threads=thread_count(threads), intra_threads=1
             )
         except (OSError, RuntimeError, ValueError) as error:
-            raise InputError(folder, f"is no CTranslate2 translation model: {error}") from error
+            raise InputError(folder, f"is not a CTranslate2 translation model: {error}") from error
         # Marian's models expect this token. Some converters leave it to the caller.
         config = read_json(folder / "config.json")
         self._ending = [] if config.get("add_source_eos") else [config.get("eos_token", "</s>")]
@@ -57,7 +62,7 @@ class CTranslate2Engine(Engine):
         found: dict[int, Translation] = {}
         groups: dict[tuple[int, int], list[int]] = {}
         for index, source in enumerate(sources):
-            # Only a source with marks has anything to choose by.
+            # Hypotheses are compared by how they treat the marks, so without marks one is enough.
             count = self._beam_size if source.marks else 1
             groups.setdefault((_longest_output(len(pieces[index])), count), []).append(index)
         for (longest, count), indices in groups.items():
@@ -75,7 +80,9 @@ class CTranslate2Engine(Engine):
 
     def reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
         jobs = (
-            Wanted(self._pieces(source), self._target.encode(present.text, out_type=str), [*forms])
+            Constraint(
+                self._pieces(source), self._target.encode(present.text, out_type=str), [*forms]
+            )
             for source, present, _, forms, _ in requests
         )
         with self._running():
@@ -104,5 +111,6 @@ class CTranslate2Engine(Engine):
 
 
 def _longest_output(tokens: int) -> int:
-    """A model that repeats itself is stopped. The limit never depends on the rest of the batch."""
-    return next((most for most in _OUTPUT_LIMITS if most >= 2 * tokens), _OUTPUT_LIMITS[-1])
+    """The output limit for a source of this length. It never depends on the rest of the batch."""
+    needed = _MAX_LENGTH_RATIO * tokens
+    return next((limit for limit in _OUTPUT_LIMITS if limit >= needed), _OUTPUT_LIMITS[-1])

@@ -13,8 +13,8 @@ from classdict_tf.parallel import thread_count
 from classdict_tf.settings import Moses
 from classdict_tf.text.casing import Recaser
 
-# An unknown word that closes each batch. Moses copies it through (its digit saves it even from
-# -drop-unknown), which shows whether as many lines came out as went in.
+# Each batch ends with this unknown word, which Moses copies to its output. Its position there shows
+# whether as many lines came out as went in. Even -drop-unknown keeps a word that has a digit.
 END_OF_BATCH = "classdictend0"
 _PHRASE_END = re.compile(r"\|(\d+)-(\d+)(?:,.*)?\|")
 
@@ -70,14 +70,16 @@ class MosesEngine(PhraseBasedEngine):
                 if ends_batch and END_OF_BATCH not in sentences[len(lines)].words:
                     raise self._process.failure(f"wrote {len(lines)} lines for {len(sentences)}")
                 lines.append(line)
-            raise self._process.failure(f"wrote more than {len(sentences)} lines for as many")
+            raise self._process.failure(
+                f"wrote more than {len(sentences)} lines for {len(sentences)}"
+            )
 
 
 def parse_output(line: str) -> Decoded:
     """Reads `words |0-1| words |2-2|`, and after ` ||| ` the word alignment, if there is one."""
     text, _, alignment = line.partition("|||")
     words: list[str] = []
-    origins: list[tuple[int, int]] = []
+    origins: list[tuple[int, int]] = []  # For each word, the source span of its phrase.
     for token in text.split():
         if phrase := _PHRASE_END.fullmatch(token):
             origins += [(int(phrase[1]), int(phrase[2]) + 1)] * (len(words) - len(origins))

@@ -12,16 +12,21 @@ def _named_paths(ini: Path) -> list[str]:
 
 
 def _files(path: Path) -> list[Path]:
-    """Moses completes a name with .gz, .minphr and the like; a binary table is a folder."""
+    """The files that a path stands for. Moses may add a suffix such as .gz, or read a folder."""
     if path.is_dir():
         return sorted(path.iterdir())
-    if path.exists() or not path.parent.is_dir():
-        return [path] * path.exists()
+    if path.exists():
+        return [path]
+    if not path.parent.is_dir():
+        return []
     return sorted(p for p in path.parent.iterdir() if p.name.startswith(f"{path.name}."))
 
 
 def model_folder(ini: Path) -> Path:
-    """Where relative paths start: the file's own folder, or else the current one, as in Moses."""
+    """The folder that the file's relative paths start from.
+
+    That is the file's own folder, unless more of them exist from the current one, which Moses uses.
+    """
     names = _named_paths(ini)
     folders = [ini.absolute().parent, Path.cwd()]
     return max(folders, key=lambda folder: sum(bool(_files(folder / name)) for name in names))

@@ -1,7 +1,8 @@
-"""Making a CTranslate2 model use a word, which its beam search cannot be told to do.
+"""Lexically constrained decoding for CTranslate2, whose beam search only takes a target prefix.
 
-It does take a prefix. The model's own probabilities say where in a translation the word fits best,
-and it then finishes the sentence from there, so that the rest agrees with the word.
+We take the model's n-best translations, and use its own probabilities to find the positions where
+the required word fits best. The text up to such a position, followed by the word, is a prefix. The
+model completes each prefix, so that the rest of the sentence agrees with the word.
 """
 
 import functools
@@ -16,16 +17,19 @@ from classdict_tf.files import read_json
 from classdict_tf.text.english import capitalise, find_phrase
 
 Pieces = list[str]
-_STARTS_WORD = "▁"  # SentencePiece's mark.
-_BASES = 4  # Translations to branch off from. Others than the best offer other sentence shapes.
-_BRANCHES = 6  # Prefixes that are finished.
-_BATCH = 16  # CTranslate2 sorts by length and takes so many, which saves padding.
+_STARTS_WORD = "▁"  # SentencePiece puts this before the first piece of a word.
+# Prefixes are cut from this many translations. The runners-up offer other sentence structures.
+_N_BEST = 4
+_MAX_PREFIXES = 6  # Completing a prefix costs one translation, so only the likeliest are tried.
+_SENTENCES_AT_ONCE = 16  # CTranslate2 sorts by length, so small batches have little padding.
 
 
-class Wanted(NamedTuple):
+class Constraint(NamedTuple):
+    """A source whose translation must contain a certain word."""
+
     source: Pieces
-    present: Pieces  # Its translation so far.
-    forms: Sequence[str]
+    present: Pieces  # The present translation, which lacks the word.
+    forms: Sequence[str]  # The word's inflected forms. Any one of them will do.
 
 
 class PrefixSearch:
@@ -33,11 +37,16 @@ class PrefixSearch:
         """`model` is a ctranslate2.Translator, and `target` a SentencePieceProcessor."""
         self._model, self._target, self._folder = model, target, folder
 
-    def candidates(self, jobs: Sequence[Wanted]) -> list[list[tuple[Pieces, float]]]:
-        """Translations that have a form, each with how many nats less likely it is."""
-        translate = functools.partial(self._model.translate_batch, max_batch_size=_BATCH)
+    def candidates(self, jobs: Sequence[Constraint]) -> list[list[tuple[Pieces, float]]]:
+        """For each constraint, translations that meet it, each with its cost.
+
+        The cost is the present translation's log-probability minus the candidate's, in nats.
+        """
+        translate = functools.partial(
+            self._model.translate_batch, max_batch_size=_SENTENCES_AT_ONCE
+        )
         sources = [job.source for job in jobs]
-        beams = translate(sources, beam_size=_BASES, num_hypotheses=_BASES)
+        beams = translate(sources, beam_size=_N_BEST, num_hypotheses=_N_BEST)
         bases = [_distinct([j.present, *b.hypotheses]) for j, b in zip(jobs, beams, strict=True)]
         prefixes = list(map(self._prefixes, jobs, bases))
         finished = (result.hypotheses[0] for result in translate(*_paired(sources, prefixes)))
@@ -45,21 +54,26 @@ class PrefixSearch:
             [job.present, *self._with_form(job, [*own, *(next(finished) for _ in started)])]
             for job, own, started in zip(jobs, bases, prefixes, strict=True)
         ]
-        results = self._model.score_batch(*_paired(sources, found), max_batch_size=_BATCH)
+        results = self._model.score_batch(
+            *_paired(sources, found), max_batch_size=_SENTENCES_AT_ONCE
+        )
         totals = (sum(result.log_probs) for result in results)
         scored = [[(pieces, next(totals)) for pieces in row] for row in found]
         return [[(pieces, row[0][1] - total) for pieces, total in row[1:]] for row in scored]
 
-    def _with_form(self, job: Wanted, translations: Sequence[Pieces]) -> list[Pieces]:
-        """The model may have gone on from a prefix to a longer word: exam, examination."""
+    def _with_form(self, job: Constraint, translations: Sequence[Pieces]) -> list[Pieces]:
+        """Those that contain a form. The model may have extended "exam" to "examination"."""
         return [
             pieces
             for pieces in _distinct(translations)
             if any(find_phrase(form, self._target.decode(pieces)) for form in job.forms)
         ]
 
-    def _prefixes(self, job: Wanted, bases: Sequence[Pieces]) -> list[Pieces]:
-        """Those that end in a form and give up least, against the translation they leave."""
+    def _prefixes(self, job: Constraint, bases: Sequence[Pieces]) -> list[Pieces]:
+        """The likeliest prefixes that follow one of the `bases` and then end in a form.
+
+        A prefix is scored as its base, with one piece replaced by the form's first piece.
+        """
         results = self._model.translate_batch(  # Only greedy search gives the logits of a prefix.
             [job.source] * len(bases),
             list(bases),
@@ -67,22 +81,23 @@ class PrefixSearch:
             max_decoding_length=max(map(len, bases)),
             return_logits_vocab=True,
         )
-        forms, first_forms = (
+        forms, capitalised = (
             [self._target.encode(case(form), out_type=str) for form in job.forms]
             for case in (str, capitalise)
         )
         branches = []
         for base, result in zip(bases, results, strict=True):
             logits = np.array([np.asarray(step).ravel() for step in result.logits[0][: len(base)]])
+            # The log-softmax gives log-probabilities, of shape [position, vocabulary].
             scores = logits - logits.max(axis=1, keepdims=True)
             scores -= np.log(np.exp(scores).sum(axis=1, keepdims=True))
-            own = [row[self._id(piece)] for row, piece in zip(scores, base, strict=False)]
-            for at in _word_starts(base[: len(own)]):
-                for form in forms if at else first_forms:
-                    total = sum(own) - own[at] + scores[at, self._id(form[0])]
+            base_scores = [row[self._id(piece)] for row, piece in zip(scores, base, strict=False)]
+            for at in _word_starts(base[: len(base_scores)]):
+                for form in forms if at else capitalised:
+                    total = sum(base_scores) - base_scores[at] + scores[at, self._id(form[0])]
                     branches.append((total, [*base[:at], *form]))
         branches.sort(key=lambda branch: -branch[0])
-        return _distinct([prefix for _, prefix in branches])[:_BRANCHES]
+        return _distinct([prefix for _, prefix in branches])[:_MAX_PREFIXES]
 
     def _id(self, piece: str) -> int:
         return self._ids.get(piece, self._ids.get("<unk>", 0))
@@ -100,7 +115,7 @@ class PrefixSearch:
 
 
 def _word_starts(pieces: Pieces) -> Iterator[int]:
-    """Closing punctuation counts, as the word may come last."""
+    """The positions where a word could be inserted, including before closing punctuation."""
     for at, piece in enumerate(pieces):
         if piece.startswith(_STARTS_WORD) or piece in (".", ",", "?", "!"):
             yield at
@@ -113,6 +128,6 @@ def _distinct(rows: Sequence[Pieces]) -> list[Pieces]:
 def _paired(
     sources: Sequence[Pieces], targets: Sequence[Sequence[Pieces]]
 ) -> tuple[list[Pieces], list[Pieces]]:
-    """Each source once for each of its targets."""
+    """Flattens the targets, and repeats each source to match."""
     repeated = [source for source, rows in zip(sources, targets, strict=True) for _ in rows]
     return repeated, [row for rows in targets for row in rows]

@@ -13,8 +13,10 @@ from pathlib import Path
 from classdict_tf.errors import EngineError
 
 STDERR_FOLLOWS = "; its stderr ends with:\n"
-_STDERR_LINES = 8
-_POLL_SECONDS = 0.001
+# An error quotes the end of the program's stderr: enough for the end of a traceback.
+_STDERR_LINES, _STDERR_CHARACTERS = 8, 2000
+_STDERR_WAIT_SECONDS = 1  # A child of the killed program may hold the pipe open for ever.
+_POLL_SECONDS = 0.001  # Far less than a translation takes.
 
 
 class StallError(EngineError):
@@ -82,6 +84,7 @@ class LineProcess:
         self.send(lines)
         self.end_input()
         done = 0
+        # A program that prints without end is cut off at twice the expected number of lines.
         while done <= 2 * len(lines) and (line := self.receive()) is not None:
             done += 1
             yield line
@@ -90,10 +93,10 @@ class LineProcess:
             raise self.failure(f"wrote {count} the {len(lines)} that it was given")
 
     def failure(self, what: str, kind: type[EngineError] = EngineError) -> EngineError:
-        """Stops the program, and describes what it did."""
+        """Stops the program, and returns an error that says `what` it did and quotes its stderr."""
         self.close()
-        self._error_reader.join(1)
-        errors = b"".join(list(self._errors)).decode(errors="replace").strip()[-2000:]
+        self._error_reader.join(_STDERR_WAIT_SECONDS)
+        errors = b"".join(list(self._errors)).decode(errors="replace").strip()[-_STDERR_CHARACTERS:]
         ending = f"{STDERR_FOLLOWS}{errors}" if errors else ""
         return kind(f"`{shlex.join(self._command)}` {what}{ending}")
 

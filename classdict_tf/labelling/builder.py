@@ -43,6 +43,20 @@ class _LocalInfo(tfds.core.DatasetInfo):  # type: ignore[misc]
         """TFDS would look for this dataset in its own bucket, and leave a folder in /tmp."""
 
 
+@contextlib.contextmanager
+def _no_custom_config_warning() -> Iterator[None]:
+    """TFDS warns of any config that the class does not list, and ours are made from the inputs."""
+
+    def is_wanted(entry: logging.LogRecord) -> bool:
+        return "custom data configuration" not in entry.getMessage()
+
+    logging.getLogger("absl").addFilter(is_wanted)
+    try:
+        yield
+    finally:
+        logging.getLogger("absl").removeFilter(is_wanted)
+
+
 class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[misc,call-arg]
     """Japanese sentences with one name each, labelled with the word class that translates best."""
 
@@ -53,7 +67,8 @@ class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  #
         self._job = job
         # TFDS reuses any dataset with the same name, config and version, whatever its inputs were.
         options["config"] = tfds.core.BuilderConfig(name=f"inputs_{job.fingerprint}")
-        super().__init__(**options)
+        with _no_custom_config_warning():
+            super().__init__(**options)
 
     def download_and_prepare(self, *, download_config: Any = None, **options: Any) -> None:
         config = (download_config or tfds.download.DownloadConfig()).replace(try_download_gcs=False)

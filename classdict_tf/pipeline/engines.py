@@ -39,13 +39,15 @@ _log = logging.getLogger(__name__)
 class EngineSpec:
     """How to start an engine, and what its answers depend on."""
 
-    start: Callable[[int], Engine]  # Given the number of threads.
-    stages: Sequence[str] = ()  # Whose results it reads.
-    files: Sequence[Path | None] = ()
-    values: Mapping[str, Any] = field(default_factory=dict)
+    start: Callable[[int], Engine]  # Takes the number of threads.
+    stages: Sequence[str] = ()  # The stages whose results the engine reads.
+    files: Sequence[Path | None] = ()  # The files that it reads.
+    values: Mapping[str, Any] = field(default_factory=dict)  # The settings that affect it.
     batch_size: int = Engine.batch_size
-    is_external: bool = False  # It may charge for a call, vary, or change unseen.
-    has_own_identity: bool = False  # Only the running engine can say whether it is the same one.
+    # An external engine may charge for each call, vary its answers, or change without notice.
+    is_external: bool = False
+    # Whether to ask the running engine for its identity. Otherwise the fields above identify it.
+    has_own_identity: bool = False
 
 
 def stored_classes(work: WorkDir) -> list[WordClass]:
@@ -67,26 +69,29 @@ def with_given(work: WorkDir, changes: Mapping[str, Any]) -> Settings:
 
 
 def engine_spec(work: WorkDir) -> EngineSpec:
-    s, values = work.settings, plain_values(*work.settings.groups())
-    named = [name for kind in _KINDS for name in [n for n in kind if values[n]][:1]]
+    settings, values = work.settings, plain_values(*work.settings.groups())
+    given_by_kind = ([name for name in kind if values[name]] for kind in _KINDS)
+    named = [given[0] for given in given_by_kind if given]
     if work.engine or named == ["own_engine"]:
-        return EngineSpec(partial(_start_callers, work), has_own_identity=True)
+        return EngineSpec(partial(_start_own_engine, work), has_own_identity=True)
     if len(named) > 1:
         raise ClassdictError(f"--{' and --'.join(named)} each name an engine; give only one")
-    if s.command.translate_command:
+    if settings.command.translate_command:
         from classdict_tf.engines.command import CommandEngine
 
         return EngineSpec(
-            lambda threads: CommandEngine(s.command, s.engine.engine_version),
+            lambda threads: CommandEngine(settings.command, settings.engine.engine_version),
             batch_size=CommandEngine.batch_size,
             is_external=True,
             has_own_identity=True,
         )
-    if s.neural.ctranslate2_model:
+    if settings.neural.ctranslate2_model:
         from classdict_tf.engines.ctranslate2 import CTranslate2Engine
 
         start = partial(
-            CTranslate2Engine, s.neural.ctranslate2_model, s.neural.ctranslate2_beam_size
+            CTranslate2Engine,
+            settings.neural.ctranslate2_model,
+            settings.neural.ctranslate2_beam_size,
         )
         return EngineSpec(start, batch_size=CTranslate2Engine.batch_size, has_own_identity=True)
     return _phrase_based_spec(work)
@@ -99,13 +104,14 @@ def trains_engine(work: WorkDir) -> bool:
 
 @contextmanager
 def open_engine(work: WorkDir, threads: int = 0, cache: bool | None = None) -> Iterator[Engine]:
-    """By default, only an external engine's answers are cached."""
+    """Starts the engine. Unless `cache` says otherwise, only an external engine is cached."""
     require_consent(work)
     with start_engine(work, threads, cache) as engine:
         yield engine
 
 
 def require_consent(work: WorkDir) -> None:
+    """Raises if the settings name a program that this user has not agreed to run."""
     consent.require_allowed(_programs(work.settings), work.root)
 
 
@@ -130,7 +136,7 @@ def start_engine(work: WorkDir, threads: int = 0, cache: bool | None = None) -> 
 
 
 def engine_identity(work: WorkDir) -> str:
-    """Also warns if an external engine looks changed, which its identity does not show."""
+    """The engine's identity. That of a command cannot show a new model, so this warns of one."""
     from classdict_tf.engines.cache import CachedEngine
 
     with open_engine(work) as engine:
@@ -147,7 +153,8 @@ def _programs(settings: Settings) -> dict[str, Any]:
     return {name: values[name] for name in _PROGRAMS if values[name]}
 
 
-def _start_callers(work: WorkDir, threads: int) -> Engine:
+def _start_own_engine(work: WorkDir, threads: int) -> Engine:
+    """The engine object that the caller passed in from Python."""
     if not work.engine:
         name = work.settings.engine.own_engine
         raise ClassdictError(

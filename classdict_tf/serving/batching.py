@@ -19,12 +19,15 @@ class Overloaded(Exception):
 
 class _Job(NamedTuple):
     lines: Sequence[str]
-    size: int
+    size: int  # In characters.
     future: Future[list[Result]]
 
 
 class Batcher:
-    """Nothing waits for a batch to fill: a batch is whatever arrived while the engine was busy."""
+    """Translates queued requests on worker threads.
+
+    No request waits for a batch to fill up: a batch is whatever arrived while the engine was busy.
+    """
 
     def __init__(
         self, translate: Callable[[list[str]], list[Result]], workers: int, settings: Service
@@ -42,6 +45,7 @@ class Batcher:
         return len(self._jobs)
 
     def submit(self, lines: Sequence[str]) -> Future[list[Result]]:
+        """Queues one request. An empty queue takes a request of any size."""
         job, settings = _Job(lines, sum(map(len, lines)), Future()), self._settings
         with self._changed:
             if self._jobs and (
@@ -75,7 +79,7 @@ class Batcher:
                     job.future.set_result([next(results) for _ in job.lines])
 
     def _take(self) -> list[_Job]:
-        """Empty once the batcher is closed and nothing waits."""
+        """Waits for the next batch. It is empty once the batcher is closed and the queue is."""
         batch: list[_Job] = []
         size = 0
         with self._changed:

@@ -18,8 +18,10 @@ from classdict_tf.settings import Connection
 from classdict_tf.text.japanese import TOKENIZER
 
 _MAX_ROWS = 256  # The size of a batch in export/batching.config.
-_MAX_BYTES = 3 << 20  # gRPC's usual limit is 4 MiB.
+_MAX_BYTES = 3 << 20  # Of one request. It leaves a margin below gRPC's usual limit of 4 MiB.
+_BYTES_PER_STRING = 8  # An upper bound on what protobuf adds to each string.
 _FIRST_WAIT = 0.2  # Seconds before a retry; it doubles each time.
+_RECONNECT_MS = 100  # Below the first wait, so that a retry finds a new connection attempt.
 _HINTS = {
     grpc.StatusCode.UNAVAILABLE: "is it running, and do both sides agree on TLS?",
     grpc.StatusCode.NOT_FOUND: "check --model_name and --model_version",
@@ -42,7 +44,7 @@ class About(NamedTuple):
 
 
 class Client:
-    """Safe to share between threads."""
+    """A connection to one served classifier. It is safe to share between threads."""
 
     def __init__(self, connection: Connection) -> None:
         if not connection.server:
@@ -50,7 +52,7 @@ class Client:
         if connection.model_version and connection.model_label:
             raise ServerError("give --model_version or --model_label, not both")
         self._connection = connection
-        options = [("grpc.initial_reconnect_backoff_ms", 100)]
+        options = [("grpc.initial_reconnect_backoff_ms", _RECONNECT_MS)]
         if connection.tls or connection.tls_ca:
             roots = None
             if connection.tls_ca:
@@ -74,11 +76,11 @@ class Client:
         return About(classes, model, tokenizer, response.model_spec.version.value)
 
     def classify(self, contexts: Sequence[Context]) -> list[Prediction]:
-        """Tokenised on this side, by MeCab."""
+        """One prediction for each context, which the caller has tokenised with MeCab."""
         return self._predict(protocol.TOKENS, contexts)
 
     def classify_raw(self, rows: Sequence[Sequence[str]]) -> list[Prediction]:
-        """Rows of a raw sentence, a name in it, and the name's English."""
+        """One prediction for each row: a raw sentence, a name in it, and the name's English."""
         return self._predict(protocol.RAW, rows)
 
     def judge(self, cases: Sequence[Case], version: int = 0) -> list[Judgement]:
@@ -86,13 +88,16 @@ class Client:
         return self._pool(protocol.POOLED, cases, version)
 
     def judge_raw(self, rows: Sequence[Sequence[str]]) -> list[Judgement]:
-        """Rows of raw sentences, one a line; the name that is in them; and its English."""
+        """One answer for each row: raw sentences joined by newlines, a name, and its English."""
         return self._pool(protocol.POOLED_RAW, rows, 0)
 
     def checked_judge(
         self, classes: Sequence[str], model: str
     ) -> Callable[[Sequence[Case]], list[Judgement]]:
-        """`judge` on one version throughout, once that has proved to be such a classifier."""
+        """Returns `judge`, pinned to the version that is being served now.
+
+        Raises unless that version has these classes, this kind of model and our tokenizer.
+        """
         about = self.about()
         for what, served, own in zip(
             About._fields, about, (classes, model, TOKENIZER), strict=False
@@ -114,10 +119,12 @@ class Client:
         predictions: list[Prediction] = []
         for batch in _batches(rows):
             response = self._call(signature, batch)
-            confidence, odds = (
+            confidence, probabilities = (
                 tf.make_ndarray(response.outputs[k]) for k in ("confidence", "probabilities")
             )
-            predictions += map(Prediction, _strings(response, "class"), confidence.tolist(), odds)
+            predictions += map(
+                Prediction, _strings(response, "class"), confidence.tolist(), probabilities
+            )
         return predictions
 
     def _call(self, signature: str, rows: Sequence[Sequence[str]], version: int = 0) -> Any:
@@ -154,7 +161,7 @@ def _batches(rows: Sequence[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
     require_list(rows, "rows", "tuples of strings")
     for row in rows:
         require_list(row, "each row", "strings")
-        row_size = sum(len(text.encode()) + 8 for text in row)
+        row_size = sum(len(text.encode()) + _BYTES_PER_STRING for text in row)
         if row_size > _MAX_BYTES:
             raise ServerError(
                 f"a sentence may have {_MAX_BYTES >> 20} MiB; one has {row_size:,} bytes"

@@ -9,15 +9,15 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from classdict_tf.text.japanese import MAX_CHARACTERS
 
 JSON, FORM = "application/json", "application/x-www-form-urlencoded"
-_UPPER = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
-_TEXT = BeforeValidator(lambda value: str(value) if type(value) is int else value)
+_TO_UPPER_CASE = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
+_INTEGER_TO_TEXT = BeforeValidator(lambda value: str(value) if type(value) is int else value)
 _NOT_TO_TRANSLATE = re.compile(r"""translate\s*=\s*["']?no|notranslate|<(?:script|style)\b""", re.I)
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 _NEWLINE = re.compile(r"(\r?\n)")
 
 
 class Refusal(Exception):
-    """An answer with DeepL's kind of error."""
+    """An HTTP error status, with a message that is sent in the form that DeepL uses."""
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
@@ -25,18 +25,18 @@ class Refusal(Exception):
 
 
 class TranslateRequest(BaseModel):
-    """Any other option, or other value, is refused, as it could not be honoured."""
+    """The options that the service can honour. Any other option or value is refused."""
 
     model_config = ConfigDict(extra="forbid")
 
     text: list[Annotated[str, Field(min_length=1, max_length=MAX_CHARACTERS)]] = Field(
         min_length=1, examples=[["星のやに泊まっています。"]]
     )
-    target_lang: Annotated[Literal["EN", "EN-US", "EN-GB"], _UPPER] = Field(
+    target_lang: Annotated[Literal["EN", "EN-US", "EN-GB"], _TO_UPPER_CASE] = Field(
         description="All three give the engine's own English."
     )
-    source_lang: Annotated[Literal["JA", ""] | None, _UPPER] = "JA"
-    split_sentences: Annotated[Literal["1", "nonewlines"], _TEXT] = "1"
+    source_lang: Annotated[Literal["JA", ""] | None, _TO_UPPER_CASE] = "JA"
+    split_sentences: Annotated[Literal["1", "nonewlines"], _INTEGER_TO_TEXT] = "1"
     tag_handling: Literal["html", "xml"] | None = Field(
         None, description="Tags are always kept. With this, a bare & is escaped as well."
     )
@@ -47,12 +47,13 @@ class TranslateRequest(BaseModel):
     auth_key: str = Field("", description="For old clients. Prefer the Authorization header.")
 
     def pieces(self) -> list[list[str]]:
-        """For each text, its lines with the line breaks between them."""
+        """Splits each text into lines, at the even indices, and line breaks, at the odd ones."""
         if self.split_sentences == "nonewlines":
             return [[_NEWLINE.sub(" ", text)] for text in self.text]
         return [_NEWLINE.split(text) for text in self.text]
 
     def finished(self, translation: str) -> str:
+        """The translation as it is sent back. Markup must not hold a bare ampersand."""
         return _BARE_AMPERSAND.sub("&amp;", translation) if self.tag_handling else translation
 
 

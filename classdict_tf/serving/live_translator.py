@@ -11,8 +11,11 @@ from classdict_tf.translation.engine import PROBES
 from classdict_tf.translation.results import Result
 from classdict_tf.translation.translator import Translator
 
-_POLL_SECONDS = 0.3  # A file is read once it has stayed the same for so long, and so is whole.
-_POLLS_PER_PROBE = 10  # A failed engine is tried again so often, as it may get no traffic.
+# A changed file is loaded once two polls find it the same, so that it is not read half-written.
+_POLL_SECONDS = 0.3
+# A failed engine is probed every few seconds. A load balancer sends no traffic to a service that is
+# not ready, so nothing else would show that the engine has recovered.
+_POLLS_PER_PROBE = 10
 _log = logging.getLogger(__name__)
 
 
@@ -59,7 +62,7 @@ class LiveTranslator:
             _log.error("The dictionary in use stays, as the new one cannot be read: %s", error)
             self._loaded, self.is_stale = state, True
             return
-        if self._state() == state:
+        if self._state() == state:  # Otherwise a file changed while it was being read.
             self.translator, self._loaded, self.is_stale = translator, state, False
             _log.info("Loaded a dictionary of %d entries", len(translator.dictionary.entries))
 

@@ -34,9 +34,13 @@ SERVICES = [
     for module in (prediction_service_pb2, model_service_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
 ]
-TOKENS, RAW, ABOUT = "serving_default", "raw", "about"
-POOLED, POOLED_RAW = "pooled", "pooled_raw"
-EVIDENCE = "evidence"  # Another name of TOKENS.
+# The names of the SavedModel's signatures. docs/serving.md describes their inputs and outputs.
+TOKENS = "serving_default"  # Classifies a name in one sentence that MeCab has tokenised.
+RAW = "raw"  # Classifies a name in one sentence of plain text.
+POOLED = "pooled"  # Classifies a name from all of its tokenised sentences.
+POOLED_RAW = "pooled_raw"  # Classifies a name from all of its plain sentences.
+ABOUT = "about"  # Gives the classes, the kind of model and the tokenizer.
+EVIDENCE = "evidence"  # Another name for TOKENS, which released clients may ask for.
 INPUTS = {
     TOKENS: ("before", "name", "after", "english"),
     RAW: ("sentence", "name", "english"),

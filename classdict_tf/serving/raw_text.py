@@ -1,6 +1,9 @@
 """From a raw sentence and a name to the classifier's Context, in stock TensorFlow ops.
 
 TF Serving cannot run MeCab, so a text is split into the likeliest words of the model's vocabulary.
+
+A batch of texts is held as two flat tensors, as in a RaggedTensor: `codes` has the code points of
+all the texts, and text i is `codes[splits[i]:splits[i + 1]]`.
 """
 
 import functools
@@ -15,17 +18,32 @@ from classdict_tf.classifier.tables import Tensor
 from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.text.normalising import fold
 
-_LONGEST_WORD = 8  # Characters.
-_MAX_NAME = 100  # Characters.
-_HASH_BASE = 1_000_003
-_WORD_COST, _RUN_COST, _UNKNOWN_COST = 2.0, 4.0, 22.0
+# Words up to this many characters are looked up in the vocabulary. Longer ones are rare, and each
+# extra character costs one more look-up at every position.
+_LONGEST_WORD = 8
+_MAX_NAME = 100  # Only this many characters of a name are read, which bounds a request's work.
+_HASH_BASE = 1_000_003  # A prime, for the polynomial hash in `_find`.
+
+# The tokenizer minimises the total cost of a text's words. Costs are negative log-probabilities.
+_WORD_COST = 2.0  # Added to each word, so that fewer and longer words are preferred.
+_RUN_COST = 4.0  # For ending a word inside a run of katakana, Latin letters or digits.
+_UNKNOWN_COST = 22.0  # Above the cost of any known word, so an unknown word is the last resort.
+
+# The context is cut to a number of characters before it is tokenised.
 _CHARACTERS_PER_WORD = 4  # Few stretches of text have longer words on average.
-_MAX_REACH = 250  # Characters.
-_TABLE_SIZE = 0x10000
-_SPACE, _DROPPED = 32, 0
-_VOICING_MARKS = "\u3099\u309a"
-_RUNS = ("ァ", "ヺ"), ("ー", "ー"), ("A", "Z"), ("a", "z"), ("0", "9")
-_RUN_KINDS = 1, 1, 2, 2, 3
+_MAX_REACH = 250  # The most characters on each side of the name. It bounds the tokenizer's passes.
+
+_TABLE_SIZE = 0x10000  # Characters are normalised within Unicode's Basic Multilingual Plane.
+_KANA_END = 0x3100  # The first code point after hiragana and katakana.
+_SURROGATES = range(0xD800, 0xE000)
+_SPACE, _DROPPED = 32, 0  # Code points. `_DROPPED` marks a character that is to be removed.
+_VOICING_MARKS = "\u3099\u309a"  # The combining dakuten and handakuten.
+# Scripts whose characters form runs, each as ranges from a first character to a last one.
+_RUN_SCRIPTS = (
+    [("ァ", "ヺ"), ("ー", "ー")],
+    [("A", "Z"), ("a", "z")],
+    [("0", "9")],
+)
 
 
 def split_context(
@@ -33,8 +51,8 @@ def split_context(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The words before the name's first occurrence, its own, and those after it.
 
-    A name that is not in its sentence stands alone. `vocabulary` is the encoder's table. About
-    so many `words` are kept on each side, so that a long sentence costs little.
+    A name that is not in its sentence stands alone. `vocabulary` is the encoder's table. Only
+    about `words` words are kept on each side, so that a long sentence costs little.
     """
     reach = min(_CHARACTERS_PER_WORD * words, _MAX_REACH)
     codes, splits = _fold(tf.concat([sentence, _trimmed(name)], 0))
@@ -44,7 +62,7 @@ def split_context(
     is_found = start <= end
     starts = [tf.maximum(start - reach, first), name_first, start + size]
     stops = [start, name_first + size, tf.minimum(start + size + reach, end)]
-    for side in (0, 2):
+    for side in (0, 2):  # Before and after the name.
         starts[side], stops[side] = (tf.where(is_found, x[side], 0) for x in (starts, stops))
     kept = _ranges(tf.concat(starts, 0), tf.concat(stops, 0))
     text = _tokenize(vocabulary, tf.gather(codes, kept.rt_dense_values), kept.rt_nested_splits)
@@ -57,7 +75,7 @@ def _trimmed(text: Tensor) -> Tensor:
 
 
 def _ranges(starts: Tensor, stops: Tensor) -> Any:
-    """The numbers of all the ranges, and where each range starts among them."""
+    """Concatenates `range(start, stop)` for each pair. Returns the splits, then the values."""
     return tf.raw_ops.RaggedRange(starts=starts, limits=stops, deltas=1, Tsplits=tf.int32)
 
 
@@ -76,12 +94,15 @@ def _encode(codes: Tensor, splits: Tensor) -> Tensor:
 
 
 def _look_up(table: Array, codes: Tensor) -> Tensor:
-    """0 for a code point beyond the table."""
+    """The table's value for each code point, or 0 for one beyond the table."""
     return tf.gather(np.append(table, 0).astype(np.int32), tf.minimum(codes, len(table)))
 
 
 def _fold(text: Tensor) -> tuple[Tensor, Tensor]:
-    """`fold`, for the characters that it maps to one or none, and for kana with a voicing mark."""
+    """Normalises texts as `text.normalising.fold` does, and returns their codes and splits.
+
+    A character that `fold` would expand to several is left as it is.
+    """
     codes, splits = _decode(text)
     codes += _look_up(_folding_shifts(), codes)
     # A mark that opens a text has no kana before it, whatever the previous text ends in.
@@ -95,8 +116,9 @@ def _fold(text: Tensor) -> tuple[Tensor, Tensor]:
 
 @functools.cache
 def _folding_shifts() -> Array:
+    """For each code point, what to add to it to get its normalised form."""
     shifts = np.zeros(_TABLE_SIZE, int)
-    for code in [*range(0xD800), *range(0xE000, _TABLE_SIZE)]:
+    for code in [*range(_SURROGATES.start), *range(_SURROGATES.stop, _TABLE_SIZE)]:
         folded = " " if chr(code).isspace() else fold(chr(code))
         if len(folded) <= 1:
             shifts[code] = (ord(folded) if folded else _DROPPED) - code
@@ -104,18 +126,21 @@ def _folding_shifts() -> Array:
 
 
 def _voicing_shifts(mark: str) -> Array:
-    voiced = (unicodedata.normalize("NFC", chr(code) + mark) for code in range(0x3100))
+    """For each code point, what to add to it when `mark` follows, or 0 if they do not combine."""
+    voiced = (unicodedata.normalize("NFC", chr(code) + mark) for code in range(_KANA_END))
     return np.array([ord(c) - code if len(c) == 1 else 0 for code, c in enumerate(voiced)])
 
 
 def _keep(codes: Tensor, splits: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
+    """The codes and splits of the texts, with only the characters where `wanted` is true."""
     earlier = tf.pad(tf.cumsum(tf.cast(wanted, tf.int32)), [[1, 0]])
     return tf.gather(codes, tf.where(wanted)[:, 0]), tf.gather(earlier, splits)
 
 
 def _find(codes: Tensor, first: Tensor, end: Tensor, name: Tensor, size: Tensor) -> Tensor:
-    """Where the `size` codes at `name` first stand between `first` and `end`; beyond it if nowhere.
+    """For each row, the index in `codes` of the name's first occurrence, or `end + 1` if none.
 
+    The sentence is `codes[first:end]`, and the name is `codes[name:name + size]`.
     It compares 64-bit rolling hashes, so its memory is linear in the batch's text.
     """
     base = tf.fill([tf.size(codes) + 1], tf.constant(_HASH_BASE, tf.int64))
@@ -126,7 +151,7 @@ def _find(codes: Tensor, first: Tensor, end: Tensor, name: Tensor, size: Tensor)
     own, length = tf.gather(name, rows), tf.gather(size, rows)
 
     def hashed(start: Tensor, other: Tensor) -> Tensor:
-        """Each is scaled by the other's power, which brings the two to the same one."""
+        """The hash at `start`, multiplied by the power at `other` so that the two compare."""
         return (tf.gather(sums, start + length) - tf.gather(sums, start)) * tf.gather(powers, other)
 
     matching = tf.where(hashed(places, own) == hashed(own, places), rows, -1)
@@ -134,21 +159,19 @@ def _find(codes: Tensor, first: Tensor, end: Tensor, name: Tensor, size: Tensor)
 
 
 def _tokenize(vocabulary: Tensor, codes: Tensor, splits: Tensor) -> Tensor:
-    """Each text with a space before each word."""
+    """Returns each text as a string with a space before each word."""
     count = tf.size(codes)
     here = tf.range(count)
-    kinds = np.zeros(0x3100, int)
-    for (low, high), kind in zip(_RUNS, _RUN_KINDS, strict=True):
-        kinds[ord(low) : ord(high) + 1] = kind
-    kind = tf.pad(_look_up(kinds, codes), [[1, 1]])
+    script = tf.pad(_look_up(_script_numbers(), codes), [[1, 1]])
     text_end = tf.gather(splits, tf.searchsorted(splits, here, "right"))
     # An edge inside a run of katakana, Latin letters or digits is a poor place to end a word.
-    in_run = (kind[1:] == kind[:-1]) & (kind[1:] > 0)
+    in_run = (script[1:] == script[:-1]) & (script[1:] > 0)
     free_edges = tf.cast(tf.where(~in_run)[:, 0], tf.int32)
     run_end = tf.minimum(
         tf.gather(free_edges, tf.searchsorted(free_edges, here, "right")), text_end
     )
 
+    # The candidate words, [characters, _LONGEST_WORD]: every length from every position.
     characters = _encode(codes, tf.range(count + 1))
     offsets = tf.pad(tf.cumsum(tf.strings.length(characters)), [[1, 0]])
     ends = tf.minimum(here[:, None] + tf.range(1, _LONGEST_WORD + 1), text_end[:, None])
@@ -161,6 +184,7 @@ def _tokenize(vocabulary: Tensor, codes: Tensor, splits: Tensor) -> Tensor:
     cuts_run = tf.gather(in_run, ends) & (ends < text_end[:, None])
     costs += _RUN_COST * tf.cast(cuts_run, tf.float32)
     costs = tf.where(ids != UNKNOWN, costs, np.inf)
+    # One more candidate at each position: an unknown word that goes to the end of the run.
     costs = tf.pad(costs, [[0, 0], [0, 1]], constant_values=_UNKNOWN_COST)
     ends = tf.concat([ends, run_end[:, None]], 1)
     following = tf.concat([_cheapest_ends(costs, ends, text_end), [count]], 0)
@@ -174,6 +198,15 @@ def _tokenize(vocabulary: Tensor, codes: Tensor, splits: Tensor) -> Tensor:
         following = tf.gather(following, following)
     spaced = tf.reshape(tf.stack([is_start[:-1] * _SPACE, codes], 1), [-1])
     return _encode(*_keep(spaced, 2 * splits, spaced != _DROPPED))
+
+
+def _script_numbers() -> Array:
+    """For each code point, the number of its script in `_RUN_SCRIPTS`, from 1, or else 0."""
+    numbers = np.zeros(_KANA_END, int)
+    for number, ranges in enumerate(_RUN_SCRIPTS, 1):
+        for first, last in ranges:
+            numbers[ord(first) : ord(last) + 1] = number
+    return numbers
 
 
 def _cheapest_ends(costs: Tensor, ends: Tensor, text_end: Tensor) -> Tensor:

@@ -14,7 +14,9 @@ from classdict_tf.serving.raw_text import split_context
 from classdict_tf.text.japanese import TOKENIZER
 
 FORMAT = 2
-_MAX_NAME_BYTES = 1000  # A name is copied for each of its sentences.
+# A name is copied for each of its sentences, so a huge one is cut short to bound the memory.
+_MAX_NAME_BYTES = 1000
+_WARM_UP_BATCH_SIZES = (1, 64)  # A single request, and a batch.
 _WARM_UP = {
     protocol.TOKENS: ["明日", "京都", "に 行き ます 。", "Kyoto"],
     protocol.RAW: ["明日京都に行きます。", "京都", "Kyoto"],
@@ -47,7 +49,7 @@ class _Products(tf.saved_model.experimental.TrackableResource):  # type: ignore[
 
 
 def _functions(classifier: Classifier, about: dict[str, Any]) -> dict[str, Callable[..., Any]]:
-    """Each signature's. They differ only in how they take sentences: one model answers them all."""
+    """The function of each signature. They differ only in how they take their sentences."""
 
     def tokens(before: Tensor, name: Tensor, after: Tensor, english: Tensor) -> dict[str, Tensor]:
         outputs = classifier.answer(before, name, after, english)
@@ -111,7 +113,7 @@ def export(classifier: Classifier, base_path: Path) -> Path:
         write_json(fresh / "assets.extra" / "classdict.json", {"format": FORMAT, **about})
         with tf.io.TFRecordWriter(str(fresh / protocol.WARM_UP_FILE)) as writer:
             for signature, row in _WARM_UP.items():
-                for size in (1, 64):
+                for size in _WARM_UP_BATCH_SIZES:
                     request = protocol.predict_request(signature, [row] * size)
                     log = protocol.PredictionLog(predict_log={"request": request})
                     writer.write(log.SerializeToString())

@@ -1,4 +1,4 @@
-"""A small stand-by for TF Serving: Predict, GetModelMetadata and GetModelStatus over gRPC."""
+"""A small substitute for TF Serving: Predict, GetModelMetadata and GetModelStatus over gRPC."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -16,9 +16,11 @@ from classdict_tf.serving import protocol
 from classdict_tf.serving.versions import Servable, Versions
 from classdict_tf.settings import Hosting
 
-_GRACE_SECONDS = 10
-_MAX_WAITING = 256
-_FIELDS = {"O": "string_val", "f": "float_val", "i": "int_val"}  # By NumPy's kind of type.
+_GRACE_SECONDS = 10  # How long running requests may take to finish when the server stops.
+_MAX_WAITING = 256  # Requests beyond this are refused, so that a flood cannot fill the memory.
+_MAX_QUOTED = 100  # An error quotes only the start of a client's text, as gRPC limits its size.
+# The field of a TensorProto for each kind of NumPy dtype.
+_FIELDS = {"O": "string_val", "f": "float_val", "i": "int_val"}
 
 
 class _Service(
@@ -43,7 +45,7 @@ class _Service(
         response = protocol.predict_pb2.PredictResponse(model_spec=self._spec(servable, signature))
         for name, array in servable.run(signature, request.inputs).items():
             if name in request.output_filter or not request.output_filter:
-                # The typed fields, which TF Serving fills by default, and not tensor_content.
+                # Like TF Serving by default, fill the typed field and not tensor_content.
                 tensor = response.outputs[name]
                 tensor.dtype = declared.outputs[name].dtype
                 tensor.tensor_shape.CopyFrom(tf.TensorShape(array.shape).as_proto())
@@ -78,7 +80,9 @@ class _Service(
         if not name:
             context.abort(StatusCode.INVALID_ARGUMENT, "Missing ModelSpec name")
         if name != self._hosting.model_name:
-            context.abort(StatusCode.NOT_FOUND, f"Servable not found for request: {name[:100]}")
+            context.abort(
+                StatusCode.NOT_FOUND, f"Servable not found for request: {name[:_MAX_QUOTED]}"
+            )
 
     def _servable(self, request: Any, context: Any) -> Servable:
         self._check_name(request, context)
@@ -86,7 +90,7 @@ class _Service(
         if spec.HasField("version_label"):
             context.abort(
                 StatusCode.INVALID_ARGUMENT,
-                f"Unrecognized servable version label: {spec.version_label[:100]}",
+                f"Unrecognized servable version label: {spec.version_label[:_MAX_QUOTED]}",
             )
         if spec.HasField("version") and spec.version.value != servable.version:
             context.abort(
@@ -100,6 +104,7 @@ class _Service(
         return {"name": self._hosting.model_name, "version": version, "signature_name": signature}
 
     def _input_fault(self, request: Any, declared: Any) -> str:
+        """What is wrong with the request's inputs, or an empty string."""
         if set(request.inputs) != set(declared.inputs):
             return f"the inputs must be {', '.join(sorted(declared.inputs))}"
         if not set(request.output_filter) <= set(declared.outputs):
@@ -112,9 +117,9 @@ class _Service(
             sizes.add(shape[0])
         if len(sizes) > 1:
             return "the inputs must have the same length"
-        return f"a request may have {self._hosting.max_batch} rows" * (
-            max(sizes) > self._hosting.max_batch
-        )
+        if max(sizes) > self._hosting.max_batch:
+            return f"a request may have {self._hosting.max_batch} rows"
+        return ""
 
 
 class Server:

@@ -51,7 +51,7 @@ _KEY_SCHEME = {
 }
 _log = logging.getLogger(__name__)
 
-# Makes a text's part of the answer from the request, the text's pieces and its lines' results.
+# Builds the response for one text, from the request, the text's `pieces` and its lines' results.
 _Answer = Callable[[TranslateRequest, Sequence[str], Sequence[Result]], Any]
 
 
@@ -81,7 +81,7 @@ class _Endpoints:
         return {"status": "ok"}
 
     async def ready(self) -> dict[str, str]:
-        """Fails while the engine does."""
+        """Answers 503 while the engine is failing."""
         if not self._live.is_ready:
             raise Refusal(503, "The engine has failed, and is being tried again.")
         return {"status": "ok"}
@@ -94,10 +94,10 @@ class _Endpoints:
     async def _respond(self, request: Request, name: str, answer: _Answer) -> Response:
         started = time.perf_counter()
         try:
-            asked = await self._read(request)
-            texts = asked.pieces()
+            parsed = await self._read(request)
+            texts = parsed.pieces()
             results = iter(await self._results([line for text in texts for line in text[::2]]))
-            parts = [answer(asked, text, [next(results) for _ in text[::2]]) for text in texts]
+            parts = [answer(parsed, text, [next(results) for _ in text[::2]]) for text in texts]
             response: Response = JSONResponse({name: parts})
         except Refusal as refusal:
             response = _refused(request, refusal)
@@ -107,6 +107,7 @@ class _Endpoints:
 
     async def _read(self, request: Request) -> TranslateRequest:
         content_type, body = request.headers.get("content-type", ""), bytearray()
+        # Check the key before reading the body, unless an old client may have put it in the form.
         if "authorization" in request.headers or deepl_api.FORM not in content_type:
             self._authorise(request)
         try:
@@ -116,9 +117,9 @@ class _Endpoints:
                     raise Refusal(413, f"A request may have {self._max_bytes >> 10} KiB.")
         except ClientDisconnect as error:
             raise Refusal(400, "The request was cut short.") from error
-        asked = deepl_api.parse_request(bytes(body), content_type)
-        self._authorise(request, asked.auth_key)
-        return asked
+        parsed = deepl_api.parse_request(bytes(body), content_type)
+        self._authorise(request, parsed.auth_key)
+        return parsed
 
     def _authorise(self, request: Request, given: str = "") -> None:
         given = request.headers.get("authorization", "").partition(" ")[2].strip() or given
@@ -150,9 +151,9 @@ def build_app(live: LiveTranslator, batcher: Batcher, settings: Service, key: st
     """With an empty `key`, any client is served."""
     app = FastAPIOffline(title="classdict", version=__version__, redoc_url=None)
     served = _Endpoints(live, batcher, settings, key)
-    keyed: dict[str, Any] = {"security": [{"key": []}]} if key else {}
-    post = functools.partial(app.post, responses=_RESPONSES, openapi_extra=_BODY | keyed)
-    get = functools.partial(app.get, responses={403: _RESPONSES[403]}, openapi_extra=keyed)
+    security: dict[str, Any] = {"security": [{"key": []}]} if key else {}
+    post = functools.partial(app.post, responses=_RESPONSES, openapi_extra=_BODY | security)
+    get = functools.partial(app.get, responses={403: _RESPONSES[403]}, openapi_extra=security)
     post("/v2/translate", response_model=deepl_api.TranslateResponse)(served.translate)
     post("/explain")(served.explain)
     get("/v2/languages")(served.languages)
@@ -175,19 +176,19 @@ def _refused(request: Request, error: Exception) -> Response:
 
 
 def _translation(
-    asked: TranslateRequest, pieces: Sequence[str], results: Sequence[Result]
+    parsed: TranslateRequest, pieces: Sequence[str], results: Sequence[Result]
 ) -> dict[str, Any]:
     breaks = [*pieces[1::2], ""]
     text = "".join(result.text + end for result, end in zip(results, breaks, strict=True))
     return {
         "detected_source_language": "JA",
-        "text": asked.finished(text),
-        **({"billed_characters": sum(map(len, pieces))} if asked.show_billed_characters else {}),
-        **({"model_type_used": "latency_optimized"} if asked.model_type else {}),
+        "text": parsed.finished(text),
+        **({"billed_characters": sum(map(len, pieces))} if parsed.show_billed_characters else {}),
+        **({"model_type_used": "latency_optimized"} if parsed.model_type else {}),
     }
 
 
 def _explanation(
-    asked: TranslateRequest, pieces: Sequence[str], results: Sequence[Result]
+    parsed: TranslateRequest, pieces: Sequence[str], results: Sequence[Result]
 ) -> list[dict[str, object]]:
     return [result.explained(line) for line, result in zip(pieces[::2], results, strict=True)]

@@ -1,4 +1,4 @@
-"""The translation service's Prometheus metrics. None holds any text."""
+"""The translation service's Prometheus metrics. None of them holds any of the users' text."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,9 @@ class Metrics:
         self._requests = counter("requests", "Requests answered.", "path", "status")
         self._calls = counter("engine_calls", "Sentences sent to the engine.")
         self._names = counter("names", "Names, by how they were placed.", "method")
-        self._spans = counter("protected_spans", "Protected spans, likewise.", "method")
+        self._spans = counter(
+            "protected_spans", "Protected spans, by how they were placed.", "method"
+        )
         self._seconds = Histogram(
             "request_seconds", "Time to answer.", ["path"], "classdict", registry=registry
         )

@@ -1,4 +1,4 @@
-"""Following the newest version under a base path that loads."""
+"""Serving the newest exported version that loads, and noticing when another appears."""
 
 import logging
 import weakref
@@ -9,6 +9,7 @@ from classdict_tf.errors import InputError
 from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.serving import protocol
 
+_MAX_ERROR_CHARACTERS = 300  # TensorFlow's errors can run to pages; the start names the cause.
 _log = logging.getLogger(__name__)
 
 
@@ -37,7 +38,7 @@ class Servable:
             self.run(request.model_spec.signature_name, request.inputs)
 
     def run(self, signature: str, inputs: Any) -> dict[str, Any]:
-        """From TensorProtos of strings, by name, to arrays."""
+        """Runs a signature. `inputs` maps names to TensorProtos, and the result names to arrays."""
         declared = self.signature_defs[signature]
         feeds = {declared.inputs[name].name: tf.make_ndarray(inputs[name]) for name in inputs}
         fetches = {name: output.name for name, output in declared.outputs.items()}
@@ -45,7 +46,7 @@ class Servable:
 
 
 class Versions:
-    """A request holds on to the Servable that it started with, so a swap never disturbs it."""
+    """The version in use. A request keeps the Servable that it started with, even after a swap."""
 
     def __init__(self, base_path: Path) -> None:
         self._base_path = base_path
@@ -62,9 +63,8 @@ class Versions:
         """Moves to the highest version that loads; to a lower one if the current one is removed."""
         try:
             newest = self._newest(self.current)
-        except (
-            OSError
-        ) as error:  # Someone is moving files about. The next poll will see the result.
+        except OSError as error:
+            # Someone is moving files about. The next poll will see the result.
             _log.warning("cannot read %s: %s", self._base_path, error)
             return
         if newest and newest is not self.current:
@@ -78,13 +78,14 @@ class Versions:
             if current and version == current.version:
                 return current
             files = sorted((p, p.stat().st_size, p.stat().st_mtime_ns) for p in folder.rglob("*"))
-            if self._failed_files.get(version) == files:  # Tried again once it changes.
+            if self._failed_files.get(version) == files:  # It failed, and has not changed since.
                 continue
             try:
                 servable = Servable(version, folder)
             except Exception as error:  # A damaged export can raise nearly anything.
                 self._failed_files[version] = files
-                self.ended = {**self.ended, version: " ".join(str(error).split())[:300] or "error"}
+                message = " ".join(str(error).split())[:_MAX_ERROR_CHARACTERS]
+                self.ended = {**self.ended, version: message or "error"}
                 _log.warning("version %d does not load: %s", version, self.ended[version])
             else:
                 _log.info("serving version %d", version)
