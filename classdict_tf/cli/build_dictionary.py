@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from absl import flags
 
 from classdict_tf.cli import options
-from classdict_tf.cli.streams import write_lines
+from classdict_tf.cli.output import write_lines
 from classdict_tf.settings import Connection, Reading
 
 

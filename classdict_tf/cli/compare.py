@@ -5,7 +5,8 @@ import logging
 from absl import flags
 
 from classdict_tf.cli import options
-from classdict_tf.cli.streams import input_batches, write_lines
+from classdict_tf.cli.output import write_lines
+from classdict_tf.cli.streams import input_batches
 
 _log = logging.getLogger(__name__)
 

@@ -3,7 +3,8 @@
 from absl import flags
 
 from classdict_tf.cli import options
-from classdict_tf.cli.streams import input_batches, write_lines
+from classdict_tf.cli.output import write_lines
+from classdict_tf.cli.streams import input_batches
 from classdict_tf.settings import Search
 
 

@@ -12,7 +12,7 @@ from classdict_tf import __version__
 from classdict_tf.arguments import unknown_name
 from classdict_tf.cli.commands import COMMANDS
 from classdict_tf.cli.help import full_help, overview, short_help
-from classdict_tf.cli.streams import write_lines
+from classdict_tf.cli.output import write_lines
 from classdict_tf.errors import ClassdictError
 
 _FAILED, _MISUSED = 1, 2

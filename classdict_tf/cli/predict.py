@@ -5,7 +5,8 @@ import logging
 from absl import flags
 
 from classdict_tf.cli import options
-from classdict_tf.cli.streams import lenient_batches, write_lines
+from classdict_tf.cli.output import write_lines
+from classdict_tf.cli.streams import lenient_batches
 from classdict_tf.errors import ClassdictError
 from classdict_tf.settings import Connection
 

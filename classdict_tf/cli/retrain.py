@@ -4,7 +4,7 @@ from absl import flags
 
 from classdict_tf import workdir
 from classdict_tf.cli import options
-from classdict_tf.cli.streams import write_lines
+from classdict_tf.cli.output import write_lines
 from classdict_tf.settings import Network, Objective, Training
 
 

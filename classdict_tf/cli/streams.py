@@ -1,9 +1,9 @@
-"""Standard input and output, in UTF-8 whatever the locale."""
+"""Reading standard input in batches of lines, whatever the locale."""
 
 import codecs
 import select
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from classdict_tf.formats.encodings import decode, incremental_decoder, line_batches
 
@@ -34,11 +34,6 @@ def lenient_batches(encoding: str = "") -> Iterator[list[str]]:
         yield decoder.decode(b"", final=True)
 
     return line_batches(texts(), "stdin", truncate=True)
-
-
-def write_lines(lines: Iterable[str]) -> None:
-    sys.stdout.buffer.writelines(f"{line}\n".encode(errors="replace") for line in lines)
-    sys.stdout.buffer.flush()
 
 
 def _arrivals() -> Iterator[bytes]:

@@ -37,8 +37,6 @@ class Outcome:
     changed: dict[Record, Name] = field(default_factory=dict)
     repeated: int = 0  # How many rows of the list were skipped as duplicates.
     conflicts: list[str] = field(default_factory=list)
-    # Rows that a person deleted since the last build.
-    deleted: list[Record] = field(default_factory=list)
     # Listed names that were not added, because a person had deleted them.
     withheld: list[Record] = field(default_factory=list)
     # Extracted names that the corpus no longer has.

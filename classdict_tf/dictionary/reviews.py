@@ -268,7 +268,6 @@ def _handle_missing_rows(
         else:
             record.absence = DELETED
             deleted.append(record)
-    outcome.deleted += deleted
     if deleted:
         _log.warning("  %d rows were deleted from %s: %s", len(deleted), path, some(deleted))
 

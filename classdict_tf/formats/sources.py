@@ -9,14 +9,14 @@ from pathlib import Path
 
 from classdict_tf.errors import InputError
 from classdict_tf.files import READ_ERRORS, check_size, chunks_of, open_bytes, read_whole
-from classdict_tf.formats import delimited, json_lists, tbx, tmx
+from classdict_tf.formats import delimited, json_lists
 from classdict_tf.formats.aligned import check_alignment
 from classdict_tf.formats.encodings import decode, split_lines
 from classdict_tf.formats.layouts import Layout, Record, Table, Wanted
-from classdict_tf.formats.xml_events import XML_START, root_of
 
 MAX_LINES = 10_000_000  # A table is read into memory, so a larger one is refused at once.
 _ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
+_XML_START = re.compile(r"\ufeff?\s*<(\?xml|!DOCTYPE|!--|(\w+:)?(tmx|tbx|martif)\b)")
 _OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
 _ZIP_ERRORS = (*READ_ERRORS, zipfile.BadZipFile, RuntimeError, ValueError, OverflowError)
 _LANGUAGE_SUFFIXES = [
@@ -49,8 +49,8 @@ def _table(
     texts = _texts(path, data, encoding)
     head = next(texts)
     texts = itertools.chain([head], texts)
-    if XML_START.match(head):
-        return _xml(path, root_of(head), texts, wanted)
+    if _XML_START.match(head):
+        return _xml(path, head, texts, wanted)
     if json_lists.JSON_START.match(head):
         return json_lists.parse(path, "".join(texts), wanted)
     return delimited.parse(path, _lines(path, data, encoding), wanted)
@@ -70,7 +70,10 @@ def _lines(path: Path, data: bytes, encoding: str) -> list[str]:
     return list(split_lines(_texts(path, data, encoding), path))
 
 
-def _xml(path: Path, root: str, texts: Iterator[str], wanted: Wanted) -> Table:
+def _xml(path: Path, head: str, texts: Iterator[str], wanted: Wanted) -> Table:
+    from classdict_tf.formats import tbx, tmx, xml_events  # The SAX parser is slow to import.
+
+    root = xml_events.root_of(head)
     if root in ("martif", "tbx"):
         return _pairs(path, tbx.Entries(path, wanted.classes).records(texts), wanted, tbx.COLUMNS)
     if root not in ("tmx", ""):

@@ -14,7 +14,6 @@ from classdict_tf.errors import InputError
 from classdict_tf.formats.encodings import MAX_LINE
 from classdict_tf.formats.scripts import Record, side_of
 
-XML_START = re.compile(r"\ufeff?\s*<(\?xml|!DOCTYPE|!--|(\w+:)?(tmx|tbx|martif)\b)")
 _ROOT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)")
 _MAX_DEPTH = 100  # TMX and TBX nest about ten deep, so far more is a malformed file.
 

@@ -59,11 +59,9 @@ def preview(
     if not rows:
         raise InputError(path, f"has no entry for {name}")
     matcher = NameMatcher([spelling])
-    found = (
-        line
-        for line in japanese_text(work)
-        if len(line) <= _MAX_SENTENCE_CHARACTERS and matcher.find(line)
-    )
+    # The test for a substring is much quicker than the matcher, and rules out most lines.
+    short = (line for line in japanese_text(work) if len(line) <= _MAX_SENTENCE_CHARACTERS)
+    found = (line for line in short if spelling in normalise(line) and matcher.find(line))
     lines = [
         *itertools.islice(found, _SENTENCES),
         *(pattern.format(name) for pattern in _GENERIC_SENTENCES),
