@@ -55,3 +55,11 @@ assert not (loaded := {TRAINING_LIBRARIES!r} & set(sys.modules)), loaded
 """
     done = subprocess.run([sys.executable, "-c", program], input=b"x\n", capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
+
+
+def test_only_one_module_asks_which_kind_of_engine_there_is():
+    choosing = {"translate_command", "ctranslate2_model", "moses_bin", "own_engine"}
+    for path in PACKAGE.rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if choosing & {node.attr for node in nodes if isinstance(node, ast.Attribute)}:
+            assert "engines" in path.relative_to(PACKAGE).with_suffix("").parts, path

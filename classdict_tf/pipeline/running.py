@@ -157,7 +157,7 @@ def _with_sources(plan: dict[str, Stage], name: str) -> Iterator[str]:
 
 def _check_inputs(work: WorkDir, planned: list[Stage]) -> None:
     """Reports mistakes in the input files now, and not after the long stages have run."""
-    inputs, moses = work.settings.inputs, work.settings.moses
+    values = (value for group in work.settings.groups() for value in vars(group).values())
     read = {path for stage in planned for path in stage.files}
     results = {
         (work / a).resolve()
@@ -165,10 +165,10 @@ def _check_inputs(work: WorkDir, planned: list[Stage]) -> None:
         for a in stage.artefacts
         if a != workdir.DICTIONARY
     }
-    for path in [*vars(inputs).values(), moses.moses_bin, moses.moses_ini]:
-        if path and path in read and not (path.is_file() or work.is_gone(path)):
+    for path in [value for value in values if isinstance(value, Path)]:
+        if path in read and not (path.is_file() or work.is_gone(path)):
             raise InputError(path, "is a folder, not a file" if path.is_dir() else "no such file")
-        if path and results & {path.resolve(), *path.resolve().parents}:
+        if results & {path.resolve(), *path.resolve().parents}:
             raise InputError(
                 path, "would be overwritten by this run; copy it out of the work directory"
             )
