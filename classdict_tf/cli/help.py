@@ -53,9 +53,8 @@ def _describe(flag: flags.Flag[object]) -> str:
     if flag.boolean:
         usage = f"--[no]{flag.name} (on by default)" if flag.default else f"--{flag.name}"
     elif flag.default in (None, ""):
-        usage = f"--{flag.name}=..." + " (required)" * bool(
-            flag.validators and flag.default is None
-        )
+        is_required = flag.validators and flag.default is None
+        usage = f"--{flag.name}=... (required)" if is_required else f"--{flag.name}=..."
     else:
         usage = f"--{flag.name}=" + str(flag.default_as_str).strip("'")
     return _entry(usage, flag.help.removesuffix(_REPEAT_NOTE))
