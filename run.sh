@@ -94,6 +94,7 @@ install_parts() {
   fi
   if [[ " $* " = *" core "* ]]; then
     pip_install --no-deps --editable "$root"
+    "$python" -m compileall -q "$root/classdict_tf"
   fi
 }
 
