@@ -16,6 +16,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
+from llvmlite import ir
+from numba.extending import intrinsic
 
 from classdict_tf.arrays import Array
 from classdict_tf.files import file_fingerprint, fingerprint
@@ -54,6 +56,28 @@ def _sources(module_name: str) -> str:
     imported = {getattr(value, "__module__", None) or "" for value in vars(module).values()}
     ours = sorted(n for n in imported - {module_name} if n.startswith(f"{__package__}."))
     return fingerprint(file_fingerprint(Path(inspect.getfile(module))), *map(_sources, ours))
+
+
+@intrinsic
+def _count_zeros(context: Any, bits: Any, from_top: Any) -> Any:
+    """Numba has no function for these instructions. They give 64 for a 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value, zero_is_undefined = arguments[0], ir.Constant(ir.IntType(1), 0)
+        counts = (count(value, zero_is_undefined) for count in (builder.ctlz, builder.cttz))
+        return builder.select(arguments[1], *counts)
+
+    return numba.int64(numba.int64, numba.boolean), generate
+
+
+@inline
+def leading_zeros(bits: int) -> int:
+    return _count_zeros(bits, True)
+
+
+@inline
+def trailing_zeros(bits: int) -> int:
+    return _count_zeros(bits, False)
 
 
 @inline

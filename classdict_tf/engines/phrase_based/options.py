@@ -1,4 +1,4 @@
-"""The ways to translate each span of a sentence, and the best that each span can hope to score."""
+"""The translation options of each span of a sentence, and the spans' future costs."""
 
 from typing import NamedTuple
 
@@ -14,27 +14,30 @@ from classdict_tf.engines.phrase_based.phrase_table import LINK_WIDTH
 UNKNOWN_COST = -100.0
 COPIED, REQUIRED = -1, -2  # In place of a table row.
 
-# After `word` comes the Requirement that the token is under, if any.
-TOKEN = np.dtype(
-    [(name, "i4") for name in ("word", "span_start", "span_end", "first", "count", "is_bare")]
-)
+SHARED = -1  # In place of a variant's number, for an option that every variant has.
+
+# The Requirement that a source token is under, if any: its span, and its words among the extras.
+TOKEN = np.dtype([(name, "i4") for name in ("span_start", "span_end", "first", "count", "is_bare")])
 _OPTION = np.dtype(
     [
-        ("score", "f8"),  # All that no context changes.
-        ("hope", "f4", 3),  # For each orientation, the estimate of all that it adds.
-        ("later_hope", "f4", 3),  # The highest `hope` of this and the span's later options.
-        ("backward", "f4", 3),  # Weighted reordering scores.
+        ("score", "f8"),  # The part of its score that no context changes.
+        ("estimates", "f4", 3),  # For each orientation, an estimate of its whole score.
+        ("later_estimates", "f4", 3),  # The highest among this and the span's later options.
+        ("backward", "f4", 3),  # Weighted reordering scores, for each orientation.
         ("forward", "f4", 3),
-        ("first", "i4"),  # In `Options.words`.
+        ("first", "i4"),  # Its words, in `Options.words`.
         ("count", "i4"),
-        ("last_state", "i4"),  # The language model's, after the words alone.
-        ("row", "i4"),
+        ("last_state", "i4"),  # The language model's state after these words alone.
+        ("row", "i4"),  # In the phrase table.
+        ("start", "i2"),  # Its source span.
+        ("end", "i2"),
+        ("variant", "i4"),  # The one variant that has it, or SHARED.
     ],
     align=True,
 )
 # `rest` is the language model's score of the option's later words, given its earlier ones only.
 _WORD = np.dtype([("lm_word", "u4"), ("rest", "f4"), ("output", "i4")])
-_SPAN = np.dtype([("first", "i4"), ("end", "i4"), ("hope", "f4", 3), ("estimate", "f4")])
+_SPAN = np.dtype([("first", "i4"), ("end", "i4"), ("estimates", "f4", 3), ("best_estimate", "f4")])
 
 
 class Scorer(NamedTuple):
@@ -49,27 +52,41 @@ class Scorer(NamedTuple):
 class Batch(NamedTuple):
     """Sentences to decode. An output word below 0, as ~i, means extra word i."""
 
+    words: Array  # int32 [tokens]: their ids in the phrase table, or -1.
     tokens: Array  # TOKEN; `count` is 0 unless words are required, and `first` is an extra word.
-    offsets: Array
+    offsets: Array  # [sentences + 1]: where each sentence's tokens start.
+    bonuses: Array  # float64 [sentences]: added to each option that is a variant's own.
     extra_lm_words: Array  # int32: the source tokens, which may be copied, then required words.
     extra_targets: Array  # int32: their ids in the phrase table, or -1.
     lead_ins: Array  # int32: the ids of the articles and titles.
 
 
+class Variants(NamedTuple):
+    """Neighbours in a Batch that differ only in one span, the slot. One phrase takes it whole."""
+
+    first: int  # Sentences.
+    end: int
+    slot_start: int  # Tokens. A lone sentence has an empty slot at 0.
+    slot_end: int
+
+
 class Options(NamedTuple):
-    options: Array
-    words: Array
-    spans: Array  # [start, length - 1]
+    """The options of the sentence in hand."""
+
+    options: Array  # _OPTION
+    words: Array  # _WORD
+    spans: Array  # _SPAN [start, length - 1]
     starts: Array  # int64 [gap, length - 1]: bit i is set if a span at `gap + i` may be taken.
     future: Array  # float64 [start, length]: the best estimate for a gap.
     future_to_end: Array  # float64 [start]
-    source: Array  # int32: the sentence's word ids.
     used: Array  # [2]: options and words so far.
     cache: Array  # The language model's.
 
 
-def new_options(limits: Limits, longest: int, extra_words: int) -> Options:
-    count = longest * limits.source_length * (limits.options + 1)
+def new_options(limits: Limits, longest: int, extra_words: int, variants: int) -> Options:
+    # A span that holds the slot has options of each variant. It starts near the slot.
+    starts = longest + (variants - 1) * limits.source_length
+    count = starts * limits.source_length * (limits.options + 1)
     return Options(
         np.empty(count, _OPTION),
         np.empty(count * max(limits.target_length, 1) + extra_words, _WORD),
@@ -77,7 +94,6 @@ def new_options(limits: Limits, longest: int, extra_words: int) -> Options:
         np.empty((longest + 1, limits.source_length), np.int64),
         np.empty((longest + 1, limits.distortion + 1)),
         np.empty(longest + 1),
-        np.empty(longest, np.int32),
         np.zeros(2, np.int64),
         new_cache(),
     )
@@ -109,10 +125,10 @@ def _add_option(scorer: Scorer, found: Options, row: int, count: int, score: flo
     for way in range(3):
         option.backward[way] = weights[way] * reordering[row, way] if row >= 0 else 0
         option.forward[way] = weights[3 + way] * reordering[row, 3 + way] if row >= 0 else 0
-    hope = score + scorer.weights[feature.LANGUAGE_MODEL] * total
-    hope += max(option.forward[0], option.forward[1], option.forward[2])
+    estimate = score + scorer.weights[feature.LANGUAGE_MODEL] * total
+    estimate += max(option.forward[0], option.forward[1], option.forward[2])
     for way in range(3):
-        option.hope[way] = hope + option.backward[way]
+        option.estimates[way] = estimate + option.backward[way]
 
 
 @inline
@@ -148,14 +164,13 @@ def _allowed(batch: Batch, tokens: Array, start: int, end: int, words: Array, li
 
 
 @inline
-def _fill_span(
-    scorer: Scorer, batch: Batch, base: int, start: int, end: int, found: Options
+def _add_options(
+    scorer: Scorer, batch: Batch, sentence: int, start: int, end: int, bonus: float, found: Options
 ) -> None:
     """A word, or a span with required words, that the table cannot give gets one option."""
+    base, before = batch.offsets[sentence], found.used[0]
     table, weights, tokens = scorer.table, scorer.weights, batch.tokens[base:]
-    span = found.spans[start, end - start - 1]
-    span.first = found.used[0]
-    phrase = find_phrase(table.lookup, found.source[start:end])
+    phrase = find_phrase(table.lookup, batch.words[base + start : base + end])
     first = table.first_rows[phrase] if phrase >= 0 else 0
     count = min(table.first_rows[phrase + 1] - first, scorer.limits.options) if phrase >= 0 else 0
     token = tokens[start]
@@ -169,7 +184,7 @@ def _fill_span(
             for word in words:
                 _add_word(found, table.lm_words[word] + 0, word + 0)
             size, score = len(words), row_score(table, weights, row)
-        elif found.used[0] == span.first and end == single and start == token.span_start:
+        elif found.used[0] == before and end == single and start == token.span_start:
             row, extra, size = (
                 (REQUIRED, token.first + 0, token.count + 0)
                 if token.count
@@ -181,23 +196,39 @@ def _fill_span(
             score += weights[feature.UNKNOWN_WORDS] * UNKNOWN_COST * (row == COPIED)
         else:
             break
-        _add_option(scorer, found, row, size, score)
-    span.end = found.used[0]
-
-    for way in range(3):
-        span.hope[way] = -np.inf
-        for index in range(span.end - 1, span.first - 1, -1):
-            span.hope[way] = max(span.hope[way], found.options[index].hope[way])
-            found.options[index].later_hope[way] = span.hope[way]
-    span.estimate = max(span.hope[0], span.hope[1], span.hope[2])
+        _add_option(scorer, found, row, size, score + bonus)
 
 
 @inline
-def collect_options(scorer: Scorer, batch: Batch, base: int, size: int, found: Options) -> None:
-    """Fills `found` for the sentence of `size` tokens that starts at token `base`."""
+def _fill_span(
+    scorer: Scorer, batch: Batch, variants: Variants, start: int, end: int, found: Options
+) -> None:
+    """Adds the span's options: those of every variant if it holds the slot, or else one set."""
+    span = found.spans[start, end - start - 1]
+    span.first = found.used[0]
+    holds_slot = start < variants.slot_end and variants.slot_start < end
+    for sentence in range(variants.first, variants.end if holds_slot else variants.first + 1):
+        before = found.used[0]
+        bonus = batch.bonuses[sentence] if holds_slot else 0.0
+        _add_options(scorer, batch, sentence, start, end, bonus, found)
+        for option in found.options[before : found.used[0]]:
+            option.start, option.end = start, end
+            option.variant = sentence - variants.first if holds_slot else SHARED
+    span.end = found.used[0]
+
+    for way in range(3):
+        span.estimates[way] = -np.inf
+        for index in range(span.end - 1, span.first - 1, -1):
+            span.estimates[way] = max(span.estimates[way], found.options[index].estimates[way])
+            found.options[index].later_estimates[way] = span.estimates[way]
+    span.best_estimate = max(span.estimates[0], span.estimates[1], span.estimates[2])
+
+
+@inline
+def collect_options(scorer: Scorer, batch: Batch, variants: Variants, found: Options) -> None:
+    """Fills `found` for one sentence, or for the variants of one."""
+    size = batch.offsets[variants.first + 1] - batch.offsets[variants.first]
     found.used[0] = found.used[1] = 0
-    for position in range(size):
-        found.source[position] = batch.tokens[base + position].word
     found.future[size, 0] = found.future_to_end[size] = 0
     for start in range(size - 1, -1, -1):
         gaps = min(scorer.limits.distortion, size - start)
@@ -208,8 +239,8 @@ def collect_options(scorer: Scorer, batch: Batch, base: int, size: int, found: O
             found.starts[start, length - 1] = 0
             if start + length > size:
                 continue
-            _fill_span(scorer, batch, base, start, start + length, found)
-            estimate = found.spans[start, length - 1].estimate
+            _fill_span(scorer, batch, variants, start, start + length, found)
+            estimate = found.spans[start, length - 1].best_estimate
             # A span that leaves the gap open must end where a jump back to it is still allowed.
             later = found.starts[start + 1, length - 1] << 1 if start + 1 < size else 0
             reach = (2 << max(scorer.limits.distortion - length, 0)) - 1

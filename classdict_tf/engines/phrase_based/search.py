@@ -1,35 +1,39 @@
 """Beam search over Moses' search space, with Moses' model score (Koehn et al. 2003).
 
 Stack k holds the hypotheses that cover k source words. It is filled in one go from the stacks
-before it, their best hypotheses first, so that its bar rises early. The search departs from
+before it, their best hypotheses first, so that its threshold rises early. The search departs from
 Moses' in how it spends effort:
 
 - Estimates include the reordering model, and the jumps that a hypothesis has made unavoidable.
 - The best reordering score still open is paid in advance, which lets more hypotheses recombine.
-- An option is dropped before the language model is asked if, with `optimism`, it misses the bar.
+- An option is dropped before the language model scores it, if its estimate plus `optimism` is
+  below the stack's threshold.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe import numbers
 
 from classdict_tf.arrays import Array
-from classdict_tf.compiled import inline, mix
+from classdict_tf.compiled import inline, leading_zeros, mix, trailing_zeros
 from classdict_tf.engines.phrase_based import moses_ini as feature
 from classdict_tf.engines.phrase_based.language_model import lm_step
 from classdict_tf.engines.phrase_based.options import Options, Scorer
 from classdict_tf.engines.phrase_based.phrase_table import DISCONTINUOUS, MONOTONE, SWAP
 from classdict_tf.engines.phrase_based.stack import Stack, admit, close_stack, open_stack
 
-leading_zeros: Any = numbers.leading_zeros
-trailing_zeros: Any = numbers.trailing_zeros
 Record = Any  # One element of a structured array.
+# One extension of a hypothesis, whether or not it was the best way to reach the `next` one.
+ARC = np.dtype([("previous", "i4"), ("next", "i4"), ("option", "i4"), ("gain", "f4")])
 
 
 class Lattice(NamedTuple):
+    """The hypotheses that the search has kept, and how it prunes."""
+
     hypotheses: Array  # HYPOTHESIS; stack k starts at k * stack.size.
     counts: Array  # [stacks]
+    arcs: Array  # ARC, in the order of their stacks. It is empty if only the best path is wanted.
+    arc_count: Array  # [1]
     stack: Stack
     optimism: float
     distinct: bool  # Keep hypotheses apart if their outputs differ, for n-best lists.
@@ -118,9 +122,9 @@ def _extend(
 ) -> None:
     """Offers the stack each option of the step's span."""
     stack, old, way = lattice.stack, lattice.hypotheses[previous], step.orientation
-    tally, span = stack.tally[0], found.spans[step.start, step.end - step.start - 1]
-    hopeful = step.score + step.ahead + lattice.optimism
-    if hopeful + span.hope[way] < tally.bar:
+    counters, span = stack.counters[0], found.spans[step.start, step.end - step.start - 1]
+    optimistic = step.score + step.ahead + lattice.optimism
+    if optimistic + span.estimates[way] < counters.threshold:
         return
     done = step.gap == size
     can_follow, can_swap = _is_open(step, size, step.end), _is_open(step, size, step.start - 1)
@@ -128,8 +132,8 @@ def _extend(
     place = 0 if done else mix(mix(mix(0, place), step.covered), 1)
     for index in range(span.first, span.end):
         option = found.options[np.uint32(index)]
-        if hopeful + option.hope[way] < tally.bar:
-            if hopeful + option.later_hope[way] < tally.bar:
+        if optimistic + option.estimates[way] < counters.threshold:
+            if optimistic + option.later_estimates[way] < counters.threshold:
                 return
             continue
         gained, state = _in_context(scorer, found, option, old.state + 0)
@@ -142,7 +146,7 @@ def _extend(
         paid = max(follow, swap, jump)
         score = step.score + option.score + option.backward[way] + paid
         score += scorer.weights[feature.LANGUAGE_MODEL] * gained
-        if score + step.ahead < tally.bar:
+        if score + step.ahead < counters.threshold:
             continue
 
         key = mix(place, state)
@@ -152,9 +156,14 @@ def _extend(
             for word in found.words[option.first : option.first + option.count]:
                 text = mix(mix(text, 1 << 40), word.output + 0)
             key = mix(key, text)
-        slot = admit(stack, key, score + step.ahead)
-        if slot >= 0:
-            new = stack.candidates[slot]
+        candidate, is_best = admit(stack, key, score + step.ahead)
+        if candidate >= 0 and lattice.arc_count[0] < len(lattice.arcs):
+            arc = lattice.arcs[lattice.arc_count[0]]
+            arc.previous, arc.option, arc.gain = previous, index, score - old.score
+            arc.next = candidate  # Until `_keep_arcs`.
+            lattice.arc_count[0] += 1
+        if is_best:
+            new = stack.candidates[candidate]
             new.score, new.future, new.state, new.text = score, step.future, state, text
             new.gap, new.covered, new.start, new.end = step.gap, step.covered, step.start, step.end
             new.previous, new.option = previous, index
@@ -180,6 +189,19 @@ def _expand(
 
 
 @inline
+def _keep_arcs(lattice: Lattice, first: int, covered: int) -> None:
+    """Of the arcs from `first` on, keeps those whose candidate is now in stack `covered`."""
+    count = first
+    for index in range(first, lattice.arc_count[0]):
+        rank = lattice.stack.ranks[lattice.arcs[index].next]
+        if rank >= 0:
+            lattice.arcs[count] = lattice.arcs[index]
+            lattice.arcs[count].next = covered * lattice.stack.size + rank
+            count += 1
+    lattice.arc_count[0] = count
+
+
+@inline
 def search(scorer: Scorer, found: Options, lattice: Lattice, size: int) -> None:
     """Fills the stacks for a sentence of `size` words whose options are in `found`."""
     stack, hypotheses, counts = lattice.stack, lattice.hypotheses, lattice.counts
@@ -188,23 +210,24 @@ def search(scorer: Scorer, found: Options, lattice: Lattice, size: int) -> None:
     empty.score, empty.covered, empty.text, empty.state = 0, 0, 0, scorer.lm.edges[0]
     empty.gap, empty.start, empty.end, empty.previous = 0, -1, 0, -1
     empty.forward[MONOTONE] = empty.forward[SWAP] = empty.forward[DISCONTINUOUS] = 0
-    counts[0] = 1
+    counts[0], lattice.arc_count[0] = 1, 0
     for covered in range(1, size + 1):
         longest, expected = min(covered, found.spans.shape[1]), -np.inf
         for source in range(covered - longest, covered):
             if counts[source]:
                 expected = max(expected, hypotheses[source * stack.size].total)
         open_stack(stack, expected)
-        rank, busy = 0, True
+        rank, busy, first_arc = 0, True, lattice.arc_count[0]
         while busy:
             busy = False
             for source in range(covered - longest, covered):
                 previous = source * stack.size + rank
                 if (
                     rank < counts[source]
-                    and hypotheses[previous].total + lattice.optimism >= stack.tally[0].bar
+                    and hypotheses[previous].total + lattice.optimism >= stack.counters[0].threshold
                 ):
                     busy = True
                     _expand(scorer, found, lattice, size, previous, covered - source)
             rank += 1
         counts[covered] = close_stack(stack, hypotheses[covered * stack.size :])
+        _keep_arcs(lattice, first_arc, covered)

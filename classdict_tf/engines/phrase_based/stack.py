@@ -1,7 +1,7 @@
-"""The stack that the search is filling: recombination, and the score a newcomer must reach.
+"""The stack that the search is filling, with recombination, and histogram and threshold pruning.
 
-Hypotheses are counted in buckets of score, so the bar for the best `size` of them is always known
-without sorting. That bar is what lets the search discard a hypothesis before it is scored.
+Hypotheses are counted in buckets of score, so the threshold for the best `size` of them is always
+known without sorting. That lets the search discard a hypothesis before it is fully scored.
 """
 
 from typing import NamedTuple
@@ -31,9 +31,9 @@ HYPOTHESIS = np.dtype(
 )
 _BUCKETS = 256
 _SLOT = np.dtype([("key", "i8"), ("round", "i4"), ("index", "i4")])
-_TALLY = np.dtype(
+_COUNTERS = np.dtype(
     [
-        ("bar", "f8"),  # The lowest total that can still stay.
+        ("threshold", "f8"),  # The lowest total that can still stay.
         ("top", "f8"),  # The total at which bucket 0 starts.
         ("round", "i8"),  # Slots of earlier rounds are free.
         ("count", "i8"),
@@ -48,7 +48,8 @@ class Stack(NamedTuple):
     slots: Array  # A hash table from a recombination key to a candidate.
     buckets: Array  # int32: candidates in each bucket, the best first.
     order: Array  # int32: scratch for sorting.
-    tally: Array  # One _TALLY.
+    ranks: Array  # int32 [candidates]: once the stack is closed, each one's rank; -1 if pruned.
+    counters: Array  # One _COUNTERS.
     size: int
     beam: float
     depth: float  # The range of totals that the buckets span.
@@ -61,7 +62,8 @@ def new_stack(size: int, beam: float, depth: float) -> Stack:
         np.zeros(1 << (2 * room).bit_length(), _SLOT),
         np.zeros(_BUCKETS, np.int32),
         np.empty(room, np.int32),
-        np.zeros(1, _TALLY),
+        np.empty(room, np.int32),
+        np.zeros(1, _COUNTERS),
         size,
         beam,
         depth,
@@ -71,57 +73,61 @@ def new_stack(size: int, beam: float, depth: float) -> Stack:
 @inline
 def open_stack(stack: Stack, expected: float) -> None:
     """Empties the stack. No total is likely to be far above `expected`."""
-    tally = stack.tally[0]
-    tally.bar, tally.top = -np.inf, expected + stack.depth / 4
-    tally.round += 1
-    tally.count, tally.last_bucket, tally.staying = 0, _BUCKETS - 1, 0
+    counters = stack.counters[0]
+    counters.threshold, counters.top = -np.inf, expected + stack.depth / 4
+    counters.round += 1
+    counters.count, counters.last_bucket, counters.staying = 0, _BUCKETS - 1, 0
     for bucket in range(_BUCKETS):
         stack.buckets[bucket] = 0
 
 
 @inline
-def admit(stack: Stack, key: int, total: float) -> int:
-    """The candidate to fill in for a total that clears the bar; -1 if its like is better."""
-    tally, last = stack.tally[0], len(stack.slots) - 1
+def admit(stack: Stack, key: int, total: float) -> tuple[int, bool]:
+    """Takes in a total that clears the threshold. Hypotheses with the same `key` recombine.
+
+    Returns its candidate, or -1 if there is no room, and whether it is that candidate's best so
+    far. If so, the caller fills the candidate in.
+    """
+    counters, last = stack.counters[0], len(stack.slots) - 1
     place = key & last
-    while stack.slots[place].round == tally.round and stack.slots[place].key != key:
+    while stack.slots[place].round == counters.round and stack.slots[place].key != key:
         place = (place + 1) & last
     slot = stack.slots[place]
-    if slot.round == tally.round:
+    if slot.round == counters.round:
         old = stack.candidates[slot.index]
         if old.total >= total:
-            return -1
+            return slot.index + 0, False
         stack.buckets[old.bucket] -= 1
-        tally.staying -= old.bucket <= tally.last_bucket
-    elif tally.count == len(stack.candidates):
-        return -1
+        counters.staying -= old.bucket <= counters.last_bucket
+    elif counters.count == len(stack.candidates):
+        return -1, False
     else:
-        slot.key, slot.round, slot.index = key, tally.round, tally.count
-        tally.count += 1
+        slot.key, slot.round, slot.index = key, counters.round, counters.count
+        counters.count += 1
 
     width = stack.depth / _BUCKETS
-    bucket = int(min(max((tally.top - total) / width, 0.0), float(tally.last_bucket)))
+    bucket = int(min(max((counters.top - total) / width, 0.0), float(counters.last_bucket)))
     stack.candidates[slot.index].total, stack.candidates[slot.index].bucket = total, bucket
     stack.buckets[bucket] += 1
-    tally.staying += 1
-    while tally.staying - stack.buckets[tally.last_bucket] >= stack.size:
-        tally.staying -= stack.buckets[tally.last_bucket]
-        tally.bar = max(tally.bar, tally.top - tally.last_bucket * width)
-        tally.last_bucket -= 1
-    tally.bar = max(tally.bar, total - stack.beam)
-    return slot.index + 0
+    counters.staying += 1
+    while counters.staying - stack.buckets[counters.last_bucket] >= stack.size:
+        counters.staying -= stack.buckets[counters.last_bucket]
+        counters.threshold = max(counters.threshold, counters.top - counters.last_bucket * width)
+        counters.last_bucket -= 1
+    counters.threshold = max(counters.threshold, total - stack.beam)
+    return slot.index + 0, True
 
 
 @inline
 def close_stack(stack: Stack, kept: Array) -> int:
     """Copies the survivors to `kept`, the best first, and returns their number."""
-    tally, candidates, order = stack.tally[0], stack.candidates, stack.order
+    counters, candidates, order = stack.counters[0], stack.candidates, stack.order
     filled = 0
-    for bucket in range(tally.last_bucket + 1):
+    for bucket in range(counters.last_bucket + 1):
         stack.buckets[bucket], filled = filled, filled + stack.buckets[bucket]
-    for index in range(tally.count):
-        bucket = candidates[index].bucket + 0
-        if bucket <= tally.last_bucket:
+    for index in range(counters.count):
+        bucket, stack.ranks[index] = candidates[index].bucket + 0, -1
+        if bucket <= counters.last_bucket:
             order[stack.buckets[bucket]] = index
             stack.buckets[bucket] += 1
     for place in range(1, filled):  # Only neighbours in one bucket are out of order.
@@ -131,7 +137,7 @@ def close_stack(stack: Stack, kept: Array) -> int:
             place -= 1
         order[place] = index
     count = 0
-    while count < min(filled, stack.size) and candidates[order[count]].total >= tally.bar:
-        kept[count] = candidates[order[count]]
+    while count < min(filled, stack.size) and candidates[order[count]].total >= counters.threshold:
+        kept[count], stack.ranks[order[count]] = candidates[order[count]], count
         count += 1
     return count
