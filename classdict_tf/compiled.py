@@ -6,8 +6,10 @@ counting, whose atomic operations would make threads queue up on the arrays that
 In kernels, `+ 0` widens a narrow integer to 64 bits, so that a step is compiled for one type only.
 """
 
+import contextlib
 import functools
 import inspect
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -38,13 +40,16 @@ def view(function: _Function) -> _Function:
 
 
 def kernel(function: _Function) -> _Function:
-    """Compiles a function that Python calls. It releases the GIL and is cached on disk."""
+    """Compiles a function that Python calls. It releases the GIL, and is cached if possible."""
     # numba notices a change to the kernel's own file only, so the folder's name covers the rest.
     folder = platformdirs.user_cache_path("classdict_tf") / _sources(function.__module__)
+    with contextlib.suppress(OSError):  # A service's user may have no home.
+        folder.mkdir(parents=True, exist_ok=True)
     config: Any = numba.config
     previous, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
-        return cast(_Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+        compiled = numba.njit(function, cache=os.access(folder, os.W_OK), nogil=True, **_OPTIONS)
+        return cast(_Function, compiled)
     finally:
         config.CACHE_DIR = previous
 

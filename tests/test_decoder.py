@@ -107,6 +107,25 @@ def test_a_wide_search_finds_the_best_of_all_translations(seed, write):
             assert [h.score for h in top] == pytest.approx(distinct[:3], abs=1e-3)
 
 
+@pytest.mark.parametrize("seed", range(25))
+def test_a_shared_search_finds_each_variants_own_best_translation(seed, write):
+    tiny, chance = TinyModel(seed, write), random.Random(seed)
+    decoder = Decoder(tiny.model, EXHAUSTIVE)
+    before, after = (chance.choices("abc", k=chance.randint(0, 2)) for _ in range(2))
+    stand_ins = [["a"], ["b"], ["c"], ["a", "b"], ["c", "c"], ["unknown"]]
+    variants = [before + stand_in + after for stand_in in stand_ins]
+    slots = [Span(len(before), len(before) + len(stand_in)) for stand_in in stand_ins]
+    for source, best in zip(variants, decoder.decode_variants(variants, slots), strict=True):
+        scored = max(map(tiny.score, tiny.paths(source, set(range(len(source))))))
+        assert best.score == pytest.approx(scored[0], abs=1e-3)
+        assert best.features @ tiny.weights == pytest.approx(best.score, abs=1e-3)
+
+    required = [[Requirement(slot, [chance.choice("wxq")], seed % 2 == 0)] for slot in slots]
+    alone = [best.score for (best,) in decoder.decode(variants, required)]
+    shared = decoder.decode_variants(variants, slots, required)
+    assert [best.score for best in shared] == pytest.approx(alone, abs=1e-3)
+
+
 @pytest.fixture(scope="module")
 def decoder(sample):
     return Decoder(load_model(sample / "mt" / "moses.ini"))

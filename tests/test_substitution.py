@@ -139,6 +139,7 @@ def translate(text, engine, classes=CLASSES, strategy=None):
         # Suffixes.
         ("私はタイ人です。", "私はタイ人です。", "I'm Thai.", "I'm Thai."),
         ("私はタイ人です。", "私はX人です。", "I'm X.", "I'm Thai."),
+        ("タイ人の友達だ。", "X人の友達だ。", "He is an X friend.", "He is a Thai friend."),
         ("オランダ語を話す。", "X語を話す。", "I speak X.", "I speak Dutch."),
         ("スロベニア人だ。", "スロベニア人だ。", "He is Slovenian.", "He is Slovenian."),
         ("スロベニア人だ。", "X出身の人だ。", "He is from X.", "He is from Slovenia."),

@@ -21,7 +21,10 @@ _log = logging.getLogger(__name__)
 
 
 class CachedEngine(Engine):
-    """Wraps an engine, and stores each answer as soon as it arrives. A failure is never stored."""
+    """Wraps an engine, and stores each answer as soon as it arrives. A failure is never stored.
+
+    Variants are translated one by one, since an answer from a shared search depends on the others.
+    """
 
     def __init__(self, engine: Engine, path: Path, logs_cost: bool = False) -> None:
         """With `logs_cost`, the size of a large batch is logged before the engine is called."""

@@ -1,13 +1,11 @@
 """Every example's translation under every class, from which labels and the oracle are taken."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from classdict_tf.files import read_json, write_json
 from classdict_tf.formats.records import Example
-from classdict_tf.labelling.scoring import Labelled, Labeller
-from classdict_tf.parallel import progress
+from classdict_tf.labelling.scoring import Labelled
 from classdict_tf.text.spans import Span
 
 
@@ -15,14 +13,6 @@ from classdict_tf.text.spans import Span
 class Translations:
     evaluated: list[Labelled]
     extras: list[Labelled]  # For training only.
-
-    @classmethod
-    def make(
-        cls, labeller: Labeller, evaluated: Sequence[Example], extras: Sequence[Example]
-    ) -> "Translations":
-        examples = [*evaluated, *extras]
-        labelled = list(progress(labeller.judge_all(examples), "translating", len(examples)))
-        return cls(labelled[: len(evaluated)], labelled[len(evaluated) :])
 
     @property
     def examples(self) -> list[Example]:

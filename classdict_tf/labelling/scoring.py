@@ -22,10 +22,10 @@ from classdict_tf.translation.stand_ins import SPAN_CLASSES
 from classdict_tf.translation.substitution import ClassTranslator
 from classdict_tf.word_classes import WordClass
 
-_FEWEST_PER_JOB = 16  # Examples.
+_FEWEST_PER_JOB = 4  # Examples. With fewer, the rounds of retries make very small batches.
 # A label must measure its own class: three of its stand-ins are tried, and then a placeholder.
-_STRATEGY = Strategy(most_calls=4, leaves_class=False)
-_TIE = 1e-9
+_STRATEGY = Strategy(most_calls=4, leaves_class=False, asks_variants=True)
+_TIE = 1e-9  # Scores that differ by less are equal but for rounding.
 
 
 class Labelled(NamedTuple):

@@ -14,7 +14,8 @@ from classdict_tf.evaluation.report import Scorer, verdicts
 from classdict_tf.evaluation.translations import Translations
 from classdict_tf.files import read_json, write_json, write_text
 from classdict_tf.formats import records
-from classdict_tf.labelling.scoring import Labeller
+from classdict_tf.labelling.scoring import Labelled, Labeller
+from classdict_tf.parallel import progress
 from classdict_tf.pipeline import evaluation_files as files
 from classdict_tf.pipeline import fitting
 from classdict_tf.pipeline.engines import open_engine, stored_classes, trains_engine
@@ -74,11 +75,18 @@ def stand_ins(outer: WorkDir, step: Step) -> None:
 
 def translate(step: Step) -> None:
     """Translates every example under every class, which gives the labels and the oracle."""
-    work = step.work
-    evaluated, extras = (records.read_examples(work / n) for n in (files.EVALUATED, files.EXTRAS))
-    with open_engine(work, step.threads, cache=True) as engine:
-        labeller = Labeller(engine, fitting.fitted_classes(work), step.settings.ribes, step.seed)
-        Translations.make(labeller, evaluated, extras).save(step.out / files.TRANSLATIONS)
+    work, classes = step.work, fitting.fitted_classes(step.work)
+
+    def judge(file: str, cache: bool | None) -> list[Labelled]:
+        examples = records.read_examples(work / file)
+        with open_engine(work, step.threads, cache) as engine:
+            labeller = Labeller(engine, classes, step.settings.ribes, step.seed)
+            return list(progress(labeller.judge_all(examples), "translating", len(examples)))
+
+    # A cached engine translates each variant in full, as the other conditions will be translated.
+    # The extra examples only train the classifier, so they are labelled as `run` labels them.
+    made = Translations(judge(files.EVALUATED, cache=True), judge(files.EXTRAS, cache=None))
+    made.save(step.out / files.TRANSLATIONS)
 
 
 def compare(step: Step) -> None:

@@ -22,7 +22,7 @@ def labelling(work: WorkDir, stage: Stage) -> Stage:
         sources=[*stage.sources, "stand_ins"],
         files=[*stage.files, work / STAND_INS],
         values={**stage.values, **plain_values(work.settings.ribes, work.settings.run)},
-        revision=3,
+        revision=4,
     )
 
 

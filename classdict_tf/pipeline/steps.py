@@ -101,9 +101,8 @@ def labelling_job(work: WorkDir, key: str, threads: int = 0) -> "LabellingJob":
 
     require_consent(work)
     opener = functools.partial(open_labeller, work, threads)
-    return LabellingJob(
-        examples, [c.name for c in word_classes], opener, key, engine_spec(work).batch_size
-    )
+    names = [word_class.name for word_class in word_classes]
+    return LabellingJob(examples, names, opener, key, engine_spec(work).batch_size)
 
 
 def label(step: Step) -> None:

@@ -8,79 +8,123 @@ from classdict_tf.settings.groups import Group, setting
 
 @dataclass(frozen=True)
 class MtTraining(Group):
-    max_phrase_length: int = setting(7, "Longest phrase, in words.", low=1, high=7)
-    lm_order: int = setting(4, "Order of the language model.", low=2, high=6)
-    distortion_limit: int = setting(10, "Longest jump in the source.", low=0, high=60)
-    tuning_pairs: int = setting(1000, "Most pairs held out to tune the weights.", low=0)
-    tuning_rounds: int = setting(8, "Rounds of decoding and optimising.", low=0)
+    max_phrase_length: int = setting(
+        7, "The longest phrase that is extracted, in words.", low=1, high=7
+    )
+    lm_order: int = setting(4, "The n-gram order of the language model.", low=2, high=6)
+    distortion_limit: int = setting(
+        10, "The longest jump that the decoder may make in the source, in words.", low=0, high=60
+    )
+    tuning_pairs: int = setting(
+        1000, "At most this many sentence pairs are held out to tune the feature weights.", low=0
+    )
+    tuning_rounds: int = setting(
+        8, "The number of rounds of decoding and optimising when the weights are tuned.", low=0
+    )
 
 
 @dataclass(frozen=True)
 class Search(Group):
-    stack_size: int = setting(400, "Hypotheses kept per stack.", low=1, high=10_000)
+    stack_size: int = setting(
+        400,
+        "The number of hypotheses that are kept in each stack (histogram pruning).",
+        low=1,
+        high=10_000,
+    )
     beam: float = setting(
-        13.0, "Widest gap to a stack's best hypothesis, in language-model nats.", low=0.1
+        13.0,
+        "A hypothesis is pruned if it scores this far below the best in its stack. The unit "
+        "is one nat of the language model.",
+        low=0.1,
     )
     optimism: float = setting(
-        3.0, "Nats that context may add to a phrase, when it is discarded unscored.", low=0
+        3.0,
+        "A phrase is discarded before the language model scores it if it would be pruned even "
+        "after gaining this many nats from its context. Lower is faster.",
+        low=0,
     )
 
 
 @dataclass(frozen=True)
 class Moses(Group):
-    moses_bin: Path | None = setting(None, "A moses or moses2 program to translate with.")
-    moses_ini: Path | None = setting(None, "Your own Moses model, in place of a trained one.")
-    moses_args: str = setting("", "Further arguments for --moses_bin.")
+    moses_bin: Path | None = setting(
+        None, "The moses or moses2 program to translate with, in place of the built-in decoder."
+    )
+    moses_ini: Path | None = setting(
+        None, "The moses.ini of your own Moses model, to use in place of one trained on the corpus."
+    )
+    moses_args: str = setting("", "Further command-line arguments for --moses_bin.")
     moses_tokenizer: str = setting(
-        "", "Command that tokenises Japanese lines for --moses_ini. Default: NFKC and MeCab."
+        "",
+        "A command that tokenises Japanese lines as --moses_ini expects. By default, they are "
+        "normalised with NFKC and split by MeCab.",
     )
     moses_casing: str = setting(
         "lower",
-        "Case of --moses_ini's English: lower is restored from the corpus, cased is kept.",
+        "Whether the English of --moses_ini is lower-cased or cased. With lower, capitals are "
+        "restored from the corpus.",
         choices=("lower", "cased"),
     )
     moses_timeout: float = setting(
-        600.0, "Seconds that Moses may stay silent, loading included.", low=0.1
+        600.0,
+        "Moses is stopped if it writes nothing for this many seconds, including while it loads.",
+        low=0.1,
     )
 
 
 @dataclass(frozen=True)
 class Command(Group):
     translate_command: str = setting(
-        "", "A program that translates a line for each line; run with no shell."
+        "",
+        "A command to translate with. It must read Japanese lines and write one English line "
+        "for each. It is not run through a shell.",
     )
     command_timeout: float = setting(
-        600.0, "Seconds that it may stay silent, loading included.", low=0.1
+        600.0,
+        "The command is stopped if it writes nothing for this many seconds, including while "
+        "it loads.",
+        low=0.1,
     )
     keep_command_running: bool = setting(
-        False, "Start it once, not for each batch. It must flush each line."
+        False,
+        "Starts the command once, not once for each batch. It must then flush its output "
+        "after each line.",
     )
 
 
 @dataclass(frozen=True)
 class Neural(Group):
     ctranslate2_model: Path | None = setting(
-        None, "A CTranslate2 model's folder, with source.spm and target.spm, to translate with."
+        None,
+        "The folder of a CTranslate2 model to translate with. It must contain source.spm and "
+        "target.spm.",
     )
-    ctranslate2_beam_size: int = setting(2, "The width of its beam search.", low=1, high=32)
+    ctranslate2_beam_size: int = setting(
+        2, "The beam size of the CTranslate2 model.", low=1, high=32
+    )
 
 
 @dataclass(frozen=True)
 class EngineChoice(Group):
     engine_version: str = setting(
         "",
-        "Any label for the engine behind --translate_command. A new one starts afresh: stand-ins "
-        "and labels are made again, with no stored answer.",
+        "A label of your choice for the engine behind --translate_command. Change it when the "
+        "engine changes: stand-ins and labels are then made again, without cached "
+        "translations.",
     )
     own_engine: str = setting(
-        "", "Records that an engine was passed in from Python. Give it empty to forget that."
+        "",
+        "Records that an engine object was passed in from Python. Give an empty value to "
+        "forget that and use the built-in engine.",
     )
 
 
 @dataclass(frozen=True)
 class Fitting(Group):
     fit_stand_ins: bool = setting(
-        True, "Try stand-ins on the engine, and use the best. The paper's are fixed."
+        True,
+        "Tests candidate stand-ins on the engine, and uses those that it translates best. If "
+        "this is off, the stand-ins are fixed, as in the paper.",
     )
 
 
@@ -88,20 +132,22 @@ class Fitting(Group):
 class Translating(Group):
     calls_per_line: int = setting(
         0,
-        "Most engine calls for each sentence of a line; 1 suits a paid engine. "
-        "0 takes what suits the kind of engine.",
+        "The engine is called at most this many times for each sentence. Use 1 for an engine "
+        "that charges for each call; 0 chooses by the kind of engine.",
         low=0,
         high=64,
     )
     honorifics: str = setting(
         "drop",
-        "What さん and 様 after a name become: drop leaves them out, keep writes -san and -sama, "
-        "and title writes Mr. or Ms. where the entry's form gives the gender.",
+        "What happens to さん and 様 after a name. drop leaves them out, keep writes -san and "
+        "-sama, and title writes Mr. or Ms. if the dictionary gives the person's gender.",
         choices=("drop", "keep", "title"),
     )
     word_model: bool = setting(
-        True, "Use the work directory's word translation model, if `word_train` has made one."
+        True, "Uses the work directory's word translation model, if `word_train` has made one."
     )
     cache_translations: bool = setting(
-        False, "Store the sentences that are translated, and the answers, in the work directory."
+        False,
+        "Stores the sentences and their translations in the work directory, so that none is "
+        "sent to the engine twice.",
     )

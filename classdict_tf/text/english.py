@@ -28,6 +28,8 @@ _AFTER_APOSTROPHE = re.compile("'[A-Za-z]")  # Moses' tokeniser cuts o'clock bef
 ARTICLES = ("the", "a", "an")
 SENTENCE_ENDS = frozenset(".!?")
 _ARTICLE = re.compile("^(?:(?i:the)|an?) ")
+# Not European, Unique or UK. Eight, eleven and eighteen also open larger numbers: 11,000.
+_VOWEL_SOUND = re.compile(r"(?i)[aio]|e(?!u)|u(?!ni|kr|.$)|8|1[18](?:,\d{3})*(?![\d,])")
 _LETTER = re.compile("[0-9A-Za-zÀ-ÖØ-öø-ɏ]")
 
 # Words that cannot be the noun which a name modifies, and are never a name themselves.
@@ -89,6 +91,10 @@ def uncapitalise(text: str) -> str:
 def from_japanese_punctuation(text: str) -> str:
     """For text that has no Japanese words, but may have Japanese punctuation and spaces."""
     return text.strip() if text.isascii() else " ".join(text.translate(_PUNCTUATION).split())
+
+
+def indefinite_article(word: str) -> str:
+    return "an" if _VOWEL_SOUND.match(word) else "a"
 
 
 def without_article(name: str) -> str:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from classdict_tf.errors import EngineError
+from classdict_tf.errors import ArgumentError, EngineError
 from classdict_tf.files import fingerprint
 from classdict_tf.text.spans import Span
 
@@ -88,6 +88,13 @@ class Engine(Protocol):
         """Gives translations by index as they become certain, so that a failure loses few."""
         yield dict(enumerate(self.translate(sources)))
 
+    def translate_variants(self, sources: Sequence[Source]) -> list[Translation]:
+        """As `translate`, for labelling, where many sources differ only in their stand-in.
+
+        An engine may share work among them, and trade a little quality for speed.
+        """
+        return self.translate(sources)
+
     def reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
         """For each request, translations that may have the word; none if it cannot be asked for."""
         if not self.enforces_marks:
@@ -112,6 +119,11 @@ class CallersEngine(Engine):
     reads_marks = True  # It is given them, so it may.
 
     def __init__(self, engine: Any) -> None:
+        if isinstance(engine, str) or not callable(getattr(engine, "translate", None)):
+            raise ArgumentError(
+                "engine must be an object with a translate method; name a program with "
+                "translate_command, or a model with ctranslate2_model"
+            )
         self._engine = engine
         for member in Engine.__annotations__:
             setattr(self, member, getattr(engine, member, getattr(self, member)))
@@ -122,6 +134,9 @@ class CallersEngine(Engine):
 
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
         translations = list(self._engine.translate(sources))
+        if any(isinstance(translation, str) for translation in translations):
+            name = type(self._engine).__name__
+            raise EngineError(f"{name} must return a list of Translation(text), not of strings")
         if len(translations) != len(sources):
             counts = f"{len(translations)} translations for {len(sources)} sources"
             raise EngineError(f"{type(self._engine).__name__} gave {counts}")

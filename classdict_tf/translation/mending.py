@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from classdict_tf.lexicon import read_lexicon
-from classdict_tf.text.english import ARTICLES, FUNCTION_WORDS, capitalise, without_article
+from classdict_tf.text.english import (
+    ARTICLES,
+    FUNCTION_WORDS,
+    capitalise,
+    indefinite_article,
+    without_article,
+)
 from classdict_tf.text.japanese import KANJI, KATAKANA
 from classdict_tf.text.name_words import ADJECTIVES, DEFINITE_HEADS, HEAD_WORDS, TITLES
 from classdict_tf.text.spans import Span, splice
@@ -80,9 +86,12 @@ def append_names(translation: str, names: Sequence[str]) -> str:
 
 def _edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, str]:
     """What to replace, from `floor` on, and with what."""
-    if not spot.takes_article:
-        return spot.place, spot.english
     (start, end), name = spot.place, spot.english
+    if not spot.takes_article:
+        if spot.is_itself or (article := _word_before(text, floor, start)) not in ("a", "an"):
+            return spot.place, name
+        # The article stays, but it was chosen for the sound of the carrier. Its A keeps its case.
+        return Span(start - len(article), end), f"{indefinite_article(name)[1:]} {name}"
     closing = ""
     heads = HEAD_WORDS.intersection(name.lower().split()) if not spot.is_itself else frozenset()
     after = _WORD_AFTER.match(text, end)
@@ -102,8 +111,7 @@ def _edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, str]:
         start -= len(article) + 1
         if _is_modifier(source, spot, text[end:]):
             name = without_article(name)
-            indefinite = "an" if re.match("(?i)[aeio]|u(?!ni|.$)", name) else "a"
-            name = f"{'the' if article == 'the' else indefinite} {name}"
+            name = f"{'the' if article == 'the' else indefinite_article(name)} {name}"
         elif article == "the" and _is_description(name):
             name = f"the {without_article(name)}"
     elif _has_determiner(text, floor, start):

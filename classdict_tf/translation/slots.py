@@ -53,6 +53,7 @@ class Strategy:
     leaves_class: bool = True  # Whether a lost name may be carried by another class, or inline.
     first_method: Method = Method.STAND_IN  # An evaluation's rivals start with PASTED or INLINE.
     honorifics: str = "drop"
+    asks_variants: bool = False  # Whether the engine is asked through `translate_variants`.
 
 
 class Slot(NamedTuple):

@@ -204,7 +204,9 @@ class ClassTranslator:
         """Sends no source twice in one call, and no more at once than the engine likes."""
         distinct = list(dict.fromkeys(sources))
         batches = chunks(distinct, self.engine.batch_size)
-        answers = (answer for batch in batches for answer in self.engine.translate(batch))
+        engine = self.engine
+        translate = engine.translate_variants if self._strategy.asks_variants else engine.translate
+        answers = (answer for batch in batches for answer in translate(batch))
         known = dict(zip(distinct, answers, strict=True))
         return [known[source] for source in sources]
 

@@ -103,8 +103,7 @@ class Decoder:
     def __init__(self, model: Model, settings: Search = Search()) -> None:
         self._model = model
         self._settings = settings
-        self._target_ids = {word: index for index, word in enumerate(model.target_vocabulary)}
-        self._lead_ins = np.array([self._target_ids.get(word, -1) for word in _LEAD_INS], np.int32)
+        self._lead_ins = np.array([model.target_ids.get(word, -1) for word in _LEAD_INS], np.int32)
         # One nat of the language model, in score. Weights have no scale of their own.
         weights = np.abs(model.weights)
         least = _LEAST_NAT_SHARE * weights[feature.WORDS :].sum()
@@ -140,7 +139,7 @@ class Decoder:
         slots: Sequence[Span],
         required: Sequence[Sequence[Requirement]] = (),
     ) -> list[Hypothesis]:
-        """The best hypothesis for each sentence. Those that differ only in their slot share a search.
+        """The best hypothesis for each sentence. Those that differ only in a slot share a search.
 
         That is faster than `decode`, but a sentence's search errors then depend on its variants.
         """
@@ -218,7 +217,7 @@ class Decoder:
                 extras += words
         unknown = model.lm_ids[UNKNOWN]
         lm_words = np.array([model.lm_ids.get(word, unknown) for word in extras], np.int32)
-        targets = np.array([self._target_ids.get(word, -1) for word in extras], np.int32)
+        targets = np.array([model.target_ids.get(word, -1) for word in extras], np.int32)
         bonuses = np.zeros(len(sentences))
         return Batch(source, tokens, offsets, bonuses, lm_words, targets, self._lead_ins), extras
 

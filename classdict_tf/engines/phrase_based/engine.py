@@ -1,19 +1,24 @@
 """The built-in decoder as an Engine."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 
 from classdict_tf.engines.phrase_based.decoder import Decoder, Hypothesis
 from classdict_tf.engines.phrase_based.model import Model
 from classdict_tf.engines.phrase_based.punctuation import mend_punctuation
-from classdict_tf.engines.tokenized import Decoded, PhraseBasedEngine, Tokens
+from classdict_tf.engines.tokenized import Decoded, PhraseBasedEngine, Requirement, Tokens
 from classdict_tf.parallel import thread_count
 from classdict_tf.settings import Moses, Search
 from classdict_tf.text.casing import Recaser
-from classdict_tf.translation.engine import Reworded, Rewording
+from classdict_tf.text.spans import Span
+from classdict_tf.translation.engine import Reworded, Rewording, Source, Translation
 
 # Nats. The decoder charges nothing for a required word that no phrase of the table gives.
 _UNATTESTED_COST = 4.0
+# Labelling's share of --stack_size. Labels are so noisy that the classifier learns as much from a
+# search that misses the best translation of one variant in six.
+_LABELLING_WIDTH = 0.15
 
 
 class BuiltinEngine(PhraseBasedEngine):
@@ -32,9 +37,21 @@ class BuiltinEngine(PhraseBasedEngine):
         super().__init__(recaser, settings)
         self.threads = thread_count(threads)
         self._decoder = Decoder(model, search)
+        narrow = dataclasses.replace(
+            search, stack_size=math.ceil(_LABELLING_WIDTH * search.stack_size)
+        )
+        self._labelling_decoder = Decoder(model, narrow)
 
     def decode(self, sentences: Sequence[Tokens]) -> list[Decoded]:
         return list(map(_mended, sentences, self._best(sentences)))
+
+    def translate_variants(self, sources: Sequence[Source]) -> list[Translation]:
+        sentences = self._sentences(sources)
+        words, slots = [s.words for s in sentences], list(map(_slot, sentences))
+        best = self._labelling_decoder.decode_variants(
+            words, slots, list(map(_required, sentences))
+        )
+        return list(map(self._finish, sentences, map(_mended, sentences, best)))
 
     def reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
         """Requires each form in turn, so that the language model can choose among them."""
@@ -54,8 +71,17 @@ class BuiltinEngine(PhraseBasedEngine):
         return found
 
     def _best(self, sentences: Sequence[Tokens]) -> list[Hypothesis]:
-        required = [[mark for mark in s.marks or () if mark.words] for s in sentences]
+        required = list(map(_required, sentences))
         return [best for (best,) in self._decoder.decode([s.words for s in sentences], required)]
+
+
+def _required(sentence: Tokens) -> list[Requirement]:
+    return [mark for mark in sentence.marks or () if mark.words]
+
+
+def _slot(sentence: Tokens) -> Span:
+    """The span of the first stand-in, or an empty one."""
+    return next((mark.span for mark in sentence.marks or () if mark.is_bare), Span(0, 0))
 
 
 def _mended(sentence: Tokens, best: Hypothesis) -> Decoded:

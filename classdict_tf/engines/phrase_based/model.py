@@ -62,6 +62,10 @@ class Model:
         return _ids(self.source_vocabulary)
 
     @cached_property
+    def target_ids(self) -> dict[str, int]:
+        return _ids(self.target_vocabulary)
+
+    @cached_property
     def lm_ids(self) -> dict[str, int]:
         return _ids(self.lm_vocabulary)
 
