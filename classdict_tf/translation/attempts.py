@@ -1,4 +1,7 @@
-"""One trip of a sentence through the engine, with a carrier in each of its slots."""
+"""One attempt at translating a sentence, and the search for its carriers in the English.
+
+`slots.py` explains slots and carriers.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -18,14 +21,17 @@ from classdict_tf.word_classes import StandIn
 
 
 class Attempt:
+    """A sentence with one carrier chosen for each of its slots."""
+
     def __init__(
         self, text: str, rest: str, slots: Sequence[Slot], carriers: Sequence[Carrier]
     ) -> None:
-        """`rest` is the folded text without its slots."""
+        """`rest` is the text without its slots, normalised by `fold`."""
         self.text, self.rest, self.slots, self.carriers = text, rest, slots, carriers
 
     @cached_property
     def source(self) -> Source:
+        """What the engine is sent: the sentence with its carriers, and a mark on each."""
         pairs = zip(self.slots, self.carriers, strict=True)
         text, spans = splice(self.text, [(s.span, c.stand_in.ja + c.after) for s, c in pairs])
         marks = [
@@ -39,6 +45,7 @@ class Attempt:
         return Source(text, tuple(marks))
 
     def result(self, text: str, lost: Sequence[int], calls: int, error: str = "") -> Result:
+        """`text` is the finished English, and `lost` has the indices of the lost slots."""
         names, protected = [], []
         for index, (slot, carrier) in enumerate(zip(self.slots, self.carriers, strict=True)):
             method = Method.APPENDED if index in lost else carrier.method
@@ -50,25 +57,28 @@ class Attempt:
 
 
 def uses(stand_in: StandIn, rest: str, others: Sequence[StandIn]) -> int:
-    """How often a sentence holds the stand-in, in its own right or in another slot."""
+    """How often the stand-in already occurs in `rest`, or in the other slots' stand-ins."""
     english = stand_in.en.lower()
     in_slots = sum(stand_in.ja in other.ja or english in other.en.lower() for other in others)
     return in_slots + rest.count(stand_in.ja) + len(find_phrase(stand_in.en, rest))
 
 
 class _Location(NamedTuple):
-    places: list[Span]  # Where the slot's English belongs. None are given if it is there already.
-    is_certain: bool
+    # The spans to replace with the slot's English. It is empty if the engine already wrote that
+    # English, or if no trace of the carrier was found.
+    places: list[Span]
+    is_certain: bool  # If not, the slot counts as lost.
 
 
 class Draft:
-    """One translation of an attempt."""
+    """One translation of an attempt. `lost` lists the slots that have no certain place in it."""
 
     def __init__(self, attempt: Attempt, translation: Translation) -> None:
         self.attempt, self.translation = attempt, translation
         self._taken: list[Span] = []
         carriers = attempt.carriers
-        # Stand-ins claim their words first: any occurrence will do for what was sent as it is.
+        # Stand-ins are located first, because a slot that was sent as written can take any
+        # occurrence that they leave.
         order = sorted(range(len(carriers)), key=lambda i: carriers[i].method is Method.ITSELF)
         located = {index: self._locate(index) for index in order}
         self._locations = [located[index] for index in range(len(carriers))]
@@ -76,7 +86,10 @@ class Draft:
 
     @cached_property
     def text(self) -> str:
-        """Every trace of a carrier gives way to its slot's English, so that none leaks out."""
+        """The translation with each slot's English put in, or appended if it has no place.
+
+        Repeated and garbled copies of a carrier are replaced too, so that the reader sees none.
+        """
         attempt, spots, missing = self.attempt, [], []
         for slot, carrier, at in zip(attempt.slots, attempt.carriers, self._locations, strict=True):
             spots += [self._spot(slot, carrier, place) for place in at.places]
@@ -113,6 +126,7 @@ class Draft:
         return self._locate_as_written(slot) if slot.protected else self._locate_name(index, slot)
 
     def _locate_stand_in(self, index: int, carrier: Carrier) -> _Location:
+        """The place is certain if exactly one occurrence can be this slot's, and none is extra."""
         attempt, (text, aligned, *_) = self.attempt, self.translation
         others = [c.stand_in for i, c in enumerate(attempt.carriers) if i != index]
         exact, garbled = locating.find_carrier(carrier, text, attempt.rest)
@@ -124,11 +138,15 @@ class Draft:
         )
         own = exact if aligned is None else self._aligned(index, exact)
         is_certain = is_certain and len(own) == 1 and self._is_free(own[0])
+        # If the sentence has the same word for another reason, that occurrence must be left alone.
         traces = own if is_certain or expected > 1 else [*exact, *garbled]
         return _Location([at for at in traces if self._claim(at)], is_certain)
 
     def _locate_name(self, index: int, slot: Slot) -> _Location:
-        """The name's own English cannot leak, and a place may become an adjective."""
+        """Locates a name that was sent as written. A place may have become an adjective.
+
+        Further copies of the name are left alone, since they are not a stand-in's English.
+        """
         assert slot.phrase
         text, english = self.translation.text, self.attempt.carriers[index].stand_in.en
         found = find_phrase(english, text)
@@ -145,6 +163,7 @@ class Draft:
         return _Location([place] if place and place in found else [], bool(place))
 
     def _locate_as_written(self, slot: Slot) -> _Location:
+        """Locates a protected span that was sent as written, and checks that it is right."""
         protected, text = slot.protected, self.translation.text
         assert protected
         found = locating.find_as_written(protected, text, self._taken)
@@ -158,7 +177,8 @@ class Draft:
         if found is None or locating.is_repeated(protected, text, times):
             return _Location([], False)
         self._taken += found
-        # An engine may spell a count out. A price keeps its digits, and a word its case.
+        # A count may stay spelt out in words. The source's own spelling is restored for a price, a
+        # Latin word, a code, and a number whose thousands separators were changed.
         written = found[0].of(text)
         is_alone = protected.kind is Kind.NUMBER and len(found) == 1 and not protected.unit
         is_regrouped = is_alone and written.replace(",", "").isdigit()
@@ -166,6 +186,7 @@ class Draft:
         return _Location(found if is_restored and written != slot.english else [], True)
 
     def _aligned(self, index: int, spans: list[Span]) -> list[Span]:
+        """The spans that the engine aligns to this slot, or all if it gives no alignment."""
         places = self.translation.places
         return [at for at in spans if places is None or any(map(at.overlaps, places[index]))]
 
@@ -173,6 +194,7 @@ class Draft:
         return not any(map(span.overlaps, self._taken))
 
     def _claim(self, span: Span) -> bool:
+        """Reserves the span for one slot. Returns False if it overlaps one that is reserved."""
         if is_free := self._is_free(span):
             self._taken.append(span)
         return is_free

@@ -12,14 +12,14 @@ from classdict_tf.metrics.overlap import overlap
 from classdict_tf.metrics.ribes import ribes
 from classdict_tf.text.english import scoring_tokens
 
-# A hypothesis's say grows by a factor of e for each so much of the engine's score.
-_SCORE_SCALE = 0.3
+# Hypotheses are weighted by a softmax of the engine's scores, at this temperature.
+_TEMPERATURE = 0.3
 
 
 class Hypothesis(NamedTuple):
     text: str  # With the names put back.
-    weight: float
-    score: float | None  # The engine's.
+    weight: float  # Its prior weight, which depends on its carriers and its n-best rank.
+    score: float | None  # The engine's mean log-probability for a token, if known.
 
 
 def most_agreed(hypotheses: Sequence[Hypothesis]) -> int:
@@ -27,7 +27,7 @@ def most_agreed(hypotheses: Sequence[Hypothesis]) -> int:
     top = max(hypothesis.score or 0.0 for hypothesis in hypotheses)
     weights: dict[str, float] = {}
     for text, weight, score in hypotheses:
-        likelihood = math.exp(((score or 0.0) - top) / _SCORE_SCALE)
+        likelihood = math.exp(((score or 0.0) - top) / _TEMPERATURE)
         weights[text] = weights.get(text, 0.0) + weight * likelihood
     if len(weights) == 1:
         return 0
@@ -41,7 +41,7 @@ def most_agreed(hypotheses: Sequence[Hypothesis]) -> int:
 
 
 def agreement(reference: Sequence[str], hypothesis: Sequence[str]) -> float:
-    """From 0 to 1. RIBES sees the word order, and the overlap sees the content."""
+    """The utility, from 0 to 1. RIBES measures word order, and the overlap measures content."""
     if reference == hypothesis:
         return 1.0
     return (ribes(reference, hypothesis) + overlap(reference, hypothesis)) / 2

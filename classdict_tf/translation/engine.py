@@ -8,7 +8,7 @@ from classdict_tf.errors import ArgumentError, EngineError
 from classdict_tf.files import fingerprint
 from classdict_tf.text.spans import Span
 
-# An engine that answers most of these differently has probably changed.
+# Fixed sentences that identify an engine. If most of their translations change, so has the engine.
 PROBES = (
     "明日の朝、駅の近くのホテルで会いましょう。",
     "この小包をカナダに送るには、いくらかかりますか。",
@@ -22,7 +22,7 @@ class Mark(NamedTuple):
 
     span: Span
     english: str = ""  # What it should become, if known. An engine may enforce this or ignore it.
-    is_stand_in: bool = False  # It should then bring no other words along.
+    is_stand_in: bool = False  # If so, the engine should add no other words to its English.
 
 
 class Source(NamedTuple):
@@ -44,8 +44,9 @@ class Rewording(NamedTuple):
     source: Source
     translation: Translation  # What the engine gave, which lacks that English.
     span: Span  # The word. It overlaps no mark.
-    forms: Mapping[str, float]  # Any one will do. Each has its probability; the likeliest is first.
-    kept: Sequence[Mark] = ()  # Words that earlier rewordings of the source have won.
+    # The acceptable English forms, each with its probability, the likeliest first.
+    forms: Mapping[str, float]
+    kept: Sequence[Mark] = ()  # The choices of earlier rewordings, which must stay.
 
     def marked(self, english: str) -> Source:
         """The source, with a mark for this word and for those that are kept."""
@@ -68,7 +69,7 @@ class Engine(Protocol):
     """A translation system. Only `translate` is required; the other members have defaults."""
 
     threads: int = 1  # How many calls of `translate` may run at once.
-    batch_size: int = 128  # How many sources it likes in one call.
+    batch_size: int = 128  # The most sources that one call should be given.
     # How many translations of a sentence with a name are worth comparing. See docs/evaluation.md.
     translations_compared: int = 5
     saw_corpus: bool = False  # Whether it was trained on the work directory's corpus.
@@ -85,7 +86,7 @@ class Engine(Protocol):
         ...
 
     def translate_in_parts(self, sources: Sequence[Source]) -> Iterator[dict[int, Translation]]:
-        """Gives translations by index as they become certain, so that a failure loses few."""
+        """Yields translations by index as they are ready, so that a failure loses few."""
         yield dict(enumerate(self.translate(sources)))
 
     def translate_variants(self, sources: Sequence[Source]) -> list[Translation]:
@@ -96,7 +97,7 @@ class Engine(Protocol):
         return self.translate(sources)
 
     def reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
-        """For each request, translations that may have the word; none if it cannot be asked for."""
+        """For each request, candidate translations; none if the engine cannot be given a word."""
         if not self.enforces_marks:
             return [[] for _ in requests]
         answers = self.translate(
@@ -116,7 +117,7 @@ class Engine(Protocol):
 class CallersEngine(Engine):
     """A caller's own object, with defaults for the members that it lacks. The caller closes it."""
 
-    reads_marks = True  # It is given them, so it may.
+    reads_marks = True  # It is given the marks, so assume that it reads them.
 
     def __init__(self, engine: Any) -> None:
         if isinstance(engine, str) or not callable(getattr(engine, "translate", None)):
@@ -144,5 +145,5 @@ class CallersEngine(Engine):
 
 
 def complete(engine: Any) -> Engine:
-    """The engine with every member of the contract."""
+    """The engine, wrapped if need be so that it has every member of `Engine`."""
     return engine if Engine in type(engine).__mro__ else CallersEngine(engine)

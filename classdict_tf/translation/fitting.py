@@ -1,8 +1,8 @@
-"""Fitting stand-ins to an engine. It needs no reference translation.
+"""Choosing the stand-ins that an engine translates best. It needs no reference translation.
 
-Each candidate is put into the same sentences. A good one comes out exactly once, and leaves the
-rest of the English as most other candidates do: one that brings words of its own ("play" for
-tennis) disagrees with them.
+Each candidate is put into the same frames, which are sentences with a gap. A good one comes out
+exactly once, and leaves the rest of the English as most other candidates do. One that brings words
+of its own ("play" for tennis) disagrees with them.
 """
 
 import itertools
@@ -33,30 +33,33 @@ from classdict_tf.translation.stand_ins import (
 )
 from classdict_tf.word_classes import StandIn, WordClass
 
-MOST_CALLS = 5000
-_KEPT = 5  # Stand-ins in the table, for each class and form.
-_FIRST_ROUND = 8  # Sentences in which every candidate is tried; the best go on to the rest.
+MOST_CALLS = 5000  # The most sentences that fitting sends. The first round may use half.
+_KEPT_STAND_INS = 5  # How many go into the table, for each class and form.
+# To save calls, every candidate is tried in a few frames, and only the finalists in the rest.
+_FIRST_ROUND_FRAMES = 8
 _FINALISTS = 7  # For each class and form.
-_FROM_CORPUS = 3  # Frequent names of the user's corpus that are candidates for a class.
-_FREQUENT_NAMES = 300
-# What a candidate's score gains by its origin. The scores of a few sentences are noisy, so a
-# given stand-in keeps its place, and a class keeps its own words, until clearly beaten.
-_GIVEN, _OWN_CLASS = 0.15, 0.1
-_RANK = 0.002  # Lost for each place down a list, which settles ties.
-_LEAST_SURVIVAL = 0.5  # A worse candidate would waste more calls than it saves.
-_MASK = "NAME"
+# Each class also gets this many candidates from among the corpus's most frequent names.
+_FROM_CORPUS = 3
+_FREQUENT_NAMES = 300  # How many of those names are searched.
+# These are added to a candidate's score. Scores from a few sentences are noisy, so a given stand-in
+# keeps its place, and a class keeps its own words, until they are clearly beaten.
+_GIVEN_BONUS, _OWN_CLASS_BONUS = 0.15, 0.1
+_RANK_PENALTY = 0.002  # Subtracted for each place down a list, to break ties.
+_MIN_SURVIVAL = 0.5  # A worse candidate would waste more calls than it saves.
+_MASK = "NAME"  # It replaces each candidate's English, so that only the rest is compared.
 
 
 class Fitted(NamedTuple):
     word_class: str
     stand_in: StandIn
     survival: float | None = None  # The share of sentences in which it came out exactly once.
-    agreement: float | None = None  # Of the rest of those translations, with other candidates'.
+    # How well the rest of those translations agreed with the other candidates'.
+    agreement: float | None = None
 
 
 @dataclass
 class _Trials:
-    """One family's candidates in its sentences."""
+    """The frames of one family of classes, and its candidates' translations of them."""
 
     frames: list[str]
     # For each candidate and each frame so far: the masked translation, or None if it was lost.
@@ -87,22 +90,26 @@ class _Contest(NamedTuple):
     word_class: str
     family: str
     pinned: list[StandIn]  # The user's own, which stay first.
-    bonuses: dict[StandIn, float]
+    bonuses: dict[StandIn, float]  # Every candidate, with what is added to its score.
 
     def ranked(self, figures: Mapping[StandIn, tuple[float, float]]) -> list[StandIn]:
+        """The usable candidates, the best first. If none is usable, just the least bad one."""
+
         def score(stand_in: StandIn) -> float:
             survival, agreement = figures[stand_in]
             return survival * (1 + agreement) / 2 + self.bonuses[stand_in]
 
         others = [s for s in self.bonuses if s in figures and s not in self.pinned]
         others.sort(key=score, reverse=True)
-        usable = [stand_in for stand_in in others if figures[stand_in][0] >= _LEAST_SURVIVAL]
+        usable = [stand_in for stand_in in others if figures[stand_in][0] >= _MIN_SURVIVAL]
         return [*self.pinned, *usable] or others[:1]
 
 
 def unfitted(classes: Sequence[WordClass]) -> list[Fitted]:
     """The stand-ins as they were given, as in the paper."""
-    spans = [Fitted(name, s) for name in SPAN_CLASSES for s in candidate_pool()[name][:_KEPT]]
+    spans = [
+        Fitted(name, s) for name in SPAN_CLASSES for s in candidate_pool()[name][:_KEPT_STAND_INS]
+    ]
     return [*(Fitted(c.name, s) for c in classes for s in c.stand_ins), *spans]
 
 
@@ -117,7 +124,7 @@ def fit_stand_ins(
     trials = {contest.family: _Trials(frames[contest.family]) for contest in contests}
 
     entrants = {(c.family, s): None for c in contests for s in c.bonuses}
-    calls = _try(engine, trials, list(entrants), _FIRST_ROUND, MOST_CALLS // 2)
+    calls = _try(engine, trials, list(entrants), _FIRST_ROUND_FRAMES, MOST_CALLS // 2)
     figures = {family: its_trials.figures() for family, its_trials in trials.items()}
     entrants = {
         (c.family, s): None for c in contests for s in c.ranked(figures[c.family])[:_FINALISTS]
@@ -131,7 +138,7 @@ def fit_stand_ins(
         finalists = {
             s: f for s, f in figures[contest.family].items() if (contest.family, s) in entrants
         }
-        for stand_in in contest.ranked(finalists)[: max(_KEPT, len(contest.pinned))]:
+        for stand_in in contest.ranked(finalists)[: max(_KEPT_STAND_INS, len(contest.pinned))]:
             fitted.append(
                 Fitted(contest.word_class, stand_in, *finalists.get(stand_in, (None, None)))
             )
@@ -139,9 +146,13 @@ def fit_stand_ins(
 
 
 def _contests(
-    classes: Sequence[WordClass], names: Sequence[Name], are_users: bool, cannot_lose: bool
+    classes: Sequence[WordClass], names: Sequence[Name], are_users: bool, enforces_marks: bool
 ) -> Iterable[_Contest]:
-    """An engine that `cannot_lose` a stand-in needs no other class's words for a class."""
+    """The candidates for each class and form.
+
+    An engine that enforces marks cannot lose a stand-in, so a class needs no words from related
+    classes.
+    """
     pool = candidate_pool()
     corpus = [(_kind(name.ja), name) for name in names if name.en == without_article(name.en)]
     for word_class in classes:
@@ -149,24 +160,24 @@ def _contests(
         kind = _kind(given[0].ja)
         of_kind = (name for its_kind, name in corpus if its_kind == kind)
         frequent = [StandIn(n.ja, n.en, n.columns.get("form", "")) for n in of_kind][:_FROM_CORPUS]
-        kin = [s for name, its in DEFAULT_FAMILIES.items() if its == family for s in pool[name]]
-        own = pool.get(word_class.name) or [s for s in kin if _kind(s.ja) == kind]
-        groups = [(given, _GIVEN), ([*own, *frequent], _OWN_CLASS), (kin, 0.0)]
+        related = [s for name, its in DEFAULT_FAMILIES.items() if its == family for s in pool[name]]
+        own = pool.get(word_class.name) or [s for s in related if _kind(s.ja) == kind]
+        groups = [(given, _GIVEN_BONUS), ([*own, *frequent], _OWN_CLASS_BONUS), (related, 0.0)]
         by_form: dict[str, dict[StandIn, float]] = defaultdict(dict)
         seen = set()
-        for stand_ins, bonus in groups[: 2 if cannot_lose else 3]:
+        for stand_ins, bonus in groups[: 2 if enforces_marks else 3]:
             for stand_in in stand_ins:
                 if stand_in.ja not in seen:
                     seen.add(stand_in.ja)
                     rivals = by_form[grammatical_form(stand_in.form)]
-                    rivals[stand_in] = bonus - _RANK * min(len(rivals), _FINALISTS)
+                    rivals[stand_in] = bonus - _RANK_PENALTY * min(len(rivals), _FINALISTS)
         for bonuses in by_form.values():
-            pinned = [s for s in given if s in bonuses and (are_users or cannot_lose)]
-            if cannot_lose:
-                bonuses = dict(itertools.islice(bonuses.items(), max(_KEPT, len(pinned))))
+            pinned = [s for s in given if s in bonuses and (are_users or enforces_marks)]
+            if enforces_marks:
+                bonuses = dict(itertools.islice(bonuses.items(), max(_KEPT_STAND_INS, len(pinned))))
             yield _Contest(word_class.name, family, pinned, bonuses)
     for name in SPAN_CLASSES:
-        bonuses = {stand_in: -_RANK * rank for rank, stand_in in enumerate(pool[name])}
+        bonuses = {stand_in: -_RANK_PENALTY * rank for rank, stand_in in enumerate(pool[name])}
         yield _Contest(name, name, [], bonuses)
 
 
@@ -203,6 +214,6 @@ def _attempt(frame: str, stand_in: StandIn, family: str) -> Attempt:
 
 
 def _kind(name: str) -> str:
-    """A proper noun's tag, such as that of a surname, or else the last word: 寺."""
+    """What kind of name it is: a proper noun's tag, such as surname, or else its last word: 寺."""
     head = analyse(name)[-1]
     return head.tag if head.is_proper else head.surface

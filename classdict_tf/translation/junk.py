@@ -15,10 +15,13 @@ class JunkFinder:
         self._stand_ins = {s.ja: s for word_class in classes for s in word_class.stand_ins}
 
     def find(self, result: Result, expected: str) -> list[str]:
-        """`expected` has the words that may be there by right, such as those of a reference."""
+        """The words of the translation that are carriers, or garbled copies of them.
+
+        Words that are in `expected`, which may be a reference translation, do not count.
+        """
         expected = " ".join([expected, *(name.entry.en for name in result.names)])
         words = []
-        # A head after the name is there by right, and may have been its carrier: Heathrow Airport.
+        # A head word after the name is no junk, even if it was the carrier: Heathrow Airport.
         heads = {
             at.end + 1 for name in result.names for at in find_phrase(name.entry.en, result.text)
         }

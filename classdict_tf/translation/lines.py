@@ -1,4 +1,4 @@
-"""From a line of real traffic to the sentences that an engine can take, and back."""
+"""Splitting an input line into sentences for the engine, and joining their translations."""
 
 import bisect
 import re
@@ -27,7 +27,8 @@ from classdict_tf.translation.results import Method, Request, Result
 _PLAIN = re.compile(f"[ぁ-ゖ{KATAKANA}{KANJI}、・]{{1,{LONGEST_SENTENCE}}}[。！？!?]?")
 _PUNCTUATION = "。｡．.！？!? 　"
 _LINE_BREAK = re.compile(r"<[bh]r|\\[Nnrt]|</(?:p|div|li|t[dhr]|h\d)>")
-# Someone is spoken to: a name and an honorific start a sentence that is polite, or asks something.
+# A form of address is a name, an honorific and a comma. The honorific must be 様, or else the
+# sentence must be spoken to someone: it asks, requests or thanks.
 _ADDRESS = re.compile(rf"(?:{HONORIFIC.pattern})[、，,]\s*")
 _SPOKEN_TO = re.compile(
     r"(?:[？?か]|ください|下さい|ね|ございま[すし]た?|ありがとう|お願い.*)[。！!？?\s]*$"
@@ -41,7 +42,7 @@ class _Wrap(NamedTuple):
     span: Span
     before: str
     after: str
-    extra_requests: int  # For its words alone, and for the sentence without them.
+    extra_requests: int  # Up to two: for its words alone, and for the sentence without them.
 
 
 class Line:
@@ -56,9 +57,10 @@ class Line:
         if _PLAIN.fullmatch(line) and not dictionary.spellings(line):
             self.requests: list[Request] = [Request(line)]
             return
+        # Each such quotation is translated as a line of its own, and a marker holds its place.
         for inside in reversed(_quotations_to_nest(line, dictionary)):
             self._nested.append(Line(inside.of(line), dictionary, engine_saw_corpus, most_calls))
-            # An engine may lose quotation marks, so they go out with what they hold.
+            # An engine may lose quotation marks, so they are cut out with the quotation.
             self._quotes.append('"' * (line[inside.start - 1] in "「『“"))
             start, end = inside.start - len(self._quotes[-1]), inside.end + len(self._quotes[-1])
             line = line[:start] + NESTED[len(self._nested) - 1] + line[end:]
@@ -71,7 +73,7 @@ class Line:
 
         self._sentences: list[_Sentence] = []
         self._passed_over: list[PassedOver] = []
-        for span, its_markup, its_protected in _shares(spans, markup, protected):
+        for span, its_markup, its_protected in _with_markup_and_spans(spans, markup, protected):
             sentence = span.of(text)
             found = dictionary.look_up(sentence, [p.span for p in its_protected], engine_saw_corpus)
             self._passed_over += found.passed_over
@@ -95,9 +97,9 @@ class Line:
             )
         pieces: list[str] = []
         for sentence, part in zip(self._sentences, parts, strict=False):
-            goes_on = bool(pieces) and pieces[-2].endswith(",")
+            is_continuation = bool(pieces) and pieces[-2].endswith(",")
             pieces += [
-                uncapitalise(part.text) if goes_on else part.text,
+                uncapitalise(part.text) if is_continuation else part.text,
                 " " * (sentence.wants_space and bool(part.text)),
             ]
         text = "".join(pieces[:-1])
@@ -107,7 +109,7 @@ class Line:
             text = text.replace(f"{marker}.", quoted) if quote else text
             text = text.replace(marker, quoted)
         result = Result.joined(text.strip(), parts)
-        # A quotation is no protected span to the reader, unless it was lost.
+        # A quotation's marker is reported as a protected span only if it was lost.
         english = dict(zip(NESTED, (p.text for p in parts[len(self._sentences) :]), strict=False))
         return result._replace(
             protected=[
@@ -130,13 +132,14 @@ class _Sentence:
         self._lead = self._trail = ""
         self._wraps: list[_Wrap] = []
         # With a limit on calls, marked words are looked for only where that needs none.
-        self._spare_stretches = 0 if most_calls else _MOST_MARKED_STRETCHES
+        self._stretches_left = 0 if most_calls else _MOST_MARKED_STRETCHES
         self._is_label = any(markup[i].text in ("】", COLON) and markup[i].is_break for i in own)
         for index in own:
             self._add(markup, index, own, offset)
         self.wants_space = not (_LINE_BREAK.search(self._trail) or self._trail.endswith(" "))
 
     def _add(self, markup: list[Markup], index: int, own: range, offset: int) -> None:
+        """Records one piece of markup as leading, trailing, or inside the sentence."""
         item, text = markup[index], self.requests[0].text
         at, start, end = item.position - offset, len(text) - len(text.lstrip()), len(text.rstrip())
         if item.partner in own:
@@ -168,6 +171,7 @@ class _Sentence:
         return self._wrap(Span(at, at), item.text, "")
 
     def _wrap(self, span: Span, before: str, after: str) -> None:
+        """Records markup around a span, and adds the requests that will locate its English."""
         whole = self.requests[0]
         extras: list[Request] = []
         if span.start < span.end and not _covers_all(whole.text, span):
@@ -175,8 +179,8 @@ class _Sentence:
             slots = [*(m.span for m in inner.mentions), *(p.span for p in inner.protected)]
             if not _has_words(splice(inner.text, [(slot, "") for slot in slots])[0]) and slots:
                 extras = [inner]
-            elif self._spare_stretches:
-                self._spare_stretches -= 1
+            elif self._stretches_left:
+                self._stretches_left -= 1
                 outside = [Span(0, span.start), Span(span.end, len(whole.text))]
                 extras = [inner, whole.part(outside)]
         self._wraps.append(_Wrap(span, before, after, len(extras)))
@@ -205,7 +209,7 @@ class _Sentence:
 
 
 def _has_words(text: str) -> bool:
-    """Whether there is more to it than an honorific."""
+    """Whether the text has any Japanese besides an honorific."""
     return bool(JAPANESE.search(HONORIFIC.sub("", text)))
 
 
@@ -216,7 +220,7 @@ def _covers_all(text: str, span: Span) -> bool:
 def _without_addresses(
     text: str, sentences: Iterable[Span], names: Sequence[Span]
 ) -> Iterator[Span]:
-    """Cuts 鷹宮様、 off the front of a sentence, as engines take it for the subject."""
+    """Splits off an opening form of address, such as 鷹宮様、, which engines take for a subject."""
     ends: dict[int, int] = {}
     for start, end in names:
         ends[start] = max(end, ends.get(start, 0))
@@ -234,10 +238,13 @@ def _without_addresses(
         yield Span(start, end)
 
 
-def _shares(
+def _with_markup_and_spans(
     sentences: Sequence[Span], markup: Sequence[Markup], protected: Sequence[Protected]
 ) -> Iterator[tuple[Span, range, list[Protected]]]:
-    """Each sentence with its markup and protected spans. Between two, closers go to the first."""
+    """Each sentence, with the indices of its markup and with its protected spans.
+
+    Closing markup that stands between two sentences goes to the first.
+    """
     starts = [item.span.start for item in protected]
     first = 0
     for span in sentences:
@@ -256,7 +263,10 @@ def _shares(
 
 
 def _quotations_to_nest(line: str, dictionary: Dictionary) -> list[Span]:
-    """Quotations with names in several sentences. They are translated apart, so that none cross."""
+    """The quotations that have names in more than one of their sentences.
+
+    They are translated separately, so that a name cannot end up in the wrong sentence.
+    """
     if not sentence_ends(line):
         return []
     spans, brackets = [], bracketed(line)

@@ -23,9 +23,14 @@ _CLOCK_ENDING = re.compile(r"(?::00)?(?: o'clock)?(?: ?[ap]\.?m\b(?:\.(?! [A-Z]|
 _WITHIN_DATE = re.compile(r"\W*(?:[a-z']+\W+){0,2}")  # As in "the fifth of March".
 _PAST = re.compile(r"(?: minutes?)? (?:past|after) $")
 _MORNING = re.compile(r"(?: o'clock)? ?(?:a\.?m\b|in the morning)", re.IGNORECASE)
-_GARBLED = 0.75  # A word at least this similar to a stand-in is a garbled copy of it.
-_NEAR_COPY = 80  # Out of 100. English that was sent inline is mended if it comes out this similar.
-_LOOSE_UP_TO = 12  # A small number may come out twice by right: "one of the two".
+_GARBLED_SIMILARITY = 0.75  # A word at least this similar to a stand-in is a garbled copy of it.
+# English that was sent inline is corrected if it comes out at least this similar, out of 100.
+_NEAR_COPY_RATIO = 80
+_MAX_REPEATABLE = 12  # A good translation may add a number this small: "one of the two".
+# Shorter stand-ins resemble too many other words to be matched by similarity.
+_MIN_FUZZY_LENGTH = 4
+_MIN_STEM_LENGTH = 4  # A shorter stem would match unrelated words.
+_PLACE_ENDING_LENGTH = 2  # The letters at the end of a place's name that its adjective may change.
 _NOON = 12
 
 
@@ -35,7 +40,11 @@ class Sighting(NamedTuple):
 
 
 def find_carrier(carrier: Carrier, text: str, source: str) -> Sighting:
-    """`source` is the sentence without its slots; its own Latin words are nobody's copies."""
+    """Where the translation `text` has the carrier, exactly or garbled.
+
+    `source` is the Japanese sentence without its slots. A Latin word that it already has is not
+    taken for a garbled copy.
+    """
     ja, en = carrier.stand_in.ja, carrier.stand_in.en
     is_numeral = carrier.span_class in (classes.NUMBER, classes.YEAR, classes.TIME)
     if is_numeral and (numeral := next(numerals(en), None)):
@@ -48,8 +57,8 @@ def find_carrier(carrier: Carrier, text: str, source: str) -> Sighting:
     garbled = [Span(*match.span()) for match in _derived_forms(en).finditer(text)]
     if en[0].isupper():
         words = (Span(*match.span()) for match in _CAPITALISED.finditer(text))
-        is_made_up = carrier.method is Method.PASTED
-        garbled += [at for at in words if _is_garbled(at.of(text), en, is_made_up)]
+        is_placeholder = carrier.method is Method.PASTED
+        garbled += [at for at in words if _is_garbled(at.of(text), en, is_placeholder)]
     garbled = [at for at in dict.fromkeys(garbled) if not any(map(at.overlaps, exact))]
     return Sighting(exact, [at for at in garbled if at.of(text) not in source])
 
@@ -59,14 +68,18 @@ def find_adjectives(english: str, text: str) -> list[Span]:
 
 
 def find_derived(english: str, text: str) -> list[Span]:
-    """A place's people or language. If the table lacks the place, any word on its stem counts."""
+    """Finds a place's people or language. For an unlisted place, any word with its stem counts."""
     stems = [rf"{word}s?" for word in ADJECTIVES.get(english, ())]
-    pattern = "|".join(stems) or rf"{re.escape(english[: max(len(english) - 2, 4)])}\w+"
+    stem_length = max(len(english) - _PLACE_ENDING_LENGTH, _MIN_STEM_LENGTH)
+    pattern = "|".join(stems) or rf"{re.escape(english[:stem_length])}\w+"
     return [Span(*match.span()) for match in re.finditer(rf"\b(?:{pattern})\b", text)]
 
 
 def find_as_written(protected: Protected, text: str, taken: list[Span]) -> list[Span] | None:
-    """The words that render a span which the engine was left to translate; None if it is wrong."""
+    """The words that translate a protected span that was sent as written; None if it is wrong.
+
+    Words in `taken` belong to other slots.
+    """
 
     def first_free(spans: list[Span]) -> Span | None:
         return next((at for at in spans if not any(map(at.overlaps, [*taken, *found]))), None)
@@ -101,7 +114,7 @@ def is_repeated(protected: Protected, text: str, times: int) -> bool:
     if not protected.values:
         return len(find_phrase(protected.english, text)) > times and not protected.month
     value = protected.values[0]
-    return value > _LOOSE_UP_TO and sum(n.value == value for n in numerals(text)) > times
+    return value > _MAX_REPEATABLE and sum(n.value == value for n in numerals(text)) > times
 
 
 def _find_time(protected: Protected, text: str) -> list[Span]:
@@ -113,13 +126,13 @@ def _find_time(protected: Protected, text: str) -> list[Span]:
             continue
         following = next((n for n in found if n.span.start == end + 1 and text[end] in ": -"), None)
         past = _PAST.search(text, 0, start)
-        said = [following.value] if following else [Decimal(0)] * (not past)
-        said += [n.value for n in found if past and n.span.end == past.start()]
-        said += [minute] * bool(
+        minutes_found = [following.value] if following else [Decimal(0)] * (not past)
+        minutes_found += [n.value for n in found if past and n.span.end == past.start()]
+        minutes_found += [minute] * bool(
             past and text[: past.start()].lower().endswith(tuple(loose_words(minute)))
         )
         is_morning = hour > _NOON and _MORNING.match(text, following.span.end if following else end)
-        spans += [Span(start, end)] * (minute in said and not is_morning)
+        spans += [Span(start, end)] * (minute in minutes_found and not is_morning)
     loose = (
         at
         for word in loose_words(hour)
@@ -130,6 +143,7 @@ def _find_time(protected: Protected, text: str) -> list[Span]:
 
 
 def _renderings(value: Decimal, text: str, kind: Kind) -> list[Span]:
+    """Where the text gives this number. Except for a price, a word such as "twice" counts."""
     spans = [numeral.span for numeral in numerals(text) if numeral.value == value]
     if kind is not Kind.PRICE:
         spans += [at for word in loose_words(value) for at in find_phrase(word, text)]
@@ -143,36 +157,42 @@ def _find_number(value: Decimal, text: str, is_time: bool) -> Sighting:
             ending = _CLOCK_ENDING.match(text, span.end) if is_time else None
             exact.append(Span(span.start, ending.end()) if ending else span)
         elif not is_time and str(its_value).rstrip("0") == str(value).rstrip("0") != "":
-            garbled += [span] * (its_value > _LOOSE_UP_TO)  # 5000 for 500.
+            garbled += [span] * (its_value > _MAX_REPEATABLE)  # 5000 for 500.
     if is_time and any(text[at.end : at.end + 1] == ":" for at in exact):  # "7:30" for 7時.
         return Sighting([], exact)
     return Sighting(exact, garbled)
 
 
-def _is_garbled(word: str, english: str, is_made_up: bool) -> bool:
-    if is_made_up and word.isupper() and word not in ("I", "A"):
+def _is_garbled(word: str, english: str, is_placeholder: bool) -> bool:
+    """A word in capitals is a garbled placeholder if it is part of one, or shares a bigram."""
+    if is_placeholder and word.isupper() and word not in ("I", "A"):
         return word in english or any(
             english[at : at + 2] in word for at in range(max(len(english) - 1, 1))
         )
-    return len(english) > 3 and Indel.normalized_similarity(word, english) >= _GARBLED
+    return (
+        len(english) >= _MIN_FUZZY_LENGTH
+        and Indel.normalized_similarity(word, english) >= _GARBLED_SIMILARITY
+    )
 
 
 def _near_copy(english: str, text: str) -> list[Span]:
     """The whole words that are nearly `english`, as "Hoshinya" is for Hoshinoya."""
-    best = fuzz.partial_ratio_alignment(english, text, score_cutoff=_NEAR_COPY)
+    best = fuzz.partial_ratio_alignment(english, text, score_cutoff=_NEAR_COPY_RATIO)
     if not best:
         return []
     near = Span(best.dest_start, best.dest_end)
     words = [at for match in _WORD.finditer(text) if (at := Span(*match.span())).overlaps(near)]
     ranges = (Span(a.start, b.end) for a in words[:2] for b in words[-2:] if a.start < b.end)
     span = max(ranges, key=lambda at: fuzz.ratio(english, at.of(text)), default=None)
-    return [span] if span and fuzz.ratio(english, span.of(text)) >= _NEAR_COPY else []
+    return [span] if span and fuzz.ratio(english, span.of(text)) >= _NEAR_COPY_RATIO else []
 
 
 @functools.lru_cache(maxsize=1 << 12)
 def _derived_forms(english: str) -> re.Pattern[str]:
     """Matches "Canadian", "French" and "hotels", but not the stand-in itself."""
     whole = re.escape(english)
-    longer = rf"{re.escape(english[:-1])}\w+" if len(english) > 4 else rf"{whole}e?s\b"
+    longer = (
+        rf"{re.escape(english[:-1])}\w+" if len(english) > _MIN_STEM_LENGTH else rf"{whole}e?s\b"
+    )
     forms = "|".join([longer, *(rf"{word}s?\b" for word in ADJECTIVES.get(english, ()))])
     return re.compile(rf"\b(?!{whole}\b)(?:{forms})", re.IGNORECASE)

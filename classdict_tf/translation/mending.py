@@ -17,10 +17,12 @@ from classdict_tf.text.name_words import ADJECTIVES, DEFINITE_HEADS, HEAD_WORDS,
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.phrases import Phrase
 
-_LICENCES = {title.rstrip(".").lower(): "|".join(words) for title, words in TITLES.items()}
+_JAPANESE_OF_TITLE = {title.rstrip(".").lower(): "|".join(words) for title, words in TITLES.items()}
 # An abbreviation is a title in any case, but "miss" is also a verb.
-_SPELLINGS = [form.rstrip(".") for t in TITLES for form in (t, t.lower())[: 1 + t.endswith(".")]]
-_TITLE = rf"\b({'|'.join(_SPELLINGS)})\b\.? ?"
+_TITLE_SPELLINGS = [
+    form.rstrip(".") for t in TITLES for form in (t, t.lower())[: 1 + t.endswith(".")]
+]
+_TITLE = rf"\b({'|'.join(_TITLE_SPELLINGS)})\b\.? ?"
 _TITLE_BEFORE = re.compile(f"{_TITLE}(?:and {_TITLE})?$")
 _ABBREVIATIONS = "|".join(title[:-1] for title in TITLES if title.endswith("."))
 _STRAY_TITLE = re.compile(rf"\b({_ABBREVIATIONS})\b(?!\.? (?:[A-Z]|and Mrs))\.? ?")
@@ -32,12 +34,12 @@ _DETERMINERS = frozenset("this these those my your his her its our their".split(
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
 _SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
 _PRONOUNS = read_lexicon("pronouns.tsv")
-# The source speaks of someone else, or of an owner, whom a pronoun could mean.
+# A sign that the source mentions someone else, or an owner, whom a pronoun could mean.
 _SOMEONE_ELSE = re.compile("彼|あなた|君|たち|達|[人子者]|(?<!自分)の")
-# The English does: a noun phrase or a new clause stands between the name and the pronoun.
+# The same in the English: a noun phrase or a new clause between the name and the pronoun.
 _INTERVENES = re.compile(r"\b(?:[A-Z]|(?:the|an?|that|who|my|your|his|her|our|you|him|he|to)\b)")
 _CLOSING = re.compile(r"[!?]+$|(?<!\.[a-z])\.+$")  # Not the full stop of "p.m."
-_LOOK_BACK = 40  # Characters.
+_LOOK_BACK = 40  # Characters searched for the word or title before a name. It bounds the work.
 
 
 class Spot(NamedTuple):
@@ -49,7 +51,7 @@ class Spot(NamedTuple):
     form: str
     is_name: bool  # Any other text keeps its case at the start of a sentence.
     takes_article: bool  # Whether an article before the carrier was the carrier's own.
-    is_itself: bool  # The engine was given the name, and brought nothing of another word's.
+    is_itself: bool  # It was sent as written, so no stand-in brought other words along.
     was_proper: bool  # Whether the carrier was a proper noun.
 
 
@@ -60,18 +62,20 @@ def may_be_adjective(source: str, phrase: Phrase) -> bool:
 
 
 def put_back(source: str, translation: str, spots: Sequence[Spot]) -> str:
+    """The translation with each spot's English in place of its carrier, and its grammar mended."""
     if not spots:
         return translation
     spots = sorted(spots, key=lambda spot: spot.place)
     limits = [spot.place.start for spot in spots[1:]] + [len(translation)]
     edits: list[tuple[Span, str]] = []
     for spot, limit in zip(spots, limits, strict=True):
-        floor = edits[-1][0].end if edits else 0
-        edits.append(_edit(source, translation[:limit], spot, floor))
+        earliest = edits[-1][0].end if edits else 0
+        edits.append(_edit(source, translation[:limit], spot, earliest))
     names = [spot for spot in spots if spot.is_name]
-    others = _stray_titles(source, translation) + _pronouns(source, translation, names)
+    others = _stray_titles(source, translation) + _pronoun_edits(source, translation, names)
     others = [edit for edit in others if not any(edit[0].overlaps(span) for span, _ in edits)]
     text, places = splice(translation, edits + (others if names else []))
+    # If a title was removed from the start, the word after it needs a capital.
     starts_bare = text[:1] != translation[:1] and all(at.start for at in places[: len(spots)])
     return capitalise(text.strip()) if starts_bare else text.strip()
 
@@ -84,13 +88,17 @@ def append_names(translation: str, names: Sequence[str]) -> str:
     return f"{body} ({listed}){translation[len(body) :].strip()}".strip()
 
 
-def _edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, str]:
-    """What to replace, from `floor` on, and with what."""
+def _edit(source: str, text: str, spot: Spot, earliest: int) -> tuple[Span, str]:
+    """The span to replace for one spot, and its replacement.
+
+    The span grows to take in a title, article, head word or gloss that came with the carrier. It
+    starts no sooner than `earliest`, where the previous edit ended.
+    """
     (start, end), name = spot.place, spot.english
     if not spot.takes_article:
-        if spot.is_itself or (article := _word_before(text, floor, start)) not in ("a", "an"):
+        if spot.is_itself or (article := _word_before(text, earliest, start)) not in ("a", "an"):
             return spot.place, name
-        # The article stays, but it was chosen for the sound of the carrier. Its A keeps its case.
+        # "A" or "an" was chosen for the carrier's sound. Only its ending changes, to keep its case.
         return Span(start - len(article), end), f"{indefinite_article(name)[1:]} {name}"
     closing = ""
     heads = HEAD_WORDS.intersection(name.lower().split()) if not spot.is_itself else frozenset()
@@ -100,21 +108,22 @@ def _edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, str]:
     gloss = _GLOSS.match(text, end)
     if gloss and not (spot.is_itself or _BRACKET.match(source, spot.span.end)):
         end, closing = gloss.end(), gloss[1]  # "Kojiki (Records of Ancient Matters)"
-    title = _TITLE_BEFORE.search(text, max(floor, start - _LOOK_BACK), start)
-    if title and (re.match(_TITLE, name) or not _is_licensed(title[1], source)):
+    title = _TITLE_BEFORE.search(text, max(earliest, start - _LOOK_BACK), start)
+    if title and (re.match(_TITLE, name) or not _source_has_title(title[1], source)):
         start = title.start()
-    if (before := _word_before(text, floor, start)) in heads:
+    if (before := _word_before(text, earliest, start)) in heads:
         start -= len(before) + 1
 
-    knows_article = spot.is_itself and name == without_article(name)  # The engine has seen it.
-    if (article := _word_before(text, floor, start)) in ARTICLES and not knows_article:
+    # An engine that saw the name itself chose the right article, unless the entry has its own.
+    knows_article = spot.is_itself and name == without_article(name)
+    if (article := _word_before(text, earliest, start)) in ARTICLES and not knows_article:
         start -= len(article) + 1
         if _is_modifier(source, spot, text[end:]):
             name = without_article(name)
             name = f"{'the' if article == 'the' else indefinite_article(name)} {name}"
         elif article == "the" and _is_description(name):
             name = f"the {without_article(name)}"
-    elif _has_determiner(text, floor, start):
+    elif _has_determiner(text, earliest, start):
         name = without_article(name)
 
     is_capitalised = spot.is_name or name != spot.english
@@ -127,8 +136,8 @@ def _edit(source: str, text: str, spot: Spot, floor: int) -> tuple[Span, str]:
     return Span(start, end), capitalise(name) if starts_sentence and is_capitalised else name
 
 
-def _word_before(text: str, floor: int, position: int) -> str:
-    word = _WORD_BEFORE.search(text, max(floor, position - _LOOK_BACK), position)
+def _word_before(text: str, earliest: int, position: int) -> str:
+    word = _WORD_BEFORE.search(text, max(earliest, position - _LOOK_BACK), position)
     return word[1].lower() if word else ""
 
 
@@ -150,31 +159,34 @@ def _is_description(name: str) -> bool:
     )
 
 
-def _has_determiner(text: str, floor: int, position: int) -> bool:
+def _has_determiner(text: str, earliest: int, position: int) -> bool:
     """As in "this Louvre", "Paris's Louvre" and "the famous Louvre", but not "it's the Louvre"."""
-    word = _word_before(text, floor, position)
+    word = _word_before(text, earliest, position)
     if word in _DETERMINERS:
         return True
     if not word or word.removesuffix("'s") in FUNCTION_WORDS:
         return False
-    return word.endswith("'s") or _word_before(text, floor, position - len(word) - 1) in ARTICLES
+    return word.endswith("'s") or _word_before(text, earliest, position - len(word) - 1) in ARTICLES
 
 
-def _is_licensed(title: str, source: str) -> bool:
-    return bool(re.search(f"{_LICENCES[title.lower()]}|(?i:{title})", source))
+def _source_has_title(title: str, source: str) -> bool:
+    """Whether the source has a word for this English title, in Japanese or in English."""
+    return bool(re.search(f"{_JAPANESE_OF_TITLE[title.lower()]}|(?i:{title})", source))
 
 
 def _stray_titles(source: str, text: str) -> list[tuple[Span, str]]:
-    """Titles that reordering parted from their stand-in."""
+    """Edits that remove titles which reordering has separated from their stand-in."""
     titles = _STRAY_TITLE.finditer(text) if "r" in text or "Ms" in text else ()
-    return [(Span(*title.span()), "") for title in titles if not _is_licensed(title[1], source)]
+    return [
+        (Span(*title.span()), "") for title in titles if not _source_has_title(title[1], source)
+    ]
 
 
-def _pronouns(source: str, text: str, spots: Sequence[Spot]) -> list[tuple[Span, str]]:
-    """An engine forgets a stand-in's gender after a few words.
+def _pronoun_edits(source: str, text: str, spots: Sequence[Spot]) -> list[tuple[Span, str]]:
+    """Edits that correct pronouns, as an engine forgets a stand-in's gender after a few words.
 
-    A pronoun is changed only if it surely refers to the name: that is the subject, nobody else is
-    spoken of, and the pronoun is reflexive or owns a relative.
+    A pronoun is changed only if it surely refers to the name: the name is the subject, nobody else
+    is mentioned, and the pronoun is reflexive or a possessive such as "his mother".
     """
     if len(spots) != 1 or not spots[0].form:
         return []

@@ -1,4 +1,7 @@
-"""A name with the words that belong to it: its other half, its reading, a head and a title."""
+"""A name with the words that belong to it: the rest of a full name, a reading, a head, a title.
+
+A head is a word that says what kind of thing is named, such as 駅 (station).
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -34,7 +37,7 @@ _HAS_TITLE = re.compile("|".join(map(re.escape, TITLES)))
 class Phrase:
     span: Span
     english: str
-    entries: Sequence[Entry]  # Two for a full name. The first one's class carries the phrase.
+    entries: Sequence[Entry]  # Two for a full name. The first one's class selects the stand-ins.
     form: str
     head: str = ""  # A head that the entry lacks, as the 駅 of 霧ヶ浜駅.
     derives: str = ""  # A suffix that follows it and makes a new word, as the 人 of タイ人.
@@ -45,6 +48,7 @@ class Phrase:
         return self.english == self.entries[0].en
 
     def extended(self, end: int, template: str = "{}") -> "Phrase":
+        """The phrase up to `end`, with its English put into `template`."""
         name = self.english if template == "{}" else without_article(self.english)
         return replace(self, span=Span(self.span.start, end), english=template.format(name))
 
@@ -56,7 +60,7 @@ def name_phrases(
     family: Callable[[str], str],
     honorifics: str = "drop",
 ) -> list[Phrase]:
-    """No phrase grows into another, or into one of the `others`."""
+    """The phrase of each mention. None grows into the next, or into one of the `others`."""
     starts = sorted([*(m.span.start for m in mentions), *(s.start for s in others), len(text)])
     following = dict(zip(starts, starts[1:], strict=False))
     phrases: list[Phrase] = []
@@ -106,23 +110,24 @@ def _full_name(
     is_foreign = all(_FOREIGN.fullmatch(entry.ja) for entry in entries)
     gap = text[first.span.end : second.span.start]
     people = sum(family(entry.word_class) == "person" for entry in entries)
-    if len(entries) > 2 or not (_GAP_IN_FOREIGN_NAME if is_foreign else _GAP_IN_NAME).fullmatch(
-        gap
-    ):
+    allowed_gap = _GAP_IN_FOREIGN_NAME if is_foreign else _GAP_IN_NAME
+    if len(entries) > 2 or not allowed_gap.fullmatch(gap):
         return None
-    # The classifier often takes a surname for a place, so one person is enough before さん.
+    # The classifier often takes a surname for a place. So before さん, or in a foreign name, it
+    # is enough that one of the two has a person's class.
     is_titled = PERSONAL_SUFFIX.match(text, second.span.end)
     if people < 2 - bool(is_titled or is_foreign) or any(" " in entry.en for entry in entries):
         return None
     given, surname = (first, second) if is_foreign else (second, first)
-    carriers = sorted(
+    people_first = sorted(
         [*given.entries, *surname.entries], key=lambda e: family(e.word_class) != "person"
     )
     span = Span(first.span.start, second.span.end)
-    return Phrase(span, f"{given.english} {surname.english}", carriers, given.form)
+    return Phrase(span, f"{given.english} {surname.english}", people_first, given.form)
 
 
 def _with_head(text: str, phrase: Phrase) -> Phrase:
+    """Takes in a head after the name, and adds its English unless the name has that already."""
     if not (head := HEAD.match(text, phrase.span.end)):
         return phrase
     if set(HEADS[head[1]]) & set(phrase.english.lower().split()):  # It is not translated twice.
@@ -154,6 +159,7 @@ def _after_space(text: str, position: int) -> int:
 
 
 def _honorific(template: str, phrase: Phrase, honorifics: str) -> str:
+    """The template for a name with an honorific, under the `honorifics` setting."""
     if honorifics == "title" and phrase.form in TITLE_OF_FORM:
         return "{}" if _HAS_TITLE.match(phrase.english) else f"{TITLE_OF_FORM[phrase.form]} {{}}"
     return template if honorifics == "keep" else "{}"

@@ -1,7 +1,7 @@
 """Putting a sentence's markup back, around the English of the words that it stood around.
 
-Those words are found with any engine: they resemble the translation of the marked words alone,
-and are missing from the translation of the sentence without them.
+No word alignment is needed, so this works with any engine. The English of the marked words
+resembles their translation alone, and is missing from the translation of the rest of the sentence.
 """
 
 import re
@@ -13,14 +13,17 @@ from classdict_tf.text.spans import Span
 
 _WORD = re.compile(r"[^\s.,!?;:\"()]+(?:[.,:][^\s.,!?;:\"()]+)*")
 _ENDING = re.compile(r"(?<=\w{3})(?:'s|ing|ed|e?s|e)$")
-_STEM = 5  # Letters that two forms of a word share.
-# A word's evidence for being one of the marked words.
+_STEM_LENGTH = 5  # Words are compared by their first letters, so that inflected forms match.
+# The evidence that a word is one of the marked words: it is in their own translation, it is missing
+# from that of the rest, or it is in that of the rest. A word in both counts slightly against.
 _IN_OWN, _NOT_IN_REST, _IN_REST = 1.0, 1.0, -1.1
-_FUNCTION_WORD_SHARE = 0.25  # Of the evidence for it.
+# A function word could come from anywhere, so it gets only this share of positive evidence.
+_FUNCTION_WORD_SHARE = 0.25
+_UNINFORMATIVE = -0.25  # Replaces _NOT_IN_REST where that says nothing, to keep the span short.
 
 
 class Insertion(NamedTuple):
-    """Markup for the two ends of a stretch of English. It may be empty, and so may either end."""
+    """Markup for the two ends of a span of English. The span and either text may be empty."""
 
     span: Span
     before: str
@@ -28,20 +31,23 @@ class Insertion(NamedTuple):
 
 
 def find_words(text: str, own: str, rest: str | None, near: float) -> Span:
-    """Where `own`, the translation of some words, is in `text`. `rest` is the sentence's without.
+    """The span of `text` that translates the marked words.
 
-    Of several occurrences it takes the nearest to `near`, a share of the text's length.
+    `own` is the translation of those words alone, and `rest` that of the sentence without them. If
+    `own` occurs exactly, the occurrence nearest to `near`, a share of the text's length, is taken.
+    Otherwise it is the run of words with the greatest total evidence, by Kadane's algorithm.
     """
     if exact := find_phrase(own.strip(".!? "), text):
         return min(exact, key=lambda span: abs(span.start - near * len(text)))
     own_stems, rest_stems = (set(map(_stem, _WORD.findall(t))) for t in (own, rest or text))
     best, best_gain = all_words(text), 0.0
     start, gain = 0, 0.0
-    # Without the marked words the rest may be reworded, so that counts only if nothing else does.
+    # The engine may reword the rest when the marked words are left out. So being missing from
+    # `rest` is evidence only if no word of `own` can be found.
     has_own_word = bool(
         own_stems - rest_stems & set(map(_stem, _WORD.findall(text))) - FUNCTION_WORDS
     )
-    not_in_rest = -_FUNCTION_WORD_SHARE if has_own_word else _NOT_IN_REST
+    not_in_rest = _UNINFORMATIVE if has_own_word else _NOT_IN_REST
     for word in _WORD.finditer(text):
         stem, is_function_word = _stem(word[0]), word[0].lower() in FUNCTION_WORDS
         start, gain = (start, gain) if gain > 0 else (word.start(), 0.0)
@@ -65,7 +71,7 @@ def nearest_gap(text: str, share: float) -> Span:
 
 
 def insert_markup(text: str, insertions: Sequence[Insertion]) -> str:
-    """Pairs never cross: a later one shrinks to fit inside or beside an earlier one."""
+    """The text with its markup. Of two pairs that would cross, the later one shrinks to nest."""
     spans: list[Span] = []
     for span, _, _ in insertions:
         for other in spans:
@@ -75,7 +81,9 @@ def insert_markup(text: str, insertions: Sequence[Insertion]) -> str:
     events = []
     for order, (span, (_, before, after)) in enumerate(zip(spans, insertions, strict=True)):
         length = span.end - span.start
-        if length:  # At one place, closers come first, the inner before the outer; then openers.
+        # At one offset the order is closing markup, inner first; then markup with an empty span;
+        # then opening markup, outer first.
+        if length:
             events += [
                 (span.start, 2, -length, order, before),
                 (span.end, 0, length, -order, after),
@@ -90,4 +98,4 @@ def insert_markup(text: str, insertions: Sequence[Insertion]) -> str:
 
 
 def _stem(word: str) -> str:
-    return _ENDING.sub("", word.lower())[:_STEM]
+    return _ENDING.sub("", word.lower())[:_STEM_LENGTH]

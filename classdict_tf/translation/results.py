@@ -84,7 +84,7 @@ class WordOutcome(enum.StrEnum):
 class ChosenWord(NamedTuple):
     headword: str
     english: str  # Its likeliest translation.
-    confidence: float  # The chance of that, against the others and against none of them.
+    confidence: float  # Its probability, where "none of the translations" is an outcome too.
     outcome: WordOutcome
 
 
@@ -99,6 +99,7 @@ class Result(NamedTuple):
 
     @classmethod
     def joined(cls, text: str, parts: Sequence["Result"]) -> "Result":
+        """One result with this text for all the parts. It fails if any of them did."""
         error = next((part.error for part in parts if part.error), "")
         return cls(
             "" if error else text,

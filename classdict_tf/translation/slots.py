@@ -1,4 +1,9 @@
-"""The stretches of a sentence that must come out as given, and what may carry each one."""
+"""The slots of a sentence, and the carriers to try for each.
+
+A slot is a name or a protected span, whose English is known and must reach the translation. A
+carrier is what the engine is sent in its place: a stand-in, a placeholder, the slot's English, or
+its Japanese as written.
+"""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,12 +23,15 @@ from classdict_tf.translation.results import Method, Request
 from classdict_tf.translation.stand_ins import StandIns
 from classdict_tf.word_classes import StandIn
 
-_OWN_STAND_INS = 3  # Of a name's class, that are tried before any other carrier.
-_RUNNER_UP_BELOW = 0.8  # With less confidence than this, the second class is tried early.
-_FALLBACK_WEIGHT = 0.5  # In choosing, the say of a carrier that is of neither class.
-_HEAD_WEIGHT = 3.0
+_OWN_STAND_INS = 3  # This many stand-ins of a name's class are tried before a placeholder.
+# Below this confidence, the classifier's second class is tried early: after this many stand-ins.
+_RUNNER_UP_THRESHOLD, _STAND_INS_BEFORE_RUNNER_UP = 0.8, 2
+_PLACEHOLDERS_BEFORE_INLINE = 3  # For a name with a suffix such as 人, which gets no stand-in.
+# Prior weights in choosing among translations, where a stand-in of the name's class has 1.
+_FALLBACK_WEIGHT = 0.5  # A placeholder, inline English or another class says less about the name.
+_HEAD_WEIGHT = 3.0  # A head such as 駅 says exactly what kind of thing is named.
 _SHORT_CODE = 4  # Characters. MP3 is a word to most engines, and a longer code is not.
-_SMALL_NUMBER = 100  # Most engines keep a smaller one.
+_SMALL_NUMBER = 100  # Most engines translate a smaller number correctly.
 _CLASS_OF_KIND = {
     Kind.NUMBER: classes.NUMBER,
     Kind.PRICE: classes.NUMBER,
@@ -38,20 +46,20 @@ class Carrier(NamedTuple):
 
     stand_in: StandIn
     method: Method
-    weight: float = 1.0  # Its say in choosing among translations.
-    is_required: bool = True  # Its English is required, of an engine that can be told so.
-    span_class: str = ""  # One of SPAN_CLASSES, if it is theirs.
+    weight: float = 1.0  # Its prior weight in choosing among translations.
+    is_required: bool = True  # Whether an engine that enforces marks must give its English.
+    span_class: str = ""  # The one of SPAN_CLASSES that the stand-in comes from, if any.
     after: str = ""  # Japanese that is put after it.
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """How hard to try, and in which way."""
+    """Which carriers may be tried, and how many engine calls they may cost."""
 
-    compared: int = 1  # Translations of a sentence with a name to choose among.
+    compared: int = 1  # How many translations of a sentence with a name are compared.
     most_calls: int = 0  # For one sentence; 0 for as many as its fallbacks need.
     leaves_class: bool = True  # Whether a lost name may be carried by another class, or inline.
-    first_method: Method = Method.STAND_IN  # An evaluation's rivals start with PASTED or INLINE.
+    first_method: Method = Method.STAND_IN  # An evaluation's baselines use PASTED or INLINE.
     honorifics: str = "drop"
     asks_variants: bool = False  # Whether the engine is asked through `translate_variants`.
 
@@ -60,7 +68,7 @@ class Slot(NamedTuple):
     span: Span
     english: str
     carriers: Iterator[Carrier]  # Those not yet tried, the best first.
-    neutral: str  # A word for its place if every carrier is lost.
+    neutral: str  # A word such as その人 that is sent in its place if every carrier is lost.
     phrase: Phrase | None = None
     protected: Protected | None = None
 
@@ -70,7 +78,7 @@ class SlotMaker:
         self._stand_ins, self._strategy, self._enforces = stand_ins, strategy, enforces_marks
 
     def slots(self, request: Request) -> list[Slot]:
-        """In order."""
+        """The request's slots, from left to right."""
         text, mentions, protected = request
         spans, family = [p.span for p in protected], self._stand_ins.family
         slots = [self._protected_slot(text, span) for span in protected]
@@ -81,6 +89,7 @@ class SlotMaker:
         return sorted(slots, key=lambda slot: slot.span)
 
     def _name_carriers(self, text: str, phrase: Phrase) -> Iterator[Carrier]:
+        """The carriers for a name, in the order in which they are tried."""
         entry, form, strategy = phrase.entries[0], phrase.form, self._strategy
         english = without_article(phrase.english)
         inline = Carrier(StandIn(english, english), Method.INLINE, _FALLBACK_WEIGHT)
@@ -89,10 +98,11 @@ class SlotMaker:
             yield from self._derived_carriers(text, phrase)
             return
         if entry.is_familiar and phrase.is_bare:
-            # Left free, the engine translates as it would with no dictionary, which does no harm.
-            is_free = entry.is_usual or may_be_adjective(text, phrase)
-            is_free = is_free if self._enforces else self._may_retry
-            yield from self._as_written(StandIn(entry.ja, english), is_free)
+            # The engine knows this name, so it is first sent as written. With no constraint, the
+            # engine translates as it would with no dictionary, which does no harm.
+            is_unconstrained = entry.is_usual or may_be_adjective(text, phrase)
+            is_unconstrained = is_unconstrained if self._enforces else self._may_retry
+            yield from self._as_written(StandIn(entry.ja, english), is_unconstrained)
         if strategy.first_method is Method.INLINE:
             yield inline
         if strategy.first_method is not Method.STAND_IN:
@@ -107,8 +117,8 @@ class SlotMaker:
             yield from own_carriers[:_OWN_STAND_INS]
             yield from placeholders
             return
-        yield from own_carriers[:2]
-        if entry.runner_up and entry.confidence < _RUNNER_UP_BELOW:
+        yield from own_carriers[:_STAND_INS_BEFORE_RUNNER_UP]
+        if entry.runner_up and entry.confidence < _RUNNER_UP_THRESHOLD:
             odds = min((1 - entry.confidence) / max(entry.confidence, 0.5), 1)
             for stand_in in self._stand_ins.of(entry.runner_up, form)[:1]:
                 yield Carrier(stand_in, Method.OTHER_CLASS, odds)
@@ -116,7 +126,7 @@ class SlotMaker:
             Carrier(stand_in, Method.OTHER_CLASS, _FALLBACK_WEIGHT)
             for stand_in in self._stand_ins.of_other_classes(entry.word_class, form)
         )
-        yield from own_carriers[2:_OWN_STAND_INS]
+        yield from own_carriers[_STAND_INS_BEFORE_RUNNER_UP:_OWN_STAND_INS]
         yield next(placeholders)
         yield from own_carriers[_OWN_STAND_INS:]
         yield inline
@@ -125,7 +135,10 @@ class SlotMaker:
         yield from placeholders
 
     def _derived_carriers(self, text: str, phrase: Phrase) -> Iterator[Carrier]:
-        """A stand-in would change with its suffix (Canadian), so a placeholder carries it."""
+        """Carriers for a name with a suffix such as 人.
+
+        A stand-in would merge with the suffix (Canadian), so placeholders are used instead.
+        """
         entry = phrase.entries[0]
         if self._may_retry:
             yield Carrier(StandIn(phrase.span.of(text), entry.en), Method.ITSELF, is_required=False)
@@ -134,7 +147,8 @@ class SlotMaker:
         link = DERIVING_LINKS[phrase.derives] * lacks_adjective  # "A person from Slovenia."
         inline = Carrier(StandIn(phrase.english, phrase.english), Method.INLINE)
         placeholders = self._placeholders()
-        for carrier in itertools.chain(itertools.islice(placeholders, 3), [inline], placeholders):
+        early = itertools.islice(placeholders, _PLACEHOLDERS_BEFORE_INLINE)
+        for carrier in itertools.chain(early, [inline], placeholders):
             yield carrier._replace(after=link)
 
     def _protected_slot(self, text: str, protected: Protected) -> Slot:
@@ -156,8 +170,8 @@ class SlotMaker:
         carriers: list[Carrier] = []
         if span == protected.span and _may_survive(protected):
             is_small = bool(protected.values) and max(protected.values) < _SMALL_NUMBER
-            is_free = self._may_retry or (is_small and not self._enforces)
-            carriers += self._as_written(StandIn(span.of(text), english), is_free)
+            is_unconstrained = self._may_retry or (is_small and not self._enforces)
+            carriers += self._as_written(StandIn(span.of(text), english), is_unconstrained)
         ranked = [carrier._replace(span_class=span_class) for carrier in _ranked(own)]
         placeholders = self._placeholders()
         # An engine that loses one number tends to lose the next, so placeholders take turns.
@@ -170,8 +184,9 @@ class SlotMaker:
     def _may_retry(self) -> bool:
         return self._strategy.most_calls != 1
 
-    def _as_written(self, itself: StandIn, is_free: bool) -> Iterator[Carrier]:
-        if is_free:
+    def _as_written(self, itself: StandIn, is_unconstrained: bool) -> Iterator[Carrier]:
+        """Carriers that send a slot unchanged: unconstrained, then with its English required."""
+        if is_unconstrained:
             yield Carrier(itself, Method.ITSELF, is_required=False)
         if self._enforces:
             yield Carrier(itself, Method.ITSELF)
@@ -196,6 +211,7 @@ def _ranked(stand_ins: Sequence[StandIn]) -> list[Carrier]:
 
 
 def _distinct(*groups: Iterable[Carrier]) -> Iterator[Carrier]:
+    """The carriers in order, without those that would send the same thing again."""
     seen = set()
     for carrier in itertools.chain(*groups):
         if (key := (carrier.stand_in.ja, carrier.is_required)) not in seen:

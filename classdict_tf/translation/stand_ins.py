@@ -25,7 +25,7 @@ def candidate_pool() -> dict[str, tuple[StandIn, ...]]:
 
 
 def grammatical_form(form: str) -> str:
-    """A name of no known form is carried as a man's is: singular, and unmarked."""
+    """The form that selects a stand-in. Male and unknown both give the default, an empty string."""
     return form if form in ("female", "plural") else ""
 
 
@@ -57,7 +57,7 @@ class StandIns:
         return list(dict.fromkeys(s for name in names for s in self._of(name, "")))
 
     def placeholders(self) -> Iterator[StandIn]:
-        """More than any sentence needs."""
+        """The fitted placeholders, and then more spare ones than any sentence needs."""
         yield from self._by_class[PLACEHOLDER]
         yield from (StandIn(word, word) for word in _SPARE_PLACEHOLDERS)
 

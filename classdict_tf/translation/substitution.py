@@ -27,47 +27,55 @@ from classdict_tf.translation.stand_ins import StandIns
 from classdict_tf.translation.wording import Settled, Version, WordChooser
 from classdict_tf.word_classes import StandIn, WordClass
 
-# Engine calls for one sentence, beyond the translations that are compared. A protected span has
-# fewer carriers that are worth trying.
+# The engine calls that a sentence may spend on fallbacks, beyond the translations that are
+# compared. A protected span has fewer carriers that are worth trying.
 _NAME_FALLBACKS, _SPAN_FALLBACKS = 7, 4
-_PER_SLOT, _WIDEST = 3, 4  # Further calls for each further slot, of up to so many.
-_CLAUSE_CALLS = 4  # For each half of a sentence that is tried in clauses.
-_PAUSE = re.compile(r"(?<=\S)[、，\u3000](?=\s*\S)")
-_ALTERNATIVE_WEIGHT = 0.5  # In choosing, the say of a lower item of an n-best list.
+# Each slot after the first adds calls, as it too may be lost. The cap bounds a sentence's cost.
+_FALLBACKS_PER_SLOT, _MAX_SLOTS_COUNTED = 3, 4
+_CLAUSE_CALLS = 4  # The engine calls for each half of a sentence that is split at a comma.
+_COMMA = re.compile(r"(?<=\S)[、，\u3000](?=\s*\S)")
+_ALTERNATIVE_WEIGHT = 0.5  # The prior weight of an n-best item after the first, which has 1.
 
-# It yields what to send in each round, is sent the answers, and returns the result.
+# A coroutine for one sentence. In each round it yields sources and is sent their translations.
 _Rounds = Generator[list[Source], list[Translation], Settled]
 
 
 class _Sentence:
-    """One request, between its trips to the engine."""
+    """The state of one request, from one round of engine calls to the next."""
 
     def __init__(self, text: str, slots: list[Slot], strategy: Strategy) -> None:
         self._text, self._slots, self._strategy = text, slots, strategy
         self._rest = fold(splice(text, [(slot.span, "\n") for slot in slots])[0])
         self._drafts: list[Draft] = []
         self._hypotheses: list[tuple[Hypothesis, Draft]] = []
-        self._best_texts: list[str] = []  # Of each attempt that lost nothing.
+        self._best_texts: list[str] = []  # The best text of each attempt that lost no slot.
         self._calls = 0
         self._has_last_resort = strategy.leaves_class and strategy.most_calls not in (1, 2)
 
     def rounds(self, is_brief: bool = False) -> _Rounds:
-        """A round may start the engine again, so there are only three, or if it is brief, two."""
+        """Tries carriers until enough translations have every slot, or the calls run out.
+
+        Each round may start the engine's process again, so there are at most three, or two if
+        `is_brief`.
+        """
         if not JAPANESE.search(self._rest):
             return Settled(self._untranslated())
         strategy = self._strategy
-        first = self._renewed(None, range(len(self._slots)))
+        first = self._with_new_carriers(None, range(len(self._slots)))
         assert first
         compared = strategy.compared if self._swapped_names(first) else 1
-        has_name, width = any(slot.phrase for slot in self._slots), min(len(self._slots), _WIDEST)
-        fallbacks = (_NAME_FALLBACKS if has_name else _SPAN_FALLBACKS) + _PER_SLOT * (width - 1)
+        has_name = any(slot.phrase for slot in self._slots)
+        slot_count = min(len(self._slots), _MAX_SLOTS_COUNTED)
+        fallbacks = _NAME_FALLBACKS if has_name else _SPAN_FALLBACKS
+        fallbacks += _FALLBACKS_PER_SLOT * (slot_count - 1)
         limit = strategy.most_calls or compared + fallbacks
-        limit -= self._has_last_resort and not is_brief
+        limit -= self._has_last_resort and not is_brief  # Keep one call for it.
         compared = min(compared, limit)
         last = yield from self._send([first, *self._successors(first, [], min(compared - 1, 1))])
-        for calls in (min(max(compared, self._calls + (width if has_name else 1)), limit), limit)[
-            is_brief:
-        ]:
+        # The second round makes the translations to compare, or a few retries. The third round
+        # spends all the calls that are left.
+        second_limit = min(max(compared, self._calls + (slot_count if has_name else 1)), limit)
+        for calls in [limit] if is_brief else [second_limit, limit]:
             is_agreed = len(set(self._best_texts)) < len(self._best_texts)
             is_done = self._best_texts and (is_agreed or self._calls >= compared)
             if is_done or last.translation.error:
@@ -79,47 +87,50 @@ class _Sentence:
             best = drafts[most_agreed(hypotheses)]
             others = (draft for draft in drafts if draft is not best)
             return Settled(best.result(self._calls), list(map(_version, (best, *others))))
-        return Settled(self._least_lost(self._drafts).result(self._calls))
+        return Settled(self._with_fewest_lost(self._drafts).result(self._calls))
 
     def last_resort(self) -> _Rounds:
-        """After `rounds` have lost a slot. Neutral words cannot leave a garbled stand-in behind."""
-        best = self._least_lost(self._drafts)
+        """Sends neutral words for the slots that `rounds` lost, and appends their English.
+
+        A neutral word cannot leave a garbled stand-in behind.
+        """
+        best = self._with_fewest_lost(self._drafts)
         if self._has_last_resort:
-            neutral = yield from self._send([self._neutralised(best)])
+            neutral = yield from self._send([self._with_neutral_words(best)])
             best = neutral if set(neutral.lost) <= set(best.lost) else best
         return Settled(best.result(self._calls))
 
     def _send(self, attempts: list[Attempt]) -> Generator[list[Source], list[Translation], Draft]:
-        """Returns the draft that the next attempts should build on."""
+        """Runs one round. Returns the draft that the next attempts should build on."""
         translations = yield [attempt.source for attempt in attempts]
         self._calls += len(attempts)
-        tops = []
+        one_best = []
         for attempt, translation in zip(attempts, translations, strict=True):
             drafts = [Draft(attempt, t) for t in (translation, *translation.alternatives)]
-            tops.append(drafts[0])
+            one_best.append(drafts[0])
             self._drafts += drafts
             self._best_texts += [draft.text for draft in drafts if not draft.lost][:1]
             weight = min(carrier.weight for carrier in attempt.carriers)
-            # Where only spans that were sent as they are stood in the way, the best one will do.
+            # If no name was swapped, there is nothing to compare, so only the best draft is kept.
             kept = [d for d in drafts if not d.lost][: None if self._swapped_names(attempt) else 1]
             for draft in kept:
                 share = 1 if draft is drafts[0] else _ALTERNATIVE_WEIGHT
                 hypothesis = Hypothesis(draft.text, weight * share, draft.translation.score)
                 self._hypotheses.append((hypothesis, draft))
-        return self._least_lost(tops)
+        return self._with_fewest_lost(one_best)
 
     def _successors(self, attempt: Attempt, lost: Sequence[int], count: int) -> list[Attempt]:
-        """New carriers for the slots that were lost, or if none was, for every name.
+        """Up to `count` attempts, with new carriers for the lost slots, or else for swapped names.
 
-        A stand-in may be lost because of another one, so every second attempt renews them all.
+        A stand-in may be lost because of another one, so every second attempt changes both kinds.
         """
         names = self._swapped_names(attempt)
         turns = itertools.cycle([lost or names, sorted({*lost, *names})])
-        attempts = (self._renewed(attempt, renewed) for renewed in itertools.islice(turns, count))
+        attempts = (self._with_new_carriers(attempt, t) for t in itertools.islice(turns, count))
         return list(filter(None, attempts))
 
-    def _renewed(self, attempt: Attempt | None, indices: Iterable[int]) -> Attempt | None:
-        """None if no slot has a carrier left."""
+    def _with_new_carriers(self, attempt: Attempt | None, indices: Iterable[int]) -> Attempt | None:
+        """The attempt with the next carrier in each of these slots; None if none has one left."""
         carriers = dict(enumerate(attempt.carriers)) if attempt else {}
         is_new = False
         for index in sorted(indices, key=lambda index: not self._is_sent_as_is(index)):
@@ -130,29 +141,31 @@ class _Sentence:
         return Attempt(self._text, self._rest, self._slots, ordered) if is_new else None
 
     def _is_sent_as_is(self, index: int) -> bool:
-        """Such a slot chooses first, as it has no choice."""
+        """Whether the slot may be sent as written. It then gets its carrier before the others."""
         slot = self._slots[index]
         return not slot.phrase or slot.phrase.entries[0].is_familiar
 
     def _next_carrier(self, slot: Slot, others: Sequence[StandIn]) -> Carrier | None:
-        """The best one that is untried, and that the sentence does not hold already."""
+        """The best untried carrier whose word is not in the sentence already."""
         is_first_choice = False
         for carrier in slot.carriers:
             is_first_choice |= carrier.method is Method.STAND_IN
             if carrier.method is Method.ITSELF or not uses(carrier.stand_in, self._rest, others):
+                # If the class's first stand-in was skipped, this is its first usable one.
                 is_promoted = is_first_choice and carrier.method is Method.OTHER_STAND_IN
                 return carrier._replace(method=Method.STAND_IN) if is_promoted else carrier
         return None
 
     def _swapped_names(self, attempt: Attempt) -> list[int]:
+        """The indices of the slots whose name is not sent as written."""
         return [
             index
             for index, (slot, carrier) in enumerate(zip(self._slots, attempt.carriers, strict=True))
             if slot.phrase and carrier.method is not Method.ITSELF
         ]
 
-    def _neutralised(self, draft: Draft) -> Attempt:
-        """Keeps the carriers that were placed. The other slots' English is appended."""
+    def _with_neutral_words(self, draft: Draft) -> Attempt:
+        """The draft's attempt, with a neutral word in each lost slot."""
         carriers = list(draft.attempt.carriers)
         for index in draft.lost:
             carriers[index] = Carrier(StandIn(self._slots[index].neutral, ""), Method.APPENDED)
@@ -166,7 +179,7 @@ class _Sentence:
         return attempt.result(from_japanese_punctuation(text), [], 0)
 
     @staticmethod
-    def _least_lost(drafts: Sequence[Draft]) -> Draft:
+    def _with_fewest_lost(drafts: Sequence[Draft]) -> Draft:
         return min(drafts, key=lambda draft: (bool(draft.translation.error), len(draft.lost)))
 
 
@@ -189,7 +202,7 @@ class ClassTranslator:
 
     def translate(self, requests: Sequence[Request]) -> list[Result]:
         """One result for each request, on the calling thread."""
-        rounds = _together(list(map(self._rounds, requests)))
+        rounds = _in_lockstep(list(map(self._rounds, requests)))
         try:
             sources = next(rounds)
             while True:
@@ -201,7 +214,7 @@ class ClassTranslator:
         return [sentence.result for sentence in settled]
 
     def _ask(self, sources: Sequence[Source]) -> list[Translation]:
-        """Sends no source twice in one call, and no more at once than the engine likes."""
+        """Translates each distinct source once, in batches of the engine's size."""
         distinct = list(dict.fromkeys(sources))
         batches = chunks(distinct, self.engine.batch_size)
         engine = self.engine
@@ -215,16 +228,19 @@ class ClassTranslator:
         return self._whole_or_in_clauses(request) if has_slots else _plain(request.text)
 
     def _whole_or_in_clauses(self, request: Request) -> _Rounds:
-        """An engine that loses a slot of a long sentence often keeps it in a shorter one."""
+        """Translates the sentence whole, and if that loses a slot, also in two halves.
+
+        An engine that loses a slot of a long sentence often keeps it in a shorter one.
+        """
         sentence = _Sentence(request.text, self._slot_maker.slots(request), self._strategy)
         settled = yield from sentence.rounds()
         if not settled.result.lost or settled.result.error:
             return settled
-        if self._strategy.most_calls or not (cut := _middle_pause(request)):
+        if self._strategy.most_calls or not (cut := _middle_comma(request)):
             return (yield from sentence.last_resort())
         spans = Span(0, cut.start), Span(cut.end, len(request.text))
         clauses = [self._clause(request.part([span])) for span in spans]
-        (whole, _), (first, _), (second, _) = yield from _together(
+        (whole, _), (first, _), (second, _) = yield from _in_lockstep(
             [sentence.last_resort(), *clauses]
         )
         text = f"{first.text.rstrip('.')}, {uncapitalise(second.text)}"
@@ -239,12 +255,13 @@ class ClassTranslator:
         return _Sentence(request.text, slots, strategy).rounds(is_brief=True)
 
 
-def _together(
+def _in_lockstep(
     sentences: Sequence[_Rounds],
 ) -> Generator[list[Source], list[Translation], list[Settled]]:
     """Runs the sentences' rounds side by side, so that each round is one batch."""
     results: dict[int, Settled] = {}
-    due: dict[int, Any] = dict.fromkeys(range(len(sentences)))  # What to send to each; None starts.
+    # What to send to each coroutine. None starts it.
+    due: dict[int, Any] = dict.fromkeys(range(len(sentences)))
     while due:
         asked = {}
         for index, answers in due.items():
@@ -258,18 +275,17 @@ def _together(
     return [results[index] for index in range(len(sentences))]
 
 
-def _middle_pause(request: Request) -> Span | None:
-    """The comma nearest to the middle of a sentence."""
-    text, taken = (
-        request.text,
-        [*(m.span for m in request.mentions), *(p.span for p in request.protected)],
-    )
-    pauses = (Span(*pause.span()) for pause in _PAUSE.finditer(text))
+def _middle_comma(request: Request) -> Span | None:
+    """The comma or wide space nearest to the middle of a sentence, outside slots and brackets."""
+    text = request.text
+    taken = [*(m.span for m in request.mentions), *(p.span for p in request.protected)]
+    pauses = (Span(*pause.span()) for pause in _COMMA.finditer(text))
     free = [at for at in pauses if not any(map(at.overlaps, [*taken, *bracketed(text)]))]
     return min(free, key=lambda at: abs(2 * at.start - len(text)), default=None)
 
 
 def _plain(text: str) -> _Rounds:
+    """Translates a sentence that has no slots, with one engine call at most."""
     if not JAPANESE.search(text) and not JAPANESE.search(fold(text)):
         return Settled(Result(from_japanese_punctuation(text)))
     source = Source(text)

@@ -1,4 +1,4 @@
-"""Where a word model comes in: once for each sentence, after its translation has been chosen."""
+"""The hook for a word model, which runs once for each sentence after a translation is chosen."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
@@ -17,11 +17,14 @@ class Version(NamedTuple):
 
 
 class Settled(NamedTuple):
+    """A sentence's chosen result, before a word model revises it."""
+
     result: Result
-    versions: Sequence[Version] = ()  # The result's own, then others that were made anyway.
+    # The chosen translation first, then the others that were made.
+    versions: Sequence[Version] = ()
 
 
 class WordChooser(Protocol):
     def revise(self, engine: Engine, sentences: Sequence[Settled], most_calls: int) -> list[Result]:
-        """One result for each sentence. None may take more than `most_calls` in all, unless 0."""
+        """One result for each sentence, within `most_calls` engine calls for each, unless 0."""
         ...
