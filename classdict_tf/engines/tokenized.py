@@ -17,18 +17,18 @@ from classdict_tf.translation.engine import Engine, Source, Translation
 
 
 class Requirement(NamedTuple):
-    """These source tokens must give these words, if there are any."""
+    """A constraint that a span of source tokens gives these words. With no words, it is free."""
 
     span: Span
     words: Sequence[str]
-    is_bare: bool = False  # They give nothing else, but for an article or a title.
+    is_bare: bool = False  # If so, the span may give nothing else, except an article or a title.
 
 
 class Tokens(NamedTuple):
-    """A source sentence as the model spells it."""
+    """A source sentence, tokenised and escaped as the model expects."""
 
     words: list[str]
-    marks: list[Requirement] | None
+    marks: list[Requirement] | None  # None if the user's tokeniser made the spans untraceable.
 
 
 class Decoded(NamedTuple):

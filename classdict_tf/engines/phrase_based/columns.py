@@ -1,4 +1,4 @@
-"""Whole columns of text at once, with Arrow, for the model files that have millions of lines."""
+"""Reading and writing model files a column at a time with Arrow, as they have millions of lines."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -16,11 +16,13 @@ from classdict_tf.files import open_bytes
 from classdict_tf.formats.encodings import MAX_LINE
 
 Column = Any  # A pyarrow array; the library has no type information.
-_BLOCK_BYTES = 16 << 20
+_BLOCK_BYTES = 16 << 20  # A file is parsed in blocks of this size, to bound the memory.
+_SNIFFED_BYTES = 256  # A NUL among a file's first bytes shows that it is binary.
 _NUMBER = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)$"
 
 
 def phrase_column(vocabulary: Column, words: Array, starts: Array, lengths: Array) -> Column:
+    """Each phrase as text, with spaces between its words."""
     ids, offsets = gather_rows(words, starts, lengths)
     return pc.binary_join(pa.ListArray.from_arrays(offsets, vocabulary.take(ids)), " ")
 
@@ -47,7 +49,7 @@ def compressed(text: bytes) -> bytes:
 
 @dataclass(frozen=True)
 class Block:
-    """Some lines of a file. Its methods parse columns cut from them, and name a line at fault."""
+    """Some lines of a file. Its methods parse their columns, and give a bad line's number."""
 
     path: Path
     lines: Column
@@ -57,7 +59,7 @@ class Block:
         return Block(self.path, self.lines.filter(wanted), self.numbers[wanted])
 
     def require(self, holds: Any, cause: str) -> None:
-        """`holds` has a truth value for each line."""
+        """Raises an InputError at the first line for which `holds` is false."""
         if not holds.all():
             raise InputError(self.path, cause, int(self.numbers[np.argmin(holds)]))
 
@@ -78,7 +80,7 @@ def read_blocks(path: Path) -> Iterator[Block]:
     done = 0
     with open_bytes(path) as stream:
         while data := stream.read(_BLOCK_BYTES) + stream.readline(MAX_LINE + 1):
-            if not done and (data.startswith(b"mmap lm ") or b"\0" in data[:256]):
+            if not done and (data.startswith(b"mmap lm ") or b"\0" in data[:_SNIFFED_BYTES]):
                 raise InputError(path, "is binary; the built-in engine needs the text form")
             if len(data) > _BLOCK_BYTES + MAX_LINE:
                 line = done + data.count(b"\n", 0, -1) + 1

@@ -8,6 +8,7 @@ from classdict_tf.arrays import Array
 from classdict_tf.text.sentences import Sentences, ngrams
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
+# The discounts to fall back on if the text is too small for valid ones to be estimated.
 _SMALL_TEXT_DISCOUNTS = np.array([0, 0.5, 1.0, 1.5])
 
 
@@ -33,9 +34,10 @@ def estimate(text: Sentences, order: int) -> NgramModel:
     backoffs = [np.ones(len(level.starts)) for level in levels]
     for index, (ids, starts) in enumerate(levels):
         counts = np.bincount(ids[ids >= 0], minlength=len(starts))
-        if index + 1 < order:  # Lower orders count the distinct words that come before them.
-            before = np.bincount(ids[levels[index + 1].starts + 1], minlength=len(starts))
-            counts = np.where(padded.words[starts] == start, counts, before)
+        # Lower orders use continuation counts: how many distinct words come before the n-gram.
+        if index + 1 < order:
+            continuations = np.bincount(ids[levels[index + 1].starts + 1], minlength=len(starts))
+            counts = np.where(padded.words[starts] == start, counts, continuations)
         if index == 0:
             counts[start] = 0
             # Uniform over the words that can be predicted: without <s>, but with <unk>.
@@ -45,10 +47,11 @@ def estimate(text: Sentences, order: int) -> NgramModel:
             lower = probabilities[-1][levels[index - 1].ids[starts + 1]]
         discounts = _discounts(counts)[np.minimum(counts, 3)]
         totals = np.bincount(contexts, counts)[contexts]
-        spare = np.bincount(contexts, discounts)[contexts] / totals
-        probabilities.append((counts - discounts) / totals + spare * lower)
+        # The probability mass that discounting frees. It is also the context's back-off weight.
+        left_over = np.bincount(contexts, discounts)[contexts] / totals
+        probabilities.append((counts - discounts) / totals + left_over * lower)
         if index:
-            backoffs[index - 1][contexts] = spare
+            backoffs[index - 1][contexts] = left_over
 
     words = [padded.words[lv.starts[:, None] + np.arange(n)] for n, lv in enumerate(levels, 1)]
     # <s> has a count of 0, so it got the share that belongs to <unk>.
@@ -64,10 +67,10 @@ def estimate(text: Sentences, order: int) -> NgramModel:
 
 
 def _discounts(counts: Array) -> Array:
-    """What is taken from a count of 0, 1, 2, and 3 or more."""
-    times = np.bincount(np.minimum(counts, 5), minlength=6)[1:5]
-    if not times[:3].all():
+    """The discounts for a count of 0, 1, 2, and 3 or more."""
+    n = np.bincount(np.minimum(counts, 5), minlength=6)[1:5]  # Counts of counts, from 1 to 4.
+    if not n[:3].all():
         return _SMALL_TEXT_DISCOUNTS
     count = np.arange(1, 4)
-    discounts = count - (count + 1) * times[0] / (times[0] + 2 * times[1]) * times[1:] / times[:3]
+    discounts = count - (count + 1) * n[0] / (n[0] + 2 * n[1]) * n[1:] / n[:3]
     return np.append(0, discounts) if (discounts > 0).all() else _SMALL_TEXT_DISCOUNTS

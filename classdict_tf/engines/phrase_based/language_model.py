@@ -1,7 +1,7 @@
 """A back-off language model as an automaton.
 
-A state is the longest end of the text so far that can still change a later word's score. State 0
-is the empty context, and states are numbered by their length in words.
+A state is the longest suffix of the text so far that can still change a later word's score. State 0
+is the empty context, and states are numbered in order of their length in words.
 """
 
 import math
@@ -23,7 +23,9 @@ class LanguageModel(NamedTuple):
 
     unigrams: Array  # [words]: `score` and `next` state, from state 0.
     arcs: Array  # The same from other states, in a hash table keyed by state << 32 | word.
-    states: Array  # [states]: `backoff` to the `shorter` state; a bit for each arc's `words`.
+    # [states]: the `backoff` weight, the `shorter` state that it leads to, and `words`, a 64-bit
+    # Bloom filter of the words that have an arc from this state.
+    states: Array
     longer_than: Array  # [order]: the first state that has more than this many words.
     edges: Array  # [2]: the state after <s>, and the word </s>.
 
@@ -64,7 +66,7 @@ def compile_language_model(model: NgramModel) -> LanguageModel:
 
 
 def new_cache(bits: int = 15) -> Array:
-    """Recent answers of `lm_step`, for one thread."""
+    """A direct-mapped cache of recent answers of `lm_step`, for one thread."""
     return hash_table(1 << (bits - 1), _ARC)
 
 
@@ -75,6 +77,7 @@ def _word_bit(word: int) -> int:
 
 @inline
 def _walk(model: LanguageModel, state: int, word: int) -> tuple[float, int]:
+    """As `lm_step`, without the cache."""
     backoff = 0.0
     while state != 0:
         if model.states[state].words & _word_bit(word):
@@ -90,8 +93,8 @@ def _walk(model: LanguageModel, state: int, word: int) -> tuple[float, int]:
 def lm_step(model: LanguageModel, cache: Array, state: int, word: int) -> tuple[float, int]:
     """The word's score in a state, and the state after it.
 
-    Most long states have an arc or two, so their bits rule the word out. The short states that
-    remain recur, and the cache answers for them.
+    Most long states have only an arc or two, so their Bloom filter rules the word out with no
+    look-up. The short states that remain are frequent, so the cache usually has the answer.
     """
     backoff = 0.0
     while not model.states[state].words & _word_bit(word):
@@ -121,7 +124,7 @@ def _add_arcs(model: LanguageModel, words: Array, scores: Array, base: int) -> i
         _, shorter = _walk(model, model.states[context].shorter + 0, word)
         arc = model.arcs[probe(model.arcs, context << 32 | word)]
         arc.key, arc.score, arc.next = context << 32 | word, scores[row], shorter
-        if base < len(model.states):  # The longest n-grams are no states.
+        if base < len(model.states):  # N-grams of the highest order are never a context.
             arc.next = base + row
             model.states[base + row].shorter = shorter
     return -1

@@ -12,7 +12,7 @@ _log = logging.getLogger(__name__)
 
 
 def load_model(ini_path: Path) -> Model:
-    """Maps the compiled copy beside a trained model, or reads the text files if it is outdated."""
+    """Memory-maps the compiled model, or reads the text files if that is missing or outdated."""
     ini = read_ini(ini_path)
     folder = ini_path.parent / _COMPILED
     if (folder / "origin.json").exists():
@@ -34,7 +34,7 @@ def load_model(ini_path: Path) -> Model:
 
 
 def save_compiled(model: Model, ini_path: Path) -> None:
-    """Stores the model beside the text files that hold the same, for `load_model` to find."""
+    """Stores the compiled model beside its text files, for `load_model` to find."""
     folder = ini_path.parent / _COMPILED
     model.save(folder)
     files = {

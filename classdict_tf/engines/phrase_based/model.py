@@ -22,7 +22,7 @@ from classdict_tf.engines.phrase_based.phrase_table import Phrases, PhraseTable
 from classdict_tf.files import read_json, write_json
 from classdict_tf.parallel import map_threads
 
-_PHRASES_PER_JOB = 200_000
+_PHRASES_PER_JOB = 200_000  # The source phrases that one thread ranks at a time.
 
 
 class Table(NamedTuple):
@@ -41,9 +41,9 @@ class Table(NamedTuple):
 
 
 class Limits(NamedTuple):
-    distortion: int
-    options: int  # Rows of one source phrase that the decoder may use.
-    source_length: int  # Of the longest phrases.
+    distortion: int  # The longest jump, in source words.
+    options: int  # Moses' table limit: how many rows of one source phrase may be used.
+    source_length: int  # The longest phrases, in words.
     target_length: int
 
 
@@ -98,7 +98,11 @@ class Model:
         )
 
     def weighted(self, weights: Array, phrases: Array | None = None, threads: int = 0) -> "Model":
-        """The model under new weights. Only `phrases`, if given, can then be translated."""
+        """The model with its phrase table ranked under new weights.
+
+        If `phrases` is given, only those source phrases are ranked, and no others can be
+        translated.
+        """
         table = self.table._replace(ranking=np.zeros(len(self.table.links), np.int32))
         chosen = np.arange(len(table.first_rows) - 1) if phrases is None else phrases
         weights = np.array(weights, np.float64)
@@ -179,6 +183,7 @@ def _index_phrases(phrases: Phrases, index: Array) -> None:
 
 @kernel
 def _look_up(index: Array, words: Array, offsets: Array, found: Array) -> None:
+    """Sets `found[start, length - 1]` to the number of the source phrase at that span, or -1."""
     for sentence in range(len(offsets) - 1):
         for start in range(offsets[sentence], offsets[sentence + 1]):
             for length in range(1, min(found.shape[1], offsets[sentence + 1] - start) + 1):

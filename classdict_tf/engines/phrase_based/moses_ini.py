@@ -11,8 +11,9 @@ from classdict_tf.formats.encodings import read_lines
 
 MAX_DISTORTION = 60  # Coverage beyond the first gap must fit a 64-bit word.
 _MAX_WEIGHT = 1e6  # Scores must stay finite as 32-bit floats.
+_MAX_NAME_BYTES = 250  # File systems allow 255 in a file's name, and ".gz" may be added.
 _WHOLE_NUMBER = re.compile("[0-9]{1,9}")
-# The decoder's features, in order. The phrase table's scores fill the rest.
+# Indices into the weight vector. Reordering has six weights, and the phrase table has the rest.
 UNKNOWN_WORDS, WORDS, PHRASES, DISTORTION, LANGUAGE_MODEL, REORDERING = range(6)
 TRANSLATION = REORDERING + 6
 
@@ -107,7 +108,7 @@ LM0= {weights(LANGUAGE_MODEL)}
 
 
 def read_ini(path: Path) -> MosesIni:
-    """Refuses, by name, whatever would make Moses score a translation differently."""
+    """Raises an InputError that names any setting under which Moses would score differently."""
     sections = _sections(path)
     given = {line.text.partition("=")[0].strip(): line for line in sections.get("weight", [])}
     weights = {start: [0.0] * (6 if start == REORDERING else 1) for start in _FEATURES.values()}
@@ -116,7 +117,7 @@ def read_ini(path: Path) -> MosesIni:
         kind, options = _feature(path, line)
         start = _FEATURES[kind]
         if start in features:
-            raise _lacks(path, line, f"a second {kind}")
+            raise _unsupported(path, line, f"a second {kind}")
         features[start] = options
         name = options.get("name", f"{kind}0")
         count = int(options.get("num-features", 4)) if start == TRANSLATION else len(weights[start])
@@ -144,7 +145,7 @@ def read_ini(path: Path) -> MosesIni:
     )
 
 
-def _lacks(path: Path, line: _Line, what: str) -> InputError:
+def _unsupported(path: Path, line: _Line, what: str) -> InputError:
     cause = f"the built-in decoder lacks {what}; real Moses can run this model (--moses_bin)"
     return InputError(path, cause, line.number)
 
@@ -158,12 +159,12 @@ def _sections(path: Path) -> dict[str, list[_Line]]:
             name = line.text[1:-1]
             known = {"feature", "weight", "distortion-limit", *_FIXED_SECTIONS, *_IGNORED_SECTIONS}
             if name not in known:
-                raise _lacks(path, line, f"the section {line.text}")
+                raise _unsupported(path, line, f"the section {line.text}")
         elif line.text:
             if name is None:
                 raise InputError(path, "is no moses.ini: this line is in no [section]", number)
             if line.text != _FIXED_SECTIONS.get(name, line.text) and line.text != "T 0":
-                raise _lacks(path, line, f"[{name}] {line.text}")
+                raise _unsupported(path, line, f"[{name}] {line.text}")
             sections.setdefault(name, []).append(line)
     return sections
 
@@ -171,7 +172,7 @@ def _sections(path: Path) -> dict[str, list[_Line]]:
 def _feature(path: Path, line: _Line) -> tuple[str, dict[str, str]]:
     kind, *words = line.text.split()
     if kind not in _FEATURES:
-        raise _lacks(path, line, f"the feature {kind}")
+        raise _unsupported(path, line, f"the feature {kind}")
     options = {key: value for key, _, value in (word.partition("=") for word in words)}
     for key, value in options.items():
         if (
@@ -179,11 +180,13 @@ def _feature(path: Path, line: _Line) -> tuple[str, dict[str, str]]:
             or (key in _FACTOR_OPTIONS and value != "0")
             or (key == "type" and value not in _REORDERING_TYPES)
         ):
-            raise _lacks(path, line, f"{kind} with {key}={value}")
+            raise _unsupported(path, line, f"{kind} with {key}={value}")
         if key in ("num-features", "table-limit") and not _WHOLE_NUMBER.fullmatch(value):
             cause = f"{key} must be a whole number of up to 9 digits, not {value[:20]!r}"
             raise InputError(path, cause, line.number)
-        if key == "path" and ("\0" in value or max(map(len, value.encode().split(b"/"))) > 250):
+        if key == "path" and (
+            "\0" in value or max(map(len, value.encode().split(b"/"))) > _MAX_NAME_BYTES
+        ):
             raise InputError(path, f"{value[:60]!r} cannot be a file's path", line.number)
     return kind, options
 
@@ -204,5 +207,5 @@ def _distortion_limit(path: Path, lines: list[_Line]) -> int:
     if not lines:
         raise InputError(path, "needs a [distortion-limit]; without one, jumps are unlimited")
     if not _WHOLE_NUMBER.fullmatch(lines[0].text) or int(lines[0].text) > MAX_DISTORTION:
-        raise _lacks(path, lines[0], f"a distortion-limit outside 0 to {MAX_DISTORTION}")
+        raise _unsupported(path, lines[0], f"a distortion-limit outside 0 to {MAX_DISTORTION}")
     return int(lines[0].text)

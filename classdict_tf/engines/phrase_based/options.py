@@ -11,20 +11,22 @@ from classdict_tf.engines.phrase_based.language_model import LanguageModel, lm_s
 from classdict_tf.engines.phrase_based.model import Limits, Table, find_phrase, row_score, row_words
 from classdict_tf.engines.phrase_based.phrase_table import LINK_WIDTH
 
-UNKNOWN_COST = -100.0
-COPIED, REQUIRED = -1, -2  # In place of a table row.
+UNKNOWN_COST = -100.0  # The value of Moses' unknown word penalty, for each word that is copied.
+# These replace the table row of an option that copies an unknown word, or gives required words.
+COPIED, REQUIRED = -1, -2
 
 SHARED = -1  # In place of a variant's number, for an option that every variant has.
 
-# The Requirement that a source token is under, if any: its span, and its words among the extras.
+# The Requirement that covers a source token, if any: its source span, and the `first` and `count`
+# of its words among the batch's extra words.
 TOKEN = np.dtype([(name, "i4") for name in ("span_start", "span_end", "first", "count", "is_bare")])
 _OPTION = np.dtype(
     [
         ("score", "f8"),  # The part of its score that no context changes.
         ("estimates", "f4", 3),  # For each orientation, an estimate of its whole score.
         ("later_estimates", "f4", 3),  # The highest among this and the span's later options.
-        ("backward", "f4", 3),  # Weighted reordering scores, for each orientation.
-        ("forward", "f4", 3),
+        ("backward", "f4", 3),  # Weighted reordering scores towards the previous phrase,
+        ("forward", "f4", 3),  # and towards the next one, for each orientation.
         ("first", "i4"),  # Its words, in `Options.words`.
         ("count", "i4"),
         ("last_state", "i4"),  # The language model's state after these words alone.
@@ -50,10 +52,14 @@ class Scorer(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Sentences to decode. An output word below 0, as ~i, means extra word i."""
+    """Sentences to decode.
+
+    Extra words are output words that the phrase table may lack. Extra word i is written as ~i,
+    which is negative.
+    """
 
     words: Array  # int32 [tokens]: their ids in the phrase table, or -1.
-    tokens: Array  # TOKEN; `count` is 0 unless words are required, and `first` is an extra word.
+    tokens: Array  # TOKEN [tokens]. `count` is 0 unless words are required.
     offsets: Array  # [sentences + 1]: where each sentence's tokens start.
     bonuses: Array  # float64 [sentences]: added to each option that is a variant's own.
     extra_lm_words: Array  # int32: the source tokens, which may be copied, then required words.
@@ -62,24 +68,27 @@ class Batch(NamedTuple):
 
 
 class Variants(NamedTuple):
-    """Neighbours in a Batch that differ only in one span, the slot. One phrase takes it whole."""
+    """Consecutive sentences of a Batch that differ only in one span, the slot.
 
-    first: int  # Sentences.
+    The slot must be translated within one phrase.
+    """
+
+    first: int  # The range of their sentence numbers.
     end: int
-    slot_start: int  # Tokens. A lone sentence has an empty slot at 0.
+    slot_start: int  # The slot's range of tokens. A lone sentence has an empty slot at 0.
     slot_end: int
 
 
 class Options(NamedTuple):
-    """The options of the sentence in hand."""
+    """The options of the sentence that is being decoded."""
 
     options: Array  # _OPTION
     words: Array  # _WORD
     spans: Array  # _SPAN [start, length - 1]
     starts: Array  # int64 [gap, length - 1]: bit i is set if a span at `gap + i` may be taken.
-    future: Array  # float64 [start, length]: the best estimate for a gap.
-    future_to_end: Array  # float64 [start]
-    used: Array  # [2]: options and words so far.
+    future: Array  # float64 [start, length]: the future cost of an uncovered span, as a score.
+    future_to_end: Array  # float64 [start]: the same, from there to the end of the sentence.
+    used: Array  # [2]: how many of `options` and of `words` are filled.
     cache: Array  # The language model's.
 
 
@@ -144,7 +153,7 @@ def _find(words: Array, wanted: Array) -> int:
 
 @inline
 def _allowed(batch: Batch, tokens: Array, start: int, end: int, words: Array, links: int) -> bool:
-    """Whether a phrase takes whole each span with required words that it touches, and has them."""
+    """Whether a phrase covers each constrained span that it touches, and has its required words."""
     for token in tokens[start:end]:
         if not token.count:
             continue
@@ -153,7 +162,8 @@ def _allowed(batch: Batch, tokens: Array, start: int, end: int, words: Array, li
             return False
         if not token.is_bare:
             continue
-        # Each other word must come from a source word outside the span: not "during the Onin War".
+        # The requirement is bare, so every other word, except an article or title just before it,
+        # must be aligned to a source word outside the span. That rules out "during the Onin War".
         first = at - (at > 0 and _find(batch.lead_ins, words[at - 1 : at]) >= 0)
         inside = (1 << token.span_end - token.span_start) - 1 << token.span_start - start
         for index in range(len(words)):
@@ -167,14 +177,19 @@ def _allowed(batch: Batch, tokens: Array, start: int, end: int, words: Array, li
 def _add_options(
     scorer: Scorer, batch: Batch, sentence: int, start: int, end: int, bonus: float, found: Options
 ) -> None:
-    """A word, or a span with required words, that the table cannot give gets one option."""
+    """Adds the phrase table's options for one span of one sentence.
+
+    A single word with no option is copied. A constrained span with none gets just its required
+    words.
+    """
     base, before = batch.offsets[sentence], found.used[0]
     table, weights, tokens = scorer.table, scorer.weights, batch.tokens[base:]
     phrase = find_phrase(table.lookup, batch.words[base + start : base + end])
     first = table.first_rows[phrase] if phrase >= 0 else 0
     count = min(table.first_rows[phrase + 1] - first, scorer.limits.options) if phrase >= 0 else 0
     token = tokens[start]
-    single = token.span_end if token.count else start + 1  # Where the smallest unit here ends.
+    # The end of this word, or of its constrained span.
+    unit_end = token.span_end if token.count else start + 1
     for rank in range(count + 1):
         if rank < count:
             row = table.ranking[first + rank] + 0
@@ -184,7 +199,7 @@ def _add_options(
             for word in words:
                 _add_word(found, table.lm_words[word] + 0, word + 0)
             size, score = len(words), row_score(table, weights, row)
-        elif found.used[0] == before and end == single and start == token.span_start:
+        elif found.used[0] == before and end == unit_end and start == token.span_start:
             row, extra, size = (
                 (REQUIRED, token.first + 0, token.count + 0)
                 if token.count
@@ -226,7 +241,7 @@ def _fill_span(
 
 @inline
 def collect_options(scorer: Scorer, batch: Batch, variants: Variants, found: Options) -> None:
-    """Fills `found` for one sentence, or for the variants of one."""
+    """Fills in the options and future costs of one sentence, or of the variants of one."""
     size = batch.offsets[variants.first + 1] - batch.offsets[variants.first]
     found.used[0] = found.used[1] = 0
     found.future[size, 0] = found.future_to_end[size] = 0
@@ -241,7 +256,7 @@ def collect_options(scorer: Scorer, batch: Batch, variants: Variants, found: Opt
                 continue
             _fill_span(scorer, batch, variants, start, start + length, found)
             estimate = found.spans[start, length - 1].best_estimate
-            # A span that leaves the gap open must end where a jump back to it is still allowed.
+            # A span beyond the first gap must end within the distortion limit of that gap.
             later = found.starts[start + 1, length - 1] << 1 if start + 1 < size else 0
             reach = (2 << max(scorer.limits.distortion - length, 0)) - 1
             found.starts[start, length - 1] = (later | (estimate > -np.inf)) & reach

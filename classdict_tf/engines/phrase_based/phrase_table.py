@@ -6,7 +6,7 @@ from typing import NamedTuple
 from classdict_tf.arrays import Array
 
 MONOTONE, SWAP, DISCONTINUOUS = range(3)
-LINK_WIDTH = 8
+LINK_WIDTH = 8  # A phrase pair's word alignment is a bit matrix of 8 by 8, which fills an int64.
 
 
 class Phrases(NamedTuple):

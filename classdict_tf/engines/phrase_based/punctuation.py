@@ -11,14 +11,14 @@ from classdict_tf.engines.escaping import escape
 from classdict_tf.engines.phrase_based.phrase_table import Phrases
 from classdict_tf.engines.tokenized import Decoded
 
-_STEPS = {
+_DEPTH_CHANGES = {
     **dict.fromkeys(escape("( [ 〔 【 〈 《").split(), 1),
     **dict.fromkeys(escape(") ] 〕 】 〉 》").split(), -1),
 }
 _OPENS, _CLOSES = 1, 2
-_ASKS = re.compile(r"(?:か|かい|かしら) 。$|[か?]$")
+_JAPANESE_QUESTION = re.compile(r"(?:か|かい|かしら) 。$|[か?]$")
 # A sentence that starts as a question does, and ends in a full stop.
-_MISSTOPPED = re.compile(
+_QUESTION_WITH_FULL_STOP = re.compile(
     r"""(?:^|[.!?]\ )
     (?:wh(?:at|ere|en|o|ose|ich|y)|how|am|is|are|was|were|do|does|did|has|have|can|could|may|shall
       |should|will|wo|would)
@@ -29,18 +29,19 @@ _MISSTOPPED = re.compile(
 
 def loose_ends(phrases: Phrases, vocabulary: Sequence[str]) -> Array:
     """uint8 [phrases]: a bit for leaving a bracket open, and one for closing an earlier one."""
-    steps = np.array([_STEPS.get(word, 0) for word in vocabulary], np.int8)
+    steps = np.array([_DEPTH_CHANGES.get(word, 0) for word in vocabulary], np.int8)
     ends = np.zeros(len(phrases.starts), np.uint8)
     _find_loose_ends(phrases, steps, ends)
     return ends
 
 
 def mend_punctuation(source: Sequence[str], output: Decoded) -> Decoded:
-    """Drops half a bracket that the source lacks, and gives a question its mark."""
+    """Drops unpaired parentheses unless the source has one too, and gives a question its mark."""
     stray = [] if _unpaired(source) else _unpaired(output.words)
     kept = [at for at in range(len(output.words)) if at not in stray]
     words = [output.words[at] for at in kept]
-    if _ASKS.search(" ".join(source[-2:])) and _MISSTOPPED.search(" ".join(words)):
+    is_question = _JAPANESE_QUESTION.search(" ".join(source[-2:]))
+    if is_question and _QUESTION_WITH_FULL_STOP.search(" ".join(words)):
         words[-1] = "?"
     return Decoded(words, [output.origins[at] for at in kept])
 

@@ -4,8 +4,9 @@ Stack k holds the hypotheses that cover k source words. It is filled in one go f
 before it, their best hypotheses first, so that its threshold rises early. The search departs from
 Moses' in how it spends effort:
 
-- Estimates include the reordering model, and the jumps that a hypothesis has made unavoidable.
-- The best reordering score still open is paid in advance, which lets more hypotheses recombine.
+- The future cost includes the reordering model, and the distortion that can no longer be avoided.
+- A hypothesis is given the best forward reordering score that it can still get, and the next phrase
+  corrects that. Only the corrections must then be equal for two hypotheses to recombine.
 - An option is dropped before the language model scores it, if its estimate plus `optimism` is
   below the stack's threshold.
 """
@@ -25,6 +26,8 @@ from classdict_tf.engines.phrase_based.stack import Stack, admit, close_stack, o
 Record = Any  # One element of a structured array.
 # One extension of a hypothesis, whether or not it was the best way to reach the `next` one.
 ARC = np.dtype([("previous", "i4"), ("next", "i4"), ("option", "i4"), ("gain", "f4")])
+# Reordering scores are multiplied by this and truncated, to go into the recombination key.
+_KEY_SCALE = 2**20
 
 
 class Lattice(NamedTuple):
@@ -35,12 +38,15 @@ class Lattice(NamedTuple):
     arcs: Array  # ARC, in the order of their stacks. It is empty if only the best path is wanted.
     arc_count: Array  # [1]
     stack: Stack
-    optimism: float
+    optimism: float  # How much better than its estimate an option may score in context.
     distinct: bool  # Keep hypotheses apart if their outputs differ, for n-best lists.
 
 
 class _Step(NamedTuple):
-    """All that extending one hypothesis by one span settles, whichever option is taken."""
+    """The part of extending a hypothesis by one span that is the same for all its options.
+
+    `gap`, `covered` and `future` are the new hypothesis's, as in HYPOTHESIS.
+    """
 
     start: int
     end: int
@@ -49,7 +55,7 @@ class _Step(NamedTuple):
     future: float
     orientation: int
     score: float
-    ahead: float  # `future`, and the cost of jumps that cannot be avoided.
+    ahead: float  # The future cost, with the distortion that can no longer be avoided.
 
 
 @inline
@@ -60,7 +66,7 @@ def orientation(last_start: int, last_end: int, start: int, end: int) -> int:
 
 
 @inline
-def _ones(bits: int) -> int:
+def _popcount(bits: int) -> int:
     count = 0
     while bits:
         bits &= bits - 1
@@ -69,7 +75,7 @@ def _ones(bits: int) -> int:
 
 
 @inline
-def _gap_estimate(found: Options, size: int, start: int, end: int) -> float:
+def _future_cost(found: Options, size: int, start: int, end: int) -> float:
     return found.future_to_end[start] if end == size else found.future[start, end - start]
 
 
@@ -79,8 +85,8 @@ def _step(scorer: Scorer, found: Options, size: int, old: Record, start: int, en
     # The gap that the span lies in.
     left = old.gap + 64 - leading_zeros(old.covered & (1 << start - old.gap) - 1)
     right = end + trailing_zeros(beyond) if beyond else size
-    future = old.future - _gap_estimate(found, size, left, right)
-    future += _gap_estimate(found, size, left, start) + _gap_estimate(found, size, end, right)
+    future = old.future - _future_cost(found, size, left, right)
+    future += _future_cost(found, size, left, start) + _future_cost(found, size, end, right)
 
     if start == old.gap:
         gap, covered = end + trailing_zeros(~beyond), beyond >> trailing_zeros(~beyond)
@@ -89,7 +95,7 @@ def _step(scorer: Scorer, found: Options, size: int, old: Record, start: int, en
     # The search must return to the gap, and then pass every covered word that is not at the end.
     jumps, last = 0, size - 1 - gap
     if gap < size:
-        jumps = abs(end - gap) + _ones(covered)
+        jumps = abs(end - gap) + _popcount(covered)
         while last < 63 and covered >> last & 1:
             jumps, last = jumps - 1, last - 1
     way = orientation(old.start + 0, old.end + 0, start, end)
@@ -99,7 +105,7 @@ def _step(scorer: Scorer, found: Options, size: int, old: Record, start: int, en
 
 
 @inline
-def _is_open(step: _Step, size: int, position: int) -> bool:
+def _is_uncovered(step: _Step, size: int, position: int) -> bool:
     return step.gap <= position < size and not step.covered >> min(position - step.gap, 63) & 1
 
 
@@ -120,16 +126,19 @@ def _in_context(scorer: Scorer, found: Options, option: Record, state: int) -> t
 def _extend(
     scorer: Scorer, found: Options, lattice: Lattice, size: int, previous: int, step: _Step
 ) -> None:
-    """Offers the stack each option of the step's span."""
+    """Extends a hypothesis by each option of the step's span, and adds the results to the stack."""
     stack, old, way = lattice.stack, lattice.hypotheses[previous], step.orientation
     counters, span = stack.counters[0], found.spans[step.start, step.end - step.start - 1]
     optimistic = step.score + step.ahead + lattice.optimism
     if optimistic + span.estimates[way] < counters.threshold:
         return
     done = step.gap == size
-    can_follow, can_swap = _is_open(step, size, step.end), _is_open(step, size, step.start - 1)
-    place = step.gap << 40 | (step.end - step.gap & 0xFF) << 16 | (step.end - step.start) * can_swap
-    place = 0 if done else mix(mix(mix(0, place), step.covered), 1)
+    can_follow = _is_uncovered(step, size, step.end)
+    can_swap = _is_uncovered(step, size, step.start - 1)
+    coverage_key = (
+        step.gap << 40 | (step.end - step.gap & 0xFF) << 16 | (step.end - step.start) * can_swap
+    )
+    coverage_key = 0 if done else mix(mix(mix(0, coverage_key), step.covered), 1)
     for index in range(span.first, span.end):
         option = found.options[np.uint32(index)]
         if optimistic + option.estimates[way] < counters.threshold:
@@ -143,14 +152,14 @@ def _extend(
         if done:
             gained += lm_step(scorer.lm, found.cache, state, scorer.lm.edges[1])[0]
             state, follow, swap, jump = 0, np.float32(0), np.float32(0), np.float32(0)
-        paid = max(follow, swap, jump)
-        score = step.score + option.score + option.backward[way] + paid
+        prepaid = max(follow, swap, jump)
+        score = step.score + option.score + option.backward[way] + prepaid
         score += scorer.weights[feature.LANGUAGE_MODEL] * gained
         if score + step.ahead < counters.threshold:
             continue
 
-        key = mix(place, state)
-        key = mix(key, int((follow - jump) * 2**20) << 32 ^ int((swap - jump) * 2**20))
+        key = mix(coverage_key, state)
+        key = mix(key, int((follow - jump) * _KEY_SCALE) << 32 ^ int((swap - jump) * _KEY_SCALE))
         text = old.text
         if lattice.distinct:
             for word in found.words[option.first : option.first + option.count]:
@@ -160,15 +169,15 @@ def _extend(
         if candidate >= 0 and lattice.arc_count[0] < len(lattice.arcs):
             arc = lattice.arcs[lattice.arc_count[0]]
             arc.previous, arc.option, arc.gain = previous, index, score - old.score
-            arc.next = candidate  # Until `_keep_arcs`.
+            arc.next = candidate  # `_keep_arcs` turns this into the index of a hypothesis.
             lattice.arc_count[0] += 1
         if is_best:
             new = stack.candidates[candidate]
             new.score, new.future, new.state, new.text = score, step.future, state, text
             new.gap, new.covered, new.start, new.end = step.gap, step.covered, step.start, step.end
             new.previous, new.option = previous, index
-            new.forward[MONOTONE], new.forward[SWAP] = follow - paid, swap - paid
-            new.forward[DISCONTINUOUS] = jump - paid
+            new.forward[MONOTONE], new.forward[SWAP] = follow - prepaid, swap - prepaid
+            new.forward[DISCONTINUOUS] = jump - prepaid
 
 
 @inline
@@ -217,16 +226,16 @@ def search(scorer: Scorer, found: Options, lattice: Lattice, size: int) -> None:
             if counts[source]:
                 expected = max(expected, hypotheses[source * stack.size].total)
         open_stack(stack, expected)
-        rank, busy, first_arc = 0, True, lattice.arc_count[0]
-        while busy:
-            busy = False
+        rank, has_expanded, first_arc = 0, True, lattice.arc_count[0]
+        while has_expanded:
+            has_expanded = False
             for source in range(covered - longest, covered):
                 previous = source * stack.size + rank
                 if (
                     rank < counts[source]
                     and hypotheses[previous].total + lattice.optimism >= stack.counters[0].threshold
                 ):
-                    busy = True
+                    has_expanded = True
                     _expand(scorer, found, lattice, size, previous, covered - source)
             rank += 1
         counts[covered] = close_stack(stack, hypotheses[covered * stack.size :])

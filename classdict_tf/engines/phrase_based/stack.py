@@ -13,9 +13,10 @@ from classdict_tf.compiled import inline
 
 HYPOTHESIS = np.dtype(
     [
-        ("total", "f8"),  # `score`, plus estimates of all that is still to come.
+        # `score` plus the future cost, with unavoidable distortion. Pruning uses it.
+        ("total", "f8"),
         ("score", "f8"),
-        ("future", "f8"),  # The estimate for the words that are not yet covered.
+        ("future", "f8"),  # The future cost of the words that are not yet covered.
         ("covered", "i8"),  # Bit i is the word at `gap + i`.
         ("text", "i8"),  # A hash of the output, when distinct outputs are wanted.
         ("gap", "i4"),  # The first word that is not covered.
@@ -30,12 +31,16 @@ HYPOTHESIS = np.dtype(
     align=True,
 )
 _BUCKETS = 256
+# The share of the buckets' range that lies above the expected best total, which is only a guess.
+_HEADROOM = 1 / 4
+# A pruned candidate keeps its place until the stack is closed, so many more must fit than survive.
+_ROOM_PER_SURVIVOR, _EXTRA_ROOM = 16, 64
 _SLOT = np.dtype([("key", "i8"), ("round", "i4"), ("index", "i4")])
 _COUNTERS = np.dtype(
     [
-        ("threshold", "f8"),  # The lowest total that can still stay.
+        ("threshold", "f8"),  # A hypothesis with a lower total is pruned.
         ("top", "f8"),  # The total at which bucket 0 starts.
-        ("round", "i8"),  # Slots of earlier rounds are free.
+        ("round", "i8"),  # Raising it empties the hash table, as slots of earlier rounds are free.
         ("count", "i8"),
         ("last_bucket", "i8"),
         ("staying", "i8"),  # Hypotheses in the buckets up to `last_bucket`.
@@ -50,13 +55,13 @@ class Stack(NamedTuple):
     order: Array  # int32: scratch for sorting.
     ranks: Array  # int32 [candidates]: once the stack is closed, each one's rank; -1 if pruned.
     counters: Array  # One _COUNTERS.
-    size: int
-    beam: float
+    size: int  # Histogram pruning keeps this many hypotheses.
+    beam: float  # Threshold pruning keeps those within this much of the best total.
     depth: float  # The range of totals that the buckets span.
 
 
 def new_stack(size: int, beam: float, depth: float) -> Stack:
-    room = 16 * size + 64
+    room = _ROOM_PER_SURVIVOR * size + _EXTRA_ROOM
     return Stack(
         np.empty(room, HYPOTHESIS),
         np.zeros(1 << (2 * room).bit_length(), _SLOT),
@@ -74,7 +79,7 @@ def new_stack(size: int, beam: float, depth: float) -> Stack:
 def open_stack(stack: Stack, expected: float) -> None:
     """Empties the stack. No total is likely to be far above `expected`."""
     counters = stack.counters[0]
-    counters.threshold, counters.top = -np.inf, expected + stack.depth / 4
+    counters.threshold, counters.top = -np.inf, expected + stack.depth * _HEADROOM
     counters.round += 1
     counters.count, counters.last_bucket, counters.staying = 0, _BUCKETS - 1, 0
     for bucket in range(_BUCKETS):
@@ -83,10 +88,10 @@ def open_stack(stack: Stack, expected: float) -> None:
 
 @inline
 def admit(stack: Stack, key: int, total: float) -> tuple[int, bool]:
-    """Takes in a total that clears the threshold. Hypotheses with the same `key` recombine.
+    """Adds a hypothesis whose total clears the threshold. Those with the same `key` recombine.
 
-    Returns its candidate, or -1 if there is no room, and whether it is that candidate's best so
-    far. If so, the caller fills the candidate in.
+    Returns the index of its candidate, or -1 if there is no room, and whether it is the best so far
+    with that key. If it is, the caller fills the candidate in.
     """
     counters, last = stack.counters[0], len(stack.slots) - 1
     place = key & last
@@ -122,6 +127,7 @@ def admit(stack: Stack, key: int, total: float) -> tuple[int, bool]:
 def close_stack(stack: Stack, kept: Array) -> int:
     """Copies the survivors to `kept`, the best first, and returns their number."""
     counters, candidates, order = stack.counters[0], stack.candidates, stack.order
+    # A counting sort by bucket, and then an insertion sort within each bucket.
     filled = 0
     for bucket in range(counters.last_bucket + 1):
         stack.buckets[bucket], filled = filled, filled + stack.buckets[bucket]
@@ -130,7 +136,7 @@ def close_stack(stack: Stack, kept: Array) -> int:
         if bucket <= counters.last_bucket:
             order[stack.buckets[bucket]] = index
             stack.buckets[bucket] += 1
-    for place in range(1, filled):  # Only neighbours in one bucket are out of order.
+    for place in range(1, filled):
         index = order[place]
         while place > 0 and candidates[order[place - 1]].total < candidates[index].total:
             order[place] = order[place - 1]

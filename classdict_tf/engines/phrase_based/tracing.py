@@ -61,6 +61,7 @@ def trace(
     scorer: Scorer, found: Options, lattice: Lattice, last: int, out: Outputs, number: int
 ) -> None:
     """Writes out hypothesis `last` of the lattice as output `number`."""
+    # The back-pointers are followed twice: to count words and features, then to write the words.
     features, at, end = out.features[number], last, out.ends[number]
     while lattice.hypotheses[at].previous >= 0:
         _count_phrase(scorer, found, lattice, at, features)
@@ -78,6 +79,7 @@ def trace(
             out.origins[end, 0], out.origins[end, 1], out.origins[end, 2] = new.start, new.end, bits
         at = new.previous + 0
 
+    # So far `out.words` has indices into `found.words`. This scores them and makes them word ids.
     state = scorer.lm.edges[0]
     for position in range(end, out.ends[number + 1] + 1):
         lm_word = scorer.lm.edges[1]
