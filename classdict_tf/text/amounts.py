@@ -22,7 +22,7 @@ def counter_after(text: str, position: int) -> str:
 
 
 def value_of(amount: str) -> Decimal:
-    """Of 1,250, 3万千 or 1億2千万."""
+    """The value of an amount such as 1,250, 3万千 or 1億2千万."""
     total = group = Decimal(0)
     for digits, multiplier in _PART.findall(amount):
         number, factor = Decimal(digits.replace(",", "") or 0), _MULTIPLIERS.get(multiplier, 1)
@@ -34,6 +34,6 @@ def value_of(amount: str) -> Decimal:
 
 
 def shared_multiplier(second: str) -> str:
-    """What the end of a range lends to its start: the 万 of 3〜5万."""
+    """The multiplier at the end of a range, which may apply to its start too: the 万 of 3〜5万."""
     ending = _ENDING.fullmatch(second)
     return ending[1] if ending else ""

@@ -10,6 +10,11 @@ from classdict_tf.text.english import SENTENCE_ENDS, capitalise
 from classdict_tf.text.sentences import Sentences
 
 _OPENERS = SENTENCE_ENDS | {'"'}
+# Every spelling gets this small count, and a lower-case one gets it twice, so that it wins a tie.
+_TIE_BREAK = 1e-3
+_MIN_PAIR_COUNT = 2  # The case of a pair that occurs once may be an accident.
+# A word that occurs this often, yet only ever starts sentences, is no name: "Hello".
+_FREQUENT_COUNT = 20
 
 
 @dataclass(frozen=True)
@@ -24,9 +29,8 @@ class Recaser:
         cased, lower = english.words, english.rewritten(str.lower)
         inner = np.flatnonzero(~sentence_starts(english))
         # A capital at the start of a sentence says little, but is all there is for some names.
-        votes = np.bincount(cased[inner], minlength=len(english.vocabulary)) + 1e-3 * np.array(
-            [1 + word.islower() for word in english.vocabulary]
-        )
+        tie_breaks = _TIE_BREAK * np.array([1 + word.islower() for word in english.vocabulary])
+        votes = np.bincount(cased[inner], minlength=len(english.vocabulary)) + tie_breaks
         lower_of = np.zeros(len(english.vocabulary), np.int64)
         lower_of[cased] = lower.words
         usual = np.zeros(len(lower.vocabulary), np.int64)
@@ -41,12 +45,11 @@ class Recaser:
             cased[firsts].astype(np.int64) * size + cased[firsts + 1], return_counts=True
         )
         best = _winners(lower_of[keys // size] * size + lower_of[keys % size], counts)
-        left, right = np.divmod(keys[best[counts[best] >= 2]], size)
+        left, right = np.divmod(keys[best[counts[best] >= _MIN_PAIR_COUNT]], size)
         unusual = (usual[lower_of[left]] != left) | (usual[lower_of[right]] != right)
 
         spell = english.vocabulary
-        # A word that is frequent, yet only ever starts sentences, is no name: "Hello".
-        trusted = usual[(inner_seen > 0) | (seen < 20)]
+        trusted = usual[(inner_seen > 0) | (seen < _FREQUENT_COUNT)]
         words = [spell[word] for word in trusted.tolist() if spell[word] != spell[word].lower()]
         pairs = [
             f"{spell[a]} {spell[b]}" for a, b in zip(left[unusual], right[unusual], strict=True)

@@ -28,7 +28,7 @@ _AFTER_APOSTROPHE = re.compile("'[A-Za-z]")  # Moses' tokeniser cuts o'clock bef
 ARTICLES = ("the", "a", "an")
 SENTENCE_ENDS = frozenset(".!?")
 _ARTICLE = re.compile("^(?:(?i:the)|an?) ")
-# Not European, Unique or UK. Eight, eleven and eighteen also open larger numbers: 11,000.
+# Words that take "an". European, unique and UK do not; 8, 11, 18 and 11,000 do.
 _VOWEL_SOUND = re.compile(r"(?i)[aio]|e(?!u)|u(?!ni|kr|.$)|8|1[18](?:,\d{3})*(?![\d,])")
 _LETTER = re.compile("[0-9A-Za-zÀ-ÖØ-öø-ɏ]")
 
@@ -82,7 +82,7 @@ def capitalise(text: str) -> str:
 
 
 def uncapitalise(text: str) -> str:
-    """For a sentence that has become the rest of another. A word that may be a name is left."""
+    """Lower-cases the start of a sentence that continues another, unless it may be a name."""
     first = re.split(r"\W", text, maxsplit=1)[0].lower()
     is_common = first != "i" and (first in FUNCTION_WORDS or first in _OPENING_WORDS)
     return text[0].lower() + text[1:] if is_common else text

@@ -14,7 +14,7 @@ NEUTRAL_WORDS = {row["family"]: row["neutral"] for row in _FAMILIES}
 
 @functools.cache
 def family_of(word_class: WordClass) -> str:
-    """A user's own class is judged by its first stand-in."""
+    """The family of a class. For a user's own class, it is inferred from the first stand-in."""
     if word_class.name in DEFAULT_FAMILIES or not word_class.stand_ins:
         return DEFAULT_FAMILIES.get(word_class.name, "thing")
     first = word_class.stand_ins[0].ja

@@ -21,6 +21,7 @@ KANJI = "々〆ヶ\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 PERSON, PLACE = "名詞-固有名詞-人名", "名詞-固有名詞-地名"  # The starts of tags.
 JAPANESE = re.compile(f"[ぁ-ゖ{KATAKANA}{KANJI}]")
 
+_N_BEST = 8  # How many of MeCab's analyses are searched for the readings of a word.
 _WORDS = "-Owakati"
 _MORPHEMES = shlex.join(
     [
@@ -38,9 +39,9 @@ class Morpheme(NamedTuple):
     surface: str
     tag: str  # Such as 名詞-固有名詞-地名-国.
     reading: str  # In katakana. Empty for a word that UniDic lacks.
-    lemma: str  # A loanword's ends in its origin: ボストン-Boston.
+    lemma: str  # For a loanword, it ends in the original spelling: ボストン-Boston.
     base: str = ""  # Uninflected, in the same spelling: でる for で.
-    bare_lemma: str = ""  # In the standard spelling, without a note: 出る. Else the surface.
+    bare_lemma: str = ""  # The lemma without its "-" suffix: 出る. The surface, if there is none.
     lemma_reading: str = ""  # デル.
     major: str = ""  # The tag's first level, such as 名詞.
     minor: str = ""  # Its next two, such as 普通名詞-一般.
@@ -90,8 +91,9 @@ def analyse(text: str) -> list[Morpheme]:
 
 
 def readings(word: str) -> list[Morpheme]:
-    """The likeliest ways to take a word whole, the best first."""
-    return [m for m in _morphemes(_tagger(_MORPHEMES).parseNBest(8, word)) if m.surface == word]
+    """MeCab's likeliest analyses of the text as a single word, the best first."""
+    morphemes = _morphemes(_tagger(_MORPHEMES).parseNBest(_N_BEST, word))
+    return [morpheme for morpheme in morphemes if morpheme.surface == word]
 
 
 def _morphemes(output: str) -> list[Morpheme]:

@@ -22,7 +22,7 @@ _RUBY = re.compile(
 )
 _BARE_RUBY = re.compile(f"([{KANJI}]{{1,12}})《({_KANA})》")
 _TAG = re.compile(r"[<\[{](/?)([A-Za-z][\w:-]*|\d+(?=/?>))")
-_STYLE = re.compile(r"\{\\([biu])([01])\}|\\([Cc])\[(\d+)\]")  # Off at 0, and on otherwise.
+_STYLE = re.compile(r"\{\\([biu])([01])\}|\\([Cc])\[(\d+)\]")  # Subtitle and game codes; 0 closes.
 _BLOCKS = frozenset(
     "br hr p div li ul ol dl dt dd tr td th table h1 h2 h3 h4 h5 h6 title option button".split()
 )
@@ -34,7 +34,7 @@ _CLAUSE_END = re.compile("[ぁ-ゖー〜～。！？!?](?<![のはがをにと�
 _CLAUSE_GOES_ON = re.compile("[のはがをにとも、]")
 # A short label before a colon, as in お名前：鷹宮 or 玲奈：今どこ？
 _FIELD = re.compile(rf"[:：](?<=[ぁ-ゖ{KANJI}{KATAKANA}*>].)\s*(?![/a-z])")
-_LONGEST_FIELD_NAME = 12
+_LONGEST_FIELD_NAME = 12  # In characters. Longer text before a colon is taken for a clause.
 
 
 class Markup(NamedTuple):
@@ -52,6 +52,7 @@ class PlainText(NamedTuple):
 
 
 def strip_markup(line: str) -> PlainText:
+    """The line without ruby and markup. All positions in the result refer to that text."""
     line = _RUBY.sub(lambda match: match[match.lastindex] if match.lastindex else "", line)
     line = _BARE_RUBY.sub(_without_reading, line) if "《" in line else line
     pieces: list[str] = []
@@ -77,7 +78,7 @@ def strip_markup(line: str) -> PlainText:
 
 
 def _without_reading(match: re.Match[str]) -> str:
-    """The same brackets may hold a title: 映画《トトロ》."""
+    """Drops the brackets only if they give a reading, as they may hold a title: 映画《トトロ》."""
     base, kana = match.groups()
     is_ruby = any(is_reading(kana, base[start:], "") for start in range(len(base)))
     return base if is_ruby else match[0]
@@ -97,13 +98,13 @@ def _with_field_colons(line: str, protected: list[Protected]) -> list[Protected]
 
 
 def _classified(text: str, markup: list[Markup]) -> list[Markup]:
-    """Pairs the halves, and finds the breaks. A pair that would cross another is left unpaired."""
+    """Pairs opening with closing markup, and finds breaks. Pairs that would cross are not made."""
     opened: list[tuple[str, int]] = []
     counts: dict[str, int] = {}
     for index, item in enumerate(markup):
         name, closes = _name_of(item.text, counts)
         previous = text[item.position - 1 : item.position]
-        is_break = name in _BLOCKS or item.is_break or _parts_sentences(item.text, previous)
+        is_break = name in _BLOCKS or item.is_break or _separates_sentences(item.text, previous)
         follows = closes or name in ("br", "hr") or bool(_FOLLOWS_ITS_WORD.match(item.text))
         markup[index] = item._replace(closes=follows, is_break=is_break)
         if name and not closes:
@@ -120,7 +121,7 @@ def _classified(text: str, markup: list[Markup]) -> list[Markup]:
     return markup
 
 
-def _parts_sentences(markup: str, previous: str) -> bool:
+def _separates_sentences(markup: str, previous: str) -> bool:
     if _ESCAPED_BREAK.match(markup):
         return not _CLAUSE_GOES_ON.match(previous)
     is_after_clause = _EMOTION.match(markup) and _CLAUSE_END.match(previous)
@@ -128,7 +129,7 @@ def _parts_sentences(markup: str, previous: str) -> bool:
 
 
 def _name_of(text: str, opened: dict[str, int]) -> tuple[str, bool]:
-    """What pairs a piece of markup with its other half, and whether it is the closing half."""
+    """The name that a piece of markup shares with its partner, and whether it closes the pair."""
     if tag := _TAG.match(text):
         return tag[2].lower(), bool(tag[1])
     if style := _STYLE.fullmatch(text):
@@ -141,7 +142,7 @@ def _name_of(text: str, opened: dict[str, int]) -> tuple[str, bool]:
 
 
 def _is_label(text: str, start: int, end: int) -> bool:
-    """As 【玲奈】 before what she says, and unlike a word that is only stressed in its sentence."""
+    """Whether 【】 holds a label, such as a speaker's name, and not a word of the sentence."""
     starts = not start or text[start - 1] in "。！？!? 　"
     return starts and not re.match("[はがをにのでとへも](?![ぁ-ゖ])|です", text[end : end + 3])
 

@@ -20,7 +20,7 @@ def any_of(words: Iterable[str]) -> str:
 
 
 def _suffix_pattern(*kinds: str) -> re.Pattern[str]:
-    """A suffix of one kanji is none if it starts a longer word: 様子, 達成, 殿下."""
+    """Matches suffixes of these kinds, but not a kanji that starts another word: 様子, 達成."""
     words = [ja for ja, suffix in SUFFIXES.items() if suffix.kind in kinds]
     ending = f"(?![{KANJI}])|(?={any_of(SUFFIXES)}|宛)"
     short = any_of(word for word in words if len(word) == 1)

@@ -1,4 +1,4 @@
-"""One spelling for text that looks the same."""
+"""Unicode normalisation, so that text that looks the same is spelt the same."""
 
 import re
 import unicodedata

@@ -48,7 +48,7 @@ def numerals(text: str) -> Iterator[Numeral]:
 
 
 def in_english(value: Decimal) -> str:
-    """32,000, or 1.5 million."""
+    """The number as English writes it: 32,000, or 1.5 million."""
     for word in ("trillion", "billion", "million"):
         if value >= _WORDS[word] and not value % (_WORDS[word] // 100):
             return f"{(value / _WORDS[word]).normalize():,f} {word}"
@@ -56,7 +56,7 @@ def in_english(value: Decimal) -> str:
 
 
 def loose_words(value: Decimal) -> list[str]:
-    """Words that may say this number: twice, half an hour."""
+    """Words other than numerals that can express this number, such as "twice" for 2."""
     return [word for word, its_value in _LOOSE if its_value == value]
 
 

@@ -30,28 +30,34 @@ class Protected(NamedTuple):
     span: Span
     kind: Kind
     english: str
-    # If it is written in Japanese, so that an engine may reword it: the numbers that must remain.
+    # The numbers that the translation must have, if the engine is allowed to reword the span.
     values: tuple[Decimal, ...] = ()
     month: str = ""
     unit: str = ""  # As in 5km. It may be spelt out too.
-    stand_in: str = ""  # A label's own, in Japanese and English.
+    stand_in: str = ""  # For a label: its stand-in's Japanese and English, with a space between.
 
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "！？（）"}
 _NARROW[ord("￥")] = ord("¥")
+# Accented letters are matched as "a" or "A", because PATTERN knows only ASCII letters.
 _UNACCENTED = {
     code: "aA"[chr(code).isupper()] for code in range(0xC0, 0x250) if chr(code).isalpha()
 }
 _LONGEST_AMOUNT = 24  # Characters. A longer one is a code.
+_LONGEST_PLAIN_NUMBER = 9  # Digits. More, with no separator, are taken for a code.
+_SMALLEST_LABEL = 100  # With a counter that has both uses, 3便 is a count and 305便 is a flight.
+_ERA_YEAR_LIMIT = 100  # The year of a Japanese era has at most two digits.
+# A shorter run of Latin letters is part of the Japanese: the T of Tシャツ, or the laughter "www".
+_SHORTEST_WORD, _SHORTEST_LOWER_CASE_WORD = 2, 4
 _MEASURE = re.compile(f"(.*?)({AMOUNT})(.*)")
 _NEXT_PART = re.compile(r"\.? |(?P<range> ?[-~〜−–] ?)|[×→⇒]")
 _A_FEW = re.compile(r"(?<![\d:])\d[、・,]\d(?![\d,:])")  # 2、3日
 # 寛文4年（1664年）
 _YEAR_IN_TWO_WAYS = re.compile(r"\d{3}年?[（(]\D{2,4}\d\d?年|\d年[（(、/]\d{3}")
-_NEARBY = 10  # Characters.
+_NEARBY = 10  # Characters on each side of a year that are searched for its other form.
 _SIGNS = str.maketrans("ー−‐–〜", "-----")
 _FOLLOWING_PARTICLE = re.compile(r"\s*[ぁ-ゖ]")
-_LEADS_ON = re.compile("[はがをにでとのもへ、]")
+_CLAUSE_GOES_ON = re.compile("[はがをにでとのもへ、]")
 
 
 def find_protected(line: str) -> Iterator[Protected]:
@@ -64,14 +70,17 @@ def find_protected(line: str) -> Iterator[Protected]:
         if earlier and (joined := _joined(narrow, earlier, found)):
             found = joined
         elif earlier:
-            yield _in_its_place(narrow, earlier)
+            yield _as_markup_if_outside(narrow, earlier)
         earlier = found
     if earlier:
-        yield _in_its_place(narrow, earlier)
+        yield _as_markup_if_outside(narrow, earlier)
 
 
 def _joined(line: str, first: Protected, second: Protected) -> Protected | None:
-    """A range, or a code of several parts, needs only one stand-in: 13:30〜15:00, iOS 18.2."""
+    """The two spans as one, if they are a range or a code of several parts: 2〜3時, iOS 18.2.
+
+    They then need only one stand-in.
+    """
     gap = _NEXT_PART.fullmatch(line, first.span.end, second.span.start)
     kinds, span = {first.kind, second.kind}, Span(first.span.start, second.span.end)
     if not gap or kinds & {Kind.MARKUP, Kind.LABEL} or span.end - span.start > LONGEST_TAG:
@@ -104,8 +113,8 @@ def _start_of_range(first: Protected, second: Protected, written: str) -> str:
     return in_english(value) if multiplier and value <= value_of(written) else first.english
 
 
-def _in_its_place(line: str, found: Protected) -> Protected:
-    """A code before or after a sentence is no part of it: a time stamp, a handle, a link."""
+def _as_markup_if_outside(line: str, found: Protected) -> Protected:
+    """Makes markup of a code that stands before or after a sentence, such as a time stamp."""
     (start, end), text = found.span, found.english
     if found.kind not in (Kind.CODE, Kind.VARIABLE) or text.isalnum() or text in NESTED:
         return found
@@ -113,7 +122,7 @@ def _in_its_place(line: str, found: Protected) -> Protected:
     is_first = before.strip()[-1:] in "。！？!?]"
     is_tag = text[0] == "[" and text.islower()
     stands_before = is_first and (after[:1].isspace() or is_tag)
-    stands_after = not after.strip() and not _LEADS_ON.match(before.strip()[-1:])
+    stands_after = not after.strip() and not _CLAUSE_GOES_ON.match(before.strip()[-1:])
     if not (stands_before or stands_after) or _FOLLOWING_PARTICLE.match(after):
         return found
     spaced = f"{' ' * before[-1:].isspace()}{text}{' ' * after[:1].isspace()}"
@@ -121,6 +130,7 @@ def _in_its_place(line: str, found: Protected) -> Protected:
 
 
 def _protected(line: str, narrow: str, match: re.Match[str]) -> Protected | None:
+    """The span for one match of PATTERN, or None if it needs no protection."""
     span, group = Span(*match.span()), match.lastgroup
     text = span.of(narrow)
     if group == "markup":  # A face or a tag's attribute may be meant to have wide characters.
@@ -142,8 +152,8 @@ def _protected(line: str, narrow: str, match: re.Match[str]) -> Protected | None
         hour, minute = int(match["hour"]), 30 if match["half"] else int(match["minute"] or 0)
         values = (Decimal(hour), Decimal(minute))[: 1 + bool(minute)]
         return Protected(span, Kind.TIME, f"{hour}:{minute:02}", values)
-    if group == "word":  # Tシャツ and the laughter of "www" are Japanese.
-        is_japanese = len(text) < (4 if text.islower() else 2)
+    if group == "word":
+        is_japanese = len(text) < (_SHORTEST_LOWER_CASE_WORD if text.islower() else _SHORTEST_WORD)
         return None if is_japanese else Protected(span, Kind.WORD, text)
     if group == "code":
         return Protected(span, Kind.CODE, text.translate(_SIGNS)) if text.strip("_") else None
@@ -163,20 +173,22 @@ def _measure(span: Span, text: str) -> Protected:
 
 def _number(match: re.Match[str]) -> Protected | None:
     span, text = Span(*match.span()), match[0]
-    if re.match(r"0\d", text) or text.isdigit() and len(text) > 9:  # 007 is no amount.
+    # A leading zero, as in 007, also makes it a code.
+    if re.match(r"0\d", text) or text.isdigit() and len(text) > _LONGEST_PLAIN_NUMBER:
         return Protected(span, Kind.CODE, text)
     value = value_of(text)
     english = text if text.isascii() else in_english(value)
     counter = counter_after(match.string, span.end)
     row = COUNTERS.get(counter, {"kind": ""})
-    if row["kind"] == "label" or (row["kind"] == "count or label" and value >= 100):
+    if row["kind"] == "label" or (row["kind"] == "count or label" and value >= _SMALLEST_LABEL):
         end = match.string.index(counter, span.end) + len(counter)
         label = row["en"].format(english)
         return Protected(Span(span.start, end), Kind.LABEL, label, stand_in=row["stand_in"])
-    if _is_loosely_meant(match, value):
+    if _may_be_paraphrased(match, value):
         return None
     if row["kind"] == "price" and text.isascii():
         return Protected(span, Kind.PRICE, english, (value,))
+    # A round number of three digits, as in 300年, is more likely a length of time.
     is_year = (
         counter == "年"
         and text.isdigit()
@@ -185,13 +197,15 @@ def _number(match: re.Match[str]) -> Protected | None:
     return Protected(span, Kind.YEAR if is_year else Kind.NUMBER, english, (value,))
 
 
-def _is_loosely_meant(match: re.Match[str], value: Decimal) -> bool:
+def _may_be_paraphrased(match: re.Match[str], value: Decimal) -> bool:
     """Whether a good translation may have no such number."""
     line, (start, end) = match.string, match.span()
-    if value == 1 and not _NEXT_PART.match(line, end):  # A, alone, each, daily.
+    if value == 1 and not _NEXT_PART.match(line, end):  # It may become "a", "each" or "daily".
         return True
-    # 昭和11年 is rightly 1936.
+    # The year of an era may be converted: 昭和11年 is 1936.
     era = analyse(line[max(start - 2, 0) : start])[-1:] if line.startswith("年", end) else []
     around = line[max(start - _NEARBY, 0) : end + _NEARBY]
-    is_era_year = value < 100 and era and (era[0].is_proper or _YEAR_IN_TWO_WAYS.search(around))
+    is_era_year = (
+        value < _ERA_YEAR_LIMIT and era and (era[0].is_proper or _YEAR_IN_TWO_WAYS.search(around))
+    )
     return bool(is_era_year or value < 10 and _A_FEW.search(line, max(start - 2, 0), end + 3))

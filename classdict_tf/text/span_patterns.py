@@ -10,7 +10,7 @@ import re
 from classdict_tf.text.amounts import AMOUNT
 from classdict_tf.text.japanese import KANJI, KATAKANA
 
-# Noncharacters, which stand for a part of the line that is translated apart.
+# Unicode noncharacters. Each can hold the place of a quotation that is translated separately.
 NESTED = "".join(map(chr, range(0xFDD0, 0xFDF0)))
 EMOJI = "\u231a-\u23ff\u2600-\u27bf\u2b50\u2b55\u203c\u2049\U0001f000-\U0001faff"
 BULLETS = "①-⑳■□●○◆◇▼▶"
@@ -48,7 +48,7 @@ _ADDRESS = rf"""
   | (?<![\w/])[~.]*/(?:[\w.-]|{_IN_PATH})+(?:/(?:[\w.-]|{_IN_PATH})*)+(?<!\.)
   | (?<!\S)\#[^\s\#。、]{{1,30}}(?!\S)"""
 _UNIT = r"(?:[kcm]?[mg]|ml|cc|[KMG]B)\b|℃"
-# What goes on with a run of ASCII: not a tag, an escape or a variable.
+# Punctuation that continues a run of ASCII, as in AB-1234. A tag, escape or variable does not.
 _GOES_ON = r"(?:[-+_/:@.,=\#&?!*;|'^]|[ー−‐–](?<=\d.)(?=\d)|\(\d+\)|[~〜](?=\w)){1,4}\w"
 PATTERN = re.compile(
     rf"""(?=[\ -~¥£€（ヽ٩¯【】〒™®©¹²³※{BULLETS}{NESTED}{EMOJI}])(?:
@@ -70,4 +70,5 @@ PATTERN = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
+# A quick test: a line with none of these characters needs no search with PATTERN.
 MAY_HOLD_ANY = re.compile(f"[!-~À-ɏ＂-～（【】™®©¹²³※{BULLETS}{NESTED}{EMOJI}]")

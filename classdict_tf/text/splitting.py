@@ -11,17 +11,19 @@ from classdict_tf.text.spans import Span
 LONGEST_SENTENCE = 400
 _PAIRS = dict(zip("「『（(〈《［[“", "」』）)〉》］]”", strict=True))
 _BRACKET = re.compile(f"[{re.escape(''.join([*_PAIRS, *_PAIRS.values()]))}]")
+# The end of a sentence, unless what follows shows that it was quoted inside a longer one.
 _END = re.compile(
     rf"""(?:[。｡！？!?]|[.．](?<={JAPANESE.pattern}.)(?![.．\w](?a:(?<=\w)))
       |(?:[」』](?<=[。！？!?].)|[{NESTED}])(?=\s*[「『{NESTED}]))
     [。｡！？!?.．]*+\s*+(?![」』）)、,]|って|と(?:[、い言思聞尋答書]|の)|です|でした)""",
     re.VERBOSE,
 )
+# Where to cut a sentence that is too long: at its last stop, or else its last comma or space.
 _PAUSE = re.compile(r"(?s).*[。！？!?]|.*[、，,\s]")
 
 
 def bracketed(text: str) -> list[Span]:
-    """The insides of the outermost brackets and quotations. One with no partner opens nothing."""
+    """The insides of the outermost brackets and quotations. An unpaired bracket is ignored."""
     opened: dict[str, list[int]] = {closer: [] for closer in _PAIRS.values()}
     spans: list[Span] = []
     for bracket in _BRACKET.finditer(text):
@@ -37,7 +39,7 @@ def bracketed(text: str) -> list[Span]:
 
 
 def sentence_ends(text: str) -> list[int]:
-    """The offsets inside the text at which a sentence has ended, brackets or not."""
+    """The offsets before the text's end at which a sentence ends, even inside brackets."""
     return [end.end() for end in _END.finditer(text) if end.end() < len(text)]
 
 

@@ -23,9 +23,8 @@ _VARIANTS = {
     for variant in row["variants"].split()
 }
 _DIGRAPHS = {old: new + _MERGED for old, new in _VARIANTS.items() if len(old) > 1}
-_CONTEXTUAL = (
-    _DIGRAPHS | dict.fromkeys("がガ", "ケ") | dict.fromkeys("の之乃", "ノ")
-)  # Between kanji.
+# The single characters here are variants only between two kanji, as in 霧が浜.
+_CONTEXTUAL = _DIGRAPHS | dict.fromkeys("がガ", "ケ") | dict.fromkeys("の之乃", "ノ")
 _IN_CONTEXT = re.compile(f"{'|'.join(_DIGRAPHS)}|[がガの之乃](?<=[{KANJI}].)(?=[{KANJI}])")
 _SELECTORS = map(chr, [*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)])
 _CHARACTERS = str.maketrans(
@@ -36,7 +35,7 @@ _CHARACTERS = str.maketrans(
         **dict.fromkeys(_SELECTORS, _MERGED),
     }
 )
-# A shorter name is another name without its long mark: マリー and マリ.
+# A final ー is optional after three katakana. After fewer it makes another name: マリー, マリ.
 _FINAL_LONG_MARK = re.compile(f"(?<=[{KATAKANA}]{{3}})ー$")
 
 
