@@ -19,21 +19,22 @@ from classdict_tf.text.sentences import Sentences
 from classdict_tf.word_classes import WordClass
 
 _CATCH_ALLS = frozenset("other others misc miscellaneous その他".split())
+# A match with a class's name counts this many times as much as a stand-in of the kind, because a
+# stand-in may be a poor choice.
+_NAME_WEIGHT = 2
 
 
 def claimed_kinds(classes: Sequence[WordClass]) -> dict[str, list[int]]:
-    """For each kind, the classes with the best claim to it, by their names and stand-ins."""
+    """For each kind, the indices of the classes whose names and stand-ins match it best."""
     evidence = [(c.name, _name_words(c), _kinds_of_stand_ins(c)) for c in classes]
     default_names = {kind.default_class for kind in kinds().values()}
 
     def claim(kind: Kind, name: str, words: set[str], stand_in_kinds: set[str]) -> int:
-        """A class's name scores 2, and a stand-in of the kind only 1: it may be a poor choice."""
         if name in default_names:
-            return 2 * (name == kind.default_class) + (kind.name in stand_in_kinds)
+            return _NAME_WEIGHT * (name == kind.default_class) + (kind.name in stand_in_kinds)
         # A class named "temple" takes the temples from "building", whatever their stand-ins.
-        return (
-            2 * bool(words & kind.labels) + 2 * (kind.name in words) + (kind.name in stand_in_kinds)
-        )
+        name_matches = bool(words & kind.labels) + (kind.name in words)
+        return _NAME_WEIGHT * name_matches + (kind.name in stand_in_kinds)
 
     claimed = {}
     for kind in kinds().values():
@@ -83,7 +84,10 @@ def _kinds_of_stand_ins(word_class: WordClass) -> set[str]:
 
 
 def with_cues(classes: Sequence[WordClass]) -> list[WordClass]:
-    """A class with no cues takes those of the default class of its name, or else of its kinds."""
+    """The classes, with cues for those that have none.
+
+    Such a class takes the cues of the default class of the same name, or else those of its kinds.
+    """
     defaults = {word_class.name: word_class.cues for word_class in read_classes()}
     claimed = claimed_kinds(classes)
     given = {cue for word_class in classes for cue in word_class.cues}
@@ -95,7 +99,9 @@ def with_cues(classes: Sequence[WordClass]) -> list[WordClass]:
         return tuple(cue for cue in own if cue not in given)
 
     cues = [own_cues(index, word_class) for index, word_class in enumerate(classes)]
-    taken = set().union(*cues)  # If one class has the cue 寺, `building` loses it and its English.
+    # A default class gives up the cues that other classes have. If one has 寺, then `building`
+    # loses both 寺 and "temple".
+    taken = set().union(*cues)
     taken |= {cue_table()[ja][0].around("").split()[-1].lower() for ja in _translated(taken)}
     return [
         dataclasses.replace(

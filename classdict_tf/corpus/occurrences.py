@@ -15,7 +15,7 @@ from classdict_tf.text.normalising import normalise
 from classdict_tf.text.sentences import Sentences
 
 _BLOCK = 20_000  # Sentences searched at a time.
-_CHECKED = 24  # Most sentences whose English is read for one name.
+_MAX_CHECKED = 24  # For speed, a name's English is looked for in at most this many sentences.
 
 
 class Occurrences(NamedTuple):
@@ -24,15 +24,18 @@ class Occurrences(NamedTuple):
 
 
 class Attestation(NamedTuple):
-    sentences: int  # Of the corpus, that hold the name's Japanese.
-    share: float  # Of those, whose English holds the name's English.
+    """How often a corpus translates a name in a given way."""
+
+    sentences: int  # How many sentences have the name's Japanese.
+    share: float  # The share of those whose translation has the name's English.
     word_share: float = 0.0  # The same for its first capitalised word: the Edo of "Edo era".
 
 
 def find_occurrences(text: Sentences, names: Sequence[str], nested: bool = True) -> Occurrences:
-    """Where each name fills whole tokens. Unless `nested`, not inside a longer one's occurrence.
+    """Where each name occurs as whole tokens.
 
-    Of names that normalise alike, the last one is reported.
+    Unless `nested`, an occurrence inside that of a longer name is left out. Of names that normalise
+    alike, the last one is reported.
     """
     spellings = [as_bytes(_spelling(name), "utf-8") for name in names]
     automaton = ahocorasick.Automaton()
@@ -72,7 +75,10 @@ def _search(
 def attest(
     ja: Sentences, en: Sentences, pairs: Sequence[tuple[str, str]], longer: Sequence[str] = ()
 ) -> list[Attestation]:
-    """For each pair of a name and its English. It does not count inside one of `longer`."""
+    """The attestation of each pair of a name and its English.
+
+    An occurrence inside a longer name, from `pairs` or from `longer`, does not count.
+    """
     names = list(dict.fromkeys(map(_spelling, [*(name for name, _ in pairs), *longer])))
     found = find_occurrences(ja, names, nested=False)
     indices, sentences = np.divmod(np.unique(found.names * len(ja) + found.sentences), len(ja))
@@ -82,11 +88,11 @@ def attest(
     attestations = []
     for name, translation in pairs:
         rows = holding[_spelling(name)]
-        checked = rows[:: len(rows) // _CHECKED + 1]
+        checked = rows[:: len(rows) // _MAX_CHECKED + 1]
         words = english.tokenize(english.without_article(translation))
-        telling = (w for w in words if w[0].isupper() and w.lower() not in HEAD_WORDS)
+        distinctive = (w for w in words if w[0].isupper() and w.lower() not in HEAD_WORDS)
         whole = " ".join(words)
-        wanted = f" {whole.lower()} ", f" {next(telling, whole).lower()} "
+        wanted = f" {whole.lower()} ", f" {next(distinctive, whole).lower()} "
         limits = zip(en.offsets[checked].tolist(), en.offsets[checked + 1].tolist(), strict=True)
         lines = [f" {' '.join(lower[en.words[start:end]])} " for start, end in limits]
         shares = (sum(text in line for line in lines) / max(len(lines), 1) for text in wanted)

@@ -18,7 +18,8 @@ from classdict_tf.word_classes import WordClass
 # Every sentence with an evaluated name is withheld from the engine. Names are chosen only until
 # that is this share of the corpus.
 _WITHHELD_SHARE = 0.15
-_RARE = 50  # A name in more sentences than this is not chosen: the engine would lose too many.
+# A more frequent name is not chosen, because the engine would lose too many sentences.
+_MAX_OCCURRENCES = 50
 _MIN_NAMES = 4  # Even with two folds, training needs a name to learn from and one to hold out.
 
 
@@ -32,7 +33,7 @@ def choose_evaluated(
     names = sorted({e.name_ja for e in examples} - {s.ja for c in classes for s in c.stand_ins})
     random.Random(seed).shuffle(names)
     counts = np.bincount(find_occurrences(corpus.ja, names).names, minlength=len(names))
-    rare = np.flatnonzero(counts <= _RARE)[: len(names) // 2]
+    rare = np.flatnonzero(counts <= _MAX_OCCURRENCES)[: len(names) // 2]
     affordable = rare[np.cumsum(counts[rare]) <= _WITHHELD_SHARE * len(corpus.pairs)]
     chosen = {names[index] for index in affordable}
     return [replace(e, name_en=without_article(e.name_en)) for e in examples if e.name_ja in chosen]

@@ -7,7 +7,7 @@ import numpy as np
 
 from classdict_tf.arrays import Array
 
-_DRAWS = 2000
+_DRAWS = 2000  # Resamples. Each end of a 95% interval then has 50 beyond it.
 
 
 class Interval(NamedTuple):
@@ -24,7 +24,7 @@ def mean_interval(values: Array, groups: Array, seed: int = 1) -> Interval:
 
 
 def resampled(figure: Callable[[Array], float], count: int, seed: int = 1) -> tuple[float, float]:
-    """The 95% interval of a figure that is worked out from the indices of `count` items."""
+    """The 95% percentile interval of a statistic. `figure` is given the indices of a resample."""
     random = np.random.default_rng(seed)
     figures = [figure(random.integers(count, size=count)) for _ in range(_DRAWS)]
     low, high = np.percentile(figures, [2.5, 97.5])

@@ -1,4 +1,4 @@
-"""N-gram overlap with a reference, which sees the content words that RIBES barely weighs."""
+"""N-gram overlap with a reference. It measures content, which RIBES gives little weight."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,6 +23,6 @@ def ngram_matches(
 
 
 def overlap(reference: Sequence[str], hypothesis: Sequence[str]) -> float:
-    """F1 over words and pairs of words, from 0 to 1."""
+    """F1 over unigrams and bigrams together, from 0 to 1."""
     total = sum(max(0, 2 * len(words) - 1) for words in (reference, hypothesis))
     return 2 * sum(ngram_matches(ngram_counts(reference, 2), hypothesis, 2)) / max(total, 1)

@@ -27,7 +27,7 @@ class References:
         self._ribes = functools.cache(self._sentence_ribes)
 
     def ribes(self, hypotheses: Sequence[str]) -> Array:
-        """Each sentence's."""
+        """float [sentences]: the RIBES of each hypothesis."""
         return np.array([self._ribes(row, text) for row, text in enumerate(hypotheses)])
 
     def corpus_scores(self, hypotheses: Sequence[str]) -> dict[str, float]:

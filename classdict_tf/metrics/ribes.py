@@ -79,7 +79,11 @@ def _places(words: Words) -> dict[str, list[int]]:
 def _context(
     reference: Words, hypothesis: Words, index: int, there: list[int], here: list[int], step: int
 ) -> tuple[int, int] | None:
-    """Grows a word's context one way until it is unique. Returns its width and the position."""
+    """Grows a word's context in the direction `step` until it is unique in both sentences.
+
+    `there` and `here` are the word's positions in the reference and in the hypothesis. Returns the
+    context's width and the word's position in the reference, or None if no context is unique.
+    """
     shift = step
     while there and 0 <= index + shift < len(hypothesis):
         word = hypothesis[index + shift]

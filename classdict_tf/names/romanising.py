@@ -29,6 +29,8 @@ _SMALL_VOWEL = re.compile("(?<=[^フヴ])[ァィゥェォ]")
 _SYLLABLE = re.compile(".[ァィゥェォャュョ]?")
 _LINKS = frozenset("ヶケノ")  # Inside one word: 霧ヶ浜.
 _SEPARATORS = frozenset("・=")
+# In characters. MeCab may find a shorter loanword by chance inside a name that it lacks.
+_SHORTEST_LOANWORD = 3
 
 
 def suggest_english(ja: str) -> str:
@@ -36,7 +38,8 @@ def suggest_english(ja: str) -> str:
 
     It is empty if some part of the name cannot be read.
     """
-    words = analyse(ja.replace("・", " ・ "))  # MeCab leaves it inside a word that it lacks.
+    # Without spaces, MeCab leaves ・ inside an unknown word.
+    words = analyse(ja.replace("・", " ・ "))
     if words and not words[-1].tag.startswith(PERSON):
         for cut in range(1, len(words)):  # The longest cue first.
             found = cue_table().get("".join(word.surface for word in words[cut:]))
@@ -90,7 +93,7 @@ def _spelling(word: Morpheme) -> str | None:
 
 @functools.cache
 def _syllable(katakana: str) -> str:
-    """A ~ marks a small vowel, which replaces the vowel before it."""
+    """One syllable in Latin letters. A ~ marks a small vowel, which replaces the one before it."""
     return jaconv.kata2alphabet(_SMALL_VOWEL.sub(r"~\g<0>", katakana.replace("ヶ", "ガ")))
 
 
@@ -99,7 +102,7 @@ def _are_one_word(first: Morpheme, second: Morpheme) -> bool:
         return True  # Punctuation keeps its place: AT&T.
     if first.surface.isascii() or second.surface.isascii():
         return False
-    if any(_origin(word) and len(word.surface) > 2 for word in (first, second)):
+    if any(_origin(word) and len(word.surface) >= _SHORTEST_LOANWORD for word in (first, second)):
         return False
     if _LINKS & {first.surface, second.surface}:
         return True

@@ -38,6 +38,9 @@ _DATE_UNITS = frozenset("年 月 日 年度 年代 世紀 時 分 歳 人 名 �
 _LONGEST_CUE = 4  # In words, as MeCab splits a long cue into several.
 _LONGEST_GIVEN_NAME = 3  # In characters. Longer Japanese given names are rare.
 _LONGEST_NAME = 40  # In characters. A longer run of nouns is a heading or a list.
+_SHORTEST_UNKNOWN_NAME = 3  # In characters. A shorter word that UniDic lacks may be a fragment.
+_SHORTEST_LISTED_NAME = 3  # In characters. A shorter seed name may be an ordinary word too.
+_MIN_KATAKANA_PIECES = 3  # Katakana that MeCab cuts into this many words is taken for a name.
 
 
 class _Word(NamedTuple):
@@ -65,7 +68,7 @@ def spot_names(text: str) -> list[Span]:
 
 
 def _blank(match: re.Match[str]) -> str:
-    """Full stops in its place, which keep the offsets and end any run of nouns."""
+    """Replaces a match with full stops, which keep the offsets and end any run of nouns."""
     return "。" * len(match[0])
 
 
@@ -157,7 +160,7 @@ def _is_clan(words: Sequence[_Word], index: int) -> bool:
 
 
 def _cue_length(words: Sequence[_Word], start: int, end: int) -> int:
-    """How many of the last words make up a cue, if they come after the first; or else 0."""
+    """How many words at the end make up a cue, or 0. The cue may not include the first word."""
     for first in range(max(start + 1, end - _LONGEST_CUE), end):
         if "".join(word.surface for word in words[first:end]) in cue_table():
             return end - first
@@ -212,7 +215,7 @@ def _may_end(words: Sequence[_Word], start: int, end: int, text: str) -> bool:
 
 
 def _opens_with_cue(words: Sequence[_Word], start: int) -> bool:
-    """ホテル, or 株式会社, which MeCab takes as two words."""
+    """Whether a cue such as ホテル starts here. It may be two words to MeCab, as 株式会社 is."""
     first = words[start].surface
     return bool({first, "".join(w.surface for w in words[start : start + 2])} & _opening_cues())
 
@@ -232,7 +235,7 @@ def _is_name(words: Sequence[_Word], start: int, end: int, name: str, is_quoted:
         return True
     if name.endswith(_ORDINARY_COMPOUNDS):
         return False
-    if "・" in name or (len(own) > 2 and _KATAKANA.fullmatch(name)):
+    if "・" in name or (len(own) >= _MIN_KATAKANA_PIECES and _KATAKANA.fullmatch(name)):
         return True
     cue = _cue_length(words, start, end)
     if cue:
@@ -250,7 +253,7 @@ def _marks_name(word: Morpheme) -> bool:
     if word.surface.isascii():
         has_capital = word.surface.isalpha() and not word.surface.islower()
         return has_capital and len(word.surface) > 1 and word.surface not in _EDGES["common"]
-    return word.is_proper or (not word.reading and len(word.surface) > 2)
+    return word.is_proper or (not word.reading and len(word.surface) >= _SHORTEST_UNKNOWN_NAME)
 
 
 def _cue_makes_name(own: Sequence[Morpheme], cue: int) -> bool:
@@ -273,4 +276,4 @@ def _may_be_person(word: Morpheme) -> bool:
 def _listed_names() -> frozenset[str]:
     """The seed names, except those that are ordinary words too."""
     listed = (seed.ja for seed in seed_names() if not kinds()[seed.kind].is_lower_case)
-    return frozenset(name for name in listed if len(name) > 2)
+    return frozenset(name for name in listed if len(name) >= _SHORTEST_LISTED_NAME)
