@@ -10,6 +10,7 @@ from absl import app, flags
 
 from classdict_tf.alignment.aligner import align
 from classdict_tf.alignment.links import Alignment, grow_diag_final_and
+from classdict_tf.corpus.aligning import align_corpus
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.engines.escaping import escape
 from classdict_tf.engines.phrase_based.decoder import Decoder
@@ -53,15 +54,11 @@ def main(_: list[str]) -> None:
     references = corpus.en.take(test).rewritten(lambda word: escape(word.lower()))
     scores = []
     for aligner in (align, eflomal):
-
-        def timed(*arguments, aligner=aligner):
-            started = cpu_seconds()
-            alignment = aligner(*arguments)
-            print(f"{aligner.__name__}: {cpu_seconds() - started:.0f} CPU-s")
-            return alignment
-
+        started = cpu_seconds()
+        alignment = align_corpus(corpus, SEED.value, withheld=withheld, aligner=aligner)
+        print(f"{aligner.__name__}: {cpu_seconds() - started:.0f} CPU-s")
         with tempfile.TemporaryDirectory() as folder:
-            train_model(corpus, withheld, Path(folder, "mt"), seed=SEED.value, aligner=timed)
+            train_model(corpus, alignment, withheld, Path(folder, "mt"), seed=SEED.value)
             outputs = Decoder(load_model(Path(folder, "mt", "moses.ini"))).decode_all(sources)
             scores.append([ribes(r, h.words) for r, h in zip(references, outputs, strict=True)])
         print(f"{aligner.__name__}: RIBES {np.mean(scores[-1]):.4f}", flush=True)

@@ -63,8 +63,7 @@ def _sources(module_name: str) -> str:
     return fingerprint(file_fingerprint(Path(inspect.getfile(module))), *map(_sources, ours))
 
 
-@intrinsic
-def _count_zeros(context: Any, bits: Any, from_top: Any) -> Any:
+def _type_zero_count(context: Any, bits: Any, from_top: Any) -> Any:
     """Numba has no function for these instructions. They give 64 for a 0."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -75,6 +74,9 @@ def _count_zeros(context: Any, bits: Any, from_top: Any) -> Any:
     return numba.int64(numba.int64, numba.boolean), generate
 
 
+_count_zeros: Any = intrinsic(_type_zero_count)
+
+
 @inline
 def leading_zeros(bits: int) -> int:
     return _count_zeros(bits, True)
@@ -83,6 +85,12 @@ def leading_zeros(bits: int) -> int:
 @inline
 def trailing_zeros(bits: int) -> int:
     return _count_zeros(bits, False)
+
+
+@inline
+def unsigned(index: int) -> Any:
+    """An index that numba need not test for being negative, which would stop vectorisation."""
+    return np.uint64(index)
 
 
 @inline

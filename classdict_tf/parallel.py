@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
+_IDLE_SECONDS = 10  # A worker process waits this long for more work, and then frees its memory.
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -47,6 +49,31 @@ def map_threads(
             yield waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def map_processes(
+    function: Callable[[_Item], _Result], items: Iterable[_Item], threads: int = 0
+) -> Iterator[_Result]:
+    """Like `map_threads`, for a function that holds the GIL. It and its items must pickle.
+
+    Each item should be a second's work or so, since a process takes about that long to start.
+    """
+    items = iter(items)
+    first = list(itertools.islice(items, 2))
+    if len(first) < 2:
+        return map(function, first)
+    import joblib
+
+    pool = joblib.Parallel(
+        thread_count(threads),
+        return_as="generator",
+        batch_size=1,
+        max_nbytes=None,  # Larger arrays would go through a temporary file.
+        idle_worker_timeout=_IDLE_SECONDS,
+        initializer=signal.signal,  # Only the main process should answer Ctrl-C.
+        initargs=(signal.SIGINT, signal.SIG_IGN),
+    )
+    return pool(map(joblib.delayed(function), itertools.chain(first, items)))
 
 
 def progress(items: Iterable[_Item], label: str, total: int | None = None) -> Iterator[_Item]:

@@ -30,6 +30,7 @@ from classdict_tf.workdir_state import State
 
 CLASSES = "word_classes.json"
 TOKENS = "tokens"
+ALIGNMENT = "alignment"
 EXAMPLES = "examples.tsv"
 NAMES = "extracted_names.tsv"
 MT = "mt"

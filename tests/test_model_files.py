@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from classdict_tf.alignment.links import Alignment
+from classdict_tf.corpus.aligning import align_corpus
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.engines.phrase_based.arpa import read_arpa, write_arpa
 from classdict_tf.engines.phrase_based.decoder import Decoder
@@ -138,7 +139,7 @@ def test_reserved_characters_survive_the_text_files(tmp_path):
     kept = np.flatnonzero(corpus.ja.lengths == corpus.en.lengths)
     settings, folder = MtTraining(tuning_pairs=0, tuning_rounds=0), tmp_path / "mt"
     withheld = ~np.isin(np.arange(len(pairs)), kept)
-    train_model(corpus, withheld, folder, settings, threads=1, aligner=monotone)
+    train_model(corpus, align_corpus(corpus, aligner=monotone), withheld, folder, settings)
     compiled = load_model(folder / "moses.ini")
     shutil.rmtree(folder / "compiled")
     parsed = load_model(folder / "moses.ini")

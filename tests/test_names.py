@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from classdict_tf.corpus.aligning import align_corpus
 from classdict_tf.corpus.examples import choose_examples, find_usage
 from classdict_tf.corpus.folds import hold_out, name_groups
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
@@ -45,7 +46,7 @@ def test_names_are_found_with_no_list():
         Pair("フランス語です。", "It is French."),
     ]
     corpus = ParallelCorpus.of(read_pairs(SAMPLE_SETTINGS["corpus"]) + extra * 3)
-    found = {name.ja: name.en for name in find_names(corpus, seed=1)}
+    found = {name.ja: name.en for name in find_names(corpus, align_corpus(corpus))}
     known = {n.ja: n.en for n in read_names(SAMPLE_SETTINGS["known_names"]) if not n.en.islower()}
     assert sum(found.get(ja) == en for ja, en in known.items()) >= 0.8 * len(known)
     assert found["金閣寺"] == "Kinkakuji" and found["オランダ"] == "the Netherlands"
@@ -93,7 +94,7 @@ def test_extracted_english_has_no_honorific_but_a_mountain_keeps_its_san():
         Pair(j.format(ja), e.format(en)) for ja, en in names.items() for j, e in frames.items()
     ]
     corpus = ParallelCorpus.of(read_pairs(SAMPLE_SETTINGS["corpus"]) + extra * 4)
-    usages = find_usage(corpus, find_names(corpus, seed=1), 30)
+    usages = find_usage(corpus, find_names(corpus, align_corpus(corpus)), 30)
     found = {usage.name.ja: usage.name.en for usage in usages if usage.is_usual}
     assert [found[ja] for ja in ("佐藤", "丸山", "奈々", "高野山")] == [
         "Sato",

@@ -1,12 +1,13 @@
 """The word alignment of a corpus, and how two one-way alignments become one."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from classdict_tf.alignment.sampler import MAX_LENGTH
-from classdict_tf.arrays import Array, offsets_of
+from classdict_tf.arrays import Array, gather_rows, load_arrays, offsets_of, save_arrays
 from classdict_tf.compiled import inline, kernel
 
 _NEIGHBOURS = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1))
@@ -22,6 +23,17 @@ class Alignment(NamedTuple):
         rows = [[link.split("-") for link in line.split()] for line in lines]
         links = np.array([list(map(int, link)) for row in rows for link in row], np.int8)
         return cls(links.reshape(-1, 2), offsets_of([len(row) for row in rows]))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Alignment":
+        return cls(*load_arrays(folder, cls._fields))
+
+    def save(self, folder: Path) -> None:
+        save_arrays(folder, self._asdict())
+
+    def take(self, sentences: Array) -> "Alignment":
+        lengths = np.diff(self.offsets)[sentences]
+        return Alignment(*gather_rows(self.links, self.offsets[sentences], lengths))
 
     def of(self, sentence: int) -> list[list[int]]:
         links: list[list[int]]

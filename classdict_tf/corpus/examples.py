@@ -1,20 +1,29 @@
 """Choosing the sentence pairs to label."""
 
+import functools
+import itertools
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
 
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
-from classdict_tf.formats.records import Example, Name
-from classdict_tf.parallel import progress
+from classdict_tf.formats.records import Example, Name, Pair
+from classdict_tf.parallel import chunks, map_processes, progress
 from classdict_tf.settings import Extraction
 from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.text.japanese import analyse
-from classdict_tf.text.matching import NameMatcher
-from classdict_tf.text.normalising import normalise
+from classdict_tf.text.matching import NameMatcher, Words
+from classdict_tf.text.normalising import fold_with_offsets, normalise
+from classdict_tf.text.sentences import Sentences
+from classdict_tf.text.spans import Span
 
+# A found name is kept if this share of its sentences have its English, with a capital.
 _USUAL_SHARE = 0.4
-_USUAL_SHARE_OF_ORDINARY_WORD = 0.85
+_USUAL_SHARE_OF_ORDINARY_WORD = 0.85  # Higher, since the word may also mean what it says.
+_PAIRS_PER_JOB = 25_000
 
 
 @dataclass
@@ -36,29 +45,56 @@ class Usage:
         return self.capitalised >= max(1, share * self.sentences)
 
 
-def find_usage(corpus: ParallelCorpus, names: Sequence[Name], max_length: int) -> list[Usage]:
+def find_usage(
+    corpus: ParallelCorpus, names: Sequence[Name], max_length: int, threads: int = 0
+) -> list[Usage]:
+    """An item for each name. A pair of over `max_length` Japanese tokens gives no example."""
     usages = [Usage(name) for name in names]
-    by_spelling: dict[str, list[Usage]] = {}
-    for usage in usages:
-        by_spelling.setdefault(normalise(usage.name.ja), []).append(usage)
-    matcher = NameMatcher(by_spelling)
-    rows = zip(corpus.pairs, corpus.ja.lengths.tolist(), strict=True)
-    for pair, length in progress(rows, "matching names", len(corpus.pairs)):
-        matches = matcher.find(pair.ja)
-        reference = normalise(pair.en) if matches else ""
-        found = []
-        for match in matches:
-            for usage in by_spelling[match.name]:
-                usage.sentences += 1
-                en = normalise(usage.name.en)
-                if places := find_phrase(without_article(en), reference):
-                    usage.translated += 1
-                    usage.capitalised += not places[0].of(reference).islower()
-                    found.append((usage, Example(pair.ja, pair.en, match.span, en)))
-                    break
-        if len(found) == 1 and length <= max_length:
-            found[0][0].examples.append(found[0][1])
+    spellings = [(normalise(name.ja), normalise(name.en)) for name in names]
+    blocks = list(chunks(range(len(corpus.pairs)), _PAIRS_PER_JOB))
+    jobs = (([corpus.pairs[i] for i in block], corpus.ja.take(np.array(block))) for block in blocks)
+    found = map_processes(functools.partial(_find_uses, spellings), jobs, threads)
+    pairs = progress(itertools.chain.from_iterable(found), "matching names", len(corpus.pairs))
+    for uses, pair, length in zip(pairs, corpus.pairs, corpus.ja.lengths.tolist(), strict=True):
+        for use in uses:
+            usages[use.name].sentences += 1
+            usages[use.name].translated += use.is_translated
+            usages[use.name].capitalised += use.is_capitalised
+        translated = [use for use in uses if use.is_translated]
+        if len(translated) == 1 and length <= max_length:
+            (use,) = translated
+            usages[use.name].examples.append(Example(*pair, use.span, spellings[use.name][1]))
     return usages
+
+
+class _Use(NamedTuple):
+    name: int  # Its index.
+    span: Span
+    is_translated: bool
+    is_capitalised: bool
+
+
+def _find_uses(
+    names: Sequence[tuple[str, str]], job: tuple[Sequence[Pair], Sentences]
+) -> list[list[_Use]]:
+    """The uses of names in each pair. `job` has the pairs and the tokens of their Japanese."""
+    by_spelling: dict[str, list[int]] = {}
+    for index, (ja, _) in enumerate(names):
+        by_spelling.setdefault(ja, []).append(index)
+    matcher, found = NameMatcher(by_spelling), []
+    for pair, tokens in zip(*job, strict=True):
+        folded, offsets = fold_with_offsets(pair.ja)
+        scan = matcher.scan_words(Words(folded, tokens), offsets)
+        reference, uses = normalise(pair.en) if scan.matches else "", []
+        for span, spelling in scan.matches:
+            for index in by_spelling[spelling]:
+                places = find_phrase(without_article(names[index][1]), reference)
+                has_capital = bool(places) and not places[0].of(reference).islower()
+                uses.append(_Use(index, scan.given(span), bool(places), has_capital))
+                if places:
+                    break
+        found.append(uses)
+    return found
 
 
 def choose_examples(

@@ -1,6 +1,7 @@
 """Within one sentence pair: the English names, and the Japanese words that each translates."""
 
 import functools
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -28,7 +29,14 @@ _INNER = frozenset("の・=ノ")
 _KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}|[A-Za-z]{{2}}")
 _KANJI_JOINT = re.compile(f"[{KANJI}]{{2}}")
 _LETTER_WORD = re.compile("[A-Z]-[a-z]+")  # T-shirt
-_MAX_WORDS = 7
+_MAX_WORDS = 7  # Of a Japanese name.
+# Unrelated words sound about 0.4 alike, so only likeness above this floor adds to the score.
+_SOUND_FLOOR, _SOUND_WEIGHT = 0.55, 2.5
+# A rare name is often misaligned. If the linked words sound less alike than the first figure,
+# unlinked ones that reach the second may replace them, and are forgiven some of their score.
+_UNCONVINCING_SOUND, _CONVINCING_SOUND, _MISALIGNMENT_ALLOWANCE = 0.7, 0.85, 0.5
+# A candidate loses this much if it leaves a kanji stranded, unless it sounds this exact.
+_STRANDING_COST, _EXACT_SOUND = 0.6, 0.95
 
 
 class Candidate(NamedTuple):
@@ -39,8 +47,7 @@ class Candidate(NamedTuple):
 
     @property
     def score(self) -> float:
-        # Unrelated words sound about 0.4 alike.
-        return self.linked + 2.5 * max(self.sound - 0.55, 0)
+        return self.linked + _SOUND_WEIGHT * max(self.sound - _SOUND_FLOOR, 0)
 
 
 def english_names(words: Sequence[str], usual_case: Mapping[str, str]) -> Iterator[Span]:
@@ -72,12 +79,13 @@ def best_candidate(
     """The Japanese words that best translate a run of English ones."""
     linked = {source for source, target in links if run.start <= target < run.end}
     best = _best(japanese, english, run, links, linked)
-    if best is None or best.sound < 0.7:  # A rare name is often misaligned, but still sounds right.
+    if best is None or best.sound < _UNCONVINCING_SOUND:
         others = {
             index for index, word in enumerate(japanese) if word.is_proper or not word.reading
         }
         other = _best(japanese, english, run, links, others - linked)
-        if other and other.sound >= 0.85 and (best is None or other.score + 0.5 > best.score):
+        to_beat = best.score - _MISALIGNMENT_ALLOWANCE if best else -math.inf
+        if other and other.sound >= _CONVINCING_SOUND and other.score > to_beat:
             return other
     return best
 
@@ -102,7 +110,8 @@ def _best(
         # A head on one side only means that the name is cut short on the other.
         after = HEADS.get(japanese[span.end].surface, ()) if span.end < len(japanese) else ()
         cut = follows in after or any(w.lower() in after for w in english[run.start : run.end])
-        doubt = cut + 0.6 * (sound < 0.95 and _strands_kanji(japanese, span, target, links))
+        strands = sound < _EXACT_SOUND and _strands_kanji(japanese, span, target, links)
+        doubt = cut + _STRANDING_COST * strands
         candidates.append(Candidate(span, target, _agreement(span, target, links) - doubt, sound))
     return max(candidates, key=lambda candidate: candidate.score, default=None)
 

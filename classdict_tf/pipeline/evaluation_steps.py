@@ -56,13 +56,16 @@ def split(given: Path | None, step: Step) -> None:
 
 
 def train_mt(step: Step) -> None:
-    """Trains the built-in engine without the withheld pairs."""
+    """Trains the built-in engine without the withheld pairs, which are not even aligned."""
+    from classdict_tf.corpus.aligning import align_corpus
     from classdict_tf.engines.phrase_based.training import train_model
 
-    withheld = np.load(step.work / files.WITHHELD)
-    train_model(
-        step.corpus(), withheld, step.out / workdir.MT, step.settings.mt, step.seed, step.threads
+    corpus, withheld = step.corpus(), np.load(step.work / files.WITHHELD)
+    alignment, folder = (
+        align_corpus(corpus, step.seed, step.threads, withheld),
+        step.out / workdir.MT,
     )
+    train_model(corpus, alignment, withheld, folder, step.settings.mt, step.seed, step.threads)
 
 
 def stand_ins(outer: WorkDir, step: Step) -> None:

@@ -48,10 +48,15 @@ def stages(work: WorkDir) -> dict[str, Stage]:
             [corpus, inputs.corpus_en],
             {"by": TOKENIZER, **reading(work, corpus)},
         ),
+        "align": Stage(steps.align, [workdir.ALIGNMENT], ["tokenize"], [], plain_values(s.run)),
         "extract": Stage(
             steps.extract,
             [workdir.EXAMPLES, workdir.NAMES],
-            [] if inputs.examples else ["tokenize"],
+            []
+            if inputs.examples
+            else ["tokenize"]
+            if inputs.known_names
+            else ["tokenize", "align"],
             [inputs.examples, None if inputs.examples else inputs.known_names],
             {
                 **({} if inputs.examples else finding),
@@ -62,7 +67,7 @@ def stages(work: WorkDir) -> dict[str, Stage]:
         "train_mt": Stage(
             steps.train_mt,
             [workdir.MT],
-            ["tokenize", "extract"],
+            ["tokenize", "align", "extract"],
             [examples],
             plain_values(s.mt, s.run),
             revision=2,

@@ -53,6 +53,12 @@ def tokenize(step: Step) -> None:
     _log.info("  %d sentence pairs", len(pairs))
 
 
+def align(step: Step) -> None:
+    from classdict_tf.corpus.aligning import align_corpus
+
+    align_corpus(step.corpus(), step.seed, step.threads).save(step.out / workdir.ALIGNMENT)
+
+
 def extract(step: Step) -> None:
     if step.inputs.examples:
         examples = records.read_examples(step.inputs.examples, step.encoding)
@@ -62,12 +68,13 @@ def extract(step: Step) -> None:
         corpus, longest = step.corpus(), step.settings.extraction.max_example_length
         if step.inputs.known_names:
             known = records.read_names(step.inputs.known_names, encoding=step.encoding)
-            usages = [usage for usage in find_usage(corpus, known, longest) if usage.translated]
+            usages = [u for u in find_usage(corpus, known, longest, step.threads) if u.translated]
         else:
+            from classdict_tf.alignment.links import Alignment
             from classdict_tf.names.finding import find_names
 
-            found = find_names(corpus, step.seed, step.threads)
-            usages = [usage for usage in find_usage(corpus, found, longest) if usage.is_usual]
+            found = find_names(corpus, Alignment.load(step.work / workdir.ALIGNMENT), step.threads)
+            usages = [u for u in find_usage(corpus, found, longest, step.threads) if u.is_usual]
         # Examples are withheld from the built-in engine, which needs most of the corpus itself.
         most = len(corpus.pairs) // (3 if trains_engine(step.work) else 1)
         examples = choose_examples(usages, step.settings.extraction, most, step.seed)
@@ -78,11 +85,13 @@ def extract(step: Step) -> None:
 
 
 def train_mt(step: Step) -> None:
+    from classdict_tf.alignment.links import Alignment
     from classdict_tf.engines.phrase_based.training import train_model
 
     corpus, examples = step.corpus(), records.read_examples(step.work / workdir.EXAMPLES)
     withheld = corpus.sharing_a_side_with(records.Pair(e.ja, e.en) for e in examples)
-    train_model(corpus, withheld, step.out / workdir.MT, step.settings.mt, step.seed, step.threads)
+    alignment, folder = Alignment.load(step.work / workdir.ALIGNMENT), step.out / workdir.MT
+    train_model(corpus, alignment, withheld, folder, step.settings.mt, step.seed, step.threads)
 
 
 @contextmanager

@@ -2,12 +2,11 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from classdict_tf.alignment.aligner import align, alignable
+from classdict_tf.alignment.aligner import alignable
 from classdict_tf.alignment.links import Alignment
 from classdict_tf.arrays import Array
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
@@ -22,23 +21,22 @@ from classdict_tf.engines.phrase_based.table_files import write_tables
 from classdict_tf.engines.phrase_based.tuning import tune
 from classdict_tf.errors import ClassdictError
 from classdict_tf.settings import MtTraining
-from classdict_tf.text.sentences import Sentences
 
-_MAX_TUNING_LENGTH = 40
-_TUNING_SHARE = 0.05
+_MAX_TUNING_LENGTH = 40  # Tokens. Longer sentences would take most of tuning's time.
+_TUNING_SHARE = 0.05  # A small corpus can spare no more of its pairs.
 _log = logging.getLogger(__name__)
 
 
 def train_model(
     corpus: ParallelCorpus,
+    alignment: Alignment,
     withheld: Array,
     folder: Path,
     settings: MtTraining = MtTraining(),
     seed: int = 1,
     threads: int = 0,
-    aligner: Callable[[Sentences, Sentences, int, int], Alignment] = align,
 ) -> None:
-    """Writes `folder/moses.ini` and its files. `withheld` marks pairs to learn nothing from."""
+    """Writes `folder/moses.ini` and its files. The pairs in `withheld` are left out of them."""
     ja = corpus.ja.rewritten(escape)
     en = corpus.en.rewritten(lambda word: escape(word.lower()))
     usable = ~withheld & alignable(ja, en)
@@ -53,9 +51,13 @@ def train_model(
     )
 
     source, target = ja.take(training), en.take(training)
-    alignment = aligner(source, target, seed, threads)
     phrases = build_phrase_table(
-        source, target, alignment, settings.max_phrase_length, threads, is_refined=True
+        source,
+        target,
+        alignment.take(training),
+        settings.max_phrase_length,
+        threads,
+        is_refined=True,
     )
     if not len(phrases.links):
         raise ClassdictError("the corpus gave no phrase pairs; use a larger corpus")
