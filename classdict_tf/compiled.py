@@ -20,6 +20,7 @@ import numpy as np
 import platformdirs
 from llvmlite import ir
 from numba.extending import intrinsic
+from numpy.lib.format import descr_to_dtype
 
 from classdict_tf.arrays import Array
 from classdict_tf.files import file_fingerprint, fingerprint
@@ -113,6 +114,9 @@ def probe(table: Array, key: int) -> int:
 def hash_table(entries: int, fields: list[tuple[str, str]]) -> Array:
     """An empty open-addressing table: records of an int64 `key`, -1 when free, and `fields`."""
     size = 1 << int(entries * 3 // 2 + 1).bit_length()
-    table = np.zeros(size, np.dtype([("key", "i8"), *fields], align=True))
+    # The padding stays, but numpy's "aligned" flag goes, as it does when a table is saved. numba
+    # compiles for each of the two types, and confuses them so that every call takes its slow path.
+    padded = np.dtype([("key", "i8"), *fields], align=True)
+    table = np.zeros(size, descr_to_dtype(padded.descr))
     table["key"] = -1
     return table

@@ -4,10 +4,13 @@ import gzip
 import math
 import shutil
 
+import numba
 import numpy as np
 import pytest
 
 from classdict_tf.alignment.links import Alignment
+from classdict_tf.arrays import load_arrays, save_arrays
+from classdict_tf.compiled import hash_table
 from classdict_tf.corpus.aligning import align_corpus
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.engines.phrase_based.arpa import read_arpa, write_arpa
@@ -236,3 +239,11 @@ def test_what_the_decoder_lacks_is_refused_by_name(tmp_path, write, old, new, na
     assert old in text
     with pytest.raises(ClassdictError, match=rf"moses.ini:\d+: .*{named}"):
         read_ini(write("moses.ini", text.replace(old, new)))
+
+
+def test_a_saved_hash_table_keeps_its_compiled_type(tmp_path):
+    """Otherwise the decoder is compiled twice, and is called slowly after training."""
+    table = hash_table(3, [("value", "f4")])
+    save_arrays(tmp_path / "saved", {"table": table})
+    (loaded,) = load_arrays(tmp_path / "saved", ["table"])
+    assert numba.typeof(loaded) == numba.typeof(table) and table.itemsize == 16

@@ -93,3 +93,14 @@ def test_a_known_name_is_located_as_a_word_where_possible():
     assert locate("京都", "東京都から京都へ") == Span(5, 7)
     assert locate("京都", "東京都へ") == Span(1, 3)
     assert locate("奈良", "東京都へ") is None
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    """an Osaka, an Ueno, an Uji, an Ōtsu, an NHK, an X1, an hour, an 8, an 11,000, an Italian
+    a Utah, a Uruguay, a USB, a UK, a One, a European, a NASA, a Nara, a Hōfu, a JR, a 110
+    """.replace("\n", ", ").split(", ")[:-1],
+)
+def test_the_indefinite_article_follows_the_sound(phrase):
+    article, word = phrase.split()
+    assert english.indefinite_article(word) == article

@@ -1,9 +1,6 @@
 """The stage that builds the work directory's own dictionary."""
 
-import gc
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from classdict_tf import workdir
 from classdict_tf.pipeline.stage import Stage, Step, reading
@@ -26,19 +23,6 @@ def dictionary_stage(work: WorkDir) -> Stage:
     )
 
 
-@contextmanager
-def _garbage_collector_paused() -> Iterator[None]:
-    """A large dictionary is millions of lasting objects, and it would keep scanning them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_garbage_collector_paused()
 def dictionary(step: Step) -> None:
     from classdict_tf.pipeline.building import Builder
 

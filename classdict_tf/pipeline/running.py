@@ -3,6 +3,7 @@
 import dataclasses
 import errno
 import functools
+import gc
 import logging
 import os
 import shutil
@@ -30,6 +31,7 @@ from classdict_tf.translation.translator import SupportsTranslate
 from classdict_tf.workdir import WorkDir
 
 EVERYTHING = ("dictionary", "export")
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _log = logging.getLogger(__name__)
 
 
@@ -203,12 +205,23 @@ def _plain_write_errors() -> Iterator[None]:
         raise
 
 
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """A stage holds millions of lasting objects, which the collector would keep scanning."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 def _run_stage(work: WorkDir, name: str, stage: Stage, key: str, threads: int) -> None:
     _log.info("%s: %s", name, "redoing, as its inputs changed" if work.key_of(name) else "running")
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=work.root) as scratch:
         encoding = next(filter(None, map(work.encoding_of, stage.files)), "")
-        with _plain_write_errors():
+        with _plain_write_errors(), _rare_garbage_collection():
             stage.step(Step(work, Path(scratch), key, threads, encoding))
         work.hold(name, key, {s: work.key_of(s) for s in stage.sources}, Path(scratch))
     _log.info("  done in %.1f s", time.monotonic() - started)

@@ -28,8 +28,14 @@ _AFTER_APOSTROPHE = re.compile("'[A-Za-z]")  # Moses' tokeniser cuts o'clock bef
 ARTICLES = ("the", "a", "an")
 SENTENCE_ENDS = frozenset(".!?")
 _ARTICLE = re.compile("^(?:(?i:the)|an?) ")
-# Words that take "an". European, unique and UK do not; 8, 11, 18 and 11,000 do.
-_VOWEL_SOUND = re.compile(r"(?i)[aio]|e(?!u)|u(?!ni|kr|.$)|8|1[18](?:,\d{3})*(?![\d,])")
+# The starts of words that take "an".
+_VOWEL_SOUND = re.compile(
+    r"""[AEFHILMNORSX][A-Z]{0,2}(?![A-Za-zÀ-ɏ])  # Letters that are read by their names: NHK.
+    | (?!U[A-Z]{0,2}\b | (?i: eu | one\b | uni | ukr | ugand | urug | utah | usual | use[dfr]))
+      (?i: [aāeēiīoōuū] | hour | honou?r | honest | heir)
+    | 8 | 1[18](?:,\d{3})*(?![\d,])""",
+    re.VERBOSE,
+)
 _LETTER = re.compile("[0-9A-Za-zÀ-ÖØ-öø-ɏ]")
 
 # Words that cannot be the noun which a name modifies, and are never a name themselves.

@@ -53,10 +53,8 @@ _ARCS_PER_HYPOTHESIS = 64  # Room for arcs. Once it is full, variants are decode
 _WIDTH_PER_VARIANT = 0.2  # Each further variant widens the stacks by this share.
 _EXTRA_BEAM = 4.0  # Nats. The best of many variants sets a higher threshold than one would.
 _OPTIMISM_SHARE = 2 / 3  # Wider stacks make up for less of it, and at a lower cost.
-_PILOTS, _PILOT_WIDTH = (
-    2,
-    0.03,
-)  # Narrow searches that adjust the bonuses, and their share of width.
+_PILOTS = 2  # Narrow searches that adjust the bonuses before the real one.
+_PILOT_WIDTH = 0.03  # Their share of its width.
 _LARGEST_RAISE = 4.0  # Nats, for one pilot. A low score may be the pilot's own search error.
 _LARGEST_SHORTFALL = 6.0  # Nats. A variant that ends further behind is searched again.
 
