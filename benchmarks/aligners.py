@@ -15,7 +15,7 @@ from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.engines.escaping import escape
 from classdict_tf.engines.phrase_based.decoder import Decoder
 from classdict_tf.engines.phrase_based.loading import load_model
-from classdict_tf.engines.phrase_based.training import train_model
+from classdict_tf.engines.phrase_based.training import train_model, training_data
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import read_pairs
 from classdict_tf.metrics.ribes import ribes
@@ -58,7 +58,8 @@ def main(_: list[str]) -> None:
         alignment = align_corpus(corpus, SEED.value, withheld=withheld, aligner=aligner)
         print(f"{aligner.__name__}: {cpu_seconds() - started:.0f} CPU-s")
         with tempfile.TemporaryDirectory() as folder:
-            train_model(corpus, alignment, withheld, Path(folder, "mt"), seed=SEED.value)
+            data = training_data(corpus, alignment, withheld, seed=SEED.value)
+            train_model(data, Path(folder, "mt"))
             outputs = Decoder(load_model(Path(folder, "mt", "moses.ini"))).decode_all(sources)
             scores.append([ribes(r, h.words) for r, h in zip(references, outputs, strict=True)])
         print(f"{aligner.__name__}: RIBES {np.mean(scores[-1]):.4f}", flush=True)

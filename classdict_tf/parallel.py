@@ -4,6 +4,7 @@ import itertools
 import os
 import signal
 import sys
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -64,6 +65,8 @@ def map_processes(
         return map(function, first)
     import joblib
 
+    # MeCab's mapped dictionary makes a worker look as if it leaked. Replacing it loses no work.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor")
     pool = joblib.Parallel(
         thread_count(threads),
         return_as="generator",

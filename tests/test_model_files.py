@@ -21,7 +21,7 @@ from classdict_tf.engines.phrase_based.loading import load_model
 from classdict_tf.engines.phrase_based.moses_ini import MosesIni, read_ini, write_ini
 from classdict_tf.engines.phrase_based.phrase_scoring import build_phrase_table
 from classdict_tf.engines.phrase_based.table_files import read_tables, write_tables
-from classdict_tf.engines.phrase_based.training import train_model
+from classdict_tf.engines.phrase_based.training import train_model, training_data
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import Pair
@@ -142,7 +142,8 @@ def test_reserved_characters_survive_the_text_files(tmp_path):
     kept = np.flatnonzero(corpus.ja.lengths == corpus.en.lengths)
     settings, folder = MtTraining(tuning_pairs=0, tuning_rounds=0), tmp_path / "mt"
     withheld = ~np.isin(np.arange(len(pairs)), kept)
-    train_model(corpus, align_corpus(corpus, aligner=monotone), withheld, folder, settings)
+    data = training_data(corpus, align_corpus(corpus, aligner=monotone), withheld, settings)
+    train_model(data, folder, settings)
     compiled = load_model(folder / "moses.ini")
     shutil.rmtree(folder / "compiled")
     parsed = load_model(folder / "moses.ini")

@@ -97,23 +97,33 @@ def _best(
     links: Sequence[Sequence[int]],
     anchors: set[int],
 ) -> Candidate | None:
-    candidates = []
     spans = _spans_around(japanese, anchors)
-    if spans:  # No other link can matter.
-        low, high = spans[0].start, max(span.end for span in spans)
-        links = [(s, t) for s, t in links if low <= s <= high or run.start <= t <= run.end]
+    if not spans:
+        return None
+    low, high = spans[0].start, max(span.end for span in spans)  # No other link can matter.
+    links = [(s, t) for s, t in links if low <= s <= high or run.start <= t <= run.end]
+    follows = "".join(english[run.end : run.end + 1])
+    nearby = {follows, *(word.lower() for word in english[run.start : run.end])}
+    # Comparing sounds is slow, so it is skipped where even the same sound could not win.
+    ceilings = []
     for span in spans:
         heads = HEADS.get(japanese[span.end - 1].surface, ())
-        follows = "".join(english[run.end : run.end + 1])
         target = Span(run.start, run.end + (follows in heads))  # "the Ouchi clan"
-        sound = likeness(japanese[span.start : span.end], english[target.start : target.end])
         # A head on one side only means that the name is cut short on the other.
         after = HEADS.get(japanese[span.end].surface, ()) if span.end < len(japanese) else ()
-        cut = follows in after or any(w.lower() in after for w in english[run.start : run.end])
+        linked = _agreement(span, target, links) - (not nearby.isdisjoint(after))
+        ceilings.append(Candidate(span, target, linked, sound=1.0))
+    best = None
+    for ceiling in sorted(ceilings, key=lambda candidate: -candidate.linked):
+        if best and ceiling.score < best.score:
+            break
+        span, target, linked, _ = ceiling
+        sound = likeness(japanese[span.start : span.end], english[target.start : target.end])
         strands = sound < _EXACT_SOUND and _strands_kanji(japanese, span, target, links)
-        doubt = cut + _STRANDING_COST * strands
-        candidates.append(Candidate(span, target, _agreement(span, target, links) - doubt, sound))
-    return max(candidates, key=lambda candidate: candidate.score, default=None)
+        found = Candidate(span, target, linked - _STRANDING_COST * strands, sound)
+        if not best or (found.score, best.ja) > (best.score, found.ja):  # The first wins a tie.
+            best = found
+    return best
 
 
 def _strands_kanji(
@@ -129,16 +139,15 @@ def _strands_kanji(
 
 def _agreement(source: Span, target: Span, links: Sequence[Sequence[int]]) -> float:
     """The share of both sides' words that link to the other side, less links that lead out."""
+    (start, end), (first, last) = source, target
     sources, targets, leaving = set(), set(), 0
     for s, t in links:
-        from_source, from_target = source.start <= s < source.end, target.start <= t < target.end
-        if from_source and from_target:
+        if first <= t < last and start <= s < end:
             sources.add(s)
             targets.add(t)
-        else:
-            leaving += from_source or from_target
-    words = source.end - source.start + target.end - target.start
-    return (len(sources) + len(targets)) / (words + 0.5 * leaving)
+        elif first <= t < last or start <= s < end:
+            leaving += 1
+    return (len(sources) + len(targets)) / (end - start + last - first + 0.5 * leaving)
 
 
 def _spans_around(words: Sequence[Morpheme], anchors: set[int]) -> list[Span]:

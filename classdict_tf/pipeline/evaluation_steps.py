@@ -21,7 +21,7 @@ from classdict_tf.pipeline import fitting
 from classdict_tf.pipeline.engines import open_engine, stored_classes, trains_engine
 from classdict_tf.pipeline.evaluation_predictions import folds_by_seed
 from classdict_tf.pipeline.stage import Step
-from classdict_tf.pipeline.steps import given_classes
+from classdict_tf.pipeline.steps import given_classes, train_engine
 from classdict_tf.text.matching import holding_any
 from classdict_tf.translation.translator import strategy_for
 from classdict_tf.workdir import WorkDir
@@ -58,14 +58,11 @@ def split(given: Path | None, step: Step) -> None:
 def train_mt(step: Step) -> None:
     """Trains the built-in engine without the withheld pairs, which are not even aligned."""
     from classdict_tf.corpus.aligning import align_corpus
-    from classdict_tf.engines.phrase_based.training import train_model
 
-    corpus, withheld = step.corpus(), np.load(step.work / files.WITHHELD)
-    alignment, folder = (
-        align_corpus(corpus, step.seed, step.threads, withheld),
-        step.out / workdir.MT,
+    withheld = np.load(step.work / files.WITHHELD)
+    train_engine(
+        step, lambda corpus: (align_corpus(corpus, step.seed, step.threads, withheld), withheld)
     )
-    train_model(corpus, alignment, withheld, folder, step.settings.mt, step.seed, step.threads)
 
 
 def stand_ins(outer: WorkDir, step: Step) -> None:

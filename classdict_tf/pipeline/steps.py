@@ -6,11 +6,12 @@ Steps import what they need as they run, so that a command pays only for its own
 import functools
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from classdict_tf import workdir
+from classdict_tf.arrays import Array
 from classdict_tf.corpus.cues import with_cues
 from classdict_tf.corpus.examples import choose_examples, find_usage
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
@@ -31,6 +32,7 @@ from classdict_tf.word_classes import WordClass, to_plain
 from classdict_tf.workdir import WorkDir
 
 if TYPE_CHECKING:
+    from classdict_tf.alignment.links import Alignment
     from classdict_tf.labelling.builder import LabellingJob
 
 _log = logging.getLogger(__name__)
@@ -86,12 +88,25 @@ def extract(step: Step) -> None:
 
 def train_mt(step: Step) -> None:
     from classdict_tf.alignment.links import Alignment
-    from classdict_tf.engines.phrase_based.training import train_model
 
-    corpus, examples = step.corpus(), records.read_examples(step.work / workdir.EXAMPLES)
-    withheld = corpus.sharing_a_side_with(records.Pair(e.ja, e.en) for e in examples)
-    alignment, folder = Alignment.load(step.work / workdir.ALIGNMENT), step.out / workdir.MT
-    train_model(corpus, alignment, withheld, folder, step.settings.mt, step.seed, step.threads)
+    def material(corpus: ParallelCorpus) -> tuple[Alignment, Array]:
+        examples = records.read_examples(step.work / workdir.EXAMPLES)
+        withheld = corpus.sharing_a_side_with(records.Pair(e.ja, e.en) for e in examples)
+        return Alignment.load(step.work / workdir.ALIGNMENT), withheld
+
+    train_engine(step, material)
+
+
+def train_engine(
+    step: Step, material: Callable[[ParallelCorpus], tuple["Alignment", Array]]
+) -> None:
+    """Trains the built-in engine. `material` gives the alignment and marks the withheld pairs."""
+    from classdict_tf.engines.phrase_based.training import train_model, training_data
+
+    corpus, settings = step.corpus(), step.settings.mt
+    data = training_data(corpus, *material(corpus), settings, step.seed)
+    del corpus  # The tables need its memory.
+    train_model(data, step.out / workdir.MT, settings, step.threads)
 
 
 @contextmanager

@@ -20,10 +20,21 @@ from classdict_tf.text.sentences import Sentences
 
 _NULL = 2**31 - 1  # The word that unlinked words are paired with.
 _LINKS = (1 << ORIENTATION_BIT) - 1
-_SMOOTHING = 0.5
+_SMOOTHING = 0.5  # Moses adds this to the count of each orientation.
 _DISCOUNTED = 9  # The highest count that Good-Turing changes.
 _SENTENCES_PER_JOB = 20_000
 _ROWS_PER_JOB = 500_000
+
+
+class _Pairs(NamedTuple):
+    """The distinct pairs of phrases. The first four arrays are as in PhraseTable."""
+
+    sources: Phrases
+    first_rows: Array
+    targets: Phrases
+    counts: Array
+    shapes: Array  # Those of every occurrence, as in Occurrences.
+    bounds: Array  # int64 [rows + 1]: where each row's occurrences start in `shapes`.
 
 
 class _Rows(NamedTuple):
@@ -47,20 +58,10 @@ def build_phrase_table(
     That drops the pairs whose English has half a bracket that the Japanese lacks, and discounts
     rare pairs by Good-Turing (Foster et al. 2006).
     """
-    sources, targets, found = _sorted_occurrences(
-        source, target, alignment, longest, threads, is_refined
-    )
-    bounds = np.flatnonzero(np.diff(found.pairs, prepend=-1, append=-1))
-    source_ids = (found.pairs[bounds[:-1]] >> 32).astype(np.int32)
-    target_ids = found.pairs[bounds[:-1]].astype(np.int32)
-    counts = np.empty((len(source_ids), 3), np.int32)
-    counts[:, 2] = np.diff(bounds)
-    counts[:, 0] = np.bincount(target_ids, counts[:, 2])[target_ids]
-    counts[:, 1] = np.bincount(source_ids, counts[:, 2])[source_ids]
-
+    pairs = _distinct_pairs(source, target, alignment, longest, threads, is_refined)
+    counts, size = pairs.counts, len(pairs.counts)
     lexicon = _lexicon(source, target, alignment)
     shares = _good_turing(counts[:, 2]) if is_refined else np.ones(1)
-    size = len(counts)
     rows = _Rows(
         np.empty((size, 4), np.float32), np.zeros((size, 6), np.float32), np.empty(size, np.int64)
     )
@@ -68,7 +69,7 @@ def build_phrase_table(
     def score(start: int) -> None:
         part = slice(start, start + _ROWS_PER_JOB)
         out = _Rows(*(column[part] for column in rows))
-        _score(sources, targets, found, bounds[start:], lexicon, out)
+        _score(pairs, start, lexicon, out)
         together = counts[part, 2:]
         out.scores[:, ::2] = shares.take(together, mode="clip") * together / counts[part, :2]
         out.reordering[:] = (out.reordering + _SMOOTHING) / (counts[part, 2:] + 3 * _SMOOTHING)
@@ -76,17 +77,45 @@ def build_phrase_table(
         np.log(out.reordering, out=out.reordering)
 
     list(map_threads(score, range(0, size, _ROWS_PER_JOB), threads))
-    first_rows = np.flatnonzero(np.diff(source_ids, prepend=-1, append=-1))
+    vocabularies = source.vocabulary, target.vocabulary
+    return PhraseTable(*vocabularies, pairs.sources, pairs.first_rows, pairs.targets, *rows, counts)
+
+
+def _distinct_pairs(
+    source: Sentences,
+    target: Sentences,
+    alignment: Alignment,
+    longest: int,
+    threads: int,
+    pairs_brackets: bool,
+) -> _Pairs:
+    sources, targets, found = _sorted_occurrences(
+        source, target, alignment, longest, threads, pairs_brackets
+    )
+    bounds = _run_starts(found.pairs)
+    source_ids = (found.pairs[bounds[:-1]] >> 32).astype(np.int32)
+    target_ids = found.pairs[bounds[:-1]].astype(np.int32)
+    counts = np.empty((len(source_ids), 3), np.int32)
+    counts[:, 2] = np.diff(bounds)
+    counts[:, 0] = np.bincount(target_ids, counts[:, 2]).astype(np.int32)[target_ids]
+    counts[:, 1] = np.bincount(source_ids, counts[:, 2]).astype(np.int32)[source_ids]
+    first_rows = _run_starts(source_ids)
     distinct = source_ids[first_rows[:-1]]
-    return PhraseTable(
-        source.vocabulary,
-        target.vocabulary,
+    return _Pairs(
         Phrases(sources.words, sources.starts[distinct], sources.lengths[distinct]),
         first_rows,
         Phrases(targets.words, targets.starts[target_ids], targets.lengths[target_ids]),
-        *rows,
         counts,
+        found.shapes,
+        bounds,
     )
+
+
+def _run_starts(values: Array) -> Array:
+    """Where each run of equal values starts, and then where the last one ends."""
+    is_edge = np.ones(len(values) + 1, bool)
+    is_edge[1:-1] = values[1:] != values[:-1]
+    return np.flatnonzero(is_edge)
 
 
 def _good_turing(counts: Array) -> Array:
@@ -216,21 +245,18 @@ def _phrase(phrases: Phrases, index: int) -> Array:
 
 
 @kernel
-def _score(
-    sources: Phrases,
-    targets: Phrases,
-    found: Occurrences,
-    bounds: Array,
-    lexicon: Array,
-    out: _Rows,
-) -> None:
-    """Gives each row its links, its two lexical weights and its counts of orientations."""
-    for row in range(len(out.links)):
-        pair, shapes = found.pairs[bounds[row]], found.shapes[bounds[row] : bounds[row + 1]]
+def _score(pairs: _Pairs, first: int, lexicon: Array, out: _Rows) -> None:
+    """Gives the rows from `first` on their links, lexical weights and counts of orientations."""
+    source = 0
+    for index in range(len(out.links)):
+        row = first + index
+        while pairs.first_rows[source + 1] <= row:
+            source += 1
+        shapes = pairs.shapes[pairs.bounds[row] : pairs.bounds[row + 1]]
         for shape in shapes:
-            out.reordering[row, shape >> ORIENTATION_BIT & 3] += 1
-            out.reordering[row, 3 + (shape >> ORIENTATION_BIT + 2)] += 1
-        f, e = _phrase(sources, pair >> 32), _phrase(targets, pair & _NULL)
+            out.reordering[index, shape >> ORIENTATION_BIT & 3] += 1
+            out.reordering[index, 3 + (shape >> ORIENTATION_BIT + 2)] += 1
+        f, e = _phrase(pairs.sources, source), _phrase(pairs.targets, row)
         for column in (1, 3):
-            out.links[row] = _usual_links(shapes, column == 3)
-            out.scores[row, column] = _lexical_weight(lexicon, f, e, out.links[row], column == 3)
+            links = out.links[index] = _usual_links(shapes, column == 3)
+            out.scores[index, column] = _lexical_weight(lexicon, f, e, links, column == 3)
