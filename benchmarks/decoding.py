@@ -30,15 +30,15 @@ WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict label`.", req
 TOOLS = flags.DEFINE_string(
     "moses_tools", None, "Folder with moses, moses2, CreateProbingPT, build_binary.", required=True
 )
-VARIED = flags.DEFINE_integer("varied", 100, "Sentences to decode once for each class.")
+VARIED = flags.DEFINE_integer("varied", 240, "Sentences to decode once for each class.")
 DISTINCT = flags.DEFINE_integer("distinct", 300, "Sentences to decode once.")
 REFERENCE = flags.DEFINE_enum("reference", "moses", ["moses", "moses2"], "Whose default is 100%.")
 SEED = flags.DEFINE_integer("seed", 1, "Chooses the sentences.")
 
 NARROW = [Search(size, 10.0, 3.0) for size in (5, 10, 15, 20, 30, 40, 60, 80, 120, 160, 240)]
-WIDE = [Search(size) for size in (160, 200, 250, 320, 400, 500, 640)] + [Search(600, 15.0, 4.5)]
-# The aim is 98%. Settings must reach a little more, since the timed sentences will differ.
-ENOUGH = 0.984
+WIDE = [Search(size, 11.0, 4.5) for size in (160, 180, 200, 225, 250, 280, 320)]
+WIDE += [Search(400, 13.0, 4.5), Search(600, 15.0, 4.5)]
+ENOUGH = 0.98
 TOLERANCE = 0.0015  # Moses2 prints three decimals.
 
 
@@ -77,7 +77,7 @@ def theirs(folder, given, pop_limits):
 
 def choose_search(model, given, best, wanted):
     """The narrowest search that is good enough, or else the widest."""
-    ladder = WIDE if wanted >= ENOUGH else NARROW + WIDE[3:]
+    ladder = WIDE if wanted >= ENOUGH else NARROW + WIDE
     good = (s for s in ladder if quality(ours(model, given, s)[0], best) >= min(wanted, ENOUGH))
     return next(good, ladder[-1])
 

@@ -1,6 +1,7 @@
 """Decoding batches of tokenised sentences."""
 
 import math
+import threading
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from classdict_tf.arrays import Array, offsets_of
 from classdict_tf.compiled import kernel
 from classdict_tf.engines.phrase_based import moses_ini as feature
 from classdict_tf.engines.phrase_based.kneser_ney import UNKNOWN
+from classdict_tf.engines.phrase_based.language_model import new_cache
 from classdict_tf.engines.phrase_based.model import Model
 from classdict_tf.engines.phrase_based.options import (
     TOKEN,
@@ -44,14 +46,16 @@ _LEAD_INS = (*ARTICLES, *(title.lower() for title in TITLES if title.endswith(".
 # A stack's buckets span the beam, if it is no wider than this, and a margin for a wrong guess at
 # the stack's best score. Both are in nats.
 _WIDEST_BUCKETED_BEAM, _BUCKET_MARGIN = 100.0, 30.0
+# The size of a search's cache of scored options. A larger one overflows the CPU's own cache.
+_SCORES_PER_HYPOTHESIS, _MOST_SCORES = 64, 60_000
 # If the language model's weight is tiny, this share of all the weights sets the scale instead.
 _LEAST_NAT_SHARE = 1 / 20
 
-# The search that variants share. These were chosen on development sentences of two corpora, as
-# the fastest that matched Moses2's default search on 98% of them.
+# The search that variants share. With these values it makes about as many search errors as a lone
+# sentence's search under the same settings, on both Tatoeba and Kyoto.
 _ARCS_PER_HYPOTHESIS = 64  # Room for arcs. Once it is full, variants are decoded alone.
-_WIDTH_PER_VARIANT = 0.2  # Each further variant widens the stacks by this share.
-_EXTRA_BEAM = 4.0  # Nats. The best of many variants sets a higher threshold than one would.
+_WIDTH_PER_VARIANT = 0.5  # Each further variant widens the stacks by this share.
+_EXTRA_BEAM = 5.0  # Nats. The best of many variants sets a higher threshold than one would.
 _OPTIMISM_SHARE = 2 / 3  # Wider stacks make up for less of it, and at a lower cost.
 _PILOTS = 2  # Narrow searches that adjust the bonuses before the real one.
 _PILOT_WIDTH = 0.03  # Their share of its width.
@@ -95,12 +99,18 @@ class _Job(NamedTuple):
     longest: int  # Tokens of a sentence.
 
 
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.cache = new_cache()  # The language model's. It serves one sentence after another.
+
+
 class Decoder:
     """Safe to share between threads."""
 
     def __init__(self, model: Model, settings: Search = Search()) -> None:
         self._model = model
         self._settings = settings
+        self._per_thread = _PerThread()
         self._lead_ins = np.array([model.target_ids.get(word, -1) for word in _LEAD_INS], np.int32)
         # One nat of the language model, in score. Weights have no scale of their own.
         weights = np.abs(model.weights)
@@ -197,7 +207,7 @@ class Decoder:
         widths = (span.end - span.start for its in required for span, _, _ in its)
         limits = model.limits._replace(source_length=max([model.limits.source_length, *widths]))
         scorer = Scorer(model.table, model.language_model, model.weights, limits)
-        options = new_options(limits, longest, len(extras), most_variants)
+        options = new_options(limits, longest, len(extras), most_variants, self._per_thread.cache)
         return _Job(scorer, batch, options, extras, longest)
 
     def _batch(
@@ -229,6 +239,7 @@ class Decoder:
             np.empty(room * arcs_per_hypothesis, ARC),
             np.zeros(1, np.int64),
             new_stack(stack_size, beam * self.nat, depth * self.nat),
+            new_cache(min(stack_size * _SCORES_PER_HYPOTHESIS, _MOST_SCORES).bit_length()),
             optimism * self.nat,
             distinct=False,
         )

@@ -18,7 +18,7 @@ from classdict_tf.translation.engine import Reworded, Rewording, Source, Transla
 _UNATTESTED_COST = 4.0
 # Labelling's share of --stack_size. Labels are so noisy that the classifier learns as much from a
 # search that misses the best translation of one variant in six.
-_LABELLING_WIDTH = 0.15
+_LABELLING_WIDTH = 0.1
 
 
 class BuiltinEngine(PhraseBasedEngine):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classdict_tf.arrays import Array, offsets_of
-from classdict_tf.compiled import hash_table, inline, kernel, mix, probe
+from classdict_tf.compiled import hash_table, inline, kernel, mix, probe, unsigned
 from classdict_tf.engines.phrase_based.kneser_ney import END, START, NgramModel
 from classdict_tf.errors import ClassdictError
 
@@ -65,13 +65,14 @@ def compile_language_model(model: NgramModel) -> LanguageModel:
     return result
 
 
-def new_cache(bits: int = 15) -> Array:
-    """A direct-mapped cache of recent answers of `lm_step`, for one thread."""
+def new_cache(bits: int = 16) -> Array:
+    """A direct-mapped cache of 2**bits scores and states, as `lm_step` needs, for one thread."""
     return hash_table(1 << (bits - 1), _ARC)
 
 
 @inline
-def _word_bit(word: int) -> int:
+def word_bit(word: int) -> int:
+    """The word's bit in a state's Bloom filter."""
     return 1 << (word & 63)
 
 
@@ -80,7 +81,7 @@ def _walk(model: LanguageModel, state: int, word: int) -> tuple[float, int]:
     """As `lm_step`, without the cache."""
     backoff = 0.0
     while state != 0:
-        if model.states[state].words & _word_bit(word):
+        if model.states[state].words & word_bit(word):
             arc = model.arcs[probe(model.arcs, state << 32 | word)]
             if arc.key != -1:
                 return backoff + arc.score, arc.next + 0
@@ -90,16 +91,23 @@ def _walk(model: LanguageModel, state: int, word: int) -> tuple[float, int]:
 
 
 @inline
+def back_off(model: LanguageModel, state: int, bit: int) -> tuple[float, int]:
+    """Skips the states that have no arc for a word with this bit. Gives the cost and the state."""
+    backoff = 0.0
+    while not model.states[unsigned(state)].words & bit:
+        backoff += model.states[unsigned(state)].backoff
+        state = model.states[unsigned(state)].shorter + 0
+    return backoff, state
+
+
+@inline
 def lm_step(model: LanguageModel, cache: Array, state: int, word: int) -> tuple[float, int]:
     """The word's score in a state, and the state after it.
 
     Most long states have only an arc or two, so their Bloom filter rules the word out with no
     look-up. The short states that remain are frequent, so the cache usually has the answer.
     """
-    backoff = 0.0
-    while not model.states[state].words & _word_bit(word):
-        backoff += model.states[state].backoff
-        state = model.states[state].shorter + 0
+    backoff, state = back_off(model, state, word_bit(word))
     key = state << 32 | word
     arc = cache[mix(0, key) & (len(cache) - 1)]
     if arc.key != key:
@@ -120,7 +128,7 @@ def _add_arcs(model: LanguageModel, words: Array, scores: Array, base: int) -> i
                 return row
             context = arc.next + 0
         word = words[row, length - 1] + 0
-        model.states[context].words |= _word_bit(word)
+        model.states[context].words |= word_bit(word)
         _, shorter = _walk(model, model.states[context].shorter + 0, word)
         arc = model.arcs[probe(model.arcs, context << 32 | word)]
         arc.key, arc.score, arc.next = context << 32 | word, scores[row], shorter

@@ -7,9 +7,9 @@ import numpy as np
 from classdict_tf.arrays import Array
 from classdict_tf.compiled import inline
 from classdict_tf.engines.phrase_based import moses_ini as feature
-from classdict_tf.engines.phrase_based.language_model import LanguageModel, lm_step, new_cache
+from classdict_tf.engines.phrase_based.language_model import LanguageModel, lm_step, word_bit
 from classdict_tf.engines.phrase_based.model import Limits, Table, find_phrase, row_score, row_words
-from classdict_tf.engines.phrase_based.phrase_table import LINK_WIDTH
+from classdict_tf.engines.phrase_based.phrase_table import DISCONTINUOUS, LINK_WIDTH
 
 UNKNOWN_COST = -100.0  # The value of Moses' unknown word penalty, for each word that is copied.
 # These replace the table row of an option that copies an unknown word, or gives required words.
@@ -23,6 +23,7 @@ TOKEN = np.dtype([(name, "i4") for name in ("span_start", "span_end", "first", "
 _OPTION = np.dtype(
     [
         ("score", "f8"),  # The part of its score that no context changes.
+        ("first_bit", "i8"),  # The `word_bit` of its first word. With no word, every bit is set.
         ("estimates", "f4", 3),  # For each orientation, an estimate of its whole score.
         ("later_estimates", "f4", 3),  # The highest among this and the span's later options.
         ("backward", "f4", 3),  # Weighted reordering scores towards the previous phrase,
@@ -92,19 +93,21 @@ class Options(NamedTuple):
     cache: Array  # The language model's.
 
 
-def new_options(limits: Limits, longest: int, extra_words: int, variants: int) -> Options:
+def new_options(
+    limits: Limits, longest: int, extra_words: int, variants: int, cache: Array
+) -> Options:
     # A span that holds the slot has options of each variant. It starts near the slot.
     starts = longest + (variants - 1) * limits.source_length
     count = starts * limits.source_length * (limits.options + 1)
     return Options(
-        np.empty(count, _OPTION),
+        np.empty(count + 1, _OPTION),
         np.empty(count * max(limits.target_length, 1) + extra_words, _WORD),
         np.empty((longest, limits.source_length), _SPAN),
         np.empty((longest + 1, limits.source_length), np.int64),
         np.empty((longest + 1, limits.distortion + 1)),
         np.empty(longest + 1),
         np.zeros(2, np.int64),
-        new_cache(),
+        cache,
     )
 
 
@@ -130,6 +133,7 @@ def _add_option(scorer: Scorer, found: Options, row: int, count: int, score: flo
     for word in words:
         word.rest = total - word.rest
     option.last_state = state
+    option.first_bit = word_bit(words[0].lm_word + 0) if count else -1
     weights, reordering = scorer.weights[feature.REORDERING :], scorer.table.reordering
     for way in range(3):
         option.backward[way] = weights[way] * reordering[row, way] if row >= 0 else 0
@@ -215,6 +219,18 @@ def _add_options(
 
 
 @inline
+def _sort(options: Array, first: int, end: int) -> None:
+    """Puts the best options first, so that the search can stop early. The last row is spare."""
+    for index in range(first + 1, end):
+        options[-1], place = options[index], index
+        estimate = options[index].estimates[DISCONTINUOUS]  # The commonest orientation.
+        while place > first and options[place - 1].estimates[DISCONTINUOUS] < estimate:
+            options[place] = options[place - 1]
+            place -= 1
+        options[place] = options[-1]
+
+
+@inline
 def _fill_span(
     scorer: Scorer, batch: Batch, variants: Variants, start: int, end: int, found: Options
 ) -> None:
@@ -230,6 +246,7 @@ def _fill_span(
             option.start, option.end = start, end
             option.variant = sentence - variants.first if holds_slot else SHARED
     span.end = found.used[0]
+    _sort(found.options, span.first + 0, span.end + 0)
 
     for way in range(3):
         span.estimates[way] = -np.inf

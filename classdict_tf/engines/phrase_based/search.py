@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from classdict_tf.arrays import Array
-from classdict_tf.compiled import inline, leading_zeros, mix, trailing_zeros
+from classdict_tf.compiled import inline, leading_zeros, mix, trailing_zeros, unsigned
 from classdict_tf.engines.phrase_based import moses_ini as feature
-from classdict_tf.engines.phrase_based.language_model import lm_step
+from classdict_tf.engines.phrase_based.language_model import back_off, lm_step
 from classdict_tf.engines.phrase_based.options import Options, Scorer
 from classdict_tf.engines.phrase_based.phrase_table import DISCONTINUOUS, MONOTONE, SWAP
 from classdict_tf.engines.phrase_based.stack import Stack, admit, close_stack, open_stack
@@ -38,6 +38,7 @@ class Lattice(NamedTuple):
     arcs: Array  # ARC, in the order of their stacks. It is empty if only the best path is wanted.
     arc_count: Array  # [1]
     stack: Stack
+    scored: Array  # A direct-mapped cache of the language model's scores, by state and option.
     optimism: float  # How much better than its estimate an option may score in context.
     distinct: bool  # Keep hypotheses apart if their outputs differ, for n-best lists.
 
@@ -123,6 +124,21 @@ def _in_context(scorer: Scorer, found: Options, option: Record, state: int) -> t
 
 
 @inline
+def _cached_in_context(
+    scorer: Scorer, found: Options, cache: Array, index: int, state: int
+) -> tuple[float, int]:
+    """As `_in_context`, for option `index`. Most hypotheses back off to one of a few states."""
+    option = found.options[np.uint32(index)]
+    backoff, state = back_off(scorer.lm, state, option.first_bit)
+    # A span's options take neighbouring places, which spares the CPU's cache.
+    cell, key = cache[unsigned(mix(0, state) + index & len(cache) - 1)], state << 32 | index
+    if cell.key != key:
+        cell.key = key
+        cell.score, cell.next = _in_context(scorer, found, option, state)
+    return backoff + cell.score, cell.next + 0
+
+
+@inline
 def _extend(
     scorer: Scorer, found: Options, lattice: Lattice, size: int, previous: int, step: _Step
 ) -> None:
@@ -145,7 +161,7 @@ def _extend(
             if optimistic + option.later_estimates[way] < counters.threshold:
                 return
             continue
-        gained, state = _in_context(scorer, found, option, old.state + 0)
+        gained, state = _cached_in_context(scorer, found, lattice.scored, index, old.state + 0)
         jump = option.forward[DISCONTINUOUS]
         follow = option.forward[MONOTONE] if can_follow else jump
         swap = option.forward[SWAP] if can_swap else jump
@@ -220,6 +236,8 @@ def search(scorer: Scorer, found: Options, lattice: Lattice, size: int) -> None:
     empty.gap, empty.start, empty.end, empty.previous = 0, -1, 0, -1
     empty.forward[MONOTONE] = empty.forward[SWAP] = empty.forward[DISCONTINUOUS] = 0
     counts[0], lattice.arc_count[0] = 1, 0
+    for cell in lattice.scored:
+        cell.key = -1
     for covered in range(1, size + 1):
         longest, expected = min(covered, found.spans.shape[1]), -np.inf
         for source in range(covered - longest, covered):

@@ -35,12 +35,11 @@ _BUCKETS = 256
 _HEADROOM = 1 / 4
 # A pruned candidate keeps its place until the stack is closed, so many more must fit than survive.
 _ROOM_PER_SURVIVOR, _EXTRA_ROOM = 16, 64
-_SLOT = np.dtype([("key", "i8"), ("round", "i4"), ("index", "i4")])
+_KEY = np.dtype([("key", "i8"), ("slot", "i8")])
 _COUNTERS = np.dtype(
     [
         ("threshold", "f8"),  # A hypothesis with a lower total is pruned.
         ("top", "f8"),  # The total at which bucket 0 starts.
-        ("round", "i8"),  # Raising it empties the hash table, as slots of earlier rounds are free.
         ("count", "i8"),
         ("last_bucket", "i8"),
         ("staying", "i8"),  # Hypotheses in the buckets up to `last_bucket`.
@@ -50,7 +49,10 @@ _COUNTERS = np.dtype(
 
 class Stack(NamedTuple):
     candidates: Array  # HYPOTHESIS
-    slots: Array  # A hash table from a recombination key to a candidate.
+    keys: Array  # _KEY [candidates]: each one's recombination key, and its slot.
+    # uint32: a hash table from a key to a candidate. A slot counts as free unless that candidate
+    # points back to it, so the table is never cleared, and is small enough for the CPU's cache.
+    slots: Array
     buckets: Array  # int32: candidates in each bucket, the best first.
     order: Array  # int32: scratch for sorting.
     ranks: Array  # int32 [candidates]: once the stack is closed, each one's rank; -1 if pruned.
@@ -64,7 +66,8 @@ def new_stack(size: int, beam: float, depth: float) -> Stack:
     room = _ROOM_PER_SURVIVOR * size + _EXTRA_ROOM
     return Stack(
         np.empty(room, HYPOTHESIS),
-        np.zeros(1 << (2 * room).bit_length(), _SLOT),
+        np.empty(room, _KEY),
+        np.full(1 << room.bit_length(), room, np.uint32),
         np.zeros(_BUCKETS, np.int32),
         np.empty(room, np.int32),
         np.empty(room, np.int32),
@@ -80,10 +83,24 @@ def open_stack(stack: Stack, expected: float) -> None:
     """Empties the stack. No total is likely to be far above `expected`."""
     counters = stack.counters[0]
     counters.threshold, counters.top = -np.inf, expected + stack.depth * _HEADROOM
-    counters.round += 1
     counters.count, counters.last_bucket, counters.staying = 0, _BUCKETS - 1, 0
     for bucket in range(_BUCKETS):
         stack.buckets[bucket] = 0
+
+
+@inline
+def _is_taken(stack: Stack, slot: int) -> bool:
+    index = stack.slots[slot]
+    return index < stack.counters[0].count and stack.keys[index].slot == slot
+
+
+@inline
+def _find_slot(stack: Stack, key: int) -> int:
+    last = len(stack.slots) - 1
+    slot = key & last
+    while _is_taken(stack, slot) and stack.keys[stack.slots[slot]].key != key:
+        slot = (slot + 1) & last
+    return slot
 
 
 @inline
@@ -93,26 +110,24 @@ def admit(stack: Stack, key: int, total: float) -> tuple[int, bool]:
     Returns the index of its candidate, or -1 if there is no room, and whether it is the best so far
     with that key. If it is, the caller fills the candidate in.
     """
-    counters, last = stack.counters[0], len(stack.slots) - 1
-    place = key & last
-    while stack.slots[place].round == counters.round and stack.slots[place].key != key:
-        place = (place + 1) & last
-    slot = stack.slots[place]
-    if slot.round == counters.round:
-        old = stack.candidates[slot.index]
+    counters, slot = stack.counters[0], _find_slot(stack, key)
+    index = stack.slots[slot] + 0
+    if _is_taken(stack, slot):
+        old = stack.candidates[index]
         if old.total >= total:
-            return slot.index + 0, False
+            return index, False
         stack.buckets[old.bucket] -= 1
         counters.staying -= old.bucket <= counters.last_bucket
     elif counters.count == len(stack.candidates):
         return -1, False
     else:
-        slot.key, slot.round, slot.index = key, counters.round, counters.count
+        index = stack.slots[slot] = counters.count
+        stack.keys[index].key, stack.keys[index].slot = key, slot
         counters.count += 1
 
     width = stack.depth / _BUCKETS
     bucket = int(min(max((counters.top - total) / width, 0.0), float(counters.last_bucket)))
-    stack.candidates[slot.index].total, stack.candidates[slot.index].bucket = total, bucket
+    stack.candidates[index].total, stack.candidates[index].bucket = total, bucket
     stack.buckets[bucket] += 1
     counters.staying += 1
     while counters.staying - stack.buckets[counters.last_bucket] >= stack.size:
@@ -120,7 +135,7 @@ def admit(stack: Stack, key: int, total: float) -> tuple[int, bool]:
         counters.threshold = max(counters.threshold, counters.top - counters.last_bucket * width)
         counters.last_bucket -= 1
     counters.threshold = max(counters.threshold, total - stack.beam)
-    return slot.index + 0, True
+    return index, True
 
 
 @inline
