@@ -116,7 +116,7 @@ def hash_table(entries: int, fields: list[tuple[str, str]]) -> Array:
     size = 1 << int(entries * 3 // 2 + 1).bit_length()
     # The padding stays, but numpy's "aligned" flag goes, as it does when a table is saved. numba
     # compiles for each of the two types, and confuses them so that every call takes its slow path.
-    padded = np.dtype([("key", "i8"), *fields], align=True)
+    padded: Any = np.dtype([("key", "i8"), *fields], align=True)
     table = np.zeros(size, descr_to_dtype(padded.descr))
     table["key"] = -1
     return table
