@@ -15,6 +15,7 @@ from classdict_tf.engines.phrase_based.kneser_ney import END, START, NgramModel
 from classdict_tf.errors import ClassdictError
 
 _ARC = [("score", "f4"), ("next", "u4")]
+_PARTS = 16  # The arcs are renumbered in parts, to bound the memory that numpy uses.
 _STATE = np.dtype([("backoff", "f4"), ("shorter", "u4"), ("words", "i8")])
 
 
@@ -60,7 +61,8 @@ def compile_language_model(model: NgramModel) -> LanguageModel:
         result.states["shorter"][start:end] = shorter
         same[start:end] = np.where(needed[start:end], same[start:end], shorter)
     result.unigrams["next"] = same[result.unigrams["next"]]
-    result.arcs["next"] = same[result.arcs["next"]]
+    for part in np.array_split(result.arcs["next"], _PARTS):
+        part[:] = same[part]
     result.edges[0] = result.unigrams["next"][model.vocabulary.index(START)]
     return result
 

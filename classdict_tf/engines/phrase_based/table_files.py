@@ -52,6 +52,7 @@ def write_tables(table: PhraseTable, phrases: Path, reordering: Path, threads: i
         for first, second in progress(map_threads(block, starts, threads), "writing", len(starts)):
             phrase_stream.write(first)
             reordering_stream.write(second)
+    pa.default_memory_pool().release_unused()  # Arrow would keep it, though numpy needs it next.
 
 
 def _probability_texts(logarithms: Array) -> Column:
