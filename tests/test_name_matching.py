@@ -119,3 +119,18 @@ def test_an_entry_that_is_not_in_use_says_why_and_leaves_its_place_open(write, e
     found = Dictionary.read(write("d.csv", rows), read_classes()).look_up("鷹宮商事に行きます。")
     assert [passed.reason for passed in found.passed_over] == [reason]
     assert [mention.entry.en for mention in found.mentions] == ["Takamiya"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "line", "applies"),
+    [
+        (Entry("歌舞伎", "Kabuki", "other"), "初めて歌舞伎を見た。", True),
+        (Entry("きりたんぽ", "Kiritanpo", "food"), "温かいきりたんぽを食べた。", True),
+        (Entry("浴衣", "Yukata", "souvenir"), "新しい浴衣を買った。", True),
+        (Entry("満月", "Mangetsu", "accommodation"), "丸い満月が綺麗だ。", False),
+        (Entry("スイカ", "Suica", "other"), "甘いスイカを食べた。", False),
+        (Entry("桜", "Sakura", "other"), "美しい桜が咲いた。", False),
+    ],
+)
+def test_a_word_that_english_has_borrowed_is_no_homonym(entry, line, applies):
+    assert bool(Dictionary([entry]).look_up(line).mentions) == applies

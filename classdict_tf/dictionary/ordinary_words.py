@@ -21,6 +21,7 @@ _WEIGHTS = {row["observation"]: row for row in read_lexicon("name_evidence.tsv")
 _SET_PHRASES = tuple(row["ja"] for row in read_lexicon("set_phrases.tsv"))
 # The kinds in word_contexts.tsv that suggest an ordinary word.
 _ORDINARY_KINDS = {"nature", "food"}
+_BORROWED_FAMILIES = ("food", "thing")
 _NUMERAL = "名詞-数詞"
 _DECAY = 0.6  # Each further context word of a known kind counts this much of the one before it.
 # Phrases in which MeCab is asked to tag a spelling. The first makes it read nearly any name as an
@@ -38,22 +39,27 @@ _CONTENT = ("名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞")
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def is_ambiguous(spelling: str, english: str, means_something_else: bool) -> bool:
+def is_ambiguous(spelling: str, english: str, family: str, is_variant: bool = False) -> bool:
     """Whether the spelling is also an ordinary word with a meaning other than the entry's.
 
-    English that only sounds like the word is a name (スイカ, Suica). Any other English is assumed
-    to be the word's translation, unless the caller knows that it `means_something_else`.
+    A person is never the ordinary word, and neither is an entry of which the spelling is only a
+    variant. Otherwise, English that sounds like the word is a name (スイカ, Suica), and any other
+    English is assumed to be the word's translation.
     """
     ordinary = _ordinary_reading(spelling)
     if english.islower() or not ordinary:
         return False
+    if family == "person" or is_variant:
+        return True
     # The word is a loan of this very English, as イースター is of Easter.
     is_its_origin = ordinary[0].lemma.partition("-")[2].lower() == english.lower()
     analyses = [ordinary, *([word] for word in readings(spelling))]
-    sounds_alike = any(
-        likeness(analysis, english.split()) >= _SOUNDS_ALIKE for analysis in analyses
-    )
-    return means_something_else or (sounds_alike and not is_its_origin)
+    sound = max(likeness(analysis, english.split()) for analysis in analyses)
+    # English borrows the words for dishes and things as they sound: 歌舞伎, Kabuki. A word that can
+    # also be a name, such as ひかり, is more likely to have been given to a product.
+    may_be_name = any(word.is_proper for word in readings(spelling))
+    is_borrowed = family in _BORROWED_FAMILIES and sound == 1 and not may_be_name
+    return sound >= _SOUNDS_ALIKE and not (is_its_origin or is_borrowed)
 
 
 @functools.lru_cache(maxsize=1 << 16)

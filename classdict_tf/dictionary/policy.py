@@ -153,7 +153,7 @@ def _yields_to_corpus(entry: Entry, family: str, at: Occurrence) -> bool:
     only_rewords = sentences >= _ESTABLISHED_SENTENCES and share < MAJORITY <= word_share
     if entry.is_extracted or entry.en.islower() or (only_rewords and not entry.is_edited):
         return True
-    if is_ambiguous(at.span.of(at.words.text), entry.en, family == "person"):
+    if is_ambiguous(at.span.of(at.words.text), entry.en, family):
         # The corpus only shows that an ordinary word exists too, so the sentence decides.
         return name_evidence(at.words, at.span, family, at.neighbours) <= _DISPUTED_LOG_ODDS
     return not any(word.is_proper or not word.reading for word in at.words.within(at.span))
@@ -169,9 +169,7 @@ def _is_phrase(written: str, entry: Entry) -> bool:
 def _is_ordinary_word(entry: Entry, family: str, at: Occurrence) -> bool:
     written = at.span.of(at.words.text)
     is_variant = len(written) != len(normalise(entry.ja))  # Such as コピー for the entry コピ.
-    if _is_phrase(written, entry) or is_ambiguous(
-        written, entry.en, family == "person" or is_variant
-    ):
+    if _is_phrase(written, entry) or is_ambiguous(written, entry.en, family, is_variant):
         return name_evidence(at.words, at.span, family, at.neighbours) <= 0
     # A lower-case term applies only where it is a noun: のみ is a chisel, but more often a
     # particle.

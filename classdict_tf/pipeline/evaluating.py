@@ -111,7 +111,11 @@ def _stages(work: WorkDir, outer: WorkDir, examples: Path | None) -> dict[str, S
             files=[*fitting.files, outer / STAND_INS if (outer / STAND_INS).exists() else None],
         ),
         "compare": Stage(
-            steps.compare, [files.CONDITIONS], ["predict"], values=plain_values(s.translating)
+            steps.compare,
+            [files.CONDITIONS],
+            ["predict"],
+            values=plain_values(s.translating),
+            revision=2,
         ),
         "report": Stage(steps.report, [files.REPORT, files.PAGE, files.CHART], ["compare"]),
     }
