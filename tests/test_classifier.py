@@ -10,7 +10,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from classdict_tf.classifier import unidic
 from classdict_tf.classifier.adam import FusedAdam
-from classdict_tf.classifier.c_session import NO_OPTIMISING
+from classdict_tf.classifier.c_session import NO_OPTIMISING, library_path
 from classdict_tf.classifier.calibration import HeldOut, calibrate
 from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Case, Context
@@ -173,8 +173,9 @@ def test_a_stored_classifier_gives_the_same_answers(trained, tmp_path):
 
 def test_the_stored_graph_gives_the_same_answers_through_the_c_api(trained, tmp_path):
     trained.save(folder := tmp_path / "保存")
-    if not StoredGraph.is_available(folder):
+    if not library_path():
         pytest.skip("TensorFlow's package has no C library on this platform")
+    assert StoredGraph.is_available(folder)
     contexts = [*random_contexts(3000), Context("", "", "", ""), Context("\0", "寺" * 99, "", "é")]
     cases = [Case.of(contexts[n : n + 1 + n % 3]) for n in range(len(contexts))]
     with closing(StoredGraph(folder)) as graph:
@@ -185,6 +186,7 @@ def test_the_stored_graph_gives_the_same_answers_through_the_c_api(trained, tmp_
     assert config.graph_options.rewrite_options.disable_meta_optimizer
 
     (folder / "graph" / "saved_model.pb").write_bytes(b"damaged")
+    assert not StoredGraph.is_available(folder)  # It is no longer the graph that this user made.
     with pytest.raises(InputError, match="cannot run it"):
         StoredGraph(folder)
 

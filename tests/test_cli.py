@@ -21,6 +21,16 @@ def test_run_ends_with_the_demonstration_and_the_results(classdict, work):
     )
 
 
+@pytest.mark.parametrize("is_someone_elses", [False, True])
+def test_a_name_is_added_without_tensorflows_chatter(classdict, work, write, is_someone_elses):
+    if is_someone_elses:  # Such a graph is not run, so it does no harm that this one cannot be.
+        (work / "classifier" / "graph" / "saved_model.pb").write_bytes(b"another graph")
+    names = write("names.csv", "ja,en\nペルー,Peru\n")
+    done = classdict("build_dictionary", f"--work_dir={work}", f"--names={names}")
+    assert "Peru  country" in done.stdout + done.stderr
+    assert all(line.startswith(("  ", "Least sure")) for line in done.stderr.splitlines())
+
+
 def test_translate_keeps_the_line_count(classdict, sample):
     lines = "\ufeffフィリピンから来ました。\r\n\nこんにちは。\u2028\rさようなら。"
     output = classdict("translate", f"--work_dir={sample}", stdin=lines).stdout.split("\n")

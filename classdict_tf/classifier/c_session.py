@@ -18,6 +18,7 @@ import numpy as np
 
 from classdict_tf.arrays import Array
 from classdict_tf.errors import InputError
+from classdict_tf.tensorflow_logs import tensorflow_logs_hidden
 
 _LIBRARY_NAMES = "libtensorflow_cc.so.2", "libtensorflow_cc.2.dylib"  # Linux and macOS.
 _STRING, _NUMBER_TYPES = 7, {1: np.float32, 3: np.int32}  # Values of TF_DataType.
@@ -44,7 +45,6 @@ def library_path() -> Path | None:
 
 @functools.cache
 def _library() -> ctypes.CDLL:
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     return ctypes.CDLL(str(library_path()))
 
 
@@ -59,6 +59,7 @@ def _call(name: str, *arguments: Any, returns: Any = c_void_p) -> Any:
 class Session:
     """A loaded SavedModel whose inputs are strings. It is for one thread, and has to be closed."""
 
+    @tensorflow_logs_hidden()
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._status, self._graph = _call("NewStatus"), _call("NewGraph")

@@ -19,8 +19,9 @@ from classdict_tf.classifier.models import (
     Parts,
 )
 from classdict_tf.classifier.network import build_network
-from classdict_tf.classifier.storage import ABOUT, FORMAT, GRAPH
+from classdict_tf.classifier.storage import ABOUT, FORMAT, GRAPH, graph_files
 from classdict_tf.classifier.tables import Linear, Tensor
+from classdict_tf.engines.consent import note_own
 from classdict_tf.files import read_json, write_json
 from classdict_tf.quiet_tensorflow import tf
 from classdict_tf.settings import Network, Objective, Settings, plain_values
@@ -145,6 +146,7 @@ class Classifier:
             "tensors": self._save_graph(folder / GRAPH),
         }
         write_json(folder / ABOUT, about)
+        note_own(graph_files(folder))
         arrays = list(self.model.network.trainable_weights)
         if parts := self.parts:
             arrays += [

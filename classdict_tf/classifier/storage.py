@@ -7,6 +7,7 @@ from classdict_tf.arrays import Array
 from classdict_tf.classifier.batching import run_in_batches
 from classdict_tf.classifier.c_session import Session, library_path
 from classdict_tf.classifier.contexts import Case, Judgement, judgements
+from classdict_tf.engines.consent import are_own
 from classdict_tf.errors import InputError
 from classdict_tf.files import read_json
 
@@ -23,6 +24,11 @@ def is_outdated(folder: Path) -> bool:
     return found < FORMAT
 
 
+def graph_files(folder: Path) -> list[Path]:
+    """The files that decide which ops a `StoredGraph` runs."""
+    return [folder / GRAPH / "saved_model.pb", folder / ABOUT]
+
+
 class StoredGraph:
     """Gives the answers of `Classifier.judge`, from the graph that `Classifier.save` wrote."""
 
@@ -34,7 +40,8 @@ class StoredGraph:
 
     @staticmethod
     def is_available(folder: Path) -> bool:
-        return not is_outdated(folder) and (folder / GRAPH).exists() and bool(library_path())
+        """A graph can hold any op, such as one that writes a file, so only the user's own runs."""
+        return not is_outdated(folder) and are_own(graph_files(folder)) and bool(library_path())
 
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:
         return judgements(run_in_batches(self._run, cases, threads=1)) if cases else []
