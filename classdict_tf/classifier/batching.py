@@ -8,7 +8,7 @@ from classdict_tf.arrays import Array
 from classdict_tf.parallel import chunks, map_threads
 
 # A batch is measured in characters, because its memory grows with its words and not its rows.
-_BATCH_CHARACTERS = 40_000
+_BATCH_CHARACTERS = 80_000
 _MEASURED_ROWS = 100  # Enough to estimate the length of a row.
 
 

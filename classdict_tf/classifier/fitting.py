@@ -136,14 +136,19 @@ class Fitter:
         def batch(step: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
             longest = tf.maximum(tf.reduce_max(tf.gather(lengths, chosen)), 1)
             ids = tf.gather(words, chosen)[:, :longest]
-            draws = tf.random.stateless_uniform(tf.shape(ids), tf.stack([self._seed, step]))
-            is_dropped = (ids >= FIRST_WORD) & (draws < self.schedule.word_dropout)
-            return tf.where(is_dropped, UNKNOWN, ids), tf.gather(targets, chosen)
+            if share := self.schedule.word_dropout:
+                draws = tf.random.stateless_uniform(tf.shape(ids), tf.stack([self._seed, step]))
+                ids = tf.where((ids >= FIRST_WORD) & (draws < share), UNKNOWN, ids)
+            return ids, tf.gather(targets, chosen)
 
         numbered = tf.data.Dataset.from_tensor_slices(batches).enumerate(epochs.start * steps)
-        return numbered.map(tf.autograph.experimental.do_not_convert(batch)).prefetch(
-            _STEPS_AT_ONCE
+        dataset = numbered.map(tf.autograph.experimental.do_not_convert(batch))
+        # Optimising so small a pipeline takes longer than running it.
+        options = tf.data.Options()
+        options.autotune.enabled = options.experimental_optimization.apply_default_optimizations = (
+            False
         )
+        return dataset.prefetch(_STEPS_AT_ONCE).with_options(options)
 
 
 class _EarlyStopping(keras.callbacks.Callback):  # type: ignore[misc]

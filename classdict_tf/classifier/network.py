@@ -120,18 +120,22 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
         starts = tf.gather_nd(tf.reshape(read_before, tf.shape(padded)), places)
         has_won = tf.cast(tf.equal(sums, tf.gather(pooled, sentences)), tf.int32)
         winners = tf.math.segment_max(has_won * starts[:, None], sentences)  # [batch, features]
-        features = (self._tap_width[:, None] * self.filters + np.arange(self.filters)).ravel()
-        offsets = np.repeat(self._tap_offset, self.filters).astype(np.int32)
-        positions = tf.gather(tf.transpose(winners), features) + offsets[:, None]
-        weights = tf.gather(tf.transpose(upstream), features)  # Both [kernel columns, batch].
 
-        kept = tf.where(tf.not_equal(weights, 0))  # Dropout has set half of them to 0.
-        matrix = tf.raw_ops.SparseTensorToCSRSparseMatrix(
-            indices=tf.stack([kept[:, 0], tf.cast(tf.gather_nd(positions, kept), tf.int64)], 1),
-            values=tf.gather_nd(weights, kept),
-            dense_shape=[len(features), tf.shape(vectors, tf.int64)[0]],
-        )
-        return tf.transpose(tf.raw_ops.SparseMatrixMatMul(a=matrix, b=vectors))
+        parts, count = [], len(self.windows)
+        by_width = (tf.split(tf.transpose(x), count) for x in (winners, upstream))
+        for width, its_winners, weights in zip(self.windows, *by_width, strict=True):
+            kept = tf.where(tf.not_equal(weights, 0))  # Dropout has set half of them to 0.
+            first_words = tf.cast(tf.gather_nd(its_winners, kept), tf.int64)
+            rows = tf.shape(vectors, tf.int64)[0] - (width - 1)
+            matrix = tf.raw_ops.SparseTensorToCSRSparseMatrix(
+                indices=tf.stack([kept[:, 0], first_words], 1),
+                values=tf.gather_nd(weights, kept),
+                dense_shape=[self.filters, rows],
+            )
+            # The taps of one width share the matrix, and read the vectors one place further on.
+            shifted = (vectors[offset : rows + offset] for offset in range(width))
+            parts += [tf.raw_ops.SparseMatrixMatMul(a=matrix, b=b) for b in shifted]
+        return tf.transpose(tf.concat(parts, 0))
 
 
 def build_network(
