@@ -82,8 +82,9 @@ install_parts() {
   echo "Installing into $venv: $*. This is done once, and may take a few minutes." >&2
   if takes_cpu_build "$@"; then
     wanted=$(sed 's/^tensorflow>/tensorflow-cpu>/' <<<"$wanted")
-  elif is_installed tensorflow-cpu; then # The two builds have the same file names.
-    "$python" -m pip uninstall --quiet --yes tensorflow-cpu
+  elif [[ " $* " = *" classifier "* ]] && is_installed tensorflow-cpu; then
+    # The two builds have the same file names, so removing one would break the other.
+    "$python" -m pip uninstall --quiet --yes tensorflow-cpu tensorflow
   fi
   # tensorflow-serving-api and classdict both require "tensorflow", which would add the GPU build.
   grep -v '^tensorflow-serving-api' <<<"$wanted" >"$venv/requirements.txt"
