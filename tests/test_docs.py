@@ -68,6 +68,8 @@ def test_each_link_leads_somewhere(page):
 def test_each_command_line_has_only_flags_of_its_command(page):
     for line in shell_commands(page):
         if found := re.match(r"\s*(?:classdict|\./run\.sh) (\w+)", line):
+            if found[1] == "install":  # run.sh's own command.
+                continue
             assert found[1] in commands(), line
             assert set(FLAG.findall(line)) <= flags_of(found[1]), line
         elif found := re.match(r"\s*python (\S+\.py)", line):

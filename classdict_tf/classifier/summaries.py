@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from tensorboard.plugins import projector
-from tensorboard.plugins.hparams import api as hparams
 
 from classdict_tf.arrays import Array
 from classdict_tf.classifier.embeddings import Embeddings
@@ -17,6 +15,11 @@ from classdict_tf.files import read_json, write_json
 from classdict_tf.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Settings, plain_values
 from classdict_tf.word_classes import WordClass
+
+# isort: split
+# These come last, or they would import TensorFlow noisily.
+from tensorboard.plugins import projector
+from tensorboard.plugins.hparams import api as hparams
 
 _RUN = "run.json"
 _MAX_NAME = 180  # A file's name may have 255 bytes, and `,run=…,new=…` needs the rest.

@@ -35,7 +35,7 @@ class LabellingJob:
     open_labeller: Callable[[], contextlib.AbstractContextManager[Labeller]]
     fingerprint: str  # Identifies everything that the labels depend on.
     batch_size: int  # How many sentences the engine takes in one call.
-    shared_folder: Path | None = None  # A folder that Beam's workers can reach.
+    shared_folder: Path  # A folder that Beam's workers can reach.
 
 
 class _LocalInfo(tfds.core.DatasetInfo):  # type: ignore[misc]
@@ -139,9 +139,8 @@ class LabelsBuilder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  #
 
         job = self._job
         batches = list(chunks(job.examples, examples_per_job(job.batch_size, len(job.class_names))))
-        folder = job.shared_folder or Path(self.data_dir)
         return label_on_beam(
-            batches, job.open_labeller, folder, self._beam_options, self._beam_runner
+            batches, job.open_labeller, job.shared_folder, self._beam_options, self._beam_runner
         )
 
 

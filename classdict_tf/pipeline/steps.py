@@ -126,7 +126,7 @@ def labelling_job(work: WorkDir, key: str, threads: int = 0) -> "LabellingJob":
     require_consent(work)
     opener = functools.partial(open_labeller, work, threads)
     names = [word_class.name for word_class in word_classes]
-    return LabellingJob(examples, names, opener, key, engine_spec(work).batch_size)
+    return LabellingJob(examples, names, opener, key, engine_spec(work).batch_size, work.root)
 
 
 def label(step: Step) -> None:
