@@ -2,6 +2,8 @@
 
 Compiled code never allocates: its caller passes every array in. That lets numba drop reference
 counting, whose atomic operations would make threads queue up on the arrays that they share.
+`_nrt` is a private option, but numba has no public one for it, and without it the decoder is about
+ten times as slow.
 
 In kernels, `+ 0` widens a narrow integer to 64 bits, so that a step is compiled for one type only.
 """

@@ -16,8 +16,8 @@ from classdict_tf.translation.engine import Reworded, Rewording, Source, Transla
 
 # Nats. The decoder charges nothing for a required word that no phrase of the table gives.
 _UNATTESTED_COST = 4.0
-# Labelling's share of --stack_size. Labels are so noisy that the classifier learns as much from a
-# search that misses the best translation of one variant in six.
+# Labelling's share of --stack_size. Labels are so noisy that the classifier learns as much from so
+# narrow a search, though it often misses the best translation. See docs/benchmarks.md.
 _LABELLING_WIDTH = 0.1
 
 
