@@ -145,9 +145,8 @@ class Fitter:
         dataset = numbered.map(tf.autograph.experimental.do_not_convert(batch))
         # Optimising so small a pipeline takes longer than running it.
         options = tf.data.Options()
-        options.autotune.enabled = options.experimental_optimization.apply_default_optimizations = (
-            False
-        )
+        options.autotune.enabled = False
+        options.experimental_optimization.apply_default_optimizations = False
         return dataset.prefetch(_STEPS_AT_ONCE).with_options(options)
 
 

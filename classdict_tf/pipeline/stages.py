@@ -32,6 +32,7 @@ def stages(work: WorkDir) -> dict[str, Stage]:
     inputs, examples = s.inputs, work / workdir.EXAMPLES
     corpus = inputs.corpus or inputs.examples
     finding = {**plain_values(s.extraction, s.run), "withheld": trains_engine(work)}
+    corpus_stages = ["tokenize"] if inputs.known_names else ["tokenize", "align"]
 
     return {
         "classes": Stage(
@@ -52,11 +53,7 @@ def stages(work: WorkDir) -> dict[str, Stage]:
         "extract": Stage(
             steps.extract,
             [workdir.EXAMPLES, workdir.NAMES],
-            []
-            if inputs.examples
-            else ["tokenize"]
-            if inputs.known_names
-            else ["tokenize", "align"],
+            [] if inputs.examples else corpus_stages,
             [inputs.examples, None if inputs.examples else inputs.known_names],
             {
                 **({} if inputs.examples else finding),
