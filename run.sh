@@ -149,5 +149,5 @@ case $1 in
   *) if [[ " $* " = *" --help"* ]]; then require; else require classifier; fi ;;
 esac
 # Only the command can tell which extras its flags and its work directory need. It installs them
-# by calling `run.sh install EXTRA`; see classdict_tf/extras.py.
+# by calling `run.sh install EXTRA`; see classdict_tf/runtime/extras.py.
 CLASSDICT_VENV=$venv CLASSDICT_INSTALLER=$root/run.sh exec "$python" -m classdict_tf "$@"

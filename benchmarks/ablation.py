@@ -11,7 +11,6 @@ import numpy as np
 from absl import app, flags
 from name_sets import accuracy, name_types, travel_names
 
-from classdict_tf import workdir
 from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.co_training import DefaultTrainer
 from classdict_tf.classifier.contexts import Case
@@ -21,9 +20,10 @@ from classdict_tf.classifier.training import PaperTrainer, by_name
 from classdict_tf.evaluation import protocol
 from classdict_tf.evaluation.translations import Translations
 from classdict_tf.metrics.bootstrap import mean_interval
-from classdict_tf.pipeline.engines import stored_classes
-from classdict_tf.pipeline.evaluation_files import TRANSLATIONS
-from classdict_tf.pipeline.evaluation_predictions import material_of
+from classdict_tf.workflow import workdir
+from classdict_tf.workflow.engines import stored_classes
+from classdict_tf.workflow.stages.evaluation_files import TRANSLATIONS
+from classdict_tf.workflow.stages.prediction_stage import material_of
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict evaluate`.", required=True)
 NAME_TYPES = flags.DEFINE_string("name_types", None, "Has names.tsv and text.ja.", required=True)

@@ -2,12 +2,12 @@
 
 from absl import app, flags
 
-from classdict_tf import workdir
 from classdict_tf.formats.records import read_examples
 from classdict_tf.labelling.scoring import Labeller
-from classdict_tf.pipeline.engines import open_engine
-from classdict_tf.pipeline.fitting import fitted_classes
-from classdict_tf.translation.engine import CallersEngine
+from classdict_tf.translation.wrappers import CallersEngine
+from classdict_tf.workflow import workdir
+from classdict_tf.workflow.engines import open_engine
+from classdict_tf.workflow.stages.stand_in_stage import fitted_classes
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict stand_ins`.", required=True)
 

@@ -13,16 +13,16 @@ import numpy as np
 from absl import app, flags
 from stock_cnn import stock_copy
 
-from classdict_tf import workdir
 from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.material import TrainingSet
 from classdict_tf.classifier.training import PaperTrainer
 from classdict_tf.labelling.builder import read_labels
-from classdict_tf.pipeline.engines import stored_classes
-from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.runtime.quiet_tensorflow import tf
 from classdict_tf.text.sentences import Sentences
+from classdict_tf.workflow import workdir
+from classdict_tf.workflow.engines import stored_classes
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict train`.", required=True)
 PADDED = flags.DEFINE_bool("padded", False, "Also time stock Keras padded to 150, which is slow.")

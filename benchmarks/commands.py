@@ -9,9 +9,9 @@ from pathlib import Path
 import peers
 from absl import app, flags
 
-from classdict_tf import workdir
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.engines.escaping import escape
+from classdict_tf.workflow import workdir
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict run`.", required=True)
 LINES = flags.DEFINE_list("lines", ["1", "1000"], "Input sizes.")

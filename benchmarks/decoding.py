@@ -15,16 +15,16 @@ import numpy as np
 import peers
 from absl import app, flags
 
-from classdict_tf import workdir
 from classdict_tf.engines.escaping import escape
 from classdict_tf.engines.phrase_based.decoder import Decoder
 from classdict_tf.engines.phrase_based.loading import load_model
 from classdict_tf.formats.records import read_examples
-from classdict_tf.parallel import chunks
-from classdict_tf.pipeline.engines import stored_classes
+from classdict_tf.runtime.parallel import chunks
 from classdict_tf.settings import Search
 from classdict_tf.text.japanese import tokenize_around
 from classdict_tf.text.spans import Span, splice
+from classdict_tf.workflow import workdir
+from classdict_tf.workflow.engines import stored_classes
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict label`.", required=True)
 TOOLS = flags.DEFINE_string(

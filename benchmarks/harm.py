@@ -15,11 +15,11 @@ from pathlib import Path
 import numpy as np
 from absl import app, flags
 
+from classdict_tf.api.translating import open_translator
 from classdict_tf.formats.records import read_pairs
 from classdict_tf.formats.tables import write_table
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.metrics.references import References
-from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.text.normalising import normalise
 
 CORPUS = flags.DEFINE_string("corpus", None, "The corpus to split.")

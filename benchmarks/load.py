@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 from absl import app, flags
 
-from classdict_tf import workdir
 from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.models import Calibration
@@ -20,6 +19,7 @@ from classdict_tf.formats.records import read_examples
 from classdict_tf.serving.client import Client
 from classdict_tf.serving.saved_model import export
 from classdict_tf.settings import Connection
+from classdict_tf.workflow import workdir
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict train`.", required=True)
 CLIENTS = flags.DEFINE_integer("clients", 16, "Clients, each with one request under way.")

@@ -6,13 +6,13 @@ import numpy as np
 from absl import app, flags
 from name_sets import judged, name_types, name_types_rows, travel_names
 
+from classdict_tf.api.discovering import count_new_names
 from classdict_tf.lexicon.kinds import kinds as kinds_of_name
 from classdict_tf.lexicon.kinds import seed_names
-from classdict_tf.pipeline.classifying import load_classifier
-from classdict_tf.pipeline.discovering import count_new_names
 from classdict_tf.text.families import DEFAULT_FAMILIES
 from classdict_tf.text.normalising import normalise
-from classdict_tf.workdir import WorkDir
+from classdict_tf.workflow.classifying import load_classifier
+from classdict_tf.workflow.workdir import WorkDir
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict train`.", required=True)
 NAME_TYPES = flags.DEFINE_string("name_types", "", "A folder with names.tsv and text.ja.")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from absl import app, flags
 
-from classdict_tf import workdir
 from classdict_tf.formats.records import read_examples, read_names
 from classdict_tf.text.normalising import normalise
+from classdict_tf.workflow import workdir
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict extract`.", required=True)
 EXAMPLES = flags.DEFINE_string("examples", None, "Holds the pairs to find.", required=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classdict_tf.engines.phrase_based.moses_ini import read_ini
-from classdict_tf.files import open_bytes
+from classdict_tf.runtime.files import open_bytes
 
 
 @dataclass(frozen=True)

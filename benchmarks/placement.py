@@ -6,12 +6,12 @@ from pathlib import Path
 
 from absl import app, flags
 
+from classdict_tf.api.translating import open_translator, read_dictionary
 from classdict_tf.formats.records import read_pairs
-from classdict_tf.pipeline.fitting import fitted_classes
-from classdict_tf.pipeline.translating import open_translator, read_dictionary
 from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.translation.results import Method
-from classdict_tf.workdir import WorkDir
+from classdict_tf.workflow.stages.stand_in_stage import fitted_classes
+from classdict_tf.workflow.workdir import WorkDir
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict run`.", required=True)
 PAIRS = flags.DEFINE_multi_string("pairs", None, "To take the sentences from.", required=True)

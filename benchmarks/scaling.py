@@ -5,13 +5,13 @@ import time
 
 from absl import app, flags
 
-from classdict_tf import workdir
 from classdict_tf.engines.escaping import escape
 from classdict_tf.engines.phrase_based.decoder import Decoder
 from classdict_tf.engines.phrase_based.loading import load_model
 from classdict_tf.formats.records import read_examples
-from classdict_tf.pipeline.steps import open_labeller
 from classdict_tf.text.japanese import tokenize
+from classdict_tf.workflow import workdir
+from classdict_tf.workflow.stages.corpus_stages import open_labeller
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict train_mt`.", required=True)
 EXAMPLES = flags.DEFINE_integer("examples", 320, "Examples to label; ten times as many to decode.")

@@ -11,17 +11,17 @@ import numpy as np
 from absl import app, flags
 from stock_cnn import stock_copy
 
-from classdict_tf import workdir
 from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Context
 from classdict_tf.formats.records import read_examples
-from classdict_tf.parallel import chunks
-from classdict_tf.pipeline.classifying import load_classifier
-from classdict_tf.quiet_tensorflow import keras, tf
+from classdict_tf.runtime.parallel import chunks
+from classdict_tf.runtime.quiet_tensorflow import keras, tf
 from classdict_tf.serving import protocol
 from classdict_tf.serving.saved_model import export
 from classdict_tf.serving.versions import signature_defs
 from classdict_tf.settings import Network
+from classdict_tf.workflow import workdir
+from classdict_tf.workflow.classifying import load_classifier
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from cc_loader import Session  # noqa: E402

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from classdict_tf.quiet_tensorflow import keras
+from classdict_tf.runtime.quiet_tensorflow import keras
 
 
 def stock_copy(classifier, masked=False):

@@ -14,15 +14,15 @@ from pathlib import Path
 
 from absl import app, flags
 
+from classdict_tf.api.dictionaries import build_dictionary
+from classdict_tf.api.translating import open_translator
 from classdict_tf.formats.records import Name, read_names, write_names
 from classdict_tf.formats.tables import read_table
-from classdict_tf.pipeline.dictionaries import build_dictionary
-from classdict_tf.pipeline.fitting import fitted_classes
-from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.text.normalising import fold
 from classdict_tf.translation.junk import JunkFinder
-from classdict_tf.workdir import WorkDir
+from classdict_tf.workflow.stages.stand_in_stage import fitted_classes
+from classdict_tf.workflow.workdir import WorkDir
 
 FOLDER = flags.DEFINE_string("folder", None, "Of the set.", required=True)
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict run`.", required=True)

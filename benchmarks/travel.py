@@ -11,10 +11,10 @@ from pathlib import Path
 
 from absl import app, flags
 
+from classdict_tf.api.dictionaries import build_dictionary
+from classdict_tf.api.translating import open_translator
 from classdict_tf.formats.records import Name, write_names
 from classdict_tf.formats.tables import read_table
-from classdict_tf.pipeline.dictionaries import build_dictionary
-from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.text.name_words import HEAD_WORDS
 

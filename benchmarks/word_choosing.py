@@ -11,10 +11,10 @@ import numpy as np
 from absl import app, flags
 from sacrebleu.metrics import CHRF
 
+from classdict_tf.api.translating import open_translator
 from classdict_tf.formats.records import read_pairs
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.metrics.ribes import ribes
-from classdict_tf.pipeline.translating import open_translator
 from classdict_tf.text.english import scoring_tokens
 from classdict_tf.word_translation.base_forms import Phrases, base_words
 from classdict_tf.word_translation.examples import read_items

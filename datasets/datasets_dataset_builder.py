@@ -1,6 +1,6 @@
 """The builder that `tfds build datasets` looks for."""
 
-from classdict_tf.pipeline import dataset
+from classdict_tf.workflow import dataset
 
 
 class Builder(dataset.WorkDirLabels, skip_registration=True):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from classdict_tf.pipeline import steps
+from classdict_tf.workflow.stages import corpus_stages as steps
 
 LOG = Path(sys.argv[1], str(os.getpid()))
 start_engine = steps.start_engine

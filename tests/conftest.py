@@ -9,8 +9,8 @@ from pathlib import Path
 import filelock
 import pytest
 
-from classdict_tf.dictionary.verdict import Verdict
-from classdict_tf.pipeline.running import run
+from classdict_tf.api.running import run
+from classdict_tf.editing.verdict import Verdict
 
 ROOT = Path(__file__).resolve().parents[1]
 _STATE = tempfile.TemporaryDirectory()  # Tests must not write to the developer's own.
@@ -102,5 +102,5 @@ def quick_classifier(monkeypatch):
             for name, confidence in zip(names, confidences, strict=True)
         ]
 
-    monkeypatch.setattr("classdict_tf.pipeline.building.classify", classify)
+    monkeypatch.setattr("classdict_tf.workflow.building.classify", classify)
     return answer

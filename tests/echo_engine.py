@@ -53,7 +53,7 @@ class Echo:
 
     def translate(self, sources):
         self.sent += [source.text for source in sources]
-        return [Translation(self.echo(*source)) for source in sources]
+        return [Translation(self.echo(source.text, source.marks)) for source in sources]
 
     def echo(self, text, marks):
         for span, english, _ in reversed(marks):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from classdict_tf import extras
 from classdict_tf.errors import ClassdictError
+from classdict_tf.runtime import extras
 
 ROOT = Path(__file__).parents[1]
 # Stands in for the environment's Python. It logs pip's and classdict's calls, and runs neither.

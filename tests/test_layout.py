@@ -9,15 +9,16 @@ import classdict_tf
 from classdict_tf.cli.commands import COMMANDS
 
 PACKAGE = Path(classdict_tf.__file__).parent
-LAYERS = """lexicon text formats alignment corpus metrics names dictionary translation engines
-    labelling classifier word_translation serving evaluation pipeline cli __main__""".split()
+LAYERS = """errors runtime settings lexicon text formats alignment corpus metrics names dictionary
+    editing translation documents engines word_translation labelling classifier serving service
+    evaluation workflow api cli __main__""".split()
 TRAINING_LIBRARIES = set(
     "tensorflow keras tensorflow_datasets tensorboard gensim grpc google.protobuf".split()
 )
 
 
 def layer(module):
-    return LAYERS.index(module) if module in LAYERS else -1
+    return LAYERS.index(module)
 
 
 def test_imports_point_up_the_layers():
@@ -50,7 +51,7 @@ from classdict_tf.cli.main import run_command
 for command in {commands!r}:
     assert run_command(command) == 0
     assert "--help" not in command[-1] or "numpy" not in sys.modules
-import classdict_tf.pipeline.serving, classdict_tf.serving.service
+import classdict_tf.api.translation_service, classdict_tf.service.endpoints
 assert not (loaded := {TRAINING_LIBRARIES!r} & set(sys.modules)), loaded
 """
     done = subprocess.run([sys.executable, "-c", program], input=b"x\n", capture_output=True)

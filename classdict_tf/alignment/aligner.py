@@ -4,9 +4,9 @@ import numpy as np
 
 from classdict_tf.alignment.links import Alignment, grow_diag_final_and
 from classdict_tf.alignment.sampler import MAX_LENGTH, sample_links
-from classdict_tf.arrays import Array
 from classdict_tf.errors import ClassdictError
-from classdict_tf.parallel import map_threads, progress
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.parallel import map_threads, progress
 from classdict_tf.text.sentences import Sentences
 
 _VOTES = 3  # Last sweeps of each chain that vote.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from classdict_tf.alignment.sampler import MAX_LENGTH
-from classdict_tf.arrays import Array, gather_rows, load_arrays, offsets_of, save_arrays
-from classdict_tf.compiled import inline, kernel
+from classdict_tf.runtime.arrays import Array, gather_rows, load_arrays, offsets_of, save_arrays
+from classdict_tf.runtime.compiled import inline, kernel
 
 _NEIGHBOURS = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1))
 

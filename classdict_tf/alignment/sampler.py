@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array, offsets_of
-from classdict_tf.compiled import inline, kernel, mix, unsigned, view
+from classdict_tf.runtime.arrays import Array, offsets_of
+from classdict_tf.runtime.compiled import inline, kernel, mix, unsigned, view
 from classdict_tf.text.sentences import Sentences
 
 MAX_LENGTH = 120  # A position must fit an int8.

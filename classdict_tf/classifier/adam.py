@@ -3,7 +3,7 @@
 from typing import Any
 
 from classdict_tf.classifier.tables import Tensor
-from classdict_tf.quiet_tensorflow import keras, tf
+from classdict_tf.runtime.quiet_tensorflow import keras, tf
 
 _BETA_1, _BETA_2, _EPSILON = 0.9, 0.999, 1e-7  # The defaults of keras.optimizers.Adam.
 

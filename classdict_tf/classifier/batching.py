@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from classdict_tf.arrays import Array
-from classdict_tf.parallel import chunks, map_threads
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.parallel import chunks, map_threads
 
 # A batch is measured in characters, because its memory grows with its words and not its rows.
 _BATCH_CHARACTERS = 80_000

@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.errors import InputError
-from classdict_tf.tensorflow_logs import tensorflow_logs_hidden
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.tensorflow_logs import tensorflow_logs_hidden
 
 _LIBRARY_NAMES = "libtensorflow_cc.so.2", "libtensorflow_cc.2.dylib"  # Linux and macOS.
 _STRING, _NUMBER_TYPES = 7, {1: np.float32, 3: np.int32}  # Values of TF_DataType.

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.models import Calibration, combine
-from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.quiet_tensorflow import tf
 
 # The bounds keep a few odd held-out names from switching the name or its sentences off.
 _LOWEST = Calibration(name=0.1, context=0.05, growth=0.0)

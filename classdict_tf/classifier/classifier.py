@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.batching import run_in_batches
 from classdict_tf.classifier.contexts import MAX_SENTENCES, Case, Context, Judgement, judgements
 from classdict_tf.classifier.embeddings import Embeddings
@@ -22,10 +21,11 @@ from classdict_tf.classifier.network import build_network
 from classdict_tf.classifier.storage import ABOUT, FORMAT, GRAPH, graph_files
 from classdict_tf.classifier.tables import Linear, Tensor
 from classdict_tf.engines.consent import note_own
-from classdict_tf.files import read_json, write_json
-from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.lexicon.word_classes import WordClass, from_plain, to_plain
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.files import read_json, write_json
+from classdict_tf.runtime.quiet_tensorflow import tf
 from classdict_tf.settings import Network, Objective, Settings, plain_values
-from classdict_tf.word_classes import WordClass, from_plain, to_plain
 
 _WEIGHTS = "weights.npz"
 # A batch multiplies about this many distinct words by the filters for each of its sentences. Once

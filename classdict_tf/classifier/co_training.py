@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import log_softmax, softmax
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.calibration import HeldOut, calibrate
 from classdict_tf.classifier.classifier import as_tensors
 from classdict_tf.classifier.contexts import REACH, Context
@@ -28,9 +27,10 @@ from classdict_tf.classifier.name_reader import NameReader
 from classdict_tf.classifier.tables import Linear
 from classdict_tf.classifier.training import Trained, Trainer, by_name, name_numbers, reporting
 from classdict_tf.corpus.folds import hold_out
+from classdict_tf.lexicon.word_classes import WordClass
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.settings import Settings
 from classdict_tf.text.families import family_of
-from classdict_tf.word_classes import WordClass
 
 # A name of the user's text trains the CNN if one class has at least this probability.
 _SENTENCE_THRESHOLD = 0.7

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from classdict_tf.arrays import Array
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.text.english import without_article
 from classdict_tf.text.japanese import tokenize_around
 from classdict_tf.text.normalising import normalise

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from classdict_tf.arrays import Array, load_arrays, save_arrays
 from classdict_tf.errors import ClassdictError, InputError
-from classdict_tf.files import open_bytes, read_json, write_json
-from classdict_tf.parallel import progress
+from classdict_tf.runtime.arrays import Array, load_arrays, save_arrays
+from classdict_tf.runtime.files import open_bytes, read_json, write_json
+from classdict_tf.runtime.parallel import progress
 from classdict_tf.settings import Embedding
 from classdict_tf.text.japanese import KANJI
 from classdict_tf.text.normalising import normalise

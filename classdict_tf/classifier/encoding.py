@@ -7,7 +7,7 @@ import numpy as np
 
 from classdict_tf.classifier.contexts import REACH
 from classdict_tf.classifier.tables import Tensor, hash_table
-from classdict_tf.quiet_tensorflow import keras, tf
+from classdict_tf.runtime.quiet_tensorflow import keras, tf
 
 PADDING, UNKNOWN, NAME, FIRST_WORD = range(4)
 # A feature of a name's neighbours is the words at some places. The name's own place is 0.

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.adam import FusedAdam
 from classdict_tf.classifier.encoding import FIRST_WORD, UNKNOWN
 from classdict_tf.classifier.tables import Tensor
 from classdict_tf.errors import ClassdictError
-from classdict_tf.files import replacing
-from classdict_tf.quiet_tensorflow import keras, tf
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.files import replacing
+from classdict_tf.runtime.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Training
 
 # Keras' steps_per_execution, to spend less time in Python. An epoch has a multiple of it.

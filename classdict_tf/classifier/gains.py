@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.linear import design_matrix
 from classdict_tf.classifier.models import Gains, pool, scores_of
 from classdict_tf.classifier.tables import Linear
+from classdict_tf.runtime.arrays import Array
 
 # Fewer labels are too noisy. This also leaves out day one's, which come from the shipped sample.
 _MIN_SENTENCES = 1000

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.tables import Linear
+from classdict_tf.runtime.arrays import Array
 
 # Chosen by the accuracy on development names.
 _EPOCHS, _BATCH_SIZE, _LEARNING_RATE = 10, 256, 0.25

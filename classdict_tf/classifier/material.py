@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.contexts import REACH, Context
 from classdict_tf.classifier.seeds import Seeds, SentenceExample
 from classdict_tf.classifier.sightings import spot_sightings
 from classdict_tf.corpus.cues import class_positions
 from classdict_tf.labelling.scoring import Labelled
+from classdict_tf.lexicon.word_classes import WordClass
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.settings import Objective
 from classdict_tf.text.japanese import KANJI, KATAKANA
 from classdict_tf.text.name_words import PERSONAL_SUFFIX
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.text.spans import Span
-from classdict_tf.word_classes import WordClass
 
 _NOUN = re.compile(f"[{KANJI}{KATAKANA}・]+")
 _TRIES_PER_FRAME = 4  # Many places give no frame, because a noun follows the cue.

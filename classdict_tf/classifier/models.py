@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.encoding import ContextEncoder, SentenceEncoder
 from classdict_tf.classifier.spelling import Spelling
 from classdict_tf.classifier.tables import Linear, SparseLinear, Tensor
-from classdict_tf.quiet_tensorflow import keras, tf
-from classdict_tf.word_classes import FORMS
+from classdict_tf.lexicon.word_classes import FORMS
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.quiet_tensorflow import keras, tf
 
 PREDICTED_FORMS = [form for form in FORMS if form != "male"]  # Stand-ins are male unless marked.
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.classifier import as_tensors
 from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.linear import fit_softmax
@@ -13,7 +12,8 @@ from classdict_tf.classifier.models import PREDICTED_FORMS
 from classdict_tf.classifier.seeds import NameExample
 from classdict_tf.classifier.spelling import FEATURES, Spelling, is_present, tag_table
 from classdict_tf.classifier.tables import Linear, SparseLinear
-from classdict_tf.parallel import chunks
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.parallel import chunks
 
 _REAL_NAME_REPEATS = 2  # A real seed name counts for more than a made-up one.
 _REVIEW_REPEATS = 8  # A person's review has to outweigh the seeds that resemble the name.

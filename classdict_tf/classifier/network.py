@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier import encoding
 from classdict_tf.classifier.tables import Tensor
-from classdict_tf.quiet_tensorflow import keras, tf
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Network
 
 _NO_WINDOW = -1e9  # Added to a window that runs past its sentence, so that it is never the maximum.

@@ -8,11 +8,11 @@ from classdict_tf.classifier import unidic
 from classdict_tf.classifier.contexts import Context, plain_english
 from classdict_tf.corpus.cues import classes_of_kinds
 from classdict_tf.lexicon.kinds import Cue, final_cue, kinds, seed_names, seed_sentences
+from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.names.romanising import romanise, suggest_english
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
-from classdict_tf.word_classes import WordClass
 
 _NAMES_PER_CUE = 4  # Made-up names. With fewer, the model learns their stems instead of the cue.
 _NAMES_PER_OWN_CUE = 25  # A cue that the user adds has no real seed names, so it needs more.

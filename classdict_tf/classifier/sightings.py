@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.contexts import MAX_SENTENCES
 from classdict_tf.names.spotting import spot_names
-from classdict_tf.parallel import progress
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.parallel import progress
 from classdict_tf.text.japanese import MAX_CHARACTERS, tokenize_around
 from classdict_tf.text.matching import NameMatcher, Scan, Words
 from classdict_tf.text.normalising import fold, normalise

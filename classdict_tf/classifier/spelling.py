@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier import unidic
 from classdict_tf.classifier.tables import Tensor, hash_table
-from classdict_tf.quiet_tensorflow import keras, tf
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.quiet_tensorflow import keras, tf
 from classdict_tf.text.japanese import KANJI, KATAKANA
 
 _VALUES = 1 << 48  # The size of the range of keys that each template has.

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.batching import run_in_batches
 from classdict_tf.classifier.c_session import Session, library_path
 from classdict_tf.classifier.contexts import Case, Judgement, judgements
 from classdict_tf.engines.consent import are_own
 from classdict_tf.errors import InputError
-from classdict_tf.files import read_json
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.files import read_json
 
 FORMAT = 2
 ABOUT = "classifier.json"

@@ -7,14 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.material import TrainingSet
 from classdict_tf.classifier.training import Trained
-from classdict_tf.files import read_json, write_json
-from classdict_tf.quiet_tensorflow import keras, tf
+from classdict_tf.lexicon.word_classes import WordClass
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.files import read_json, write_json
+from classdict_tf.runtime.quiet_tensorflow import keras, tf
 from classdict_tf.settings import Settings, plain_values
-from classdict_tf.word_classes import WordClass
 
 # isort: split
 # These come last, or they would import TensorFlow noisily.

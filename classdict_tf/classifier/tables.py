@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
-from classdict_tf.quiet_tensorflow import keras, tf
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.quiet_tensorflow import keras, tf
 
 Tensor = Any  # TensorFlow has no type information.
 

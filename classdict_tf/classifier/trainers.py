@@ -6,8 +6,8 @@ from classdict_tf.classifier.co_training import DefaultTrainer
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.material import Material
 from classdict_tf.classifier.training import PaperTrainer, Trainer
+from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.settings import Settings
-from classdict_tf.word_classes import WordClass
 
 
 def trainer_for(

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.calibration import HeldOut, calibrate
 from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Context
@@ -19,9 +18,10 @@ from classdict_tf.classifier.models import Calibration, Parts
 from classdict_tf.classifier.network import build_network
 from classdict_tf.corpus.folds import hold_out, name_groups
 from classdict_tf.errors import ClassdictError
-from classdict_tf.quiet_tensorflow import keras
+from classdict_tf.lexicon.word_classes import WordClass
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.quiet_tensorflow import keras
 from classdict_tf.settings import Settings
-from classdict_tf.word_classes import WordClass
 
 
 class Trained(NamedTuple):

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import unidic_lite
 
-from classdict_tf.arrays import Array
+from classdict_tf.runtime.arrays import Array
 
 # A noun's code has a bit for each of these tags that it can have.
 SURNAME, GIVEN_NAME, FOREIGN_NAME, PLACE, COUNTRY, OTHER_NAME, COMMON_NOUN, SUFFIX = (

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from classdict_tf.classifier.contexts import Case, Context, Judgement, plain_english
 from classdict_tf.classifier.sightings import Sightings
 from classdict_tf.dictionary.entries import running_english
-from classdict_tf.dictionary.verdict import Verdict
+from classdict_tf.editing.verdict import Verdict
 from classdict_tf.formats.records import Name
-from classdict_tf.parallel import chunks, progress
+from classdict_tf.runtime.parallel import chunks, progress
 
 Judge = Callable[[Sequence[Case]], Sequence[Judgement]]  # Runs the model, here or on a server.
 _NAMES_PER_JOB = 4096  # Enough to keep all cores busy, with only these names' contexts in memory.

@@ -9,9 +9,9 @@ from classdict_tf.cli.output import write_lines
 from classdict_tf.settings import Connection, Reading
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     options.define_work_dir(values)
-    for name, text in {
+    for flag, text in {
         "names": "A table of names to add, or a review sheet that has come back. By default, the "
         "names that were given to `run` are used.",
         "text": "Japanese text in which the names occur, one sentence a line. By default, the text "
@@ -21,16 +21,16 @@ def define_flags(values: flags.FlagValues) -> None:
         "format": "The format of --output: xlsx, glossary, tmx, tbx, srilm, tsv or csv. By "
         "default, it follows the file's extension.",
     }.items():
-        flags.DEFINE_string(name, "", text, values)
+        flags.DEFINE_string(flag, "", text, values)
     text = "Classifies every listed name again. By default, only new names are classified."
     flags.DEFINE_bool("reclassify", False, text, values)
-    text = "At limit this many names are printed in each section of the summary."
+    text = "At most this many names are printed in each section of the summary."
     flags.DEFINE_integer("review", 20, text, lower_bound=0, flag_values=values)
     options.define_settings(values, Reading, Connection)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.pipeline.dictionaries import build_dictionary
+    from classdict_tf.api.dictionaries import build_dictionary
 
     build = build_dictionary(
         values.work_dir,

@@ -9,7 +9,7 @@ from classdict_tf.cli.output import write_lines
 from classdict_tf.errors import ClassdictError
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     text = "A sample of the Japanese text that you translate, one message a line."
     flags.DEFINE_string("text", None, text, values, required=True)
     text = "English translations of --text, line for line. With them, the report has scores too."
@@ -23,8 +23,8 @@ def define_flags(values: flags.FlagValues) -> None:
 
 
 def main(name: str, values: flags.FlagValues) -> None:
+    from classdict_tf.api.checking import CHECK_PAGE, check
     from classdict_tf.evaluation.rendering import check_lines
-    from classdict_tf.pipeline.checking import CHECK_PAGE, check
 
     settings = options.given_settings(values)
     report = check(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Command(NamedTuple):
-    """The module in this package has `define_flags(values)` and `main(name, values)`."""
+    """The module in this package has `define_flags(name, values)` and `main(name, values)`."""
 
     module: str
     summary: str

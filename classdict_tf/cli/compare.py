@@ -11,15 +11,15 @@ from classdict_tf.cli.streams import input_batches
 _log = logging.getLogger(__name__)
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     text = "The earlier dictionary to compare with. By default, no dictionary is used."
     flags.DEFINE_string("old", "", text, values)
     options.define_translation(values)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.pipeline.translating import open_translator, read_dictionary
-    from classdict_tf.workdir import WorkDir
+    from classdict_tf.api.translating import open_translator, read_dictionary
+    from classdict_tf.workflow.workdir import WorkDir
 
     done = changed = 0
     new, settings = options.chosen_dictionary(values), options.given_settings(values)

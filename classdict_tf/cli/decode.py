@@ -8,7 +8,7 @@ from classdict_tf.cli.streams import input_batches
 from classdict_tf.settings import Search
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     text = "The moses.ini of the phrase-based model to decode with."
     flags.DEFINE_string("moses_ini", None, text, values, required=True)
     flags.DEFINE_bool("scores", False, "Adds a column with the model score.", values)
@@ -19,8 +19,8 @@ def define_flags(values: flags.FlagValues) -> None:
 
 
 def main(name: str, values: flags.FlagValues) -> None:
+    from classdict_tf.api.decoding import decode_lines, load_decoder
     from classdict_tf.engines.phrase_based.decoder import Hypothesis
-    from classdict_tf.pipeline.decoding import decode_lines, load_decoder
 
     def line_of(hypothesis: Hypothesis) -> str:
         fields = [" ".join(hypothesis.words)]

@@ -7,7 +7,7 @@ from classdict_tf.cli.output import write_lines
 from classdict_tf.settings import Connection
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     options.define_work_dir(values)
     text = "The Japanese text to search. By default, the text that was given to `run` is used."
     flags.DEFINE_string("text", "", text, values)
@@ -25,7 +25,7 @@ def define_flags(values: flags.FlagValues) -> None:
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.pipeline.discovering import find_names
+    from classdict_tf.api.discovering import find_names
 
     find_names(
         values.work_dir,

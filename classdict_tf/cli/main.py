@@ -9,11 +9,11 @@ from absl import flags
 from absl import logging as library_logging
 
 from classdict_tf import __version__
-from classdict_tf.arguments import unknown_name
 from classdict_tf.cli.commands import COMMANDS
 from classdict_tf.cli.help import full_help, overview, short_help
 from classdict_tf.cli.output import write_lines
 from classdict_tf.errors import ClassdictError
+from classdict_tf.runtime.arguments import unknown_name
 
 _FAILED, _MISUSED = 1, 2
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE: 128 + the signal.
@@ -74,7 +74,7 @@ def _dispatch(arguments: list[str]) -> None:
 def _run(name: str, arguments: list[str]) -> None:
     command = importlib.import_module(f"{__package__}.{COMMANDS[name].module}")
     values = flags.FlagValues()  # Libraries add their own flags to absl's global FlagValues.
-    command.define_flags(values)
+    command.define_flags(name, values)
     if "encoding" in values:  # Every command that reads the user's files has this flag.
         text = "Lists every row of an input file that is skipped, with the reason."
         flags.DEFINE_bool("list_skipped", False, text, values)

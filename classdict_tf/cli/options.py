@@ -6,8 +6,9 @@ from typing import Any
 from absl import flags
 
 from classdict_tf import settings
-from classdict_tf.settings import ALL_GROUPS, TRANSLATION_GROUPS, Group
-from classdict_tf.word_translation.settings import WordInputs, WordSettings
+from classdict_tf.settings import ALL_GROUPS, Group
+from classdict_tf.settings.commands import GROUPS
+from classdict_tf.settings.words import WordInputs, WordSettings
 
 # The sections of `--helpfull`, in order. Groups with the same title share a section.
 GROUP_TITLES: dict[type[Group], str] = {
@@ -86,7 +87,7 @@ def define_translation(values: flags.FlagValues) -> None:
     text = "The dictionary to use in place of the work directory's. An empty value uses none."
     flags.DEFINE_string("dictionary", None, text, values)
     define_threads(values)
-    define_settings(values, *TRANSLATION_GROUPS)
+    define_settings(values, *GROUPS["Translation"])
 
 
 def chosen_dictionary(values: flags.FlagValues) -> str | bool:

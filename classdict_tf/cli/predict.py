@@ -13,12 +13,12 @@ from classdict_tf.settings import Connection
 _log = logging.getLogger(__name__)
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     options.define_settings(values, Connection)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.pipeline.model_server import context_of
+    from classdict_tf.api.model_server import context_of
     from classdict_tf.serving.client import Client
 
     done = failed = 0

@@ -6,7 +6,7 @@ from classdict_tf.cli import options
 from classdict_tf.cli.output import write_lines
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     text = "The Japanese name, as it is written in the dictionary."
     flags.DEFINE_string("name", None, text, values, required=True)
     text = "Japanese text to take sentences from. By default, the text given to `run` is used."
@@ -15,7 +15,7 @@ def define_flags(values: flags.FlagValues) -> None:
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.pipeline.previewing import preview
+    from classdict_tf.api.previewing import preview
 
     dictionary, settings = values.dictionary or True, options.given_settings(values)
     for shown in preview(values.work_dir, values.name, dictionary, values.threads, **settings):

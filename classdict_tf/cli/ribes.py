@@ -7,7 +7,7 @@ from classdict_tf.cli.output import write_lines
 from classdict_tf.settings import Ribes
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     text = "A file of tokenised references, one a line. Repeat the flag to give several files."
     flags.DEFINE_multi_string("reference", None, text, values, required=True)
     text = "The file of tokenised translations to score, one a line."
@@ -17,7 +17,7 @@ def define_flags(values: flags.FlagValues) -> None:
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.pipeline.scoring import ribes
+    from classdict_tf.api.scoring import ribes
 
     scores = ribes(values.reference, values.hypothesis, **options.given_settings(values, Ribes))
     shown = scores.per_sentence if values.per_sentence else [scores.mean]

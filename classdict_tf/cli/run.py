@@ -2,11 +2,11 @@
 
 from absl import flags
 
-from classdict_tf import workdir
-from classdict_tf.cli import options, stage
+from classdict_tf.cli import options
 from classdict_tf.cli.output import write_lines
+from classdict_tf.settings.commands import GROUPS
+from classdict_tf.workflow import workdir
 
-define_flags = stage.define_flags
 _RESULTS = {
     "Dictionary": workdir.DICTIONARY,
     "SavedModel": workdir.SERVING,
@@ -15,10 +15,16 @@ _RESULTS = {
 }
 
 
+def define_flags(name: str, values: flags.FlagValues) -> None:
+    options.define_work_dir(values)
+    options.define_threads(values)
+    options.define_settings(values, *GROUPS["Run"])
+
+
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.pipeline.running import run
-    from classdict_tf.pipeline.sample import SAMPLE_SETTINGS
-    from classdict_tf.pipeline.translating import demonstrate
+    from classdict_tf.api.running import run
+    from classdict_tf.api.translating import demonstrate
+    from classdict_tf.workflow.sample import SAMPLE_SETTINGS
 
     work = run(values.work_dir, threads=values.threads, **options.given_settings(values))
     if work.settings.inputs.names == SAMPLE_SETTINGS["names"]:

@@ -7,13 +7,13 @@ from classdict_tf.cli.output import write_lines
 from classdict_tf.settings import Service
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     options.define_settings(values, Service)
     options.define_translation(values)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.pipeline.serving import serve_translation
+    from classdict_tf.api.translation_service import serve_translation
 
     serve_translation(
         values.work_dir,

@@ -10,7 +10,7 @@ from classdict_tf.cli import options
 from classdict_tf.cli.output import write_lines
 from classdict_tf.cli.streams import lenient_batches
 from classdict_tf.errors import ClassdictError
-from classdict_tf.parallel import chunks
+from classdict_tf.runtime.parallel import chunks
 
 _LINES_AT_ONCE = 64  # Output is flushed in groups of lines, which saves system calls.
 # JSON allows these characters unescaped, but some readers of JSON lines break a line at them.
@@ -18,7 +18,7 @@ _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 _log = logging.getLogger(__name__)
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     options.define_translation(values)
     text = (
         "Writes JSON for each line, which says what entries were applied or passed over, and why."
@@ -27,7 +27,7 @@ def define_flags(values: flags.FlagValues) -> None:
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.pipeline.translating import open_translator
+    from classdict_tf.api.translating import open_translator
     from classdict_tf.translation.results import Method, Result
 
     dictionary, settings = options.chosen_dictionary(values), options.given_settings(values)

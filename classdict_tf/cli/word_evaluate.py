@@ -6,7 +6,7 @@ from classdict_tf.cli import options
 from classdict_tf.cli.output import write_lines
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     options.define_work_dir(values)
     text = (
         "A table of test items with the columns headword, ja and translation, and optionally start "

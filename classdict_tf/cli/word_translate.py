@@ -12,7 +12,7 @@ from classdict_tf.errors import ClassdictError
 _log = logging.getLogger(__name__)
 
 
-def define_flags(values: flags.FlagValues) -> None:
+def define_flags(name: str, values: flags.FlagValues) -> None:
     options.define_work_dir(values)
     text = (
         "The word to translate in every line. Without this flag, each line must be a headword, a "

@@ -6,8 +6,8 @@ import numpy as np
 
 from classdict_tf.alignment.aligner import align, alignable
 from classdict_tf.alignment.links import Alignment
-from classdict_tf.arrays import Array, offsets_of
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
+from classdict_tf.runtime.arrays import Array, offsets_of
 from classdict_tf.text.sentences import Sentences
 
 

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.formats.records import read_classes
 from classdict_tf.lexicon.kinds import Kind, cue_table, final_cue, kinds, seed_names
+from classdict_tf.lexicon.word_classes import WordClass
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.text.english import scoring_tokens
 from classdict_tf.text.japanese import analyse, tokenize
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.sentences import Sentences
-from classdict_tf.word_classes import WordClass
 
 _CATCH_ALLS = frozenset("other others misc miscellaneous その他".split())
 # A match with a class's name counts this many times as much as a stand-in of the kind, because a

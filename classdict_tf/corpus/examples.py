@@ -11,7 +11,7 @@ import numpy as np
 
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.formats.records import Example, Name, Pair
-from classdict_tf.parallel import chunks, map_processes, progress
+from classdict_tf.runtime.parallel import chunks, map_processes, progress
 from classdict_tf.settings import Extraction
 from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.text.japanese import analyse

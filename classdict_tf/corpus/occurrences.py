@@ -7,7 +7,7 @@ from typing import NamedTuple
 import ahocorasick
 import numpy as np
 
-from classdict_tf.arrays import Array, offsets_of
+from classdict_tf.runtime.arrays import Array, offsets_of
 from classdict_tf.text import english
 from classdict_tf.text.matching import as_bytes
 from classdict_tf.text.name_words import HEAD_WORDS

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from classdict_tf.arrays import Array
-from classdict_tf.files import read_json, write_json
 from classdict_tf.formats.records import Pair
-from classdict_tf.parallel import progress
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.files import read_json, write_json
+from classdict_tf.runtime.parallel import progress
 from classdict_tf.text import english, japanese
 from classdict_tf.text.casing import Recaser
 from classdict_tf.text.normalising import normalise

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.corpus.cues import class_positions
 from classdict_tf.dictionary.entries import Entry
+from classdict_tf.lexicon.word_classes import WordClass
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.text.families import family_of
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HEAD, HEADS, PERSONAL_SUFFIX
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.text.sounds import likeness
 from classdict_tf.text.spans import Span
-from classdict_tf.word_classes import WordClass
 
 # What a fitting suffix, such as さん for a person or 寺 for a place, adds to an entry's log-odds.
 # It is large so that it outweighs all other evidence.

@@ -13,12 +13,12 @@ from classdict_tf.dictionary.policy import (
     reason_to_pass_over,
 )
 from classdict_tf.dictionary.rows import read_entries
+from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.text.families import DEFAULT_FAMILIES, family_of
 from classdict_tf.text.matching import Words
 from classdict_tf.text.normalising import fold, fold_with_offsets, normalise
 from classdict_tf.text.spans import Span
 from classdict_tf.text.variants import VariantFinder, spelling_key
-from classdict_tf.word_classes import WordClass
 
 
 class PassedOver(NamedTuple):

@@ -12,7 +12,7 @@ from classdict_tf.dictionary.entries import Entry, running_english
 from classdict_tf.errors import InputError
 from classdict_tf.formats.cell_words import PENDING, YES, meaning_of
 from classdict_tf.formats.records import Name, read_names
-from classdict_tf.word_classes import WordClass
+from classdict_tf.lexicon.word_classes import WordClass
 
 Cells = Mapping[str, str]
 

@@ -12,7 +12,9 @@ from typing import Any
 from classdict_tf.engines.command import command_identity
 from classdict_tf.errors import InputError
 from classdict_tf.text.spans import Span
-from classdict_tf.translation.engine import PROBES, Engine, Reworded, Rewording, Source, Translation
+from classdict_tf.translation.engine import PROBES, Engine, Source, Translation
+from classdict_tf.translation.optional_methods import translate_in_parts
+from classdict_tf.translation.wrappers import Wrapper
 
 _FORMAT = 2
 _MAX_UNLOGGED_SENTENCES = 20  # Probes and retries are this small, and would clutter the log.
@@ -20,27 +22,18 @@ _WAIT_SECONDS = 60  # How long to wait for another process that is writing to th
 _log = logging.getLogger(__name__)
 
 
-class CachedEngine(Engine):
-    """Wraps an engine, and stores each answer as soon as it arrives. A failure is never stored.
-
-    Variants are translated one by one, since an answer from a shared search depends on the others.
-    """
+class CachedEngine(Wrapper):
+    """Wraps an engine, and stores each answer as soon as it arrives. A failure is never stored."""
 
     def __init__(self, engine: Engine, path: Path, logs_cost: bool = False) -> None:
         """With `logs_cost`, the size of a large batch is logged before the engine is called."""
         self._logs_cost = logs_cost
-        for member in Engine.__annotations__:
-            setattr(self, member, getattr(engine, member))
-        self._engine, self._identity = engine, engine.identity
+        super().__init__(engine, engine.capabilities)
         self._path, self._lock = path, threading.Lock()
         path.touch(0o600)  # It holds the user's sentences. SQLite's side files take this mode too.
         self._database = sqlite3.connect(path, _WAIT_SECONDS, check_same_thread=False)
         with self._transaction() as database:
             self._prepare(database)
-
-    @property
-    def identity(self) -> str:
-        return self._identity
 
     def close(self) -> None:
         """Leaves the wrapped engine open."""
@@ -53,15 +46,15 @@ class CachedEngine(Engine):
         missing = [key for key in distinct if key not in known]
         if self._logs_cost and len(missing) > _MAX_UNLOGGED_SENTENCES:
             _log.info("  %d sentences to send to the engine; %d cached", len(missing), len(known))
-        parts = self._engine.translate_in_parts([distinct[key] for key in missing])
+        parts = translate_in_parts(self._engine, [distinct[key] for key in missing])
         for part in parts if missing else ():
             answers = {missing[index]: translation for index, translation in part.items()}
             self._store(answers)
             known |= answers
         return [known[key] for key in keys]
 
-    def reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
-        return self._engine.reword(requests)
+    # An answer from a shared search depends on the other variants, so each is translated alone.
+    translate_variants = translate
 
     def looks_changed(self) -> bool:
         """Whether most of the probe sentences now get another answer than the stored one.
@@ -76,14 +69,19 @@ class CachedEngine(Engine):
         return 2 * sum(old.text != new.text for old, new in pairs) > len(probes)
 
     def _key(self, source: Source) -> str:
-        if self.reads_marks and source.marks:
-            return f"{source.text}\n{json.dumps(source.marks, ensure_ascii=False)}"
-        return source.text
+        """All of the source that can affect this engine's answer."""
+        lines = [source.text]
+        if self.capabilities.reads_marks and source.marks:
+            lines.append(json.dumps(source.marks, ensure_ascii=False))
+        if self.capabilities.reads_hints and (source.terms or source.context):
+            hints = {"terms": source.terms, "context": source.context}
+            lines.append(json.dumps(hints, ensure_ascii=False))
+        return "\n".join(lines)
 
     def _find(self, keys: Sequence[str]) -> dict[str, Translation]:
         query = "SELECT text, details FROM answers WHERE engine = ? AND source = ?"
         with self._transaction() as database:
-            rows = {key: database.execute(query, (self._identity, key)).fetchone() for key in keys}
+            rows = {key: database.execute(query, (self.identity, key)).fetchone() for key in keys}
         return {
             key: _translation(row[0], *json.loads(row[1] or "[]"))
             for key, row in rows.items()
@@ -92,7 +90,7 @@ class CachedEngine(Engine):
 
     def _store(self, answers: dict[str, Translation]) -> None:
         rows = (
-            (self._identity, key, answer.text, _details(answer))
+            (self.identity, key, answer.text, _details(answer))
             for key, answer in answers.items()
             if answer.text and not answer.error
         )

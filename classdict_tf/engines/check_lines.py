@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Indel
 
-from classdict_tf.parallel import chunks
+from classdict_tf.runtime.parallel import chunks
 
 CHECK_LINE = "青い猫は雪を見る。"  # Short, easy to translate, and unlike anybody's traffic.
 # Check lines then add 0.5% to the engine's work, and one fault wastes at most this many answers.

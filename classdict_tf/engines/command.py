@@ -16,9 +16,9 @@ from classdict_tf.engines import check_lines
 from classdict_tf.engines.check_lines import CHECK_LINE
 from classdict_tf.engines.processes import LineProcess, StallError, split_command
 from classdict_tf.errors import EngineError
-from classdict_tf.files import fingerprint
+from classdict_tf.runtime.files import fingerprint
 from classdict_tf.settings import Command
-from classdict_tf.translation.engine import Engine, Source, Translation
+from classdict_tf.translation.engine import Capabilities, Engine, Source, Translation
 
 # A batch starts small, because the program's speed is unknown, and grows with its measured speed.
 _FIRST_BATCH_LINES = 200
@@ -46,7 +46,7 @@ class _Outcome(NamedTuple):
 
 class CommandEngine(Engine):
     # Callers should send much at once, as the program may load a model each time that it starts.
-    batch_size = 2 * _MAX_BATCH_LINES
+    capabilities = Capabilities(batch_size=2 * _MAX_BATCH_LINES)
 
     def __init__(self, settings: Command, version: str = "") -> None:
         self._settings, self._version = settings, version

@@ -15,7 +15,7 @@ from typing import Any
 import platformdirs
 
 from classdict_tf.errors import ClassdictError
-from classdict_tf.files import file_fingerprint, fingerprint
+from classdict_tf.runtime.files import file_fingerprint, fingerprint
 
 # What was allowed in this process. It serves a user whose home folder cannot be written.
 _given: set[str] = set()

@@ -8,10 +8,11 @@ from typing import Any
 
 from classdict_tf.engines.prefixes import Constraint, PrefixSearch
 from classdict_tf.errors import EngineError, InputError
-from classdict_tf.extras import require_extra
-from classdict_tf.files import file_fingerprint, fingerprint, read_json
-from classdict_tf.parallel import thread_count
-from classdict_tf.translation.engine import Engine, Reworded, Rewording, Source, Translation
+from classdict_tf.runtime.extras import require_extra
+from classdict_tf.runtime.files import file_fingerprint, fingerprint, read_json
+from classdict_tf.runtime.parallel import thread_count
+from classdict_tf.translation.engine import Capabilities, Engine, Source, Translation
+from classdict_tf.translation.rewording import Reworded, Rewording
 
 _FILES = ("model.bin", "config.json", "source.spm", "target.spm")
 # An output is cut off at a limit, in case the model repeats itself. Sentences with the same
@@ -24,9 +25,11 @@ _SENTENCES_AT_ONCE = 64
 
 
 class CTranslate2Engine(Engine):
-    threads = 2  # One call prepares its text while the other waits for the model.
-    batch_size = 4096  # Large, so that sorting by length finds batches with little padding.
-    reads_marks = True  # A source with marks gets an n-best list; marks have no other effect.
+    capabilities = Capabilities(
+        threads=2,  # One call prepares its text while the other waits for the model.
+        batch_size=4096,  # Large, so that sorting by length finds batches with little padding.
+        reads_marks=True,  # A source with marks gets an n-best list; marks have no other effect.
+    )
 
     def __init__(self, folder: Path, beam_size: int = 2, threads: int = 0) -> None:
         for name in _FILES:

@@ -4,12 +4,13 @@ import functools
 import re
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from classdict_tf.engines.moses_paths import model_folder
 from classdict_tf.engines.processes import LineProcess, split_command
 from classdict_tf.engines.tokenized import Decoded, PhraseBasedEngine, Tokens
-from classdict_tf.parallel import thread_count
+from classdict_tf.runtime.parallel import thread_count
 from classdict_tf.settings import Moses
 from classdict_tf.text.casing import Recaser
 
@@ -20,7 +21,8 @@ _PHRASE_END = re.compile(r"\|(\d+)-(\d+)(?:,.*)?\|")
 
 
 class MosesEngine(PhraseBasedEngine):
-    threads = 2  # One call prepares its text while the other waits for Moses.
+    # One call prepares its text while the other waits for Moses.
+    capabilities = replace(PhraseBasedEngine.capabilities, threads=2)
 
     def __init__(
         self,

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from classdict_tf.errors import InputError
-from classdict_tf.files import read_json
+from classdict_tf.runtime.files import read_json
 from classdict_tf.text.english import capitalise, find_phrase
 
 Pieces = list[str]

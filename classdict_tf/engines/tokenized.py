@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from classdict_tf.engines.escaping import escape, unescape
 from classdict_tf.engines.processes import filter_lines
-from classdict_tf.files import file_fingerprint, fingerprint
+from classdict_tf.runtime.files import file_fingerprint, fingerprint
 from classdict_tf.settings import Moses
 from classdict_tf.text import english, japanese
 from classdict_tf.text.casing import Recaser, capitalise_sentences
 from classdict_tf.text.spans import Span
-from classdict_tf.translation.engine import Engine, Source, Translation
+from classdict_tf.translation.engine import Capabilities, Engine, Source, Translation
 
 
 class Requirement(NamedTuple):
@@ -37,8 +37,7 @@ class Decoded(NamedTuple):
 
 
 class PhraseBasedEngine(Engine):
-    reads_marks = True
-    translations_compared = 1
+    capabilities = Capabilities(translations_compared=1, reads_marks=True)
     made_from: tuple[Sequence[Path | None], Any] = ((), None)  # The model's files and settings.
 
     def __init__(self, recaser: Recaser, settings: Moses) -> None:

@@ -10,13 +10,13 @@ import numpy as np
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.dictionary.policy import Reason
+from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.metrics.references import References
 from classdict_tf.settings import Ribes
 from classdict_tf.translation.results import Method, Result
 from classdict_tf.translation.slots import Strategy
 from classdict_tf.translation.translator import Translator
-from classdict_tf.word_classes import WordClass
 
 _MOST_LISTED = 200  # Each list in the report is cut to this many rows, to keep the page readable.
 _QUOTED_CHARACTERS = 1000  # A longer line is cut short in the report.

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.evaluation.outputs import Output, Outputs
 from classdict_tf.evaluation.translations import Translations
 from classdict_tf.formats.records import Example
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.text.normalising import normalise
 from classdict_tf.translation.results import Method
 from classdict_tf.translation.slots import Strategy

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.contexts import Case
 from classdict_tf.classifier.material import TrainingSet
 from classdict_tf.classifier.training import Trainer, by_name
 from classdict_tf.evaluation.conditions import Predictions
 from classdict_tf.labelling.scoring import Labelled
-from classdict_tf.parallel import progress
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.parallel import progress
 
 
 def cross_validate(

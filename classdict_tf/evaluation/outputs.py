@@ -6,13 +6,13 @@ from typing import NamedTuple
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.formats.records import Example
-from classdict_tf.parallel import progress
+from classdict_tf.lexicon.word_classes import WordClass
+from classdict_tf.runtime.parallel import progress
 from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.junk import JunkFinder
 from classdict_tf.translation.slots import Strategy
 from classdict_tf.translation.translator import Translator
-from classdict_tf.word_classes import WordClass
 
 
 class Output(NamedTuple):

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.corpus.folds import name_groups
 from classdict_tf.corpus.occurrences import find_occurrences
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.errors import ClassdictError
 from classdict_tf.formats.records import Example, Pair
+from classdict_tf.lexicon.word_classes import WordClass
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.text.english import without_article
-from classdict_tf.word_classes import WordClass
 
 # Every sentence with an evaluated name is withheld from the engine. Names are chosen only until
 # that is this share of the corpus.

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.evaluation.conditions import DESCRIPTIONS, Condition, manual_classes
 from classdict_tf.evaluation.outputs import Output
 from classdict_tf.evaluation.protocol import groups_of
 from classdict_tf.evaluation.translations import Translations
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.metrics.references import References
-from classdict_tf.parallel import progress
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.parallel import progress
 from classdict_tf.settings import Ribes
 
 FORMAT = 1

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from classdict_tf.files import read_json, write_json
 from classdict_tf.formats.records import Example
 from classdict_tf.labelling.scoring import Labelled
+from classdict_tf.runtime.files import read_json, write_json
 from classdict_tf.text.spans import Span
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import chardet
 
 from classdict_tf.errors import ClassdictError, InputError
-from classdict_tf.files import chunks_of, open_bytes
+from classdict_tf.runtime.files import chunks_of, open_bytes
 
 MAX_LINE = 1_000_000  # In characters. It bounds the memory that a file with no line breaks takes.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc-jp"]

@@ -16,10 +16,10 @@ from classdict_tf.formats.scripts import JAPANESE
 from classdict_tf.formats.skipping import Skipped
 from classdict_tf.formats.tables import Row, read_rows, read_table, write_table
 from classdict_tf.lexicon import LEXICON, read_lexicon
+from classdict_tf.lexicon.word_classes import StandIn, WordClass
 from classdict_tf.text.matching import locate
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
-from classdict_tf.word_classes import StandIn, WordClass
 
 DEFAULT_CLASSES = LEXICON / "default_classes.tsv"
 MAX_CLASSES = 200  # Labelling translates each example once for every class.

@@ -11,11 +11,11 @@ from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Si
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from classdict_tf.files import replacing
 from classdict_tf.formats.records import MEANING_MARK
 from classdict_tf.formats.review_columns import HEADERS, READ_ONLY, as_shown
 from classdict_tf.lexicon import read_lexicon
-from classdict_tf.word_classes import WordClass
+from classdict_tf.lexicon.word_classes import WordClass
+from classdict_tf.runtime.files import replacing
 
 # In characters.
 _WIDTHS = {"ja": 22, "en": 24, "class": 54, "locked": 11, "enabled": 11, "note": 22}

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from classdict_tf.errors import InputError
-from classdict_tf.files import READ_ERRORS, check_size, chunks_of, open_bytes, read_whole
 from classdict_tf.formats import delimited, json_lists
 from classdict_tf.formats.aligned import check_alignment
 from classdict_tf.formats.encodings import decode, split_lines
 from classdict_tf.formats.layouts import Layout, Record, Table, Wanted
+from classdict_tf.runtime.files import READ_ERRORS, check_size, chunks_of, open_bytes, read_whole
 
 MAX_LINES = 10_000_000  # A table is read into memory, so a larger one is refused at once.
 _ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from classdict_tf.errors import InputError
-from classdict_tf.files import write_text
 from classdict_tf.formats import delimited
 from classdict_tf.formats.layouts import NOTE, Basis, Table, Wanted, is_swapped, sample_of
 from classdict_tf.formats.scripts import JAPANESE, cell_at, is_comment, side_of
 from classdict_tf.formats.skipping import Skipped, some_lines
 from classdict_tf.formats.sources import open_table
+from classdict_tf.runtime.files import write_text
 from classdict_tf.text.normalising import normalise
 
 # The start of a cell that a spreadsheet would run as a formula. It may follow apostrophes, or

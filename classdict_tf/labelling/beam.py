@@ -18,9 +18,9 @@ import apache_beam as beam
 import grpc
 
 from classdict_tf.errors import ClassdictError
-from classdict_tf.files import SCRATCH_PREFIX, read_json, write_json
 from classdict_tf.formats.records import Example
 from classdict_tf.labelling.scoring import Labelled, Labeller
+from classdict_tf.runtime.files import SCRATCH_PREFIX, read_json, write_json
 
 OpenLabeller = Callable[[], contextlib.AbstractContextManager[Labeller]]
 

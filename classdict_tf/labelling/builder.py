@@ -12,11 +12,11 @@ import numpy as np
 import tensorflow_datasets as tfds
 
 from classdict_tf.errors import ClassdictError
-from classdict_tf.extras import require_extra
-from classdict_tf.files import write_json
 from classdict_tf.formats.records import Example
 from classdict_tf.labelling.scoring import Labelled, Labeller, examples_per_job
-from classdict_tf.parallel import chunks, progress
+from classdict_tf.runtime.extras import require_extra
+from classdict_tf.runtime.files import write_json
+from classdict_tf.runtime.parallel import chunks, progress
 
 _CITATION = """@misc{takai,
   title={Automatic Method to Build a Dictionary for Class-based Translation Systems},

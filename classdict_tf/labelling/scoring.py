@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Entry, Mention
-from classdict_tf.files import fingerprint
 from classdict_tf.formats.records import Example
+from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.metrics.overlap import overlap
 from classdict_tf.metrics.ribes import ribes
-from classdict_tf.parallel import chunks, map_threads
+from classdict_tf.runtime.files import fingerprint
+from classdict_tf.runtime.parallel import chunks, map_threads
 from classdict_tf.settings import Ribes
 from classdict_tf.text.english import scoring_tokens
 from classdict_tf.translation.engine import Engine
@@ -20,7 +21,6 @@ from classdict_tf.translation.results import Method, Request, Result
 from classdict_tf.translation.slots import Strategy
 from classdict_tf.translation.stand_ins import SPAN_CLASSES
 from classdict_tf.translation.substitution import ClassTranslator
-from classdict_tf.word_classes import WordClass
 
 _FEWEST_PER_JOB = 4  # Examples. With fewer, the rounds of retries make very small batches.
 # A label must measure its own class: three of its stand-ins are tried, and then a placeholder.
@@ -70,8 +70,10 @@ class Labeller:
     def judge_all(self, examples: Sequence[Example]) -> Iterator[Labelled]:
         """Also keeps an example whose name every class lost, with an arbitrary label."""
         engine = self._translator.engine
-        jobs = chunks(examples, examples_per_job(engine.batch_size, len(self._classes)))
-        for part in map_threads(self._judge_job, jobs, engine.threads):
+        jobs = chunks(
+            examples, examples_per_job(engine.capabilities.batch_size, len(self._classes))
+        )
+        for part in map_threads(self._judge_job, jobs, engine.capabilities.threads):
             yield from part
 
     def _judge_job(self, examples: Sequence[Example]) -> list[Labelled]:

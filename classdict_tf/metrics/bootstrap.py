@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
+from classdict_tf.runtime.arrays import Array
 
 _DRAWS = 2000  # Resamples. Each end of a 95% interval then has 50 beyond it.
 

@@ -8,9 +8,9 @@ import numpy as np
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
-from classdict_tf.arrays import Array
 from classdict_tf.metrics.bootstrap import Interval, resampled
 from classdict_tf.metrics.ribes import ribes
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.settings import Ribes
 from classdict_tf.text.english import scoring_tokens
 

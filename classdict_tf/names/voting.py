@@ -9,7 +9,7 @@ from typing import NamedTuple
 from classdict_tf.alignment.links import Alignment
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.names.candidates import TITLES, Candidate, best_candidate, english_names
-from classdict_tf.parallel import chunks, map_processes, progress
+from classdict_tf.runtime.parallel import chunks, map_processes, progress
 from classdict_tf.text import english
 from classdict_tf.text.japanese import PERSON, Morpheme, analyse
 from classdict_tf.text.name_words import DERIVING_SUFFIXES, PERSONAL_SUFFIX

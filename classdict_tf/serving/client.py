@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, Self
 
 import grpc
 
-from classdict_tf.arguments import require_list
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.contexts import Case, Context, Judgement, judgements
 from classdict_tf.errors import ServerError
-from classdict_tf.files import open_bytes
-from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.runtime.arguments import require_list
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.files import open_bytes
+from classdict_tf.runtime.quiet_tensorflow import tf
 from classdict_tf.serving import protocol
 from classdict_tf.settings import Connection
 from classdict_tf.text.japanese import TOKENIZER

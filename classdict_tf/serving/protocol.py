@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.runtime.quiet_tensorflow import tf
 
 # These import TensorFlow, so they come after the quiet import.
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel  # isort: skip

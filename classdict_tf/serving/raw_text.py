@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from classdict_tf.arrays import Array
 from classdict_tf.classifier.encoding import UNKNOWN
 from classdict_tf.classifier.tables import Tensor
-from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.quiet_tensorflow import tf
 from classdict_tf.text.normalising import fold
 
 # Words up to this many characters are looked up in the vocabulary. Longer ones are rare, and each

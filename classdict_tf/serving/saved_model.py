@@ -7,8 +7,8 @@ from typing import Any
 from classdict_tf.classifier.classifier import Classifier, split_lines, traced
 from classdict_tf.classifier.network import PooledConvolution
 from classdict_tf.classifier.tables import Tensor
-from classdict_tf.files import replacing, write_json
-from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.runtime.files import replacing, write_json
+from classdict_tf.runtime.quiet_tensorflow import tf
 from classdict_tf.serving import protocol
 from classdict_tf.serving.raw_text import split_context
 from classdict_tf.text.japanese import TOKENIZER

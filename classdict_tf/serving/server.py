@@ -10,8 +10,8 @@ from grpc import StatusCode
 from grpc_reflection.v1alpha import reflection
 
 from classdict_tf.errors import ServerError
-from classdict_tf.parallel import thread_count
-from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.runtime.parallel import thread_count
+from classdict_tf.runtime.quiet_tensorflow import tf
 from classdict_tf.serving import protocol
 from classdict_tf.serving.versions import Servable, Versions
 from classdict_tf.settings import Hosting

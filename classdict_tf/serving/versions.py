@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from classdict_tf.errors import InputError
-from classdict_tf.quiet_tensorflow import tf
+from classdict_tf.runtime.quiet_tensorflow import tf
 from classdict_tf.serving import protocol
 
 _MAX_ERROR_CHARACTERS = 300  # TensorFlow's errors can run to pages; the start names the cause.

@@ -20,15 +20,14 @@ from classdict_tf.settings.engines import (
     MtTraining,
     Neural,
     Search,
-    Translating,
 )
 from classdict_tf.settings.groups import MAX_SEED, Group, plain_values, require_known, setting
 from classdict_tf.settings.inputs import Inputs, Reading
 from classdict_tf.settings.service import Service
+from classdict_tf.settings.translating import Translating
 
 __all__ = [
     "ALL_GROUPS",
-    "TRANSLATION_GROUPS",
     "Beam",
     "Command",
     "Connection",
@@ -141,5 +140,3 @@ class Settings:
 
 
 ALL_GROUPS: tuple[type[Group], ...] = tuple(map(type, Settings().groups()))
-# The groups that affect a command that only translates.
-TRANSLATION_GROUPS = (Reading, EngineChoice, Neural, Command, Moses, Search, Translating)

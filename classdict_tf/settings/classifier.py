@@ -128,7 +128,9 @@ class Connection(Group):
         3, "How many more times to try while the server is unavailable.", low=0, high=10
     )
     tls: bool = setting(False, "Connect over TLS, trusting the system's certificates.")
-    tls_ca: str = setting("", "Connect over TLS, trusting the certificates in this PEM file.")
+    tls_ca: str = setting(
+        "", "Connect over TLS, trusting the certificates in this PEM file.", accepts="PathLike"
+    )
 
 
 @dataclass(frozen=True)

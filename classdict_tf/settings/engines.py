@@ -126,28 +126,3 @@ class Fitting(Group):
         "Tests candidate stand-ins on the engine, and uses those that it translates best. If "
         "this is off, the stand-ins are fixed, as in the paper.",
     )
-
-
-@dataclass(frozen=True)
-class Translating(Group):
-    calls_per_line: int = setting(
-        0,
-        "The engine is called at most this many times for each sentence. Use 1 for an engine "
-        "that charges for each call; 0 chooses by the kind of engine.",
-        low=0,
-        high=64,
-    )
-    honorifics: str = setting(
-        "drop",
-        "What happens to さん and 様 after a name. drop leaves them out, keep writes -san and "
-        "-sama, and title writes Mr. or Ms. if the dictionary gives the person's gender.",
-        choices=("drop", "keep", "title"),
-    )
-    word_model: bool = setting(
-        True, "Uses the work directory's word translation model, if `word_train` has made one."
-    )
-    cache_translations: bool = setting(
-        False,
-        "Stores the sentences and their translations in the work directory, so that none is "
-        "sent to the engine twice.",
-    )

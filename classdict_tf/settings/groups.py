@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from classdict_tf.arguments import unknown_name
 from classdict_tf.errors import ArgumentError, ClassdictError
+from classdict_tf.runtime.arguments import unknown_name
 
 MAX_SEED = 2**31 - 1  # Every library that is seeded accepts a signed 32-bit integer.
 _Value = TypeVar("_Value")
@@ -24,7 +24,8 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 def setting(default: _Value, text: str, **rule: Any) -> _Value:
     """Declares a field of a Group. `text` is the help of its flag.
 
-    `rule` may give the bounds `low` and `high`, both inclusive, or a tuple of `choices`.
+    `rule` may give the bounds `low` and `high`, both inclusive, or a tuple of `choices`. It may
+    also give `accepts`, the type of the keyword argument, where that is wider than the field's.
     """
     return field(default=default, metadata={"help": text, **rule})
 

@@ -55,8 +55,12 @@ class Reading(Group):
         "standard input is read as UTF-8.",
     )
     ja_column: str = setting(
-        "", "The header or number of the Japanese column of --names, if it is not detected."
+        "",
+        "The header or number of the Japanese column of --names, if it is not detected.",
+        accepts="str | int",
     )
     en_column: str = setting(
-        "", "The header or number of the English column of --names, if it is not detected."
+        "",
+        "The header or number of the English column of --names, if it is not detected.",
+        accepts="str | int",
     )

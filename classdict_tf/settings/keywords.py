@@ -1,13 +1,9 @@
-"""The settings as keyword arguments, for type checkers and editors.
-
-Python cannot derive a TypedDict from a dataclass, so the names and types are repeated here, and
-tests/test_api.py checks that they agree. Defaults, limits and help are only in the groups.
-"""
+"""The settings as typed keywords. scripts/write_keywords.py generates this file."""
 
 from collections.abc import Sequence
 from typing import TypedDict
 
-from classdict_tf.arguments import PathLike
+from classdict_tf.runtime.arguments import PathLike
 
 
 class SearchKeywords(TypedDict, total=False):
@@ -19,104 +15,6 @@ class SearchKeywords(TypedDict, total=False):
 class RibesKeywords(TypedDict, total=False):
     ribes_alpha: float
     ribes_beta: float
-
-
-class TranslationKeywords(SearchKeywords, total=False):
-    encoding: str
-    ja_column: str | int
-    en_column: str | int
-    engine_version: str
-    own_engine: str
-    ctranslate2_model: PathLike | None
-    ctranslate2_beam_size: int
-    translate_command: str
-    command_timeout: float
-    keep_command_running: bool
-    moses_bin: PathLike | None
-    moses_ini: PathLike | None
-    moses_args: str
-    moses_tokenizer: str
-    moses_casing: str
-    moses_timeout: float
-    calls_per_line: int
-    honorifics: str
-    word_model: bool
-    cache_translations: bool
-
-
-class PreviewKeywords(TranslationKeywords, total=False):
-    text: PathLike | None
-
-
-class CheckKeywords(TranslationKeywords, RibesKeywords, total=False):
-    pass
-
-
-class ClassifierKeywords(TypedDict, total=False):
-    model: str
-    max_length: int
-    windows: Sequence[int]
-    filters: int
-    dropout: float
-    overlap_share: float
-    meaning_weight: float
-    neighbour_weight: float
-    reward_per_odds: float
-    frames_per_class: int
-    self_training_lines: int
-    batch_size: int
-    learning_rate: float
-    epochs: int
-    patience: int
-    held_out_share: float
-
-
-class RetrainKeywords(ClassifierKeywords, total=False):
-    text: PathLike | None
-    encoding: str
-
-
-class RunKeywords(TranslationKeywords, ClassifierKeywords, RibesKeywords, total=False):
-    names: PathLike | None
-    text: PathLike | None
-    corpus: PathLike | None
-    corpus_en: PathLike | None
-    classes: PathLike | None
-    known_names: PathLike | None
-    examples: PathLike | None
-    embedding_text: PathLike | None
-    vectors: PathLike | None
-    examples_per_name: int
-    max_examples: int
-    max_example_length: int
-    max_phrase_length: int
-    lm_order: int
-    distortion_limit: int
-    tuning_pairs: int
-    tuning_rounds: int
-    fit_stand_ins: bool
-    embedding_size: int
-    embedding_window: int
-    embedding_epochs: int
-    embedding_min_count: int
-    max_vocabulary: int
-    beam_pipeline_options: str
-    seed: int
-
-
-class EvaluationKeywords(RunKeywords, total=False):
-    folds: int
-    repeats: int
-    extra_examples: int
-
-
-class ServiceKeywords(TranslationKeywords, total=False):
-    host: str
-    port: int
-    key_file: PathLike
-    max_request_kb: int
-    max_waiting_requests: int
-    max_waiting_characters: int
 
 
 class ConnectionKeywords(TypedDict, total=False):
@@ -157,3 +55,109 @@ class WordKeywords(TypedDict, total=False):
     max_collected: int
     seed: int
     encoder: PathLike
+
+
+class RetrainKeywords(TypedDict, total=False):
+    model: str
+    max_length: int
+    windows: Sequence[int]
+    filters: int
+    dropout: float
+    overlap_share: float
+    meaning_weight: float
+    neighbour_weight: float
+    reward_per_odds: float
+    frames_per_class: int
+    self_training_lines: int
+    batch_size: int
+    learning_rate: float
+    epochs: int
+    patience: int
+    held_out_share: float
+
+
+class TranslationKeywords(SearchKeywords, total=False):
+    encoding: str
+    ja_column: str | int
+    en_column: str | int
+    engine_version: str
+    own_engine: str
+    ctranslate2_model: PathLike | None
+    ctranslate2_beam_size: int
+    translate_command: str
+    command_timeout: float
+    keep_command_running: bool
+    moses_bin: PathLike | None
+    moses_ini: PathLike | None
+    moses_args: str
+    moses_tokenizer: str
+    moses_casing: str
+    moses_timeout: float
+    calls_per_line: int
+    honorifics: str
+    word_model: bool
+    cache_translations: bool
+
+
+class CheckKeywords(TranslationKeywords, total=False):
+    ribes_alpha: float
+    ribes_beta: float
+
+
+class ServiceKeywords(TranslationKeywords, total=False):
+    host: str
+    port: int
+    key_file: PathLike
+    max_request_kb: int
+    max_waiting_requests: int
+    max_waiting_characters: int
+
+
+class RunKeywords(CheckKeywords, total=False):
+    names: PathLike | None
+    text: PathLike | None
+    corpus: PathLike | None
+    corpus_en: PathLike | None
+    classes: PathLike | None
+    known_names: PathLike | None
+    examples: PathLike | None
+    embedding_text: PathLike | None
+    vectors: PathLike | None
+    examples_per_name: int
+    max_examples: int
+    max_example_length: int
+    max_phrase_length: int
+    lm_order: int
+    distortion_limit: int
+    tuning_pairs: int
+    tuning_rounds: int
+    fit_stand_ins: bool
+    embedding_size: int
+    embedding_window: int
+    embedding_epochs: int
+    embedding_min_count: int
+    max_vocabulary: int
+    model: str
+    max_length: int
+    windows: Sequence[int]
+    filters: int
+    dropout: float
+    overlap_share: float
+    meaning_weight: float
+    neighbour_weight: float
+    reward_per_odds: float
+    frames_per_class: int
+    self_training_lines: int
+    batch_size: int
+    learning_rate: float
+    epochs: int
+    patience: int
+    held_out_share: float
+    beam_pipeline_options: str
+    seed: int
+
+
+class EvaluationKeywords(RunKeywords, total=False):
+    folds: int
+    repeats: int
+    extra_examples: int

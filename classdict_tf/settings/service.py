@@ -19,6 +19,7 @@ class Service(Group):
         "",
         "A file that holds the API key that clients must send. By default, the key is read from "
         f"the environment variable {KEY_VARIABLE}.",
+        accepts="PathLike",
     )
     max_request_kb: int = setting(
         128, "A request larger than this many KiB is refused. The default is DeepL's limit.", low=1

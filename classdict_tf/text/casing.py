@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from classdict_tf.arrays import Array
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.text.english import SENTENCE_ENDS, capitalise
 from classdict_tf.text.sentences import Sentences
 

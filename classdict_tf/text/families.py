@@ -3,9 +3,9 @@
 import functools
 
 from classdict_tf.lexicon import read_lexicon
+from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.text.japanese import PERSON, PLACE, analyse
 from classdict_tf.text.name_words import HEAD_AFTER_NAME, head_forms
-from classdict_tf.word_classes import WordClass
 
 _FAMILIES = read_lexicon("class_families.tsv")
 DEFAULT_FAMILIES = {name: row["family"] for row in _FAMILIES for name in row["classes"].split()}

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array, gather_rows, load_arrays, offsets_of, save_arrays
-from classdict_tf.files import read_json, write_json
+from classdict_tf.runtime.arrays import Array, gather_rows, load_arrays, offsets_of, save_arrays
+from classdict_tf.runtime.files import read_json, write_json
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.text.numerals import ordinal_ending
 from classdict_tf.text.protected import Kind
@@ -17,7 +18,6 @@ from classdict_tf.translation.mending import Spot, append_names, may_be_adjectiv
 from classdict_tf.translation.results import Kept, Method, Placed, Result
 from classdict_tf.translation.slots import Carrier, Slot
 from classdict_tf.translation.stand_ins import NUMBER, YEAR
-from classdict_tf.word_classes import StandIn
 
 
 class Attempt:

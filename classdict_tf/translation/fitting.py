@@ -15,8 +15,9 @@ from typing import NamedTuple
 from classdict_tf.errors import EngineError
 from classdict_tf.formats.records import Name
 from classdict_tf.lexicon import read_lexicon
+from classdict_tf.lexicon.word_classes import StandIn, WordClass
 from classdict_tf.metrics.overlap import overlap
-from classdict_tf.parallel import chunks, map_threads
+from classdict_tf.runtime.parallel import chunks, map_threads
 from classdict_tf.text.english import scoring_tokens, without_article
 from classdict_tf.text.families import DEFAULT_FAMILIES, family_of
 from classdict_tf.text.japanese import analyse
@@ -31,7 +32,6 @@ from classdict_tf.translation.stand_ins import (
     candidate_pool,
     grammatical_form,
 )
-from classdict_tf.word_classes import StandIn, WordClass
 
 MOST_CALLS = 5000  # The most sentences that fitting sends. The first round may use half.
 _KEPT_STAND_INS = 5  # How many go into the table, for each class and form.
@@ -117,7 +117,9 @@ def fit_stand_ins(
     engine: Engine, classes: Sequence[WordClass], names: Sequence[Name], are_users: bool
 ) -> list[Fitted]:
     """`names` are the corpus's, the most frequent first. The user's own stand-ins stay first."""
-    contests = list(_contests(classes, names[:_FREQUENT_NAMES], are_users, engine.enforces_marks))
+    contests = list(
+        _contests(classes, names[:_FREQUENT_NAMES], are_users, engine.capabilities.enforces_marks)
+    )
     frames = defaultdict(list)
     for row in read_lexicon("stand_in_frames.tsv"):
         frames[row["family"]].append(row["ja"])
@@ -129,7 +131,7 @@ def fit_stand_ins(
     entrants = {
         (c.family, s): None for c in contests for s in c.ranked(figures[c.family])[:_FINALISTS]
     }
-    if not engine.enforces_marks:
+    if not engine.capabilities.enforces_marks:
         _try(engine, trials, list(entrants), max(map(len, frames.values())), MOST_CALLS - calls)
     figures = {family: its_trials.figures() for family, its_trials in trials.items()}
 
@@ -195,8 +197,10 @@ def _try(
         outputs = trials[family].outputs.setdefault(stand_in, [])
         frames = trials[family].frames[len(outputs) : up_to_frame][: most_calls // len(entrants)]
         jobs += [(outputs, _attempt(frame, stand_in, family)) for frame in frames]
-    batches = chunks((attempt.source for _, attempt in jobs), engine.batch_size)
-    translations = list(itertools.chain(*map_threads(engine.translate, batches, engine.threads)))
+    batches = chunks((attempt.source for _, attempt in jobs), engine.capabilities.batch_size)
+    translations = list(
+        itertools.chain(*map_threads(engine.translate, batches, engine.capabilities.threads))
+    )
     if jobs and all(translation.error for translation in translations):
         raise EngineError(translations[0].error)
     for (outputs, attempt), translation in zip(jobs, translations, strict=True):

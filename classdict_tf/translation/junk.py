@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from classdict_tf.lexicon.word_classes import StandIn, WordClass
 from classdict_tf.text.english import find_phrase
 from classdict_tf.text.name_words import HEADS
 from classdict_tf.translation.locating import find_carrier
 from classdict_tf.translation.results import Method, Result
 from classdict_tf.translation.slots import Carrier
-from classdict_tf.word_classes import StandIn, WordClass
 
 
 class JunkFinder:

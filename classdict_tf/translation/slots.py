@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.amounts import counter_after
 from classdict_tf.text.english import without_article
 from classdict_tf.text.families import NEUTRAL_WORDS
@@ -21,7 +22,6 @@ from classdict_tf.translation.mending import may_be_adjective
 from classdict_tf.translation.phrases import Phrase, name_phrases
 from classdict_tf.translation.results import Method, Request
 from classdict_tf.translation.stand_ins import StandIns
-from classdict_tf.word_classes import StandIn
 
 _OWN_STAND_INS = 3  # This many stand-ins of a name's class are tried before a placeholder.
 # Below this confidence, the classifier's second class is tried early: after this many stand-ins.

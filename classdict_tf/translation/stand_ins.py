@@ -5,8 +5,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from classdict_tf.lexicon import read_lexicon
+from classdict_tf.lexicon.word_classes import StandIn, WordClass
 from classdict_tf.text.families import family_of
-from classdict_tf.word_classes import StandIn, WordClass
 
 # Classes with no dictionary. A placeholder is a made-up word that the engine copies through.
 PLACEHOLDER, NUMBER, YEAR, TIME, DATE = "(placeholder)", "(number)", "(year)", "(time)", "(date)"

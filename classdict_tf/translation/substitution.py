@@ -10,9 +10,11 @@ import itertools
 import re
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from classdict_tf.parallel import chunks, map_threads
+from classdict_tf.lexicon.word_classes import StandIn, WordClass
+from classdict_tf.runtime.parallel import chunks, map_threads
 from classdict_tf.text.english import from_japanese_punctuation, uncapitalise
 from classdict_tf.text.japanese import JAPANESE
 from classdict_tf.text.normalising import fold
@@ -20,12 +22,13 @@ from classdict_tf.text.spans import Span, splice
 from classdict_tf.text.splitting import bracketed
 from classdict_tf.translation.attempts import Attempt, Draft, uses
 from classdict_tf.translation.choosing import Hypothesis, most_agreed
-from classdict_tf.translation.engine import Engine, Source, Translation, complete
+from classdict_tf.translation.engine import Engine, Source, Translation
+from classdict_tf.translation.optional_methods import translate_variants
 from classdict_tf.translation.results import Method, Request, Result
 from classdict_tf.translation.slots import Carrier, Slot, SlotMaker, Strategy
 from classdict_tf.translation.stand_ins import StandIns
 from classdict_tf.translation.wording import Settled, Version, WordChooser
-from classdict_tf.word_classes import StandIn, WordClass
+from classdict_tf.translation.wrappers import complete
 
 # The engine calls that a sentence may spend on fallbacks, beyond the translations that are
 # compared. A protected span has fewer carriers that are worth trying.
@@ -192,12 +195,14 @@ class ClassTranslator:
         words: WordChooser | None = None,
     ) -> None:
         self.engine, self._strategy, self._words = complete(engine), strategy, words
-        self._slot_maker = SlotMaker(StandIns(classes), strategy, self.engine.enforces_marks)
+        self._slot_maker = SlotMaker(
+            StandIns(classes), strategy, self.engine.capabilities.enforces_marks
+        )
 
     def translate_all(self, requests: Iterable[Request]) -> Iterator[Result]:
         """As `translate`, on as many threads as the engine allows."""
-        jobs = chunks(requests, self.engine.batch_size)
-        for results in map_threads(self.translate, jobs, self.engine.threads):
+        jobs = chunks(requests, self.engine.capabilities.batch_size)
+        for results in map_threads(self.translate, jobs, self.engine.capabilities.threads):
             yield from results
 
     def translate(self, requests: Sequence[Request]) -> list[Result]:
@@ -216,9 +221,13 @@ class ClassTranslator:
     def _ask(self, sources: Sequence[Source]) -> list[Translation]:
         """Translates each distinct source once, in batches of the engine's size."""
         distinct = list(dict.fromkeys(sources))
-        batches = chunks(distinct, self.engine.batch_size)
+        batches = chunks(distinct, self.engine.capabilities.batch_size)
         engine = self.engine
-        translate = engine.translate_variants if self._strategy.asks_variants else engine.translate
+        translate = (
+            partial(translate_variants, engine)
+            if self._strategy.asks_variants
+            else engine.translate
+        )
         answers = (answer for batch in batches for answer in translate(batch))
         known = dict(zip(distinct, answers, strict=True))
         return [known[source] for source in sources]

@@ -3,32 +3,26 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from classdict_tf.arguments import strings
 from classdict_tf.dictionary.lookup import Dictionary
+from classdict_tf.lexicon.word_classes import WordClass
+from classdict_tf.runtime.arguments import strings
 from classdict_tf.settings import Translating
 from classdict_tf.text.japanese import MAX_CHARACTERS
 from classdict_tf.text.span_patterns import NESTED
-from classdict_tf.translation.engine import Engine, Source, Translation, complete
+from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.lines import Line
 from classdict_tf.translation.results import Result
 from classdict_tf.translation.slots import Strategy
 from classdict_tf.translation.substitution import ClassTranslator
 from classdict_tf.translation.wording import WordChooser
-from classdict_tf.word_classes import WordClass
+from classdict_tf.translation.wrappers import complete
 
 # The translation that agrees most with the others is chosen, and between two that is always a tie.
 _FEWEST_TO_COMPARE = 3
 # Lone surrogates, which undecodable bytes become, and the character that marks nested spans.
 _INVALID = re.compile(f"[\ud800-\udfff{NESTED}]")
-
-
-class SupportsTranslate(Protocol):
-    """The least that your own engine needs. `Engine` lists the optional members."""
-
-    def translate(self, sources: list[Source], /) -> Iterable[Translation]:
-        """One translation for each source, in order."""
 
 
 class Change(NamedTuple):
@@ -43,7 +37,7 @@ def strategy_for(engine: Engine, settings: Translating = Translating()) -> Strat
     calls = settings.calls_per_line
     compared = calls if calls >= _FEWEST_TO_COMPARE else 1
     return Strategy(
-        compared if calls else complete(engine).translations_compared,
+        compared if calls else complete(engine).capabilities.translations_compared,
         calls,
         honorifics=settings.honorifics,
     )
@@ -129,7 +123,9 @@ class Translator:
         """The line split into requests, or a failed Result if it cannot be translated."""
         if fault := fault_of(text):
             return Result("", error=fault)
-        return Line(text, dictionary, self.engine.saw_corpus, self._strategy.most_calls)
+        return Line(
+            text, dictionary, self.engine.capabilities.saw_corpus, self._strategy.most_calls
+        )
 
 
 def _joined(parts: Sequence[Result]) -> Result:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from classdict_tf.arrays import Array
 from classdict_tf.formats.records import Pair
-from classdict_tf.parallel import progress
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.parallel import progress
 from classdict_tf.text.english import scoring_tokens
 from classdict_tf.text.japanese import Morpheme, analyse
 from classdict_tf.text.normalising import fold

@@ -13,8 +13,9 @@ from classdict_tf.text.english import scoring_tokens
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import fold_with_offsets
 from classdict_tf.text.spans import Span
-from classdict_tf.translation.engine import Engine, Mark, Reworded, Rewording, Source
+from classdict_tf.translation.engine import Engine, Mark, Source
 from classdict_tf.translation.results import ChosenWord, Result, WordOutcome
+from classdict_tf.translation.rewording import Reworded, Rewording, reword
 from classdict_tf.translation.wording import Settled, Version
 from classdict_tf.word_translation.base_forms import Phrases, base_words
 from classdict_tf.word_translation.morphemes import Finder, Occurrence
@@ -154,7 +155,7 @@ class Chooser:
             free = (s for s in revisions.values() if not most_calls or s.calls < most_calls)
             jobs = [(sentence, word) for sentence in free if (word := sentence.next_word())]
             requests = [sentence.request(word, self._forms(word)) for sentence, word in jobs]
-            answers = engine.reword(requests) if requests else []
+            answers = reword(engine, requests) if requests else []
             for (sentence, word), reworded in zip(jobs, answers, strict=True):
                 sentence.consider(word, reworded)
         for sentence in revisions.values():

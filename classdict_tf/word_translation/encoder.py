@@ -16,11 +16,11 @@ from typing import Any
 import numpy as np
 import platformdirs
 
-from classdict_tf.arrays import Array
 from classdict_tf.errors import ClassdictError, InputError
-from classdict_tf.extras import require_extra
-from classdict_tf.files import file_fingerprint, fingerprint, read_json, replacing
-from classdict_tf.parallel import chunks, thread_count
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.extras import require_extra
+from classdict_tf.runtime.files import file_fingerprint, fingerprint, read_json, replacing
+from classdict_tf.runtime.parallel import chunks, thread_count
 from classdict_tf.word_translation.morphemes import Occurrence, spell
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")

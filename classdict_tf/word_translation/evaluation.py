@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from classdict_tf.arguments import PathLike, as_path
 from classdict_tf.errors import ClassdictError, InputError
+from classdict_tf.runtime.arguments import PathLike, as_path
 from classdict_tf.word_translation.examples import Item, Source, read_items
 from classdict_tf.word_translation.storage import open_word_translator
 from classdict_tf.word_translation.translator import Answer, WordTranslator

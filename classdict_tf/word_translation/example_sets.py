@@ -13,7 +13,7 @@ import ahocorasick
 import numpy as np
 from scipy.sparse import csr_array
 
-from classdict_tf.arrays import Array
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.word_translation.background import Background
 from classdict_tf.word_translation.base_forms import base_form, base_words
 from classdict_tf.word_translation.english_headwords import is_open_class

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from classdict_tf.arrays import Array, offsets_of
+from classdict_tf.runtime.arrays import Array, offsets_of
 
 Groups = Sequence[Sequence[str]]  # A sentence's features: the values that it has in each group.
 _EVIDENCE = 3  # An answer names this many of the features that decided it.

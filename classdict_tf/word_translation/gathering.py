@@ -10,6 +10,7 @@ from typing import NamedTuple
 from classdict_tf.errors import ClassdictError
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import Pair, read_pairs
+from classdict_tf.settings.words import WordInputs, WordSettings
 from classdict_tf.text.english import find_phrase
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import normalise
@@ -26,7 +27,6 @@ from classdict_tf.word_translation.examples import (
 from classdict_tf.word_translation.lexicon import Lexicon, read_lexicon
 from classdict_tf.word_translation.memory import Memory, Sense, read_memory
 from classdict_tf.word_translation.morphemes import find_loosely
-from classdict_tf.word_translation.settings import WordInputs, WordSettings
 
 # At most this many classes are added that only the dictionary or the corpus suggests.
 _MOST_NEW_CLASSES = 10

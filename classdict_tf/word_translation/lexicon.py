@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from classdict_tf.errors import InputError
-from classdict_tf.files import open_bytes
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.skipping import Skipped
 from classdict_tf.formats.tables import read_table
+from classdict_tf.runtime.files import open_bytes
 from classdict_tf.text.normalising import normalise
 
 _ENTRY = re.compile(r"\s*([^\s\[/]+)\s+(?:\[([^\]]*)\]\s*)?/(.*)")

@@ -9,8 +9,8 @@ from xml.parsers.expat import ErrorString
 from defusedxml.ElementTree import ParseError, fromstring
 
 from classdict_tf.errors import InputError
-from classdict_tf.files import replacing
 from classdict_tf.formats.encodings import read_lines
+from classdict_tf.runtime.files import replacing
 from classdict_tf.text.normalising import normalise
 
 _PROLOG = re.compile(r"<\?xml\s[^<>]*>|<!DOCTYPE[^<>\[]*>")

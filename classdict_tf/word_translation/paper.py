@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from classdict_tf.arrays import Array
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.settings.words import WordSettings
 from classdict_tf.word_translation.background import Background
 from classdict_tf.word_translation.example_sets import (
     Candidates,
@@ -20,7 +21,6 @@ from classdict_tf.word_translation.examples import Example, validation_indices
 from classdict_tf.word_translation.features import Choices, Columns, Groups
 from classdict_tf.word_translation.learners import LEARNERS, Learnt, learn
 from classdict_tf.word_translation.morphemes import Occurrence, spell
-from classdict_tf.word_translation.settings import WordSettings
 
 _WINDOW = (-3, -2, -1, 1, 2, 3)  # The paper reads three morphemes on each side of the headword.
 _ASPECTS = ("string", "base", "major", "minor", "inflection")

@@ -10,7 +10,7 @@ from operator import add
 import numpy as np
 from scipy.sparse import csr_array
 
-from classdict_tf.arrays import Array, offsets_of
+from classdict_tf.runtime.arrays import Array, offsets_of
 from classdict_tf.text.japanese import Morpheme
 from classdict_tf.word_translation.encoder import Encoder
 from classdict_tf.word_translation.examples import Example, Source

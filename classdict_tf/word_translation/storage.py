@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from classdict_tf.arguments import PathLike, strings
-from classdict_tf.arrays import Array
 from classdict_tf.errors import ClassdictError
-from classdict_tf.files import replacing
+from classdict_tf.runtime.arguments import PathLike, strings
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.files import replacing
 from classdict_tf.word_translation.agreement import Agreement, Pattern
 from classdict_tf.word_translation.encoder import Encoder
 from classdict_tf.word_translation.example_sets import ExampleSets

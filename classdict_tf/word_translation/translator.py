@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from classdict_tf.arguments import require_list
-from classdict_tf.arrays import Array
 from classdict_tf.errors import ArgumentError, ClassdictError
-from classdict_tf.parallel import chunks
+from classdict_tf.runtime.arguments import require_list
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.parallel import chunks
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.sparse import csr_array
 
-from classdict_tf.arrays import Array
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.text.english import scoring_tokens
 from classdict_tf.word_translation.base_forms import Phrases, base_form, base_words, inflections
 from classdict_tf.word_translation.examples import Example, Source

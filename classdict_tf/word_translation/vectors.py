@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from classdict_tf.arrays import Array
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.word_translation.background import Background, word_counts
 from classdict_tf.word_translation.features import row_numbers
 

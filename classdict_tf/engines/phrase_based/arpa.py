@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from classdict_tf.arrays import offsets_of
 from classdict_tf.engines.phrase_based import columns
 from classdict_tf.engines.phrase_based.kneser_ney import END, START, UNKNOWN, NgramModel, NgramTable
 from classdict_tf.errors import InputError
+from classdict_tf.runtime.arrays import offsets_of
 
 _ROWS_PER_BLOCK = 200_000
 _SIZE = r"=\s*([0-9]{1,18})\b"

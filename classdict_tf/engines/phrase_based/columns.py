@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from isal import igzip
 
-from classdict_tf.arrays import Array, gather_rows
 from classdict_tf.errors import InputError
-from classdict_tf.files import open_bytes
 from classdict_tf.formats.encodings import MAX_LINE
+from classdict_tf.runtime.arrays import Array, gather_rows
+from classdict_tf.runtime.files import open_bytes
 
 Column = Any  # A pyarrow array; the library has no type information.
 _BLOCK_BYTES = 16 << 20  # A file is parsed in blocks of this size, to bound the memory.

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array, offsets_of
-from classdict_tf.compiled import kernel
 from classdict_tf.engines.phrase_based import moses_ini as feature
 from classdict_tf.engines.phrase_based.kneser_ney import UNKNOWN
 from classdict_tf.engines.phrase_based.language_model import new_cache
@@ -34,7 +32,9 @@ from classdict_tf.engines.phrase_based.variants import (
 )
 from classdict_tf.engines.tokenized import Requirement
 from classdict_tf.errors import ClassdictError
-from classdict_tf.parallel import chunks, map_threads
+from classdict_tf.runtime.arrays import Array, offsets_of
+from classdict_tf.runtime.compiled import kernel
+from classdict_tf.runtime.parallel import chunks, map_threads
 from classdict_tf.settings import Search
 from classdict_tf.text.english import ARTICLES
 from classdict_tf.text.name_words import TITLES

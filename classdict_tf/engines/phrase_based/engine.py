@@ -8,11 +8,12 @@ from classdict_tf.engines.phrase_based.decoder import Decoder, Hypothesis
 from classdict_tf.engines.phrase_based.model import Model
 from classdict_tf.engines.phrase_based.punctuation import mend_punctuation
 from classdict_tf.engines.tokenized import Decoded, PhraseBasedEngine, Requirement, Tokens
-from classdict_tf.parallel import thread_count
+from classdict_tf.runtime.parallel import thread_count
 from classdict_tf.settings import Moses, Search
 from classdict_tf.text.casing import Recaser
 from classdict_tf.text.spans import Span
-from classdict_tf.translation.engine import Reworded, Rewording, Source, Translation
+from classdict_tf.translation.engine import Source, Translation
+from classdict_tf.translation.rewording import Reworded, Rewording
 
 # Nats. The decoder charges nothing for a required word that no phrase of the table gives.
 _UNATTESTED_COST = 4.0
@@ -24,8 +25,6 @@ _LABELLING_WIDTH = 0.1
 class BuiltinEngine(PhraseBasedEngine):
     """Enforces a mark's English, so it needs no training data for a stand-in."""
 
-    enforces_marks = True
-
     def __init__(
         self,
         model: Model,
@@ -35,7 +34,9 @@ class BuiltinEngine(PhraseBasedEngine):
         threads: int = 0,
     ) -> None:
         super().__init__(recaser, settings)
-        self.threads = thread_count(threads)
+        self.capabilities = dataclasses.replace(
+            self.capabilities, threads=thread_count(threads), enforces_marks=True
+        )
         self._decoder = Decoder(model, search)
         narrow = dataclasses.replace(
             search, stack_size=math.ceil(_LABELLING_WIDTH * search.stack_size)

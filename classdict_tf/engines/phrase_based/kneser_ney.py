@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.text.sentences import Sentences, ngrams
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array, offsets_of
-from classdict_tf.compiled import hash_table, inline, kernel, mix, probe, unsigned
 from classdict_tf.engines.phrase_based.kneser_ney import END, START, NgramModel
 from classdict_tf.errors import ClassdictError
+from classdict_tf.runtime.arrays import Array, offsets_of
+from classdict_tf.runtime.compiled import hash_table, inline, kernel, mix, probe, unsigned
 
 _ARC = [("score", "f4"), ("next", "u4")]
 _PARTS = 16  # The arcs are renumbered in parts, to bound the memory that numpy uses.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from classdict_tf.engines.phrase_based.model import Model
 from classdict_tf.engines.phrase_based.moses_ini import MosesIni, read_ini
-from classdict_tf.files import file_fingerprint, read_json, write_json
+from classdict_tf.runtime.files import file_fingerprint, read_json, write_json
 
 _COMPILED = "compiled"
 _log = logging.getLogger(__name__)

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array, load_arrays, offsets_of, save_arrays
-from classdict_tf.compiled import hash_table, inline, kernel, mix, probe, view
 from classdict_tf.engines.phrase_based import moses_ini as feature
 from classdict_tf.engines.phrase_based.kneser_ney import UNKNOWN, NgramModel
 from classdict_tf.engines.phrase_based.language_model import (
@@ -19,8 +17,10 @@ from classdict_tf.engines.phrase_based.language_model import (
     new_cache,
 )
 from classdict_tf.engines.phrase_based.phrase_table import Phrases, PhraseTable
-from classdict_tf.files import read_json, write_json
-from classdict_tf.parallel import map_threads
+from classdict_tf.runtime.arrays import Array, load_arrays, offsets_of, save_arrays
+from classdict_tf.runtime.compiled import hash_table, inline, kernel, mix, probe, view
+from classdict_tf.runtime.files import read_json, write_json
+from classdict_tf.runtime.parallel import map_threads
 
 _PHRASES_PER_JOB = 200_000  # The source phrases that one thread ranks at a time.
 

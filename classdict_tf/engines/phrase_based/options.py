@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
-from classdict_tf.compiled import inline
 from classdict_tf.engines.phrase_based import moses_ini as feature
 from classdict_tf.engines.phrase_based.language_model import LanguageModel, lm_step, word_bit
 from classdict_tf.engines.phrase_based.model import Limits, Table, find_phrase, row_score, row_words
 from classdict_tf.engines.phrase_based.phrase_table import DISCONTINUOUS, LINK_WIDTH
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.compiled import inline
 
 UNKNOWN_COST = -100.0  # The value of Moses' unknown word penalty, for each word that is copied.
 # These replace the table row of an option that copies an unknown word, or gives required words.

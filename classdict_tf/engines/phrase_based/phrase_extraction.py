@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from classdict_tf.alignment.links import Alignment
-from classdict_tf.arrays import Array
-from classdict_tf.compiled import inline, kernel
 from classdict_tf.engines.phrase_based.phrase_table import (
     DISCONTINUOUS,
     LINK_WIDTH,
@@ -14,6 +12,8 @@ from classdict_tf.engines.phrase_based.phrase_table import (
     SWAP,
     Phrases,
 )
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.compiled import inline, kernel
 from classdict_tf.text.sentences import Sentences, ngrams
 
 ORIENTATION_BIT = 56  # In an occurrence's shape, the links lie below and two orientations above.

@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from classdict_tf.alignment.links import Alignment
-from classdict_tf.arrays import Array
-from classdict_tf.compiled import hash_table, inline, kernel, probe, view
 from classdict_tf.engines.phrase_based.phrase_extraction import (
     ORIENTATION_BIT,
     Occurrences,
@@ -15,7 +13,9 @@ from classdict_tf.engines.phrase_based.phrase_extraction import (
 )
 from classdict_tf.engines.phrase_based.phrase_table import LINK_WIDTH, Phrases, PhraseTable
 from classdict_tf.engines.phrase_based.punctuation import loose_ends
-from classdict_tf.parallel import map_threads
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.compiled import hash_table, inline, kernel, probe, view
+from classdict_tf.runtime.parallel import map_threads
 from classdict_tf.text.sentences import Sentences
 
 _NULL = 2**31 - 1  # The word that unlinked words are paired with.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from classdict_tf.arrays import Array
+from classdict_tf.runtime.arrays import Array
 
 MONOTONE, SWAP, DISCONTINUOUS = range(3)
 LINK_WIDTH = 8  # A phrase pair's word alignment is a bit matrix of 8 by 8, which fills an int64.

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classdict_tf.arrays import Array
-from classdict_tf.compiled import kernel
 from classdict_tf.engines.escaping import escape
 from classdict_tf.engines.phrase_based.phrase_table import Phrases
 from classdict_tf.engines.tokenized import Decoded
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.compiled import kernel
 
 _DEPTH_CHANGES = {
     **dict.fromkeys(escape("( [ 〔 【 〈 《").split(), 1),

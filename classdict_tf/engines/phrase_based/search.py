@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
-from classdict_tf.compiled import inline, leading_zeros, mix, trailing_zeros, unsigned
 from classdict_tf.engines.phrase_based import moses_ini as feature
 from classdict_tf.engines.phrase_based.language_model import back_off, lm_step
 from classdict_tf.engines.phrase_based.options import Options, Scorer
 from classdict_tf.engines.phrase_based.phrase_table import DISCONTINUOUS, MONOTONE, SWAP
 from classdict_tf.engines.phrase_based.stack import Stack, admit, close_stack, open_stack
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.compiled import inline, leading_zeros, mix, trailing_zeros, unsigned
 
 Record = Any  # One element of a structured array.
 # One extension of a hypothesis, whether or not it was the best way to reach the `next` one.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
-from classdict_tf.compiled import inline
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.compiled import inline
 
 HYPOTHESIS = np.dtype(
     [

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from classdict_tf.arrays import Array, offsets_of
 from classdict_tf.engines.phrase_based import columns
 from classdict_tf.engines.phrase_based.columns import Block, Column
 from classdict_tf.engines.phrase_based.phrase_table import LINK_WIDTH, Phrases, PhraseTable
 from classdict_tf.errors import InputError
-from classdict_tf.parallel import map_threads, progress
+from classdict_tf.runtime.arrays import Array, offsets_of
+from classdict_tf.runtime.parallel import map_threads, progress
 
 _ROWS_PER_BLOCK = 200_000
 _LOWEST_SCORE = -100.0  # Moses' floor for a logarithm.

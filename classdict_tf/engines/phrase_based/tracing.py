@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
-from classdict_tf.compiled import inline
 from classdict_tf.engines.phrase_based import moses_ini as feature
 from classdict_tf.engines.phrase_based.language_model import lm_step
 from classdict_tf.engines.phrase_based.options import COPIED, UNKNOWN_COST, Options, Scorer
 from classdict_tf.engines.phrase_based.phrase_table import LINK_WIDTH
 from classdict_tf.engines.phrase_based.search import Lattice, orientation
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.compiled import inline
 
 
 class Outputs(NamedTuple):

@@ -9,7 +9,6 @@ import numpy as np
 
 from classdict_tf.alignment.aligner import alignable
 from classdict_tf.alignment.links import Alignment
-from classdict_tf.arrays import Array
 from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.engines.escaping import escape
 from classdict_tf.engines.phrase_based.arpa import write_arpa
@@ -22,6 +21,7 @@ from classdict_tf.engines.phrase_based.phrase_table import PhraseTable
 from classdict_tf.engines.phrase_based.table_files import write_tables
 from classdict_tf.engines.phrase_based.tuning import tune
 from classdict_tf.errors import ClassdictError
+from classdict_tf.runtime.arrays import Array
 from classdict_tf.settings import MtTraining
 from classdict_tf.text.sentences import Sentences
 

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
-from classdict_tf.arrays import Array, offsets_of
 from classdict_tf.engines.phrase_based import moses_ini as feature
 from classdict_tf.engines.phrase_based.decoder import Decoder
 from classdict_tf.engines.phrase_based.model import Model
 from classdict_tf.metrics.overlap import ngram_counts, ngram_matches
 from classdict_tf.metrics.ribes import ribes
-from classdict_tf.parallel import chunks, map_threads, progress
+from classdict_tf.runtime.arrays import Array, offsets_of
+from classdict_tf.runtime.parallel import chunks, map_threads, progress
 from classdict_tf.settings import Search
 
 _N_BEST = 50

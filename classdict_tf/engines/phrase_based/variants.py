@@ -11,8 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classdict_tf.arrays import Array
-from classdict_tf.compiled import inline, kernel
 from classdict_tf.engines.phrase_based.options import (
     SHARED,
     Batch,
@@ -23,6 +21,8 @@ from classdict_tf.engines.phrase_based.options import (
 )
 from classdict_tf.engines.phrase_based.search import Lattice, search
 from classdict_tf.engines.phrase_based.tracing import Outputs, trace
+from classdict_tf.runtime.arrays import Array
+from classdict_tf.runtime.compiled import inline, kernel
 
 # The best way on from a hypothesis, or the best path of a variant: its score, and its first arc.
 _WAY = np.dtype([("score", "f8"), ("arc", "i8")])

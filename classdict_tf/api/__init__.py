@@ -1,0 +1,1 @@
+"""The verbs, as Python functions. The package's root exports them."""

@@ -1,0 +1,134 @@
+"""Running the translation service on a work directory."""
+
+import ipaddress
+import logging
+import os
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Unpack
+
+from classdict_tf.api.signals import on_stop_signal
+from classdict_tf.api.translating import (
+    DictionaryChoice,
+    configured,
+    dictionary_path,
+    read_dictionary,
+    translator_for,
+)
+from classdict_tf.engines.processes import STDERR_FOLLOWS
+from classdict_tf.errors import ClassdictError, InputError
+from classdict_tf.formats.encodings import read_lines
+from classdict_tf.runtime.arguments import PathLike
+from classdict_tf.runtime.extras import require_extra
+from classdict_tf.service.live_translator import LiveTranslator
+from classdict_tf.service.request_queue import Batcher
+from classdict_tf.settings import Service
+from classdict_tf.settings.commands import GROUPS
+from classdict_tf.settings.groups import takes_settings
+from classdict_tf.settings.keywords import ServiceKeywords
+from classdict_tf.settings.service import KEY_VARIABLE
+from classdict_tf.translation.engine import SupportsTranslate
+from classdict_tf.translation.optional_methods import stay_loaded
+from classdict_tf.translation.translator import Translator
+from classdict_tf.workflow import workdir
+from classdict_tf.workflow.stages.stand_in_stage import STAND_INS, fitted_classes
+from classdict_tf.workflow.workdir import WorkDir
+
+_BACKLOG = 1024  # How many connections may wait to be accepted, so that a burst is not refused.
+# Running requests get this long to finish, so that a stalled client cannot prevent a stop.
+_SHUTDOWN_SECONDS = 60
+
+
+@takes_settings(*GROUPS["Service"])
+def serve_translation(
+    work_dir: PathLike,
+    service: Service = Service(),
+    on_ready: Callable[[str], None] = print,
+    dictionary: DictionaryChoice = True,
+    threads: int = 0,
+    engine: SupportsTranslate | None = None,
+    **settings: Unpack[ServiceKeywords],
+) -> None:
+    """Translates over HTTP until SIGTERM or SIGINT. `on_ready` is given the service's URL.
+
+    The service's own settings, such as `port`, may be keyword arguments or fields of `service`.
+    """
+    if settings.get("cache_translations"):
+        raise ClassdictError("the service stores no text, so it takes no --cache_translations")
+    require_extra("service", "serve_translation")
+    import uvicorn
+
+    from classdict_tf.service.endpoints import build_app
+
+    service = service.updated(settings)
+    translating = {name: value for name, value in settings.items() if name not in vars(service)}
+    key = _key(service)
+    work = configured(work_dir, engine, {**translating, "cache_translations": False})
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(service, key))
+        for handler in logging.getLogger("classdict_tf").handlers:
+            handler.addFilter(_without_stderr)
+        opened = stack.enter_context(translator_for(work, False, threads))
+        stay_loaded(opened.engine)
+
+        def load() -> Translator:
+            current = WorkDir(work_dir)
+            classes = fitted_classes(current) if current.key_of("classes") else []
+            return opened.using(read_dictionary(current, dictionary), classes)
+
+        files = [work / workdir.CLASSES, work / STAND_INS]
+        files += [dictionary_path(work, dictionary)] if dictionary else []
+        live = stack.enter_context(closing(LiveTranslator(load, files)))
+        batcher = Batcher(live.translate, opened.engine.capabilities.threads, service)
+        app = build_app(live, stack.enter_context(closing(batcher)), service, key)
+        config = uvicorn.Config(
+            app,
+            access_log=False,
+            log_level="error",
+            lifespan="off",
+            backlog=_BACKLOG,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        server = uvicorn.Server(config)
+
+        def stop() -> None:
+            server.should_exit = True
+
+        # uvicorn raises a signal again after it has shut down. This handler absorbs that one, and
+        # any that arrives before uvicorn has set its own.
+        with on_stop_signal(stop):
+            host, port = listener.getsockname()[:2]
+            on_ready(f"http://{f'[{host}]' if ':' in host else host}:{port}")
+            server.run([listener])
+
+
+def _key(service: Service) -> str:
+    if not service.key_file:
+        return os.environ.get(KEY_VARIABLE, "").strip()
+    if not (key := "".join(read_lines(Path(service.key_file).expanduser(), "utf-8")).strip()):
+        raise InputError(service.key_file, "holds no key")
+    return key
+
+
+def _listen(service: Service, key: str) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(
+            service.host or None, service.port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
+        )[0]
+        if not (key or ipaddress.ip_address(address[0]).is_loopback):
+            cure = f"set {KEY_VARIABLE}, or give --key_file"
+            raise ClassdictError(f"listening on {address[0]} needs a key; {cure}")
+        listener = socket.create_server(address, family=family, backlog=_BACKLOG)
+    except OSError as error:
+        cause = f"cannot listen on {service.host}:{service.port}: {error.strerror}"
+        raise ClassdictError(cause) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _without_stderr(record: logging.LogRecord) -> bool:
+    """Removes the engine's stderr from a log message, because it may quote the user's text."""
+    record.msg, record.args = record.getMessage().partition(STDERR_FOLLOWS)[0], ()
+    return True

@@ -1,0 +1,1 @@
+"""The work directory, the stage runner, and what each stage does."""

@@ -1,0 +1,1 @@
+"""The stages' definitions. `graph` joins them."""

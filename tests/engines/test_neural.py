@@ -1,0 +1,145 @@
+"""The CTranslate2 engine: on a tiny model that is built here, and on a real one if it is there."""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from classdict_tf.api.running import run
+from classdict_tf.api.translating import open_translator
+from classdict_tf.engines.ctranslate2 import CTranslate2Engine
+from classdict_tf.errors import InputError
+from classdict_tf.formats.records import read_names, read_pairs
+from classdict_tf.text.spans import Span
+from classdict_tf.translation.engine import Mark, Source
+from classdict_tf.workflow.sample import SAMPLE_SETTINGS
+
+ctranslate2 = pytest.importorskip("ctranslate2")
+sentencepiece = pytest.importorskip("sentencepiece")
+PAIRS = read_pairs(SAMPLE_SETTINGS["corpus"])
+WIDTH = 16
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    """A Transformer with random weights. It writes nonsense, but always the same nonsense."""
+    folder, chance = tmp_path_factory.mktemp("tiny"), np.random.default_rng(1)
+    spec = ctranslate2.specs.TransformerSpec.from_config((1, 1), 2)
+    sizes = {}
+    for side, name in enumerate(("source", "target")):
+        with (folder / f"{name}.spm").open("wb") as model:
+            sentencepiece.SentencePieceTrainer.train(
+                sentence_iterator=(pair[side] for pair in PAIRS),
+                model_writer=model,
+                vocab_size=(600, 150)[side],
+                minloglevel=2,
+            )
+        pieces = sentencepiece.SentencePieceProcessor(model_file=str(folder / f"{name}.spm"))
+        sizes[name] = len(pieces)
+        getattr(spec, f"register_{name}_vocabulary")(pieces.id_to_piece(list(range(len(pieces)))))
+
+    def matrix(rows):
+        return chance.normal(size=(rows, WIDTH)).astype(np.float32)
+
+    def fill(layer_norm, *linears):
+        layer_norm.gamma, layer_norm.beta = np.ones(WIDTH, np.float32), np.zeros(WIDTH, np.float32)
+        for linear, blocks in linears:
+            linear.weight = matrix(blocks * WIDTH)
+
+    spec.encoder.embeddings[0].weight = matrix(sizes["source"])
+    spec.decoder.embeddings.weight = matrix(sizes["target"])
+    spec.decoder.projection.weight = matrix(sizes["target"])
+    for half in (spec.encoder, spec.decoder):
+        (layer,) = half.layer
+        fill(half.layer_norm)
+        fill(
+            layer.self_attention.layer_norm, *zip(layer.self_attention.linear, (3, 1), strict=True)
+        )
+        fill(layer.ffn.layer_norm, (layer.ffn.linear_0, 1), (layer.ffn.linear_1, 1))
+    fill(layer.attention.layer_norm, *zip(layer.attention.linear, (1, 2, 1), strict=True))
+    spec.validate()
+    spec.save(str(folder))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def day_one(neural, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("day one")
+    names, text = folder / "names.csv", folder / "text.ja"
+    names.write_text(
+        "日本語,英語\n五十嵐,Igarashi\n陽菜,Hina\n鳥貴族,Torikizoku\n", encoding="utf-8"
+    )
+    text.write_text(
+        "五十嵐さんは医者です。\n陽菜は五歳です。\n鳥貴族で会いましょう。\n", encoding="utf-8"
+    )
+    return run(folder / "work", ["dictionary"], names=names, text=text, ctranslate2_model=neural)
+
+
+def test_it_gives_what_the_library_gives_with_scores_and_alternatives(tiny):
+    source, target = (
+        sentencepiece.SentencePieceProcessor(model_file=str(tiny / f"{side}.spm"))
+        for side in ("source", "target")
+    )
+    lines = [pair.ja for pair in PAIRS[:5]]
+    tokens = [[*source.encode(line, out_type=str), "</s>"] for line in lines]
+    expected = ctranslate2.Translator(str(tiny)).translate_batch(
+        tokens, num_hypotheses=2, max_decoding_length=100, return_scores=True
+    )
+    with closing(CTranslate2Engine(tiny)) as engine:
+        found = engine.translate([Source(line, [Mark(Span(0, 1))]) for line in lines])
+        assert engine.translate([Source("")])[0].text == ""
+    for translation, result in zip(found, expected, strict=True):
+        texts = [translation.text, translation.alternatives[0].text]
+        assert texts == [target.decode(hypothesis) for hypothesis in result.hypotheses]
+        assert translation.score == pytest.approx(result.scores[0], abs=1e-3)
+    assert len({translation.text for translation in found}) > 1
+
+
+def test_an_engine_that_keeps_nothing_still_leaves_the_name_and_says_so(tiny, sample, classdict):
+    flags = f"--work_dir={sample}", f"--ctranslate2_model={tiny}"
+    done = classdict("translate", *flags, stdin="フィリピンから来ました。\n")
+    assert "(the Philippines)" in done.stdout and "line 1: the engine lost" in done.stderr
+
+
+def test_a_folder_that_is_no_model_is_named(tmp_path):
+    with pytest.raises(InputError, match="has no model.bin"):
+        CTranslate2Engine(tmp_path)
+
+
+def test_day_one_places_the_users_names_and_no_others(day_one):
+    assert {row.ja for row in read_names(day_one / "dictionary.tsv")} == {
+        "五十嵐",
+        "陽菜",
+        "鳥貴族",
+    }
+    with open_translator(day_one.root) as translator:
+        lines = ["五十嵐さんは医者です。", "陽菜は五歳です。"]
+        texts = [result.text for result in translator.translate(lines)]
+    assert texts == ["Igarashi is a doctor.", "Hina is five years old."]
+
+
+def test_a_plain_sentence_is_translated_as_by_the_engine_alone(day_one, neural):
+    plain = [p.ja for p in PAIRS if p.ja.count("。") == 1 and not any(c.isdigit() for c in p.ja)]
+    lines = random.Random(1).sample([ja for ja in plain if ja.endswith("。")], 30)
+    script = [sys.executable, neural / "translate.py", "--lines"]
+    alone = subprocess.run(script, input="\n".join(lines), capture_output=True, encoding="utf-8")
+    with open_translator(day_one.root) as translator:
+        ours = [next(translator.translate([line])).text for line in lines]
+    assert ours == alone.stdout.splitlines()
+
+
+def test_a_corpus_given_later_keeps_the_names_and_their_edits(day_one, write, tmp_path):
+    work = shutil.copytree(day_one.root, tmp_path / "work")
+    dictionary = work / "dictionary.tsv"
+    dictionary.write_text(
+        dictionary.read_text("utf-8").replace("\tHina\t", "\tHaruna\t", 1), "utf-8"
+    )
+    corpus = write("corpus.tsv", SAMPLE_SETTINGS["corpus"].read_bytes())
+    run(work, ["dictionary"], corpus=corpus, epochs=1)
+    assert {row.en for row in read_names(dictionary)} == {"Igarashi", "Haruna", "Torikizoku"}
+    assert json.loads((work / "classdict.json").read_bytes())["settings"]["corpus"] == str(corpus)
