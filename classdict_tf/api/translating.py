@@ -17,7 +17,7 @@ from classdict_tf.translation.translator import Change, Translator, strategy_for
 from classdict_tf.word_translation.stored_chooser import open_word_chooser
 from classdict_tf.workflow import workdir
 from classdict_tf.workflow.engines import engine_spec, open_engine, stored_classes, with_given
-from classdict_tf.workflow.sample import DEMONSTRATION
+from classdict_tf.workflow.sample import DEMONSTRATION, require_real_engine
 from classdict_tf.workflow.stages.stand_in_stage import fitted_classes
 from classdict_tf.workflow.workdir import WorkDir
 
@@ -91,6 +91,7 @@ def translator_for(
 ) -> Iterator[Translator]:
     for stage in reversed(engine_spec(work).stages):
         work.require(stage, "train_mt" if stage == "train_mt" else "run")
+    require_real_engine(work)
     entries, translating = read_dictionary(work, dictionary), work.settings.translating
     classes = fitted_classes(work) if work.key_of("classes") else []
     words = open_word_chooser(work.root) if translating.word_model else None

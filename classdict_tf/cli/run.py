@@ -24,10 +24,10 @@ def define_flags(name: str, values: flags.FlagValues) -> None:
 def main(name: str, values: flags.FlagValues) -> None:
     from classdict_tf.api.running import run
     from classdict_tf.api.translating import demonstrate
-    from classdict_tf.workflow.sample import SAMPLE_SETTINGS
+    from classdict_tf.workflow.sample import is_demonstration
 
     work = run(values.work_dir, threads=values.threads, **options.given_settings(values))
-    if work.settings.inputs.names == SAMPLE_SETTINGS["names"]:
+    if is_demonstration(work):
         write_lines(["", "Names that the engine has never seen, without and with the dictionary:"])
         for source, without, with_dictionary in demonstrate(work.root):
             write_lines(

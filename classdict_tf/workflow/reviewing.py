@@ -77,5 +77,5 @@ def _translations(work: WorkDir, sentences: Sequence[str]) -> dict[str, str]:
             results = translator.translate(distinct)
             return {ja: result.text for ja, result in zip(distinct, results, strict=True)}
     except ClassdictError as error:
-        _log.warning("  The sheet has no translations, as the engine failed: %s", error)
+        _log.warning("  The sheet has no translations: %s", error)
         return {}

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from classdict_tf.workflow.engines import with_given
+from classdict_tf.errors import ClassdictError
+from classdict_tf.workflow.engines import trains_engine, with_given
 from classdict_tf.workflow.workdir import WorkDir
 
 _FOLDER = Path(__file__).resolve().parents[1] / "sample"
@@ -54,3 +55,20 @@ def is_day_one(work: WorkDir) -> bool:
     """Whether the user has given names of their own but no corpus, so that the sample's is used."""
     inputs = work.settings.inputs
     return inputs.corpus == SAMPLE_SETTINGS["corpus"] and inputs.names != SAMPLE_SETTINGS["names"]
+
+
+def is_demonstration(work: WorkDir) -> bool:
+    """Whether `run` was given none of the user's corpus, names or text."""
+    inputs = vars(work.remembered.inputs)
+    return all(inputs[key] == SAMPLE_SETTINGS[key] for key in ("corpus", "names", "text"))
+
+
+def require_real_engine(work: WorkDir) -> None:
+    """Raises if the user's own text would go to an engine that has learnt only the sample."""
+    has_sample_corpus = work.remembered.inputs.corpus == SAMPLE_SETTINGS["corpus"]
+    if has_sample_corpus and not is_demonstration(work) and trains_engine(work):
+        raise ClassdictError(
+            f"{work.root} has no engine for your text: the built-in one has learnt only the "
+            f"sample. Run `classdict run --work_dir={work.root}` with your engine, such as "
+            "--translate_command or --ctranslate2_model, or with a --corpus to train one on"
+        )

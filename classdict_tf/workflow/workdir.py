@@ -65,6 +65,11 @@ class WorkDir:
         """Whether this object was pickled and sent to another process, such as a Beam worker."""
         return self._opened_in != _THIS_PROCESS
 
+    @property
+    def remembered(self) -> Settings:
+        """The settings of the last run, without those that were given to this command."""
+        return self._state.settings or Settings()
+
     def _load(self) -> None:
         self._state = state = State.read(self.root)
         self.is_new = state.settings is None  # No stage has run here.
@@ -179,10 +184,9 @@ class WorkDir:
 
     def changed_settings(self) -> set[str]:
         """The names of the settings that differ from the remembered ones."""
-        stored = self._state.settings or Settings()
         return {
             name
-            for old, new in zip(stored.groups(), self.settings.groups(), strict=True)
+            for old, new in zip(self.remembered.groups(), self.settings.groups(), strict=True)
             for name, value in vars(new).items()
             if value != getattr(old, name) and not isinstance(new, Reading)
         }
