@@ -60,6 +60,7 @@ class Capabilities:
     reads_marks: bool = False  # Whether the marks of a source affect its translation.
     enforces_marks: bool = False  # Whether a mark's span always gives the mark's English.
     reads_hints: bool = False  # Whether the terms and the context of a source affect it.
+    is_hosted: bool = False  # Whether it is a large service: slow to reach, and probably paid.
 
 
 class Engine(Protocol):

@@ -25,10 +25,9 @@ PAIRS = read_pairs(SAMPLE_SETTINGS["corpus"])
 WIDTH = 16
 
 
-@pytest.fixture(scope="module")
-def tiny(tmp_path_factory):
+def build_model(folder, positions=0, favourite=None):
     """A Transformer with random weights. It writes nonsense, but always the same nonsense."""
-    folder, chance = tmp_path_factory.mktemp("tiny"), np.random.default_rng(1)
+    chance = np.random.default_rng(1)
     spec = ctranslate2.specs.TransformerSpec.from_config((1, 1), 2)
     sizes = {}
     for side, name in enumerate(("source", "target")):
@@ -40,8 +39,9 @@ def tiny(tmp_path_factory):
                 minloglevel=2,
             )
         pieces = sentencepiece.SentencePieceProcessor(model_file=str(folder / f"{name}.spm"))
-        sizes[name] = len(pieces)
-        getattr(spec, f"register_{name}_vocabulary")(pieces.id_to_piece(list(range(len(pieces)))))
+        vocabulary = [*pieces.id_to_piece(list(range(len(pieces)))), "▁Stranger"]
+        sizes[name] = len(vocabulary)
+        getattr(spec, f"register_{name}_vocabulary")(vocabulary)
 
     def matrix(rows):
         return chance.normal(size=(rows, WIDTH)).astype(np.float32)
@@ -54,7 +54,12 @@ def tiny(tmp_path_factory):
     spec.encoder.embeddings[0].weight = matrix(sizes["source"])
     spec.decoder.embeddings.weight = matrix(sizes["target"])
     spec.decoder.projection.weight = matrix(sizes["target"])
+    if favourite:
+        bias = [1000 * (piece == favourite) for piece in vocabulary]
+        spec.decoder.projection.bias = np.array(bias, np.float32)
     for half in (spec.encoder, spec.decoder):
+        if positions:
+            half.position_encodings.encodings = matrix(positions)
         (layer,) = half.layer
         fill(half.layer_norm)
         fill(
@@ -65,6 +70,11 @@ def tiny(tmp_path_factory):
     spec.validate()
     spec.save(str(folder))
     return folder
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    return build_model(tmp_path_factory.mktemp("tiny"))
 
 
 @pytest.fixture(scope="module")
@@ -88,14 +98,15 @@ def test_it_gives_what_the_library_gives_with_scores_and_alternatives(tiny):
     lines = [pair.ja for pair in PAIRS[:5]]
     tokens = [[*source.encode(line, out_type=str), "</s>"] for line in lines]
     expected = ctranslate2.Translator(str(tiny)).translate_batch(
-        tokens, num_hypotheses=2, max_decoding_length=100, return_scores=True
+        tokens, num_hypotheses=2, max_decoding_length=100, return_scores=True, disable_unk=True
     )
     with closing(CTranslate2Engine(tiny)) as engine:
         found = engine.translate([Source(line, [Mark(Span(0, 1))]) for line in lines])
         assert engine.translate([Source("")])[0].text == ""
     for translation, result in zip(found, expected, strict=True):
         texts = [translation.text, translation.alternatives[0].text]
-        assert texts == [target.decode(hypothesis) for hypothesis in result.hypotheses]
+        decoded = [target.decode(hypothesis).replace("▁", " ") for hypothesis in result.hypotheses]
+        assert list(map(str.split, texts)) == list(map(str.split, decoded))
         assert translation.score == pytest.approx(result.scores[0], abs=1e-3)
     assert len({translation.text for translation in found}) > 1
 
@@ -104,6 +115,24 @@ def test_an_engine_that_keeps_nothing_still_leaves_the_name_and_says_so(tiny, sa
     flags = f"--work_dir={sample}", f"--ctranslate2_model={tiny}"
     done = classdict("translate", *flags, stdin="フィリピンから来ました。\n")
     assert "(the Philippines)" in done.stdout and "line 1: the engine lost" in done.stderr
+
+
+@pytest.mark.parametrize("favourite", ["<unk>", "▁Stranger"])
+def test_no_unknown_token_or_piece_marker_reaches_the_english(favourite, tmp_path):
+    engine = CTranslate2Engine(build_model(tmp_path, favourite=favourite))
+    (translation,) = engine.translate([Source("猫が好きです。")])
+    assert translation.text and not set(translation.text) & set("⁇▁")
+    assert "<unk>" not in translation.text
+
+
+@pytest.mark.parametrize("positions", [0, 512])
+@pytest.mark.parametrize("repeats", [300, 2000])
+def test_a_sentence_that_is_too_long_fails_alone_and_is_not_cut(positions, repeats, tmp_path):
+    engine = CTranslate2Engine(build_model(tmp_path, positions, "▁Stranger"))
+    long, other = Source("猫が" * repeats), Source("猫が" * 100)
+    found = engine.translate([other, long, other])
+    assert [bool(translation.text) for translation in found] == [True, False, True]
+    assert "tokens" in found[1].error
 
 
 def test_a_folder_that_is_no_model_is_named(tmp_path):
