@@ -1,0 +1,149 @@
+"""The gazetteer: JMnedict's names, JMdict's words and KANJIDIC's readings.
+
+They come as one indexed SQLite file in the jamdict-data package, which is read in place. Nothing
+is loaded in advance, so the gazetteer opens at once and takes little memory.
+"""
+
+import functools
+import re
+import sqlite3
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jamdict_data
+
+from classdict_tf.names.enamdict import SEPARATOR, open_index
+
+CREDIT = (
+    "Names are looked up in JMnedict, JMdict and KANJIDIC, which are the property of the "
+    "Electronic Dictionary Research and Development Group, and are used under its licence, "
+    "CC BY-SA: https://www.edrdg.org/edrdg/licence.html"
+)
+_CACHED = 1 << 14
+
+_LAST_CHARACTER = "\U0010ffff"
+_NOTE = re.compile(r" \(.*")
+_NAMES = f"""
+    SELECT (SELECT text FROM NEKana WHERE idseq = t.idseq),
+        (SELECT group_concat(text, '{SEPARATOR}') FROM NETransType WHERE tid = t.ID),
+        (SELECT group_concat(text, '{SEPARATOR}') FROM NETransGloss WHERE tid = t.ID)
+    FROM NETranslation t WHERE idseq IN (
+        SELECT idseq FROM NEKanji WHERE text = :text
+        UNION SELECT idseq FROM NEKana WHERE text = :text LIMIT 200)"""
+_WORDS = f"""
+    SELECT (SELECT text FROM Kana WHERE idseq = s.idseq),
+        (SELECT group_concat(text, '{SEPARATOR}') FROM SenseGloss WHERE sid = s.ID),
+        (SELECT group_concat(text, '{SEPARATOR}') FROM pos WHERE sid = s.ID),
+        found.is_common
+    FROM Sense s JOIN (
+        SELECT idseq, EXISTS (SELECT 1 FROM KJP WHERE kid = k.ID) AS is_common
+        FROM Kanji k WHERE text = :text
+        UNION SELECT idseq, EXISTS (SELECT 1 FROM KNP WHERE kid = k.ID)
+        FROM Kana k WHERE text = :text) found USING (idseq)
+    ORDER BY found.is_common DESC, s.ID"""
+_LONGER_READINGS = """
+    SELECT r.text FROM NEKanji k JOIN NEKana r USING (idseq)
+    WHERE k.text > :text AND k.text < :end LIMIT 400"""
+_KANJI_READINGS = """
+    SELECT r.value FROM character c JOIN rm_group g ON g.cid = c.ID JOIN reading r ON r.gid = g.ID
+    WHERE c.literal = :text AND r.r_type = :kind"""
+_HAS_ENGLISH = """
+    SELECT EXISTS (SELECT 1 FROM NETransGloss WHERE text = :name)
+        OR EXISTS (SELECT 1 FROM SenseGloss WHERE text IN (:name, :word))"""
+
+
+class Listing(NamedTuple):
+    """One name that a spelling may be."""
+
+    reading: str  # In kana.
+    # JMnedict's: surname, given, fem, masc, person (a full name), place, station, company,
+    # organization, product, work or unclass, and a few rare ones.
+    types: frozenset[str]
+    glosses: tuple[str, ...]  # With their notes: "Tamano (city)".
+
+
+class Sense(NamedTuple):
+    """One meaning of a word. Well-known names are among the words: 日本, Japan."""
+
+    reading: str
+    glosses: tuple[str, ...]
+    parts_of_speech: tuple[str, ...]
+    is_common: bool  # JMdict marks this spelling of the word as frequent.
+
+
+def without_note(gloss: str) -> str:
+    """Tamano for "Tamano (city)"."""
+    return _NOTE.sub("", gloss)
+
+
+class Gazetteer:
+    """Spellings are looked up exactly, so normalise them first. Threads may share one."""
+
+    def __init__(self, newer: Path | None = None) -> None:
+        """`newer` is a copy of ENAMDICT. For a spelling that it has, its names are the ones."""
+        address = Path(jamdict_data.JAMDICT_DB_PATH).as_uri() + "?immutable=1"
+        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._newer = open_index(newer) if newer else None
+        self._lock = threading.Lock()
+        self.names = functools.lru_cache(_CACHED)(self._names)
+        self.words = functools.lru_cache(_CACHED)(self._words)
+
+    def _names(self, spelling: str) -> tuple[Listing, ...]:
+        """The names that are written or read so. Their order says nothing of how common each is."""
+        rows = []
+        if self._newer:
+            query = "SELECT reading, types, glosses FROM names WHERE spelling = :text"
+            rows = self._rows(query, self._newer, text=spelling)
+        return tuple(
+            Listing(reading, frozenset(_parts(types)), _parts(glosses))
+            for reading, types, glosses in rows or self._rows(_NAMES, text=spelling)
+            if glosses
+        )
+
+    def _words(self, spelling: str) -> tuple[Sense, ...]:
+        """The senses of the words that are written or read so, those of common words first."""
+        return tuple(
+            Sense(reading, _parts(glosses), _parts(parts_of_speech), bool(is_common))
+            for reading, glosses, parts_of_speech, is_common in self._rows(_WORDS, text=spelling)
+            if glosses
+        )
+
+    def longer_readings(self, spelling: str) -> list[str]:
+        """The readings of longer names that start so. They show how it is usually read."""
+        rows = self._rows(_LONGER_READINGS, text=spelling, end=spelling + _LAST_CHARACTER)
+        return [reading for (reading,) in rows]
+
+    def kanji_readings(self, kanji: str, kind: str) -> list[str]:
+        """`kind` is one of KANJIDIC's: ja_on, ja_kun, pinyin or korean_r."""
+        return [reading for (reading,) in self._rows(_KANJI_READINGS, text=kanji, kind=kind)]
+
+    def has_english(self, word: str) -> bool:
+        """Whether this is the whole English of some name or word."""
+        return bool(self._rows(_HAS_ENGLISH, name=word.capitalize(), word=word.lower())[0][0])
+
+    def katakana_pairs(self) -> Iterator[tuple[str, str]]:
+        """Every name that has no kanji, with each of its glosses."""
+        yield from self._rows(
+            """SELECT r.text, g.text FROM NEKana r JOIN NETranslation t USING (idseq)
+            JOIN NETransGloss g ON g.tid = t.ID WHERE idseq NOT IN (SELECT idseq FROM NEKanji)"""
+        )
+
+    def _rows(
+        self, query: str, database: sqlite3.Connection | None = None, **values: str
+    ) -> list[Any]:
+        # SQLite takes no lone surrogate, which a user's text may hold.
+        values = {key: text.encode(errors="replace").decode() for key, text in values.items()}
+        with self._lock:
+            return (database or self._database).execute(query, values).fetchall()
+
+
+@functools.lru_cache(maxsize=4)
+def open_gazetteer(newer: Path | None = None) -> Gazetteer:
+    """The gazetteer that the whole process shares."""
+    return Gazetteer(newer)
+
+
+def _parts(joined: str | None) -> tuple[str, ...]:
+    return tuple(joined.split(SEPARATOR)) if joined else ()
