@@ -15,7 +15,7 @@ from classdict_tf.classifier.classifier import Classifier
 from classdict_tf.classifier.co_training import DefaultTrainer
 from classdict_tf.classifier.contexts import Case
 from classdict_tf.classifier.embeddings import Embeddings
-from classdict_tf.classifier.material import TrainingSet, find_unlabelled
+from classdict_tf.classifier.material import TrainingSet
 from classdict_tf.classifier.training import PaperTrainer, by_name
 from classdict_tf.evaluation import protocol
 from classdict_tf.evaluation.translations import Translations
@@ -30,9 +30,8 @@ NAME_TYPES = flags.DEFINE_string("name_types", None, "Has names.tsv and text.ja.
 FOLDS = flags.DEFINE_integer("folds", 2, "Folds.")
 VARIANTS = flags.DEFINE_list(
     "variants",
-    "cnn,seed_sentences,seed_names,characters,english,tags,composed_vectors,frames,oracle,"
-    "+self_training,paper",
-    "Parts to take out, one at a time. A + puts one in.",
+    "cnn,seed_sentences,seed_names,characters,english,tags,composed_vectors,frames,oracle,paper",
+    "Parts to take out, one at a time.",
 )
 
 
@@ -58,8 +57,6 @@ def trainer_of(variant, work, material, text):
         "english": {"ignored_features": ["english"]},
         "tags": {"ignored_features": ["tags"]},
     }.get(variant, {})
-    if variant == "+self_training":
-        changes = {"unlabelled": find_unlabelled(text, settings.objective.self_training_lines)}
     return DefaultTrainer(
         classes, embeddings, settings, 1, dataclasses.replace(material, **changes)
     )

@@ -1,4 +1,4 @@
-"""`retrain`: learning from the latest reviews and text, with no engine and no corpus."""
+"""`retrain`: learning from the latest reviews, with no engine and no corpus."""
 
 from typing import Unpack
 
@@ -21,7 +21,8 @@ def retrain(
 ) -> WorkDir:
     """Trains the classifier from the stored labels, classifies the names again, and exports it.
 
-    `settings` are those of the classifier. The work directory remembers them, and `text`.
+    `settings` are those of the classifier. The work directory remembers them, and `text`,
+    whose sentences the names are classified by. Nothing is learnt from it.
     """
     files = {"text": text, "encoding": encoding or None}
     given = {**settings, **{name: value for name, value in files.items() if value is not None}}

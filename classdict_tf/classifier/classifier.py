@@ -178,7 +178,8 @@ class Classifier:
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
         about = read_json(folder / ABOUT)
-        settings = Settings().changed(about["settings"])
+        known = plain_values(Network(), Objective())
+        settings = Settings().changed({k: v for k, v in about["settings"].items() if k in known})
         classes, embeddings = from_plain(about["classes"]), Embeddings.load(folder)
         network = build_network(embeddings.vectors, len(classes), settings.network)
         with np.load(folder / _WEIGHTS) as stored:

@@ -1,8 +1,8 @@
 """Training the default model, by co-training.
 
 1. The seed names and the user's reviews train a linear layer on a name's spelling.
-2. That layer, with the oracle's rewards, gives soft labels to the names of the corpus and of the
-   user's text. Their sentences, the seed sentences and the frames train the CNN.
+2. That layer, with the oracle's rewards, gives soft labels to the names of the corpus. Their
+   sentences, the seed sentences and the frames train the CNN.
 3. The names that both models together are sure of are added, and the linear layer is fitted again.
 """
 
@@ -32,9 +32,7 @@ from classdict_tf.runtime.arrays import Array
 from classdict_tf.settings import Settings
 from classdict_tf.text.families import family_of
 
-# A name of the user's text trains the CNN if one class has at least this probability.
-_SENTENCE_THRESHOLD = 0.7
-# It trains the linear layer only above this one, as that layer memorises a wrong label.
+# A name of the corpus trains the linear layer above this probability. It memorises a wrong label.
 _NAME_THRESHOLD = 0.9
 # These targets are far less noisy than oracle labels, so the CNN can learn faster and stop sooner.
 # An epoch is 60 batches whatever the data's size. New sentences have words with no vector, and
@@ -43,8 +41,6 @@ _SCHEDULE = Schedule(rate_factor=3.0, epoch_size=3900, min_improvement=0.1, word
 # The most logits that rewards can take from a class. They are noisy, so they may settle a doubtful
 # name but not overrule a sure one.
 _MAX_EVIDENCE = 2.0
-# A word of the user's text gets a composed vector if it occurs this often. Once is too little.
-_MIN_COUNT = 2
 # Calibration starts here, and stays near here if few names are held out.
 _START = Calibration(name=1.0, context=1.0, growth=0.4)
 
@@ -86,14 +82,9 @@ class DefaultTrainer(Trainer):
         self, data: TrainingSet, callbacks: Sequence[Any] = (), checkpoint: Path | None = None
     ) -> Trained:
         is_held, groups = self.held_out(data), by_name(data.contexts)
-        # The names of the oracle labels come first, and then those of the user's text.
-        names = [
-            *([data.contexts[row] for row in rows] for rows in groups),
-            *self.material.unlabelled,
-        ]
+        names = [[data.contexts[row] for row in rows] for rows in groups]
         name_logits = self.reader.logits([contexts[0] for contexts in names])
-        evidence = np.zeros_like(name_logits)
-        evidence[: len(groups)] = self._oracle_evidence(data, groups)
+        evidence = self._oracle_evidence(data, groups)
         targets = softmax(name_logits + evidence, axis=1)
         labelled = self._labelled_names(names, targets, [is_held[rows[0]] for rows in groups])
 
@@ -110,7 +101,7 @@ class DefaultTrainer(Trainer):
             for contexts, probabilities in zip(names, joint, strict=True)
             if probabilities.max() >= _NAME_THRESHOLD
         ]
-        gains = self._gains(data, log_softmax(name_logits[: len(groups)], axis=1))
+        gains = self._gains(data, log_softmax(name_logits, axis=1))
         parts = Parts(
             self.reader.spelling.tags, self.reader.refit(sure), gains, self.reader.has_form
         )
@@ -127,7 +118,7 @@ class DefaultTrainer(Trainer):
     def _labelled_names(
         self, names: Sequence[Sequence[Context]], targets: Array, oracle_is_held: Sequence[bool]
     ) -> list[_LabelledName]:
-        """Every name with oracle labels, the sure names of the user's text, and the reviews."""
+        """Every name with oracle labels, and the reviews."""
         reviews, oracle_count = self.material.reviews, len(oracle_is_held)
         draws = np.random.default_rng(self.seed).random(len(names) + len(reviews))
         is_held = draws < self.settings.training.held_out_share
@@ -135,7 +126,6 @@ class DefaultTrainer(Trainer):
         labelled = [
             _LabelledName(contexts, target, is_held[index])
             for index, (contexts, target) in enumerate(zip(names, targets, strict=True))
-            if index < oracle_count or target.max() >= _SENTENCE_THRESHOLD
         ]
         return labelled + [
             _LabelledName(review.contexts, self._one_hot[review.word_class], is_held_out)
@@ -237,14 +227,7 @@ def _lengthened(contexts: Sequence[Context], words: Sequence[str], seed: int) ->
 
 
 def _words_of(material: Material) -> list[str]:
-    """The words of the seed sentences and the user's text that need a vector, commonest first."""
-    seeded = {example.context for example in material.seeds.sentences}
-    own = {
-        c for case in (*material.unlabelled, *(r.contexts for r in material.reviews)) for c in case
-    }
-    counts: Counter[str] = Counter()
-    for contexts, weight in ((seeded, _MIN_COUNT), (own, 1)):
-        for context in contexts:
-            for word in f"{context.before} {context.after}".split():
-                counts[word] += weight
-    return sorted((w for w, n in counts.items() if n >= _MIN_COUNT), key=lambda w: (-counts[w], w))
+    """The words of the seed sentences, commonest first."""
+    contexts = {example.context for example in material.seeds.sentences}
+    counts = Counter(word for c in contexts for word in f"{c.before} {c.after}".split())
+    return sorted(counts, key=lambda word: (-counts[word], word))

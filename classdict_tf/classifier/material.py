@@ -1,8 +1,7 @@
-"""What a classifier learns from: oracle labels, the user's text, and the user's reviews."""
+"""What a classifier learns from: oracle labels, the shipped seeds, and the user's reviews."""
 
-import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,7 +9,6 @@ import numpy as np
 
 from classdict_tf.classifier.contexts import REACH, Context
 from classdict_tf.classifier.seeds import Seeds, SentenceExample
-from classdict_tf.classifier.sightings import spot_sightings
 from classdict_tf.corpus.cues import class_positions
 from classdict_tf.labelling.scoring import Labelled
 from classdict_tf.lexicon.word_classes import WordClass
@@ -77,15 +75,8 @@ class Material:
 
     seeds: Seeds
     frames: Sequence[SentenceExample] = ()  # See `find_frames`.
-    unlabelled: Sequence[list[Context]] = ()  # The sentences of each name in the user's text.
     reviews: Sequence[Review] = ()
     ignored_features: Sequence[str] = ()  # Groups of spelling.FEATURES, for an ablation.
-
-
-def find_unlabelled(text: Iterable[str], most_lines: int) -> list[list[Context]]:
-    """The sentences of each name that is found in the first lines of the text."""
-    found = spot_sightings(itertools.islice(text, most_lines))
-    return [[Context(*parts, "") for parts in seen.sample] for seen in found.values()]
 
 
 def find_frames(

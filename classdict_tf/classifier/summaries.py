@@ -21,7 +21,9 @@ from classdict_tf.settings import Settings, plain_values
 from tensorboard.plugins import projector
 from tensorboard.plugins.hparams import api as hparams
 
-_RUN = "run.json"
+RUN_FILE = "run.json"
+_VECTORS, _WORDS = "vectors.tsv", "words.tsv"
+PROJECTOR_FILES = (_VECTORS, _WORDS, "projector_config.pbtxt")
 _MAX_NAME = 180  # A file's name may have 255 bytes, and `,run=…,new=…` needs the rest.
 _PROJECTED_WORDS = 3000  # The commonest words. More make the projector slow.
 
@@ -35,7 +37,7 @@ def run_folder(logs: Path, settings: Settings, inputs: Mapping[str, str | None])
     defaults = hyperparameters(Settings())
     changes = (f"{k}={v}" for k, v in hyperparameters(settings).items() if v != defaults[k])
     name = ",".join([settings.network.model, *(c for c in changes if not c.startswith("model="))])
-    runs = [(read_json(path), path.parent) for path in logs.glob(f"*/{_RUN}")]
+    runs = [(read_json(path), path.parent) for path in logs.glob(f"*/{RUN_FILE}")]
     earlier = sorted((run["number"], run["inputs"], f) for run, f in runs if run["name"] == name)
     folder = logs / name[:_MAX_NAME]
     if earlier:
@@ -46,7 +48,7 @@ def run_folder(logs: Path, settings: Settings, inputs: Mapping[str, str | None])
         folder = logs / f"{folder.name},run={earlier[-1][0] + 1},new={new}"
     folder.mkdir(parents=True, exist_ok=True)
     number = earlier[-1][0] + 1 if earlier else 1
-    write_json(folder / _RUN, {"name": name, "number": number, "inputs": dict(inputs)})
+    write_json(folder / RUN_FILE, {"name": name, "number": number, "inputs": dict(inputs)})
     return folder
 
 
@@ -108,11 +110,9 @@ def _confusion(classes: Sequence[WordClass], labels: Array, predicted: Array) ->
 
 def _project(folder: Path, embeddings: Embeddings) -> None:
     """Writes the files of TensorBoard's embedding projector."""
-    np.savetxt(folder / "vectors.tsv", embeddings.vectors[:_PROJECTED_WORDS], "%.4f", "\t")
+    np.savetxt(folder / _VECTORS, embeddings.vectors[:_PROJECTED_WORDS], "%.4f", "\t")
     words = "".join(f"{word}\n" for word in embeddings.words[:_PROJECTED_WORDS])
-    (folder / "words.tsv").write_text(words, encoding="utf-8")
+    (folder / _WORDS).write_text(words, encoding="utf-8")
     config = projector.ProjectorConfig()
-    config.embeddings.add(
-        tensor_name="word2vec", tensor_path="vectors.tsv", metadata_path="words.tsv"
-    )
+    config.embeddings.add(tensor_name="word2vec", tensor_path=_VECTORS, metadata_path=_WORDS)
     projector.visualize_embeddings(str(folder), config)

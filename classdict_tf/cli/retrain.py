@@ -10,7 +10,7 @@ from classdict_tf.workflow import workdir
 
 def define_flags(name: str, values: flags.FlagValues) -> None:
     options.define_work_dir(values)
-    text = "Japanese text to learn from and to classify the names by, in place of the earlier one."
+    text = "Japanese text to classify the names by, in place of the earlier one."
     flags.DEFINE_string("text", None, text, values)
     options.define_encoding(values, "text")
     options.define_settings(values, Network, Objective, Training)

@@ -40,7 +40,6 @@ RAW = "raw"  # Classifies a name in one sentence of plain text.
 POOLED = "pooled"  # Classifies a name from all of its tokenised sentences.
 POOLED_RAW = "pooled_raw"  # Classifies a name from all of its plain sentences.
 ABOUT = "about"  # Gives the classes, the kind of model and the tokenizer.
-EVIDENCE = "evidence"  # Another name for TOKENS, which released clients may ask for.
 INPUTS = {
     TOKENS: ("before", "name", "after", "english"),
     RAW: ("sentence", "name", "english"),
@@ -48,6 +47,7 @@ INPUTS = {
     POOLED_RAW: ("sentences", "name", "english"),
     ABOUT: ("rows",),
 }
+ABOUT_FILE = "assets.extra/classdict.json"
 WARM_UP_FILE = "assets.extra/tf_serving_warmup_requests"
 
 

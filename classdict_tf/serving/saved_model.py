@@ -13,7 +13,7 @@ from classdict_tf.serving import protocol
 from classdict_tf.serving.raw_text import split_context
 from classdict_tf.text.japanese import TOKENIZER
 
-FORMAT = 2
+FORMAT = 3
 # A name is copied for each of its sentences, so a huge one is cut short to bound the memory.
 _MAX_NAME_BYTES = 1000
 _WARM_UP_BATCH_SIZES = (1, 64)  # A single request, and a batch.
@@ -102,7 +102,6 @@ def export(classifier: Classifier, base_path: Path) -> Path:
         }
     finally:
         convolution.all_products = None
-    signatures[protocol.EVIDENCE] = signatures[protocol.TOKENS]
 
     base_path.mkdir(parents=True, exist_ok=True)
     folder = base_path / str(max(protocol.versions(base_path), default=0) + 1)
@@ -110,7 +109,7 @@ def export(classifier: Classifier, base_path: Path) -> Path:
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
         tf.saved_model.save(module, str(fresh), signatures, options)
         (fresh / "assets.extra").mkdir()
-        write_json(fresh / "assets.extra" / "classdict.json", {"format": FORMAT, **about})
+        write_json(fresh / protocol.ABOUT_FILE, {"format": FORMAT, **about})
         with tf.io.TFRecordWriter(str(fresh / protocol.WARM_UP_FILE)) as writer:
             for signature, row in _WARM_UP.items():
                 for size in _WARM_UP_BATCH_SIZES:

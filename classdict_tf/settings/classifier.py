@@ -35,7 +35,7 @@ class Network(Group):
         "classdict",
         "Which classifier to train. paper is the CNN of Takai et al., which learns from oracle "
         "labels alone. classdict also reads the name's spelling, and also learns from the seed "
-        "names that come with classdict, your text and your reviews.",
+        "names that come with classdict and your reviews.",
         choices=("classdict", "paper"),
     )
     max_length: int = setting(
@@ -85,9 +85,6 @@ class Objective(Group):
         "How many corpus sentences that hold one of a class's stand-ins or cue words become "
         "training examples of that class.",
         low=0,
-    )
-    self_training_lines: int = setting(
-        10_000, "The model learns from the names in this many lines at the start of --text.", low=0
     )
 
 

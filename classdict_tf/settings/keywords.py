@@ -68,7 +68,6 @@ class RetrainKeywords(TypedDict, total=False):
     neighbour_weight: float
     reward_per_odds: float
     frames_per_class: int
-    self_training_lines: int
     batch_size: int
     learning_rate: float
     epochs: int
@@ -147,7 +146,6 @@ class RunKeywords(CheckKeywords, total=False):
     neighbour_weight: float
     reward_per_odds: float
     frames_per_class: int
-    self_training_lines: int
     batch_size: int
     learning_rate: float
     epochs: int

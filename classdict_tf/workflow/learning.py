@@ -1,15 +1,17 @@
-"""What a work directory's classifier learns from. Importing this loads TensorFlow."""
+"""What a work directory's classifier learns from. Importing this loads TensorFlow.
+
+It never reads --text, or a dictionary's examples, which come from there: an export goes to servers
+and people that the user's traffic must not reach.
+"""
 
 import logging
 
-from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.material import (
     Material,
     Review,
     TrainingSet,
     find_frames,
-    find_unlabelled,
 )
 from classdict_tf.classifier.seeds import seeds_for
 from classdict_tf.classifier.sightings import gather_sightings
@@ -17,10 +19,8 @@ from classdict_tf.classifier.trainers import trainer_for
 from classdict_tf.classifier.training import Trainer
 from classdict_tf.classifier.verdicts import contexts_of
 from classdict_tf.labelling.builder import read_labels
-from classdict_tf.text.matching import locate
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.workflow import workdir
-from classdict_tf.workflow.classifying import japanese_text, own_text, text_to_search
 from classdict_tf.workflow.engines import stored_classes
 from classdict_tf.workflow.reviewed import reviewed_names
 from classdict_tf.workflow.workdir import WorkDir
@@ -39,26 +39,22 @@ def prepare_training(work: WorkDir) -> tuple[Trainer, TrainingSet]:
 def gather_material(work: WorkDir) -> Material:
     classes, objective, seed = stored_classes(work), work.settings.objective, work.settings.run.seed
     corpus = Sentences.load(work / workdir.TOKENS / "ja")
-    text = japanese_text(work) if own_text(work) else ()
     return Material(
         seeds_for(classes, seed),
         find_frames(corpus, classes, objective.frames_per_class, seed),
-        find_unlabelled(text, objective.self_training_lines),
-        _reviews(work),
+        _reviews(work, corpus),
     )
 
 
-def _reviews(work: WorkDir) -> list[Review]:
-    """The reviewed names, with their sentences in the text or else a person's own example."""
+def _reviews(work: WorkDir, corpus: Sentences) -> list[Review]:
+    """The reviewed names, with their sentences in the corpus."""
     numbers = {c.name.casefold(): index for index, c in enumerate(stored_classes(work))}
     rows = [row for row in reviewed_names(work) if row.columns["class"] in numbers]
-    sightings = gather_sightings([row.ja for row in rows], text_to_search(work) if rows else ())
-    reviews = []
-    for row, seen in zip(rows, sightings, strict=True):
-        contexts, example = contexts_of(row, seen), row.columns.get("example", "")
-        if not seen.sample and (span := locate(row.ja, example)):
-            contexts = [Context.of(example, span, contexts[0].english)]
-        reviews.append(Review(contexts, numbers[row.columns["class"]]))
+    sightings = gather_sightings([row.ja for row in rows], corpus if rows else ())
+    reviews = [
+        Review(contexts_of(row, seen), numbers[row.columns["class"]])
+        for row, seen in zip(rows, sightings, strict=True)
+    ]
     if reviews:
         _log.info("  learning from %d reviewed names", len(reviews))
     return reviews

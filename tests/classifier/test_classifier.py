@@ -196,11 +196,11 @@ def test_names_with_a_sure_cue_teach_the_contexts_that_classify_the_rest():
         return context._replace(name=name, english="", after=f"w{number % 3} {context.after}")
 
     contexts = list(enumerate(random_contexts(600)))
-    text = [[in_context(f"x{n}{ENDINGS[n % 3]}", n, context)] for n, context in contexts[:500]]
+    cued = [in_context(f"x{n}{ENDINGS[n % 3]}", n, context) for n, context in contexts[:500]]
     uncued = [in_context(f"y{n}", n, context) for n, context in contexts[500:]]
-    level = np.full((20, 3), 0.5)
-    labels = TrainingSet(random_contexts(20, 2), np.zeros(20, int), level, level)
-    classifier = trainer("classdict", Material(SEEDS, unlabelled=text)).train(labels).classifier
+    level = np.full((500, 3), 0.5)
+    labels = TrainingSet(cued, np.zeros(500, int), level, level)
+    classifier = trainer("classdict").train(labels).classifier
     assert np.mean(class_numbers(classifier, uncued) == np.arange(500, 600) % 3) > 0.9
 
 

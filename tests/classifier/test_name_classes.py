@@ -149,7 +149,7 @@ def test_a_correction_teaches_the_names_like_it(work, write, tmp_path):
     retrain(work)
     assert new_class("after.tsv") == "accommodation"
     assert (work / "serving" / "2").is_dir()
-    assert (work / "logs" / "classdict,run=2,new=reviews").is_dir()
+    assert list((work / "logs").glob("classdict,run=*,new=reviews"))
 
 
 def test_found_names_apply_only_once_a_person_accepts_them(work, write, tmp_path):

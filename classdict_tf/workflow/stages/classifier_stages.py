@@ -3,7 +3,6 @@
 import logging
 import shutil
 from collections.abc import Callable
-from pathlib import Path
 
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.lexicon.kinds import SEED_FILES
@@ -14,18 +13,18 @@ from classdict_tf.text.japanese import TOKENIZER
 from classdict_tf.text.japanese import tokenize as tokenize_japanese
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.workflow import workdir
-from classdict_tf.workflow.classifying import load_classifier, own_text
+from classdict_tf.workflow.classifying import load_classifier
 from classdict_tf.workflow.reviewed import reviewed_names
 from classdict_tf.workflow.stage import Stage, Step, reading
 from classdict_tf.workflow.workdir import WorkDir
 
+_TRAINING_REVISION = 5
 _log = logging.getLogger(__name__)
 
 
 def classifier_stages(work: WorkDir) -> dict[str, Stage]:
     s, inputs = work.settings, work.settings.inputs
     has_own_words = inputs.vectors or inputs.embedding_text
-    text = None if s.network.model == "paper" else inputs.text
     return {
         "embed": Stage(
             embed,
@@ -42,10 +41,9 @@ def classifier_stages(work: WorkDir) -> dict[str, Stage]:
             train,
             [workdir.CLASSIFIER],
             ["classes", "tokenize", "label", "embed"],
-            [text],
-            {**plain_values(s.network, s.objective, s.training, s.run), **reading(work, text)},
+            values=plain_values(s.network, s.objective, s.training, s.run),
             probe=lambda work: fingerprint(_own_inputs(work)),
-            revision=4,
+            revision=_TRAINING_REVISION,
         ),
         "export": Stage(export, [workdir.SERVING], ["train"]),
     }
@@ -79,7 +77,7 @@ def train(step: Step) -> None:
     inputs = {
         **{stage: work.key_of(stage) for stage in ("classes", "label", "embed")},
         **_own_inputs(work),
-        "text": file_fingerprint(text) if (text := _training_text(work)) else None,
+        "release": str(_TRAINING_REVISION),
     }
     with Summaries(run_folder(work / workdir.LOGS, work.settings, inputs), data) as summaries:
         trained = trainer.train(data, [summaries], work / workdir.CHECKPOINTS / f"{step.key}.npz")
@@ -94,21 +92,18 @@ def train(step: Step) -> None:
 
 def export(step: Step) -> None:
     from classdict_tf.serving import saved_model
+    from classdict_tf.workflow.old_training import remove_words_of_text
 
     classifier = load_classifier(step.work)
     _log.info("  wrote %s", saved_model.export(classifier, step.work / workdir.SERVING))
-
-
-def _training_text(work: WorkDir) -> Path | None:
-    is_used = work.settings.network.model != "paper"
-    return own_text(work) if is_used else None
+    remove_words_of_text(step.work)
 
 
 def _own_inputs(work: WorkDir) -> dict[str, str]:
     """Fingerprints of what only the default model learns from, and that no stage makes."""
     if work.settings.network.model == "paper":
         return {}
-    reviews = [(name.ja, name.en, dict(name.columns)) for name in reviewed_names(work)]
+    reviews = [(name.ja, name.en, name.columns["class"]) for name in reviewed_names(work)]
     return {
         "seeds": fingerprint(*map(file_fingerprint, SEED_FILES)),
         "reviews": fingerprint(reviews),
