@@ -193,7 +193,7 @@ def test_the_stored_graph_gives_the_same_answers_through_the_c_api(trained, tmp_
 
 def test_names_with_a_sure_cue_teach_the_contexts_that_classify_the_rest():
     def in_context(name, number, context):
-        return context._replace(name=name, english="", after=f"w{number % 3} {context.after}")
+        return context._replace(name=name, after=f"w{number % 3} {context.after}")
 
     contexts = list(enumerate(random_contexts(600)))
     cued = [in_context(f"x{n}{ENDINGS[n % 3]}", n, context) for n, context in contexts[:500]]
