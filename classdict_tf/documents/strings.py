@@ -1,0 +1,108 @@
+"""Plain text, and the string values of JSON."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from classdict_tf.documents.line_breaks import goes_on, may_go_on
+from classdict_tf.documents.parsed import MAX_DEPTH, PROSE, Edit, Parsed, line_pieces, spliced
+from classdict_tf.documents.passages import Code, Part, Piece, Role, Translations, rendered
+from classdict_tf.errors import InputError
+
+_WRAPPING_COLUMNS = range(60, 101)  # Mail and manuals are wrapped at such a width.
+_RAGGED_COLUMNS = 4  # A wrapped line may end this far short of the width.
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+# Keys whose values are identifiers or notes for translators.
+_NOT_PROSE = re.compile(r"id|key|url|href|src|path|_+comments?|//|\$.+")
+# The syntax of a choice in ICU's MessageFormat: {n, plural, one {…} other {…}}.
+_CHOICE = r"\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal)\s*+,[^{}]*+\{"
+_CHOICE_START = re.compile(_CHOICE)
+_CHOICE_SYNTAX = re.compile(rf"({_CHOICE}|\{{[^{{}}]*+\}}|#|\}}\s*+[=\w]++\s*+\{{|\}})")
+
+
+def parse_text(source: str, path: Path) -> Parsed:
+    """Lines are translated apart, unless a sentence goes on from one to the next."""
+    parsed, edits = Parsed(), []
+    for number, start, end in _sentence_lines(source):
+        pieces = line_pieces(source[start:end])
+        edits.append(Edit(start, end, parsed.add_prose(f"line {number}", pieces, str, may_go_on)))
+    parsed.parts = spliced(source, edits)
+    return parsed
+
+
+def _sentence_lines(source: str) -> Iterator[tuple[int, int, int]]:
+    """The first line's number, the start and the end of each run of lines that belong together."""
+    lines = source.split("\n")
+    width = max(map(_columns, lines))
+    full = width - _RAGGED_COLUMNS if width in _WRAPPING_COLUMNS else None
+    first, start, end = 1, 0, -1
+    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
+        end += len(line) + 1
+        is_wrapped = full is not None and _columns(line) >= full
+        if not (may_go_on if is_wrapped else goes_on)(line, following):
+            yield first, start, end
+            first, start = number + 1, end + 1
+
+
+def _columns(line: str) -> int:
+    line = line[: _WRAPPING_COLUMNS.stop]
+    return len(line) + sum(unicodedata.east_asian_width(character) in "WF" for character in line)
+
+
+def parse_json(source: str, path: Path) -> Parsed:
+    """A segment's id is its JSON pointer. Keys, numbers and the layout stay as they are written."""
+    too_deep = InputError(path, f"has values nested over {MAX_DEPTH} deep")
+    try:
+        root = json.loads(source, object_pairs_hook=tuple, parse_int=len, parse_float=len)
+    except json.JSONDecodeError as error:
+        raise InputError(path, f"is not valid JSON: {error.msg}", error.lineno) from error
+    except RecursionError as error:
+        raise too_deep from error
+    parsed, edits, tokens = Parsed(), [], _JSON_STRING.finditer(source)
+
+    def visit(value: object, keys: list[str], is_prose: bool) -> None:
+        if len(keys) > MAX_DEPTH:
+            raise too_deep
+        if isinstance(value, str):
+            token = next(tokens)
+            is_prose = is_prose and not (keys and _NOT_PROSE.fullmatch(keys[-1]))
+            if is_prose and PROSE.search(value):
+                parts = parsed.add_prose(_pointer(keys), message_pieces(value))
+                edits.append(Edit(token.start(), token.end(), [_JsonString(parts)]))
+        elif isinstance(value, list):
+            for index, item in enumerate(value):
+                visit(item, [*keys, str(index)], is_prose)
+        elif isinstance(value, tuple):
+            for key, item in value:
+                next(tokens)
+                visit(item, [*keys, key], is_prose and not key.startswith("@"))
+
+    visit(root, [], True)
+    parsed.parts = spliced(source, edits)
+    return parsed
+
+
+def _pointer(keys: list[str]) -> str:
+    return "/" + "/".join(key.replace("~", "~0").replace("/", "~1") for key in keys)
+
+
+class _JsonString(NamedTuple):
+    parts: list[Part]
+
+    def render(self, translations: Translations) -> str:
+        string = json.dumps(rendered(self.parts, translations), ensure_ascii=False)
+        return string.encode(errors="backslashreplace").decode()  # For a lone surrogate.
+
+
+def message_pieces(message: str) -> Iterator[Piece]:
+    """A program's string. Each case of a choice, such as a plural's, is translated apart."""
+    has_choice = _CHOICE_START.search(message)
+    for at, token in enumerate(_CHOICE_SYNTAX.split(message) if has_choice else [message]):
+        if not at % 2:
+            yield from line_pieces(token)
+        else:
+            is_argument = token == "#" or (token[0], token[-1]) == ("{", "}")
+            yield Code(Role.WORD if is_argument else Role.BOUNDARY, [token])

@@ -1,0 +1,139 @@
+"""SRT, WebVTT and ASS. A library reads the cues, and their text is replaced where it stands."""
+
+import html
+import re
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import pysubs2
+import webvtt
+from pysubs2.time import TIMESTAMP
+
+from classdict_tf.documents.line_breaks import may_go_on
+from classdict_tf.documents.parsed import PROSE, Edit, Parsed, spliced
+from classdict_tf.documents.passages import Code, Escape, Piece, Role
+from classdict_tf.errors import InputError
+
+_OVERRIDE = r"\{\\[^{}\n]*+\}"
+_RUBY_TEXT = r"<rt>[^<\n]*+(?:</rt>)?"
+_SRT_CODE = re.compile(rf"(\n\s*+|(?i:</?(?:[bius]|font)(?: [^<>\n]*+)?>)|{_OVERRIDE})")
+_VTT_CODE = re.compile(rf"(\n|{_RUBY_TEXT}|<[^<>\n]*+>)")
+_ASS_CODE = re.compile(r"(\\[Nnh]|\{[^{}]*+\})")
+_TAG_NAME = re.compile(r"<(/?)([A-Za-z]+)")
+_SWITCH = re.compile(r"\{\\([bius])([01])\}")
+# SRT and ASS have no escapes. An invisible word joiner keeps text from being read as a code.
+_JOINER = "\u2060"
+_LIKE_A_CODE = re.compile(r"<(?=/?[A-Za-z])|\{(?=\\)|\\(?=[Nnh]|$)|--(?=>)")
+_BRACES = str.maketrans("{}", "｛｝")
+_ASS_EVENT = re.compile(r"^[^\S\n]*+(?:Dialogue|Comment):.*", re.MULTILINE)
+_LINE = re.compile(".+")
+_BROKEN_TIMING = re.compile(r"^\d++:[\d:,. ]*+-+>", re.MULTILINE)
+_MOST_BLANKS = 1000  # In a row. pysubs2 takes quadratic time over them.
+_BLANKS = re.compile(rf"(?<!\s)\s{{{_MOST_BLANKS}}}")
+
+
+def parse_srt(source: str, path: Path) -> Parsed:
+    events = _events(source, path, "srt")
+    timings = [line for line in _LINE.finditer(source) if len(TIMESTAMP.findall(line[0])) == 2]
+    cues = _Cues(source, _SRT_CODE, _escape_srt)
+    for number, (event, timing) in enumerate(zip(events, timings, strict=True), 1):
+        start = end = timing.end()
+        for line in event.text.split("\\N"):
+            end = source.index(line, end) + len(line)
+        # pysubs2 takes a cue whose timing it cannot read for more text of the cue before.
+        if broken := _BROKEN_TIMING.search(source, start, end):
+            line_number = source.count("\n", 0, broken.start()) + 1
+            raise InputError(path, "is not valid SRT: this timing cannot be read", line_number)
+        cues.add(number, start, end)
+    return cues.parsed()
+
+
+def parse_vtt(source: str, path: Path) -> Parsed:
+    try:
+        captions = webvtt.from_string(source, strict=True).captions
+    except webvtt.WebVTTError as error:
+        raise InputError(path, f"is not valid WebVTT: {error}") from error
+    cues, end = _Cues(source, _VTT_CODE, _escape_vtt), 0
+    for number, caption in enumerate(captions, 1):
+        start = end = source.find("\n", source.index("-->", end)) + 1
+        for line in caption.lines:
+            end = source.index(line, end) + len(line)
+        cues.add(number, start, end)
+    return cues.parsed()
+
+
+def parse_ass(source: str, path: Path) -> Parsed:
+    events, lines = _events(source, path, "ass"), list(_ASS_EVENT.finditer(source))
+    if len(events) != len(lines):
+        raise InputError(path, "is not valid ASS: it has events outside its [Events] section")
+    cues = _Cues(source, _ASS_CODE, _escape_ass)
+    for number, (event, line) in enumerate(zip(events, lines, strict=True), 1):
+        end = line.start() + len(line[0].rstrip())
+        if not event.is_comment:
+            cues.add(number, end - len(event.text), end)
+    return cues.parsed()
+
+
+def _events(source: str, path: Path, format_: str) -> list[pysubs2.SSAEvent]:
+    if _BLANKS.search(source):
+        raise InputError(path, f"has over {_MOST_BLANKS:,} blanks or empty lines in a row")
+    try:
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # They are about fields that stay as they are.
+            events = pysubs2.SSAFile.from_string(source, format_, keep_html_tags=True).events
+    except (pysubs2.Pysubs2Error, ValueError, IndexError) as error:
+        raise InputError(path, f"is not valid {format_.upper()}: {error}") from error
+    if not events and PROSE.search(source):
+        raise InputError(path, f"is not valid {format_.upper()}: it has no cues")
+    return events
+
+
+class _Cues:
+    def __init__(self, source: str, codes: re.Pattern[str], escape: Escape) -> None:
+        self._source, self._codes, self._escape = source, codes, escape
+        self._parsed = Parsed()
+        self._edits: list[Edit] = []
+
+    def add(self, number: int, start: int, end: int) -> None:
+        if PROSE.search(text := self._source[start:end]):
+            parts = self._parsed.add_prose(
+                f"cue {number}", self._pieces(text), self._escape, may_go_on
+            )
+            self._edits.append(Edit(start, end, parts))
+
+    def parsed(self) -> Parsed:
+        self._parsed.parts = spliced(self._source, self._edits)
+        return self._parsed
+
+    def _pieces(self, text: str) -> Iterator[Piece]:
+        for at, token in enumerate(self._codes.split(text)):
+            if at % 2:
+                yield _code(token)
+            else:
+                yield html.unescape(token) if self._codes is _VTT_CODE else token
+
+
+def _code(token: str) -> Code:
+    if token[0] == "\n" or token in ("\\N", "\\n"):
+        return Code(Role.BREAK, [token])
+    if switch := _SWITCH.fullmatch(token):
+        return Code(Role.OPEN if switch[2] == "1" else Role.CLOSE, [token], switch[1])
+    if (tag := _TAG_NAME.match(token)) and tag[2] in ("ruby", "rt"):
+        return Code(Role.RUBY, [token])
+    if tag:
+        return Code(Role.CLOSE if tag[1] else Role.OPEN, [token], tag[2].lower())
+    return Code(Role.MARK, [token])
+
+
+def _escape_srt(text: str) -> str:
+    return _LIKE_A_CODE.sub(rf"\g<0>{_JOINER}", text)
+
+
+def _escape_vtt(text: str) -> str:
+    return html.escape(text, quote=False)
+
+
+def _escape_ass(text: str) -> str:
+    return re.sub(r"\\(?=[Nnh]|$)", rf"\g<0>{_JOINER}", text).translate(_BRACES)
