@@ -1,8 +1,8 @@
-"""Which programs this user has agreed to run.
+"""Which programs this user has agreed to run, and which addresses to send text to.
 
 A work directory remembers its engine's command, and may come from someone else. So a remembered
-command runs only if this user has given it before, on this machine. Likewise, a stored TensorFlow
-graph runs only if this user made it.
+command runs only if this user has given it before, on this machine, and the same holds for a URL.
+Likewise, a stored TensorFlow graph runs only if this user made it.
 """
 
 import contextlib
@@ -42,8 +42,8 @@ def require_allowed(settings: Mapping[str, Any], work_dir: Path) -> None:
         # A control character could hide a part of the command from its reader.
         shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(flags))
         raise ClassdictError(
-            f"{work_dir} names a program that you have not given on this machine, so it was not "
-            f"run. If you trust it, give it once yourself: {shown}"
+            f"{work_dir} names a program or an address that you have not given on this machine, "
+            f"so it was not used. If you trust it, give it once yourself: {shown}"
         )
 
 

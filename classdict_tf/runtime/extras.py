@@ -12,7 +12,10 @@ _INSTALLER_VARIABLE = "CLASSDICT_INSTALLER"
 _MODULES = {
     "beam": ("apache_beam",),
     "ctranslate2": ("ctranslate2", "sentencepiece"),
+    "deepl": ("deepl",),
     "encoder": ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers"),
+    "libretranslate": ("requests",),
+    "openai": ("openai",),
     "service": ("fastapi", "fastapi_offline", "prometheus_client", "uvicorn"),
 }
 

@@ -16,6 +16,7 @@ from classdict_tf.settings.engines import (
     Command,
     EngineChoice,
     Fitting,
+    Hosted,
     Moses,
     MtTraining,
     Neural,
@@ -37,6 +38,7 @@ __all__ = [
     "Extraction",
     "Fitting",
     "Group",
+    "Hosted",
     "Hosting",
     "Inputs",
     "Moses",
@@ -118,6 +120,7 @@ class Settings:
     moses: Moses = Moses()
     command: Command = Command()
     neural: Neural = Neural()
+    hosted: Hosted = Hosted()
     engine: EngineChoice = EngineChoice()
     fitting: Fitting = Fitting()
     translating: Translating = Translating()

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
+from classdict_tf.errors import ClassdictError
 from classdict_tf.settings.groups import Group, setting
 
 
@@ -105,11 +107,50 @@ class Neural(Group):
 
 
 @dataclass(frozen=True)
+class Hosted(Group):
+    engine_url: str = setting(
+        "",
+        "The address of a hosted engine to translate with. Its key is read from the environment "
+        "variable CLASSDICT_ENGINE_KEY.",
+    )
+    engine_api: str = setting(
+        "deepl",
+        "The API at --engine_url: deepl, libretranslate, or openai for any compatible chat server.",
+        choices=("deepl", "openai", "libretranslate"),
+    )
+    engine_model: str = setting("", "The name of the model, for --engine_api=openai.")
+    engine_concurrency: int = setting(
+        16, "At most this many requests to --engine_url are in flight at once.", low=1, high=256
+    )
+    engine_timeout: float = setting(
+        120.0, "A request is sent again if it has no answer after this many seconds.", low=0.1
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.engine_url and not _is_plain_address(self.engine_url):
+            # The work directory stores the URL, so it must hold no secret. Nor is it shown here.
+            raise ClassdictError(
+                "engine_url must be http:// or https://, a host and perhaps a path, with no "
+                "password or query; a key belongs in the environment variable CLASSDICT_ENGINE_KEY"
+            )
+
+
+def _is_plain_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        is_web = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return is_web and url.isprintable() and not set(url) & set(" ?#\\") and "@" not in parts.netloc
+
+
+@dataclass(frozen=True)
 class EngineChoice(Group):
     engine_version: str = setting(
         "",
-        "A label of your choice for the engine behind --translate_command. Change it when the "
-        "engine changes: stand-ins and labels are then made again, without cached "
+        "A label of your choice for the engine behind --translate_command or --engine_url. Change "
+        "it when the engine changes: stand-ins and labels are then made again, without cached "
         "translations.",
     )
     own_engine: str = setting(

@@ -81,6 +81,11 @@ class TranslationKeywords(SearchKeywords, total=False):
     en_column: str | int
     engine_version: str
     own_engine: str
+    engine_url: str
+    engine_api: str
+    engine_model: str
+    engine_concurrency: int
+    engine_timeout: float
     ctranslate2_model: PathLike | None
     ctranslate2_beam_size: int
     translate_command: str

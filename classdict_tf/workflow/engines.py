@@ -13,26 +13,22 @@ from classdict_tf.errors import ClassdictError
 from classdict_tf.lexicon.word_classes import WordClass, from_plain
 from classdict_tf.runtime.files import read_json
 from classdict_tf.settings import Settings, plain_values
-from classdict_tf.translation.engine import Capabilities, Engine
+from classdict_tf.translation.engine import PROBES, Capabilities, Engine
 from classdict_tf.translation.wrappers import CallersEngine
 from classdict_tf.workflow import workdir
 from classdict_tf.workflow.workdir import WorkDir
 
-# The settings that choose each kind of engine. With none of them, it is the built-in one.
-_KINDS = (
-    ("own_engine",),
-    ("translate_command",),
-    ("ctranslate2_model",),
-    ("moses_bin", "moses_ini"),
-)
-# The settings that can make classdict start a program.
-_PROGRAMS = (
+# The settings that can make classdict start a program, or send text and a key somewhere.
+_NEED_CONSENT = (
+    "engine_url",
     "translate_command",
     "moses_bin",
     "moses_args",
     "moses_tokenizer",
     "beam_pipeline_options",
 )
+# Each example is translated under every class, and a hosted engine's labels serve only a fallback.
+_HOSTED_EXAMPLES = 1000
 _log = logging.getLogger(__name__)
 
 
@@ -51,6 +47,15 @@ class EngineSpec:
     has_own_identity: bool = False
 
 
+@dataclass(frozen=True)
+class _Kind:
+    """A row of `_KINDS`, at the end of this module."""
+
+    named_by: Sequence[str]  # The settings that choose it.
+    spec: Callable[[WorkDir], EngineSpec]
+    defaults: Mapping[str, Any] = field(default_factory=dict)  # Where it has its own.
+
+
 def stored_classes(work: WorkDir) -> list[WordClass]:
     """The word classes, with their stand-ins as they were given."""
     return from_plain(read_json(work / workdir.CLASSES))
@@ -62,42 +67,24 @@ def with_given(work: WorkDir, changes: Mapping[str, Any]) -> Settings:
     An engine that is named now replaces a remembered one, and its program is allowed to run.
     """
     changes = {"own_engine": type(work.engine).__name__, **changes} if work.engine else changes
-    named = [kind for kind in _KINDS if any(changes.get(name) for name in kind)]
-    cleared = {name: "" for kind in _KINDS if named and kind not in named for name in kind}
-    settings = work.settings.changed({**cleared, **changes})
-    consent.allow({k: value for k, value in _programs(settings).items() if k in changes})
+    implied: dict[str, Any] = {}
+    if named := _named_kinds(changes):
+        implied = {name: "" for kind in _KINDS if kind not in named for name in kind.named_by}
+        implied |= _new_defaults(work.settings, named[0])
+    settings = work.settings.changed({**implied, **changes})
+    consent.allow({k: value for k, value in _needing_consent(settings).items() if k in changes})
     return settings
 
 
 def engine_spec(work: WorkDir) -> EngineSpec:
-    settings, values = work.settings, plain_values(*work.settings.groups())
-    given_by_kind = ([name for name in kind if values[name]] for kind in _KINDS)
-    named = [given[0] for given in given_by_kind if given]
-    if work.engine or named == ["own_engine"]:
-        return EngineSpec(partial(_start_own_engine, work), has_own_identity=True)
-    if len(named) > 1:
-        raise ClassdictError(f"--{' and --'.join(named)} each name an engine; give only one")
-    if settings.command.translate_command:
-        from classdict_tf.engines.command import CommandEngine
-
-        return EngineSpec(
-            lambda threads: CommandEngine(settings.command, settings.engine.engine_version),
-            batch_size=CommandEngine.capabilities.batch_size,
-            is_external=True,
-            has_own_identity=True,
-        )
-    if settings.neural.ctranslate2_model:
-        from classdict_tf.engines.ctranslate2 import CTranslate2Engine
-
-        start = partial(
-            CTranslate2Engine,
-            settings.neural.ctranslate2_model,
-            settings.neural.ctranslate2_beam_size,
-        )
-        return EngineSpec(
-            start, batch_size=CTranslate2Engine.capabilities.batch_size, has_own_identity=True
-        )
-    return _phrase_based_spec(work)
+    if work.engine:
+        return _own_spec(work)
+    values = plain_values(*work.settings.groups())
+    kinds = _named_kinds(values) or [_PHRASE_BASED]
+    if len(kinds) > 1:
+        flags = (next(name for name in kind.named_by if values[name]) for kind in kinds)
+        raise ClassdictError(f"--{' and --'.join(flags)} each name an engine; give only one")
+    return kinds[0].spec(work)
 
 
 def trains_engine(work: WorkDir) -> bool:
@@ -114,8 +101,8 @@ def open_engine(work: WorkDir, threads: int = 0, cache: bool | None = None) -> I
 
 
 def require_consent(work: WorkDir) -> None:
-    """Raises if the settings name a program that this user has not agreed to run."""
-    consent.require_allowed(_programs(work.settings), work.root)
+    """Raises if the settings name a program or an address that this user has not agreed to."""
+    consent.require_allowed(_needing_consent(work.settings), work.root)
 
 
 @contextmanager
@@ -132,17 +119,20 @@ def start_engine(work: WorkDir, threads: int = 0, cache: bool | None = None) -> 
         if wants_cache and not work.is_in_worker:
             from classdict_tf.engines.cache import CachedEngine
 
-            engine = stack.enter_context(
-                closing(CachedEngine(engine, work.cache, spec.is_external))
-            )
+            # What a hosted engine is sent is announced for the whole stage, in costs.py.
+            logs_cost = spec.is_external and not engine.capabilities.is_hosted
+            engine = stack.enter_context(closing(CachedEngine(engine, work.cache, logs_cost)))
         yield engine
 
 
 def engine_identity(work: WorkDir) -> str:
-    """The engine's identity. That of a command cannot show a new model, so this warns of one."""
+    """The engine's identity. An external one's cannot show a new model, so this warns of one."""
     from classdict_tf.engines.cache import CachedEngine
 
     with open_engine(work) as engine:
+        if url := work.settings.hosted.engine_url:
+            sizes = len(PROBES), sum(map(len, PROBES))
+            _log.info("Checking %s: sending %d fixed sentences, %d characters", url, *sizes)
         if isinstance(engine, CachedEngine) and engine.looks_changed():
             _log.warning(
                 "The engine answers differently than it did. It is taken for the same engine, and "
@@ -151,9 +141,61 @@ def engine_identity(work: WorkDir) -> str:
         return engine.identity
 
 
-def _programs(settings: Settings) -> dict[str, Any]:
+def _named_kinds(values: Mapping[str, Any]) -> list[_Kind]:
+    return [kind for kind in _KINDS if any(values.get(name) for name in kind.named_by)]
+
+
+def _new_defaults(settings: Settings, kind: _Kind) -> dict[str, Any]:
+    """When the kind changes, the settings that were at the old kind's defaults take the new's."""
+    values, usual = plain_values(*settings.groups()), plain_values(*Settings().groups())
+    present = next(iter(_named_kinds(values)), _PHRASE_BASED)
+    old, new = {**usual, **present.defaults}, {**usual, **kind.defaults}
+    return {name: new[name] for name in usual if new[name] != old[name] == values[name]}
+
+
+def _needing_consent(settings: Settings) -> dict[str, Any]:
     values = plain_values(*settings.groups())
-    return {name: values[name] for name in _PROGRAMS if values[name]}
+    return {name: values[name] for name in _NEED_CONSENT if values[name]}
+
+
+def _hosted_spec(work: WorkDir) -> EngineSpec:
+    from classdict_tf.engines.hosted.engine import BATCH_SIZE, HostedEngine
+
+    settings = work.settings
+    return EngineSpec(
+        lambda threads: HostedEngine(settings.hosted, settings.engine.engine_version),
+        batch_size=BATCH_SIZE,
+        is_external=True,
+        has_own_identity=True,
+    )
+
+
+def _command_spec(work: WorkDir) -> EngineSpec:
+    from classdict_tf.engines.command import CommandEngine
+
+    settings = work.settings
+    return EngineSpec(
+        lambda threads: CommandEngine(settings.command, settings.engine.engine_version),
+        batch_size=CommandEngine.capabilities.batch_size,
+        is_external=True,
+        has_own_identity=True,
+    )
+
+
+def _ctranslate2_spec(work: WorkDir) -> EngineSpec:
+    from classdict_tf.engines.ctranslate2 import CTranslate2Engine
+
+    neural = work.settings.neural
+    assert neural.ctranslate2_model
+    return EngineSpec(
+        partial(CTranslate2Engine, neural.ctranslate2_model, neural.ctranslate2_beam_size),
+        batch_size=CTranslate2Engine.capabilities.batch_size,
+        has_own_identity=True,
+    )
+
+
+def _own_spec(work: WorkDir) -> EngineSpec:
+    return EngineSpec(partial(_start_own_engine, work), has_own_identity=True)
 
 
 def _start_own_engine(work: WorkDir, threads: int) -> Engine:
@@ -206,3 +248,14 @@ def _start_phrase_based(work: WorkDir, ini: Path, threads: int) -> Engine:
         [spec.values, *map(work.key_of, spec.stages)],
     )
     return engine
+
+
+# With no setting that names an engine, this one is trained on the corpus.
+_PHRASE_BASED = _Kind(["moses_bin", "moses_ini"], _phrase_based_spec)
+_KINDS = (
+    _Kind(["own_engine"], _own_spec),
+    _Kind(["engine_url"], _hosted_spec, {"max_examples": _HOSTED_EXAMPLES}),
+    _Kind(["translate_command"], _command_spec),
+    _Kind(["ctranslate2_model"], _ctranslate2_spec),
+    _PHRASE_BASED,
+)

@@ -20,6 +20,7 @@ from classdict_tf.lexicon.word_classes import WordClass, to_plain
 from classdict_tf.runtime.arrays import Array
 from classdict_tf.runtime.files import write_json
 from classdict_tf.workflow import workdir
+from classdict_tf.workflow.costs import announce_labelling
 from classdict_tf.workflow.engines import (
     engine_spec,
     require_consent,
@@ -134,4 +135,5 @@ def label(step: Step) -> None:
     from classdict_tf.labelling.builder import prepare_quietly
 
     job = labelling_job(step.work, step.key, step.threads)
+    announce_labelling(step.work)
     prepare_quietly(job, step.out / workdir.LABELS, step.settings.beam.beam_pipeline_options)
