@@ -5,7 +5,8 @@ from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.formats.records import read_classes
 from classdict_tf.settings import Translating
 from classdict_tf.translation.engine import Translation
-from classdict_tf.translation.translator import Translator, strategy_for
+from classdict_tf.translation.strategy import strategy_for
+from classdict_tf.translation.translator import Translator
 
 PEOPLE = {
     "鷹宮": "Takamiya",

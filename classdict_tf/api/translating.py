@@ -13,7 +13,8 @@ from classdict_tf.settings.groups import takes_settings
 from classdict_tf.settings.keywords import TranslationKeywords
 from classdict_tf.translation.engine import SupportsTranslate
 from classdict_tf.translation.results import Result
-from classdict_tf.translation.translator import Change, Translator, strategy_for
+from classdict_tf.translation.strategy import strategy_for
+from classdict_tf.translation.translator import Change, Translator
 from classdict_tf.word_translation.stored_chooser import open_word_chooser
 from classdict_tf.workflow import workdir
 from classdict_tf.workflow.engines import engine_spec, open_engine, stored_classes, with_given

@@ -29,6 +29,7 @@ class CTranslate2Engine(Engine):
     capabilities = Capabilities(
         threads=2,  # One call prepares its text while the other waits for the model.
         batch_size=4096,  # Large, so that sorting by length finds batches with little padding.
+        smallest_batch=4096,  # CTranslate2 spreads a call over the cores itself.
         reads_marks=True,  # A source with marks gets an n-best list; marks have no other effect.
     )
 

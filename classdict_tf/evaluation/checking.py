@@ -14,8 +14,9 @@ from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.metrics.references import References
 from classdict_tf.settings import Ribes
+from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.results import Method, Result
-from classdict_tf.translation.slots import Strategy
+from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.translator import Translator
 
 _MOST_LISTED = 200  # Each list in the report is cut to this many rows, to keep the page readable.
@@ -125,7 +126,7 @@ class Tally:
             for word_class in classes
             for line in usage.lines
         ]
-        results = translator.under(Strategy(most_calls=1)).translate_each(
+        results = translator.under(Strategy(Budget(limit=1))).translate_each(
             (line, Dictionary([replace(entry, word_class=name, is_forced=True)], classes))
             for entry, name, line in trials
         )

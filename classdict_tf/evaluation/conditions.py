@@ -12,8 +12,9 @@ from classdict_tf.evaluation.translations import Translations
 from classdict_tf.formats.records import Example
 from classdict_tf.runtime.arrays import Array
 from classdict_tf.text.normalising import normalise
+from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.results import Method
-from classdict_tf.translation.slots import Strategy
+from classdict_tf.translation.strategy import Strategy
 
 DRAWS = 10  # A random condition is averaged over this many draws.
 DESCRIPTIONS = {
@@ -130,7 +131,7 @@ def translated(
         )
 
     # The oracle's class was chosen by the score of its first translation, so it must use that one.
-    first = replace(strategy, compared=1)
+    first = replace(strategy, budget=replace(strategy.budget, compared=1))
     own = [run._replace(per_sentence=()) for run in chosen["classdict"]]
     # These baselines use no class to translate, but need one to tell a name from an ordinary word.
     baselines = {
@@ -146,6 +147,6 @@ def translated(
             name: condition(runs, first if name == "oracle" else strategy)
             for name, runs in chosen.items()
         },
-        "classdict_one_call": condition(own, replace(first, most_calls=1)),
+        "classdict_one_call": condition(own, replace(first, budget=Budget(limit=1))),
         "classdict_no_choosing": condition(own, first),
     }

@@ -11,7 +11,7 @@ from classdict_tf.runtime.parallel import progress
 from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.junk import JunkFinder
-from classdict_tf.translation.slots import Strategy
+from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.translator import Translator
 
 

@@ -115,7 +115,7 @@ def _label_batch(
     """A runner may repeat this, which only writes the same file again."""
     number, examples = batch
     try:
-        results = _labeller(open_labeller, folder).label(examples)
+        results = list(_labeller(open_labeller, folder).label_all(examples))
         _write_for_anyone(folder / f"{number}.json", [found and found[1:] for found in results])
     except (ClassdictError, OSError) as error:
         with contextlib.suppress(ClassdictError, OSError):  # The folder itself may be the trouble.

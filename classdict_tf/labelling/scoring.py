@@ -13,18 +13,21 @@ from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.metrics.overlap import overlap
 from classdict_tf.metrics.ribes import ribes
 from classdict_tf.runtime.files import fingerprint
-from classdict_tf.runtime.parallel import chunks, map_threads
 from classdict_tf.settings import Ribes
 from classdict_tf.text.english import scoring_tokens
+from classdict_tf.translation.budget import Budget
+from classdict_tf.translation.document import Sentence
 from classdict_tf.translation.engine import Engine
-from classdict_tf.translation.results import Method, Request, Result
-from classdict_tf.translation.slots import Strategy
+from classdict_tf.translation.results import Method, Result
+from classdict_tf.translation.scheduler import Job, Scheduler, together
 from classdict_tf.translation.stand_ins import SPAN_CLASSES
-from classdict_tf.translation.substitution import ClassTranslator
+from classdict_tf.translation.strategy import Strategy
+from classdict_tf.translation.substitution import StandInPlan
+from classdict_tf.translation.wrappers import complete
 
 _FEWEST_PER_JOB = 4  # Examples. With fewer, the rounds of retries make very small batches.
 # A label must measure its own class: three of its stand-ins are tried, and then a placeholder.
-_STRATEGY = Strategy(most_calls=4, leaves_class=False, asks_variants=True)
+_STRATEGY = Strategy(Budget(limit=4), leaves_class=False)
 _TIE = 1e-9  # Scores that differ by less are equal but for rounding.
 
 
@@ -41,9 +44,9 @@ class Labelled(NamedTuple):
     hypotheses: list[str]
 
 
-def request(example: Example, word_class: str) -> Request:
+def _sentence(example: Example, word_class: str) -> Sentence:
     entry = Entry(example.name_ja, example.name_en, word_class)
-    return Request(example.ja, [Mention(example.span, entry)])
+    return Sentence(example.ja, [Mention(example.span, entry)])
 
 
 def examples_per_job(batch_size: int, classes: int) -> int:
@@ -55,31 +58,27 @@ class Labeller:
     def __init__(
         self, engine: Engine, classes: Sequence[WordClass], settings: Ribes = Ribes(), seed: int = 1
     ) -> None:
-        self._translator = ClassTranslator(engine, classes, _STRATEGY)
+        engine = complete(engine)
+        self._plan = StandInPlan(engine.capabilities, classes, _STRATEGY)
+        self._scheduler = Scheduler(engine, asks_variants=True)
         self._classes = [c.name for c in classes if c.name not in SPAN_CLASSES]
+        self._group_size = examples_per_job(engine.capabilities.batch_size, len(self._classes))
         self._settings, self._seed = settings, seed
 
     def label_all(self, examples: Sequence[Example]) -> Iterator[Labelled | None]:
-        """As `label`, on as many threads as the engine allows."""
+        """Gives None for an example whose name was lost under every class."""
         return map(_unless_lost, self.judge_all(examples))
-
-    def label(self, examples: Sequence[Example]) -> list[Labelled | None]:
-        """None for an example whose name was lost under every class."""
-        return list(map(_unless_lost, self._judge_job(examples)))
 
     def judge_all(self, examples: Sequence[Example]) -> Iterator[Labelled]:
         """Also keeps an example whose name every class lost, with an arbitrary label."""
-        engine = self._translator.engine
-        jobs = chunks(
-            examples, examples_per_job(engine.capabilities.batch_size, len(self._classes))
-        )
-        for part in map_threads(self._judge_job, jobs, engine.capabilities.threads):
-            yield from part
+        jobs = enumerate(map(self._job, examples))
+        results = self._scheduler.run(jobs, list, self._group_size)
+        return (labelled for _, labelled in results)
 
-    def _judge_job(self, examples: Sequence[Example]) -> list[Labelled]:
-        requests = [request(e, word_class) for e in examples for word_class in self._classes]
-        groups = chunks(self._translator.translate(requests), len(self._classes))
-        return list(map(self._judge, examples, groups))
+    def _job(self, example: Example) -> Job[Labelled]:
+        variants = [self._plan.job(_sentence(example, name)) for name in self._classes]
+        settled = yield from together(variants)
+        return self._judge(example, [variant.result for variant in settled])
 
     def _judge(self, example: Example, results: list[Result]) -> Labelled:
         lost = [result.lost_a_name for result in results]

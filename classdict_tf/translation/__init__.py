@@ -1,1 +1,1 @@
-"""The Engine protocol, and class-based translation above any engine."""
+"""Translation above any engine. docs/architecture.md shows a line's path through these modules."""

@@ -54,6 +54,7 @@ class Capabilities:
 
     threads: int = 1  # How many calls of `translate` may run at once.
     batch_size: int = 128  # The most sources that one call should be given.
+    smallest_batch: int = 1  # A small job is spread over the threads in calls of no fewer sources.
     # How many translations of a sentence with a name are worth comparing. See docs/evaluation.md.
     translations_compared: int = 5
     saw_corpus: bool = False  # Whether it was trained on the work directory's corpus.

@@ -17,7 +17,6 @@ from classdict_tf.formats.records import Name
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.lexicon.word_classes import StandIn, WordClass
 from classdict_tf.metrics.overlap import overlap
-from classdict_tf.runtime.parallel import chunks, map_threads
 from classdict_tf.text.english import scoring_tokens, without_article
 from classdict_tf.text.families import DEFAULT_FAMILIES, family_of
 from classdict_tf.text.japanese import analyse
@@ -25,6 +24,7 @@ from classdict_tf.text.spans import Span
 from classdict_tf.translation.attempts import Attempt, Draft
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.results import Method
+from classdict_tf.translation.scheduler import Scheduler
 from classdict_tf.translation.slots import Carrier, Slot
 from classdict_tf.translation.stand_ins import (
     PLACEHOLDER,
@@ -197,10 +197,7 @@ def _try(
         outputs = trials[family].outputs.setdefault(stand_in, [])
         frames = trials[family].frames[len(outputs) : up_to_frame][: most_calls // len(entrants)]
         jobs += [(outputs, _attempt(frame, stand_in, family)) for frame in frames]
-    batches = chunks((attempt.source for _, attempt in jobs), engine.capabilities.batch_size)
-    translations = list(
-        itertools.chain(*map_threads(engine.translate, batches, engine.capabilities.threads))
-    )
+    translations = Scheduler(engine).translate([attempt.source for _, attempt in jobs])
     if jobs and all(translation.error for translation in translations):
         raise EngineError(translations[0].error)
     for (outputs, attempt), translation in zip(jobs, translations, strict=True):

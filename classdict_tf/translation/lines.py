@@ -2,10 +2,9 @@
 
 import bisect
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from classdict_tf.dictionary.lookup import Dictionary, PassedOver
 from classdict_tf.text.english import uncapitalise
 from classdict_tf.text.japanese import JAPANESE, KANJI, KATAKANA
 from classdict_tf.text.markup import COLON, Markup, strip_markup, wrapped
@@ -20,8 +19,11 @@ from classdict_tf.text.splitting import (
     split_sentences,
 )
 from classdict_tf.translation import remarking
+from classdict_tf.translation.budget import Budget
+from classdict_tf.translation.document import Sentence
+from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.remarking import Insertion
-from classdict_tf.translation.results import Method, Request, Result
+from classdict_tf.translation.results import Method, Result
 
 # Most lines are one sentence of nothing but Japanese, and need none of this module.
 _PLAIN = re.compile(f"[ぁ-ゖ{KATAKANA}{KANJI}、・]{{1,{LONGEST_SENTENCE}}}[。！？!?]?")
@@ -42,105 +44,110 @@ class _Wrap(NamedTuple):
     span: Span
     before: str
     after: str
-    extra_requests: int  # Up to two: for its words alone, and for the sentence without them.
+    # The translations that locate its English: of its words alone, and of the rest of the sentence.
+    alone: Sentence | None = None
+    rest: Sentence | None = None
+
+
+class _Quotation(NamedTuple):
+    """A quotation that is translated as a line of its own. A marker holds its place."""
+
+    marker: str
+    quote: str  # The English quotation mark, or nothing for a bracket.
+    line: "Line"
 
 
 class Line:
-    """`requests` are to be translated, and `assemble` makes the line's result from theirs."""
+    """`sentences` are to be translated, and `assemble` makes the line's result from theirs."""
 
-    def __init__(
-        self, line: str, dictionary: Dictionary, engine_saw_corpus: bool, most_calls: int = 0
-    ) -> None:
-        self._nested: list[Line] = []
-        self._quotes: list[str] = []
-        self._parts: list[_Sentence | Line] = []
-        if _PLAIN.fullmatch(line) and not dictionary.spellings(line):
-            self.requests: list[Request] = [Request(line)]
+    def __init__(self, line: str, finders: Finders, budget: Budget) -> None:
+        self._quotations: list[_Quotation] = []
+        self._parts: list[_MarkedSentence] = []
+        if _PLAIN.fullmatch(line) and not _ADDRESS.search(line):
+            self.sentences = [finders.annotate(line)]
             return
-        # Each such quotation is translated as a line of its own, and a marker holds its place.
-        for inside in reversed(_quotations_to_nest(line, dictionary)):
-            self._nested.append(Line(inside.of(line), dictionary, engine_saw_corpus, most_calls))
-            # An engine may lose quotation marks, so they are cut out with the quotation.
-            self._quotes.append('"' * (line[inside.start - 1] in "「『“"))
-            start, end = inside.start - len(self._quotes[-1]), inside.end + len(self._quotes[-1])
-            line = line[:start] + NESTED[len(self._nested) - 1] + line[end:]
-        text, markup, protected = strip_markup(line)
+        names = finders.spellings(line)
+        unquoted = self._without_quotations(line, names, finders, budget)
+        text, markup, protected = strip_markup(unquoted)
         spans = [Span(0, len(text))]
         breaks = [item.position for item in markup if item.is_break]
         if breaks or len(text) > LONGEST_SENTENCE or sentence_ends(text) or _ADDRESS.search(text):
-            whole = [*dictionary.spellings(text), *(item.span for item in protected)]
+            names = names if text == line else finders.spellings(text)
+            whole = [*names, *(item.span for item in protected)]
             spans = list(_without_addresses(text, split_sentences(text, whole, breaks), whole))
-
-        self._sentences: list[_Sentence] = []
-        self._passed_over: list[PassedOver] = []
         for span, its_markup, its_protected in _with_markup_and_spans(spans, markup, protected):
-            sentence = span.of(text)
-            found = dictionary.look_up(sentence, [p.span for p in its_protected], engine_saw_corpus)
-            self._passed_over += found.passed_over
-            unlisted = [
-                item
-                for item in its_protected
-                if not any(item.span.overlaps(mention.span) for mention in found.mentions)
-            ]
-            request = Request(sentence, found.mentions, unlisted)
-            self._sentences.append(_Sentence(request, span.start, markup, its_markup, most_calls))
-        self._parts = [*self._sentences, *self._nested]
-        self.requests = [r for part in self._parts for r in part.requests]
+            sentence = finders.annotate(span.of(text), its_protected)
+            self._parts.append(_MarkedSentence(sentence, span.start, markup, its_markup, budget))
+        self.sentences = [sentence for part in self._parts for sentence in part.sentences]
+        self.sentences += [s for quotation in self._quotations for s in quotation.line.sentences]
 
-    def assemble(self, results: Iterator[Result]) -> Result:
-        if not self._parts:
-            return next(results)
-        parts = [part.assemble(results) for part in self._parts]
-        if len(parts) == 1 and not parts[0].text.endswith(" "):
-            return (
-                parts[0]._replace(passed_over=self._passed_over) if self._passed_over else parts[0]
+    def _without_quotations(
+        self, line: str, names: Sequence[Span], finders: Finders, budget: Budget
+    ) -> str:
+        for marker, inside in zip(NESTED, reversed(_quotations_to_nest(line, names)), strict=False):
+            # An engine may lose quotation marks, so they are cut out with the quotation.
+            quote = '"' if line[inside.start - 1] in "「『“" else ""
+            self._quotations.append(
+                _Quotation(marker, quote, Line(inside.of(line), finders, budget))
             )
+            line = line[: inside.start - len(quote)] + marker + line[inside.end + len(quote) :]
+        return line
+
+    def assemble(self, results: Mapping[Sentence, Result]) -> Result:
+        if not self._parts:
+            return results[self.sentences[0]]
+        parts = [part.assemble(results) for part in self._parts]
+        if len(parts) == 1 and not (self._quotations or parts[0].text.endswith(" ")):
+            return parts[0]
         pieces: list[str] = []
-        for sentence, part in zip(self._sentences, parts, strict=False):
+        for sentence, part in zip(self._parts, parts, strict=True):
             is_continuation = bool(pieces) and pieces[-2].endswith(",")
-            pieces += [
-                uncapitalise(part.text) if is_continuation else part.text,
-                " " * (sentence.wants_space and bool(part.text)),
-            ]
-        text = "".join(pieces[:-1])
-        nested = zip(NESTED, self._quotes, parts[len(self._sentences) :], strict=False)
-        for marker, quote, part in nested:
-            quoted = f"{quote}{part.text}{quote}"
+            pieces.append(uncapitalise(part.text) if is_continuation else part.text)
+            pieces.append(" " if sentence.wants_space and part.text else "")
+        return self._with_quotations(Result.joined("".join(pieces[:-1]), parts), results)
+
+    def _with_quotations(self, outer: Result, results: Mapping[Sentence, Result]) -> Result:
+        inner = {marker: line.assemble(results) for marker, _, line in self._quotations}
+        text = outer.text
+        for marker, quote, _ in self._quotations:
+            quoted = f"{quote}{inner[marker].text}{quote}"
             text = text.replace(f"{marker}.", quoted) if quote else text
             text = text.replace(marker, quoted)
-        result = Result.joined(text.strip(), parts)
+        result = Result.joined(text.strip(), [outer, *inner.values()])
         # A quotation's marker is reported as a protected span only if it was lost.
-        english = dict(zip(NESTED, (p.text for p in parts[len(self._sentences) :]), strict=False))
-        return result._replace(
-            protected=[
-                span._replace(text=english.get(span.text, span.text))
-                for span in result.protected
-                if span.text not in english or span.method is Method.APPENDED
-            ],
-            passed_over=[*self._passed_over, *result.passed_over],
-        )
+        protected = [
+            span._replace(text=inner[span.text].text) if span.text in inner else span
+            for span in result.protected
+            if span.text not in inner or span.method is Method.APPENDED
+        ]
+        return result._replace(protected=protected)
 
 
-class _Sentence:
+class _MarkedSentence:
     """One sentence with its markup."""
 
     def __init__(
-        self, request: Request, offset: int, markup: list[Markup], own: range, most_calls: int
+        self, sentence: Sentence, offset: int, markup: list[Markup], own: range, budget: Budget
     ) -> None:
         """`own` are the indices of its markup, and `offset` is its start in the line."""
-        self.requests = [request]
+        self._sentence = sentence
         self._lead = self._trail = ""
         self._wraps: list[_Wrap] = []
         # With a limit on calls, marked words are looked for only where that needs none.
-        self._stretches_left = 0 if most_calls else _MOST_MARKED_STRETCHES
+        self._stretches_left = _MOST_MARKED_STRETCHES if budget.allows_parts else 0
         self._is_label = any(markup[i].text in ("】", COLON) and markup[i].is_break for i in own)
         for index in own:
             self._add(markup, index, own, offset)
         self.wants_space = not (_LINE_BREAK.search(self._trail) or self._trail.endswith(" "))
 
+    @property
+    def sentences(self) -> list[Sentence]:
+        parts = (part for wrap in self._wraps for part in (wrap.alone, wrap.rest))
+        return [self._sentence, *filter(None, parts)]
+
     def _add(self, markup: list[Markup], index: int, own: range, offset: int) -> None:
         """Records one piece of markup as leading, trailing, or inside the sentence."""
-        item, text = markup[index], self.requests[0].text
+        item, text = markup[index], self._sentence.text
         at, start, end = item.position - offset, len(text) - len(text.lstrip()), len(text.rstrip())
         if item.partner in own:
             span = wrapped(markup, index).shifted(-offset)
@@ -152,18 +159,17 @@ class _Sentence:
             self._lead += item.text if self._lead else item.text.lstrip()
         elif at >= end:
             self._trail += item.text
-        elif item.partner >= 0:  # The other half is in another sentence.
-            span = Span(0, at) if item.closes else Span(at, end)
-            self._wrap(span, item.text * (not item.closes), item.text * item.closes)
-        else:
+        elif item.partner < 0:
             self._add_point(at, item)
+        elif item.closes:  # The other half is in another sentence.
+            self._wrap(Span(0, at), "", item.text)
+        else:
+            self._wrap(Span(at, end), item.text, "")
 
     def _add_point(self, at: int, item: Markup) -> None:
         """Markup with no partner stays beside a name or a number that it touches."""
-        _, mentions, protected = self.requests[0]
-        spans = [*(mention.span for mention in mentions), *(item.span for item in protected)]
-        text = self.requests[0].text
-        for span in spans if not _LINE_BREAK.match(item.text) else ():
+        text = self._sentence.text
+        for span in self._sentence.spans if not _LINE_BREAK.match(item.text) else ():
             if item.closes and span.end <= at and not _has_words(text[span.end : at]):
                 return self._wrap(span, "", item.text)
             if span.start == at and not item.closes:
@@ -171,41 +177,45 @@ class _Sentence:
         return self._wrap(Span(at, at), item.text, "")
 
     def _wrap(self, span: Span, before: str, after: str) -> None:
-        """Records markup around a span, and adds the requests that will locate its English."""
-        whole = self.requests[0]
-        extras: list[Request] = []
+        """Records markup around a span, with the parts whose translations will locate it."""
+        whole, wrap = self._sentence, _Wrap(span, before, after)
         if span.start < span.end and not _covers_all(whole.text, span):
             inner = whole.part([span])
-            slots = [*(m.span for m in inner.mentions), *(p.span for p in inner.protected)]
-            if not _has_words(splice(inner.text, [(slot, "") for slot in slots])[0]) and slots:
-                extras = [inner]
+            words = splice(inner.text, [(slot, "") for slot in inner.spans])[0]
+            if inner.spans and not _has_words(words):
+                wrap = wrap._replace(alone=inner)
             elif self._stretches_left:
                 self._stretches_left -= 1
                 outside = [Span(0, span.start), Span(span.end, len(whole.text))]
-                extras = [inner, whole.part(outside)]
-        self._wraps.append(_Wrap(span, before, after, len(extras)))
-        self.requests += extras
+                wrap = wrap._replace(alone=inner, rest=whole.part(outside))
+        self._wraps.append(wrap)
 
-    def assemble(self, results: Iterator[Result]) -> Result:
-        result = next(results)
+    def assemble(self, results: Mapping[Sentence, Result]) -> Result:
+        result, source = results[self._sentence], self._sentence.text
         if not (self._lead or self._trail or self._wraps):
             return result
-        text, source, calls, insertions = result.text, self.requests[0].text, result.calls, []
+        text = result.text
         if self._is_label and not source.endswith("。"):
             text = text.removesuffix(".")
-        for span, before, after, extra_requests in self._wraps:
-            own, *rest = [next(results) for _ in range(extra_requests)] or [Result("")]
-            calls += own.calls + sum(other.calls for other in rest)
-            share = span.start / len(source)
-            if span.start == span.end:
-                is_last = not source[span.end :].strip(_PUNCTUATION)
-                end = remarking.all_words(text).end
-                place = Span(end, end) if is_last else remarking.nearest_gap(text, share)
-            else:
-                place = remarking.find_words(text, own.text, rest[0].text if rest else None, share)
-            insertions.append(Insertion(place, before, after))
+        insertions = [
+            Insertion(self._place(wrap, text, results), wrap.before, wrap.after)
+            for wrap in self._wraps
+        ]
         text = self._lead + remarking.insert_markup(text, insertions) + self._trail
+        calls = sum(results[sentence].calls for sentence in self.sentences)
         return result._replace(text="" if result.error else text, calls=calls)
+
+    def _place(self, wrap: _Wrap, english: str, results: Mapping[Sentence, Result]) -> Span:
+        source = self._sentence.text
+        share = wrap.span.start / len(source)
+        if wrap.span.start < wrap.span.end:
+            alone = results[wrap.alone].text if wrap.alone else ""
+            rest = results[wrap.rest].text if wrap.rest else None
+            return remarking.find_words(english, alone, rest, share)
+        if source[wrap.span.end :].strip(_PUNCTUATION):
+            return remarking.nearest_gap(english, share)
+        end = remarking.all_words(english).end
+        return Span(end, end)
 
 
 def _has_words(text: str) -> bool:
@@ -262,12 +272,12 @@ def _with_markup_and_spans(
         first = last
 
 
-def _quotations_to_nest(line: str, dictionary: Dictionary) -> list[Span]:
+def _quotations_to_nest(line: str, names: Sequence[Span]) -> list[Span]:
     """The quotations that have names in more than one of their sentences.
 
     They are translated separately, so that a name cannot end up in the wrong sentence.
     """
-    if not sentence_ends(line):
+    if len(names) < 2 or not sentence_ends(line):
         return []
     spans, brackets = [], bracketed(line)
     in_markup = (
@@ -276,7 +286,7 @@ def _quotations_to_nest(line: str, dictionary: Dictionary) -> list[Span]:
     for span in (span for span in brackets if span.start not in in_markup):
         inner = span.of(line)
         ends = sentence_ends(inner) if len(inner) <= LONGEST_SENTENCE else []
-        names = dictionary.spellings(inner) if ends else []
-        if len({bisect.bisect(ends, name.start) for name in names}) > 1:
+        starts = (name.start - span.start for name in names if span.covers(name)) if ends else ()
+        if len({bisect.bisect(ends, start) for start in starts}) > 1:
             spans.append(span)
     return spans[: len(NESTED)]

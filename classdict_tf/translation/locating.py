@@ -34,12 +34,12 @@ _PLACE_ENDING_LENGTH = 2  # The letters at the end of a place's name that its ad
 _NOON = 12
 
 
-class Sighting(NamedTuple):
+class Matches(NamedTuple):
     exact: list[Span]
     garbled: list[Span]  # "Canadian" for Canada, or "ABCD" for ABC.
 
 
-def find_carrier(carrier: Carrier, text: str, source: str) -> Sighting:
+def find_carrier(carrier: Carrier, text: str, source: str) -> Matches:
     """Where the translation `text` has the carrier, exactly or garbled.
 
     `source` is the Japanese sentence without its slots. A Latin word that it already has is not
@@ -60,7 +60,7 @@ def find_carrier(carrier: Carrier, text: str, source: str) -> Sighting:
         is_placeholder = carrier.method is Method.PASTED
         garbled += [at for at in words if _is_garbled(at.of(text), en, is_placeholder)]
     garbled = [at for at in dict.fromkeys(garbled) if not any(map(at.overlaps, exact))]
-    return Sighting(exact, [at for at in garbled if at.of(text) not in source])
+    return Matches(exact, [at for at in garbled if at.of(text) not in source])
 
 
 def find_adjectives(english: str, text: str) -> list[Span]:
@@ -150,7 +150,7 @@ def _renderings(value: Decimal, text: str, kind: Kind) -> list[Span]:
     return spans
 
 
-def _find_number(value: Decimal, text: str, is_time: bool) -> Sighting:
+def _find_number(value: Decimal, text: str, is_time: bool) -> Matches:
     exact, garbled = [], []
     for span, its_value in numerals(text):
         if its_value == value:
@@ -159,8 +159,8 @@ def _find_number(value: Decimal, text: str, is_time: bool) -> Sighting:
         elif not is_time and str(its_value).rstrip("0") == str(value).rstrip("0") != "":
             garbled += [span] * (its_value > _MAX_REPEATABLE)  # 5000 for 500.
     if is_time and any(text[at.end : at.end + 1] == ":" for at in exact):  # "7:30" for 7時.
-        return Sighting([], exact)
-    return Sighting(exact, garbled)
+        return Matches([], exact)
+    return Matches(exact, garbled)
 
 
 def _is_garbled(word: str, english: str, is_placeholder: bool) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.english import (
@@ -42,17 +42,18 @@ _CLOSING = re.compile(r"[!?]+$|(?<!\.[a-z])\.+$")  # Not the full stop of "p.m."
 _LOOK_BACK = 40  # Characters searched for the word or title before a name. It bounds the work.
 
 
-class Spot(NamedTuple):
-    """Where a slot's English goes."""
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    """A name or a protected span, and where its English goes."""
 
-    place: Span  # Of its carrier, in the translation.
+    place: Span  # In the translation.
     span: Span  # In the source.
     english: str
-    form: str
-    is_name: bool  # Any other text keeps its case at the start of a sentence.
-    takes_article: bool  # Whether an article before the carrier was the carrier's own.
-    is_itself: bool  # It was sent as written, so no stand-in brought other words along.
-    was_proper: bool  # Whether the carrier was a proper noun.
+    form: str = ""
+    is_name: bool = False  # Any other text keeps its case at the start of a sentence.
+    takes_article: bool = True  # Whether an article before the carrier was the carrier's own.
+    is_itself: bool = False  # It was sent as written, so no stand-in brought other words along.
+    was_proper: bool = True  # Whether the carrier was a proper noun.
 
 
 def may_be_adjective(source: str, phrase: Phrase) -> bool:
@@ -61,22 +62,22 @@ def may_be_adjective(source: str, phrase: Phrase) -> bool:
     return is_place and bool(_MODIFIES.match(source, phrase.span.end))
 
 
-def put_back(source: str, translation: str, spots: Sequence[Spot]) -> str:
-    """The translation with each spot's English in place of its carrier, and its grammar mended."""
-    if not spots:
+def put_back(source: str, translation: str, items: Sequence[Replacement]) -> str:
+    """The translation with each item's English in its place, and the grammar around it mended."""
+    if not items:
         return translation
-    spots = sorted(spots, key=lambda spot: spot.place)
-    limits = [spot.place.start for spot in spots[1:]] + [len(translation)]
+    items = sorted(items, key=lambda item: item.place)
+    limits = [item.place.start for item in items[1:]] + [len(translation)]
     edits: list[tuple[Span, str]] = []
-    for spot, limit in zip(spots, limits, strict=True):
+    for item, limit in zip(items, limits, strict=True):
         earliest = edits[-1][0].end if edits else 0
-        edits.append(_edit(source, translation[:limit], spot, earliest))
-    names = [spot for spot in spots if spot.is_name]
+        edits.append(_edit(source, translation[:limit], item, earliest))
+    names = [item for item in items if item.is_name]
     others = _stray_titles(source, translation) + _pronoun_edits(source, translation, names)
     others = [edit for edit in others if not any(edit[0].overlaps(span) for span, _ in edits)]
     text, places = splice(translation, edits + (others if names else []))
     # If a title was removed from the start, the word after it needs a capital.
-    starts_bare = text[:1] != translation[:1] and all(at.start for at in places[: len(spots)])
+    starts_bare = text[:1] != translation[:1] and all(at.start for at in places[: len(items)])
     return capitalise(text.strip()) if starts_bare else text.strip()
 
 
@@ -88,25 +89,25 @@ def append_names(translation: str, names: Sequence[str]) -> str:
     return f"{body} ({listed}){translation[len(body) :].strip()}".strip()
 
 
-def _edit(source: str, text: str, spot: Spot, earliest: int) -> tuple[Span, str]:
-    """The span to replace for one spot, and its replacement.
+def _edit(source: str, text: str, item: Replacement, earliest: int) -> tuple[Span, str]:
+    """The span to replace for one name, and its new text.
 
     The span grows to take in a title, article, head word or gloss that came with the carrier. It
     starts no sooner than `earliest`, where the previous edit ended.
     """
-    (start, end), name = spot.place, spot.english
-    if not spot.takes_article:
-        if spot.is_itself or (article := _word_before(text, earliest, start)) not in ("a", "an"):
-            return spot.place, name
+    (start, end), name = item.place, item.english
+    if not item.takes_article:
+        if item.is_itself or (article := _word_before(text, earliest, start)) not in ("a", "an"):
+            return item.place, name
         # "A" or "an" was chosen for the carrier's sound. Only its ending changes, to keep its case.
         return Span(start - len(article), end), f"{indefinite_article(name)[1:]} {name}"
     closing = ""
-    heads = HEAD_WORDS.intersection(name.lower().split()) if not spot.is_itself else frozenset()
+    heads = HEAD_WORDS.intersection(name.lower().split()) if not item.is_itself else frozenset()
     after = _WORD_AFTER.match(text, end)
     if after and after[1].lower() in heads:  # "Kyoto Station station"
         end = after.end()
     gloss = _GLOSS.match(text, end)
-    if gloss and not (spot.is_itself or _BRACKET.match(source, spot.span.end)):
+    if gloss and not (item.is_itself or _BRACKET.match(source, item.span.end)):
         end, closing = gloss.end(), gloss[1]  # "Kojiki (Records of Ancient Matters)"
     title = _TITLE_BEFORE.search(text, max(earliest, start - _LOOK_BACK), start)
     if title and (re.match(_TITLE, name) or not _source_has_title(title[1], source)):
@@ -115,10 +116,10 @@ def _edit(source: str, text: str, spot: Spot, earliest: int) -> tuple[Span, str]
         start -= len(before) + 1
 
     # An engine that saw the name itself chose the right article, unless the entry has its own.
-    knows_article = spot.is_itself and name == without_article(name)
+    knows_article = item.is_itself and name == without_article(name)
     if (article := _word_before(text, earliest, start)) in ARTICLES and not knows_article:
         start -= len(article) + 1
-        if _is_modifier(source, spot, text[end:]):
+        if _is_modifier(source, item, text[end:]):
             name = without_article(name)
             name = f"{'the' if article == 'the' else indefinite_article(name)} {name}"
         elif article == "the" and _is_description(name):
@@ -126,7 +127,7 @@ def _edit(source: str, text: str, spot: Spot, earliest: int) -> tuple[Span, str]
     elif _has_determiner(text, earliest, start):
         name = without_article(name)
 
-    is_capitalised = spot.is_name or name != spot.english
+    is_capitalised = item.is_name or name != item.english
     name += closing
     if name.endswith("'s") and text.startswith("'s", end):  # "McDonald's's"
         end += 2
@@ -141,10 +142,10 @@ def _word_before(text: str, earliest: int, position: int) -> str:
     return word[1].lower() if word else ""
 
 
-def _is_modifier(source: str, spot: Spot, following: str) -> bool:
+def _is_modifier(source: str, item: Replacement, following: str) -> bool:
     """Whether an article belongs to a later noun, as in "the Canada team"."""
     word = _WORD_AFTER.match(following)
-    if not (word and spot.was_proper and _MODIFIES.match(source, spot.span.end)):
+    if not (word and item.was_proper and _MODIFIES.match(source, item.span.end)):
         return False
     return word[1].islower() and word[1] not in FUNCTION_WORDS and not word[1].endswith("ed")
 
@@ -182,23 +183,23 @@ def _stray_titles(source: str, text: str) -> list[tuple[Span, str]]:
     ]
 
 
-def _pronoun_edits(source: str, text: str, spots: Sequence[Spot]) -> list[tuple[Span, str]]:
+def _pronoun_edits(source: str, text: str, items: Sequence[Replacement]) -> list[tuple[Span, str]]:
     """Edits that correct pronouns, as an engine forgets a stand-in's gender after a few words.
 
     A pronoun is changed only if it surely refers to the name: the name is the subject, nobody else
     is mentioned, and the pronoun is reflexive or a possessive such as "his mother".
     """
-    if len(spots) != 1 or not spots[0].form:
+    if len(items) != 1 or not items[0].form:
         return []
-    spot, edits = spots[0], []
-    is_subject = source.startswith(("は", "が", "も"), spot.span.end)
-    if not is_subject or _SOMEONE_ELSE.search(source[: spot.span.start] + source[spot.span.end :]):
+    item, edits = items[0], []
+    is_subject = source.startswith(("は", "が", "も"), item.span.end)
+    if not is_subject or _SOMEONE_ELSE.search(source[: item.span.start] + source[item.span.end :]):
         return []
     for row in _PRONOUNS:
         owned = f"(?= (?:{'|'.join(row['owned'].split())})s?\\b)" if row["owned"] else ""
-        pronoun = re.compile(rf"\b{row['wrong']}\b{owned}").search(text, spot.place.end)
-        if row["form"] != spot.form or not pronoun:
+        pronoun = re.compile(rf"\b{row['wrong']}\b{owned}").search(text, item.place.end)
+        if row["form"] != item.form or not pronoun:
             continue
-        if not _INTERVENES.search(text, spot.place.end, pronoun.start()):
+        if not _INTERVENES.search(text, item.place.end, pronoun.start()):
             edits.append((Span(*pronoun.span()), row["right"]))
     return edits

@@ -1,13 +1,11 @@
-"""What is asked of class-based translation, and what it gives back."""
+"""What a translation gives back."""
 
 import enum
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from classdict_tf.dictionary.entries import Entry, Mention
+from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import PassedOver
-from classdict_tf.text.protected import Protected
-from classdict_tf.text.spans import Span
 
 
 class Method(enum.StrEnum):
@@ -33,30 +31,6 @@ METHOD_DESCRIPTIONS = {
 }
 
 
-class Request(NamedTuple):
-    """One sentence. Its mentions and protected spans are in order, and none overlaps another."""
-
-    text: str
-    mentions: Sequence[Mention] = ()
-    protected: Sequence[Protected] = ()
-
-    def part(self, spans: Sequence[Span]) -> "Request":
-        """The request for these stretches of the sentence, joined."""
-        text, mentions, protected = "", [], []
-        for span in spans:
-            shift = len(text) - span.start
-            mentions += [
-                Mention(at.shifted(shift), e) for at, e in self.mentions if span.covers(at)
-            ]
-            protected += [
-                item._replace(span=item.span.shifted(shift))
-                for item in self.protected
-                if span.covers(item.span)
-            ]
-            text += span.of(self.text)
-        return Request(text, mentions, protected)
-
-
 class Placed(NamedTuple):
     entry: Entry
     method: Method
@@ -69,6 +43,17 @@ class Kept(NamedTuple):
     text: str
     kind: str
     method: Method
+
+
+class Problem(NamedTuple):
+    """Something of the source that the English does not keep, or that it adds."""
+
+    kind: str  # "name", or the kind of a protected span.
+    text: str
+    cause: str = "it was lost, so its place is unsure"
+
+    def __str__(self) -> str:
+        return f"{self.text}: {self.cause}"
 
 
 class WordOutcome(enum.StrEnum):
@@ -96,6 +81,7 @@ class Result(NamedTuple):
     calls: int = 0  # How many sentences the engine was sent.
     error: str = ""  # Why there is no translation.
     words: Sequence[ChosenWord] = ()
+    faults: Sequence[Problem] = ()  # Those of `problems` that no method above shows.
 
     @classmethod
     def joined(cls, text: str, parts: Sequence["Result"]) -> "Result":
@@ -109,6 +95,7 @@ class Result(NamedTuple):
             sum(part.calls for part in parts),
             error,
             [word for part in parts for word in part.words],
+            [fault for part in parts for fault in part.faults],
         )
 
     @property
@@ -120,6 +107,13 @@ class Result(NamedTuple):
         """The English of the names and protected spans that are in no certain place."""
         names = [name.entry.en for name in self.names if name.method is Method.APPENDED]
         return names + [span.text for span in self.protected if span.method is Method.APPENDED]
+
+    @property
+    def problems(self) -> list[Problem]:
+        """All that a reader should be warned of. A line with none can be trusted."""
+        names = [Problem("name", n.entry.en) for n in self.names if n.method is Method.APPENDED]
+        spans = [Problem(s.kind, s.text) for s in self.protected if s.method is Method.APPENDED]
+        return [*names, *spans, *self.faults]
 
     def explained(self, source: str) -> dict[str, object]:
         """As `translate --explain` writes it."""
@@ -135,5 +129,6 @@ class Result(NamedTuple):
             "protected": [span._asdict() for span in self.protected],
             "words": [word._asdict() for word in self.words],
             "engine_calls": self.calls,
+            **({"problems": [p._asdict() for p in self.problems]} if self.problems else {}),
             **({"error": self.error} if self.error else {}),
         }

@@ -8,43 +8,36 @@ translations may be compared.
 
 import itertools
 import re
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 from classdict_tf.lexicon.word_classes import StandIn, WordClass
-from classdict_tf.runtime.parallel import chunks, map_threads
 from classdict_tf.text.english import from_japanese_punctuation, uncapitalise
 from classdict_tf.text.japanese import JAPANESE
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.text.splitting import bracketed
 from classdict_tf.translation.attempts import Attempt, Draft, uses
+from classdict_tf.translation.budget import MOST_SLOTS_COUNTED, Budget
 from classdict_tf.translation.choosing import Hypothesis, most_agreed
-from classdict_tf.translation.engine import Engine, Source, Translation
-from classdict_tf.translation.optional_methods import translate_variants
-from classdict_tf.translation.results import Method, Request, Result
-from classdict_tf.translation.slots import Carrier, Slot, SlotMaker, Strategy
+from classdict_tf.translation.document import Sentence
+from classdict_tf.translation.engine import Capabilities, Source, Translation
+from classdict_tf.translation.name_slots import NameSlotMaker
+from classdict_tf.translation.results import Method, Result
+from classdict_tf.translation.scheduler import Job, together
+from classdict_tf.translation.slots import Carrier, Slot
+from classdict_tf.translation.span_slots import SpanSlotMaker
 from classdict_tf.translation.stand_ins import StandIns
-from classdict_tf.translation.wording import Settled, Version, WordChooser
-from classdict_tf.translation.wrappers import complete
+from classdict_tf.translation.strategy import Strategy
+from classdict_tf.translation.wording import Settled, Version
 
-# The engine calls that a sentence may spend on fallbacks, beyond the translations that are
-# compared. A protected span has fewer carriers that are worth trying.
-_NAME_FALLBACKS, _SPAN_FALLBACKS = 7, 4
-# Each slot after the first adds calls, as it too may be lost. The cap bounds a sentence's cost.
-_FALLBACKS_PER_SLOT, _MAX_SLOTS_COUNTED = 3, 4
-_CLAUSE_CALLS = 4  # The engine calls for each half of a sentence that is split at a comma.
+_CLAUSE_BUDGET = Budget(limit=4)  # For each half of a sentence that is split at a comma.
 _COMMA = re.compile(r"(?<=\S)[、，\u3000](?=\s*\S)")
 _ALTERNATIVE_WEIGHT = 0.5  # The prior weight of an n-best item after the first, which has 1.
 
-# A coroutine for one sentence. In each round it yields sources and is sent their translations.
-_Rounds = Generator[list[Source], list[Translation], Settled]
 
-
-class _Sentence:
-    """The state of one request, from one round of engine calls to the next."""
+class _Attempts:
+    """The attempts at one sentence, from one round of engine calls to the next."""
 
     def __init__(self, text: str, slots: list[Slot], strategy: Strategy) -> None:
         self._text, self._slots, self._strategy = text, slots, strategy
@@ -53,9 +46,9 @@ class _Sentence:
         self._hypotheses: list[tuple[Hypothesis, Draft]] = []
         self._best_texts: list[str] = []  # The best text of each attempt that lost no slot.
         self._calls = 0
-        self._has_last_resort = strategy.leaves_class and strategy.most_calls not in (1, 2)
+        self._has_last_resort = strategy.leaves_class and strategy.budget.allows_last_resort
 
-    def rounds(self, is_brief: bool = False) -> _Rounds:
+    def rounds(self, is_brief: bool = False) -> Job[Settled]:
         """Tries carriers until enough translations have every slot, or the calls run out.
 
         Each round may start the engine's process again, so there are at most three, or two if
@@ -63,21 +56,20 @@ class _Sentence:
         """
         if not JAPANESE.search(self._rest):
             return Settled(self._untranslated())
-        strategy = self._strategy
+        budget = self._strategy.budget
         first = self._with_new_carriers(None, range(len(self._slots)))
         assert first
-        compared = strategy.compared if self._swapped_names(first) else 1
-        has_name = any(slot.phrase for slot in self._slots)
-        slot_count = min(len(self._slots), _MAX_SLOTS_COUNTED)
-        fallbacks = _NAME_FALLBACKS if has_name else _SPAN_FALLBACKS
-        fallbacks += _FALLBACKS_PER_SLOT * (slot_count - 1)
-        limit = strategy.most_calls or compared + fallbacks
-        limit -= self._has_last_resort and not is_brief  # Keep one call for it.
+        compared = budget.compared if self._swapped_names(first) else 1
+        has_name = any(slot.is_name for slot in self._slots)
+        limit = budget.calls_for(len(self._slots), has_name, compared)
+        if self._has_last_resort and not is_brief:
+            limit -= 1  # The last resort gets this call.
         compared = min(compared, limit)
         last = yield from self._send([first, *self._successors(first, [], min(compared - 1, 1))])
         # The second round makes the translations to compare, or a few retries. The third round
         # spends all the calls that are left.
-        second_limit = min(max(compared, self._calls + (slot_count if has_name else 1)), limit)
+        retries = min(len(self._slots), MOST_SLOTS_COUNTED) if has_name else 1
+        second_limit = min(max(compared, self._calls + retries), limit)
         for calls in [limit] if is_brief else [second_limit, limit]:
             is_agreed = len(set(self._best_texts)) < len(self._best_texts)
             is_done = self._best_texts and (is_agreed or self._calls >= compared)
@@ -92,7 +84,7 @@ class _Sentence:
             return Settled(best.result(self._calls), list(map(_version, (best, *others))))
         return Settled(self._with_fewest_lost(self._drafts).result(self._calls))
 
-    def last_resort(self) -> _Rounds:
+    def last_resort(self) -> Job[Settled]:
         """Sends neutral words for the slots that `rounds` lost, and appends their English.
 
         A neutral word cannot leave a garbled stand-in behind.
@@ -103,7 +95,7 @@ class _Sentence:
             best = neutral if set(neutral.lost) <= set(best.lost) else best
         return Settled(best.result(self._calls))
 
-    def _send(self, attempts: list[Attempt]) -> Generator[list[Source], list[Translation], Draft]:
+    def _send(self, attempts: list[Attempt]) -> Job[Draft]:
         """Runs one round. Returns the draft that the next attempts should build on."""
         translations = yield [attempt.source for attempt in attempts]
         self._calls += len(attempts)
@@ -136,17 +128,12 @@ class _Sentence:
         """The attempt with the next carrier in each of these slots; None if none has one left."""
         carriers = dict(enumerate(attempt.carriers)) if attempt else {}
         is_new = False
-        for index in sorted(indices, key=lambda index: not self._is_sent_as_is(index)):
+        for index in sorted(indices, key=lambda index: not self._slots[index].may_go_as_written):
             others = [carrier.stand_in for i, carrier in carriers.items() if i != index]
             if carrier := self._next_carrier(self._slots[index], others):
                 carriers[index], is_new = carrier, True
         ordered = [carriers[index] for index in range(len(self._slots))]
         return Attempt(self._text, self._rest, self._slots, ordered) if is_new else None
-
-    def _is_sent_as_is(self, index: int) -> bool:
-        """Whether the slot may be sent as written. It then gets its carrier before the others."""
-        slot = self._slots[index]
-        return not slot.phrase or slot.phrase.entries[0].is_familiar
 
     def _next_carrier(self, slot: Slot, others: Sequence[StandIn]) -> Carrier | None:
         """The best untried carrier whose word is not in the sentence already."""
@@ -164,7 +151,7 @@ class _Sentence:
         return [
             index
             for index, (slot, carrier) in enumerate(zip(self._slots, attempt.carriers, strict=True))
-            if slot.phrase and carrier.method is not Method.ITSELF
+            if slot.is_name and carrier.method is not Method.ITSELF
         ]
 
     def _with_neutral_words(self, draft: Draft) -> Attempt:
@@ -186,114 +173,61 @@ class _Sentence:
         return min(drafts, key=lambda draft: (bool(draft.translation.error), len(draft.lost)))
 
 
-class ClassTranslator:
+class StandInPlan:
+    """Makes the job that translates a sentence with stand-ins."""
+
     def __init__(
-        self,
-        engine: Engine,
-        classes: Sequence[WordClass],
-        strategy: Strategy = Strategy(),
-        words: WordChooser | None = None,
+        self, engine: Capabilities, classes: Sequence[WordClass], strategy: Strategy
     ) -> None:
-        self.engine, self._strategy, self._words = complete(engine), strategy, words
-        self._slot_maker = SlotMaker(
-            StandIns(classes), strategy, self.engine.capabilities.enforces_marks
-        )
+        stand_ins, self._strategy = StandIns(classes), strategy
+        self._names = NameSlotMaker(stand_ins, strategy, engine.enforces_marks)
+        self._spans = SpanSlotMaker(stand_ins, strategy, engine.enforces_marks)
 
-    def translate_all(self, requests: Iterable[Request]) -> Iterator[Result]:
-        """As `translate`, on as many threads as the engine allows."""
-        jobs = chunks(requests, self.engine.capabilities.batch_size)
-        for results in map_threads(self.translate, jobs, self.engine.capabilities.threads):
-            yield from results
+    def job(self, sentence: Sentence) -> Job[Settled]:
+        has_slots = sentence.mentions or sentence.protected
+        return self._whole_or_in_clauses(sentence) if has_slots else _plain(sentence.text)
 
-    def translate(self, requests: Sequence[Request]) -> list[Result]:
-        """One result for each request, on the calling thread."""
-        rounds = _in_lockstep(list(map(self._rounds, requests)))
-        try:
-            sources = next(rounds)
-            while True:
-                sources = rounds.send(self._ask(sources))
-        except StopIteration as finished:
-            settled: list[Settled] = finished.value
-        if self._words:
-            return self._words.revise(self.engine, settled, self._strategy.most_calls)
-        return [sentence.result for sentence in settled]
+    def _slots(self, sentence: Sentence) -> list[Slot]:
+        slots = [*self._spans.slots(sentence), *self._names.slots(sentence)]
+        return sorted(slots, key=lambda slot: slot.span)
 
-    def _ask(self, sources: Sequence[Source]) -> list[Translation]:
-        """Translates each distinct source once, in batches of the engine's size."""
-        distinct = list(dict.fromkeys(sources))
-        batches = chunks(distinct, self.engine.capabilities.batch_size)
-        engine = self.engine
-        translate = (
-            partial(translate_variants, engine)
-            if self._strategy.asks_variants
-            else engine.translate
-        )
-        answers = (answer for batch in batches for answer in translate(batch))
-        known = dict(zip(distinct, answers, strict=True))
-        return [known[source] for source in sources]
-
-    def _rounds(self, request: Request) -> _Rounds:
-        has_slots = request.mentions or request.protected
-        return self._whole_or_in_clauses(request) if has_slots else _plain(request.text)
-
-    def _whole_or_in_clauses(self, request: Request) -> _Rounds:
+    def _whole_or_in_clauses(self, sentence: Sentence) -> Job[Settled]:
         """Translates the sentence whole, and if that loses a slot, also in two halves.
 
         An engine that loses a slot of a long sentence often keeps it in a shorter one.
         """
-        sentence = _Sentence(request.text, self._slot_maker.slots(request), self._strategy)
-        settled = yield from sentence.rounds()
+        attempts = _Attempts(sentence.text, self._slots(sentence), self._strategy)
+        settled = yield from attempts.rounds()
         if not settled.result.lost or settled.result.error:
             return settled
-        if self._strategy.most_calls or not (cut := _middle_comma(request)):
-            return (yield from sentence.last_resort())
-        spans = Span(0, cut.start), Span(cut.end, len(request.text))
-        clauses = [self._clause(request.part([span])) for span in spans]
-        (whole, _), (first, _), (second, _) = yield from _in_lockstep(
-            [sentence.last_resort(), *clauses]
-        )
+        if not (self._strategy.budget.allows_parts and (cut := _middle_comma(sentence))):
+            return (yield from attempts.last_resort())
+        spans = Span(0, cut.start), Span(cut.end, len(sentence.text))
+        clauses = [self._clause(sentence.part([span])) for span in spans]
+        jobs = together([attempts.last_resort(), *clauses])
+        whole, first, second = (settled.result for settled in (yield from jobs))
         text = f"{first.text.rstrip('.')}, {uncapitalise(second.text)}"
         halves = Result.joined(text, [first, second])
         best = whole if halves.error or len(halves.lost) >= len(whole.lost) else halves
         return Settled(best._replace(calls=whole.calls + halves.calls))
 
-    def _clause(self, request: Request) -> _Rounds:
-        if not (slots := self._slot_maker.slots(request)):
-            return _plain(request.text)
-        strategy = replace(self._strategy, compared=1, most_calls=_CLAUSE_CALLS)
-        return _Sentence(request.text, slots, strategy).rounds(is_brief=True)
+    def _clause(self, clause: Sentence) -> Job[Settled]:
+        if not (slots := self._slots(clause)):
+            return _plain(clause.text)
+        strategy = replace(self._strategy, budget=_CLAUSE_BUDGET)
+        return _Attempts(clause.text, slots, strategy).rounds(is_brief=True)
 
 
-def _in_lockstep(
-    sentences: Sequence[_Rounds],
-) -> Generator[list[Source], list[Translation], list[Settled]]:
-    """Runs the sentences' rounds side by side, so that each round is one batch."""
-    results: dict[int, Settled] = {}
-    # What to send to each coroutine. None starts it.
-    due: dict[int, Any] = dict.fromkeys(range(len(sentences)))
-    while due:
-        asked = {}
-        for index, answers in due.items():
-            try:
-                asked[index] = sentences[index].send(answers)
-            except StopIteration as finished:
-                results[index] = finished.value
-        sources = [source for its_sources in asked.values() for source in its_sources]
-        translations = iter((yield sources) if sources else ())
-        due = {index: [next(translations) for _ in its] for index, its in asked.items()}
-    return [results[index] for index in range(len(sentences))]
-
-
-def _middle_comma(request: Request) -> Span | None:
+def _middle_comma(sentence: Sentence) -> Span | None:
     """The comma or wide space nearest to the middle of a sentence, outside slots and brackets."""
-    text = request.text
-    taken = [*(m.span for m in request.mentions), *(p.span for p in request.protected)]
+    text = sentence.text
+    taken = [*sentence.spans, *bracketed(text)]
     pauses = (Span(*pause.span()) for pause in _COMMA.finditer(text))
-    free = [at for at in pauses if not any(map(at.overlaps, [*taken, *bracketed(text)]))]
+    free = [at for at in pauses if not any(map(at.overlaps, taken))]
     return min(free, key=lambda at: abs(2 * at.start - len(text)), default=None)
 
 
-def _plain(text: str) -> _Rounds:
+def _plain(text: str) -> Job[Settled]:
     """Translates a sentence that has no slots, with one engine call at most."""
     if not JAPANESE.search(text) and not JAPANESE.search(fold(text)):
         return Settled(Result(from_japanese_punctuation(text)))

@@ -1,26 +1,26 @@
-"""Translating lines of raw text with a dictionary."""
+"""Translating documents with an engine and a dictionary."""
 
-import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from classdict_tf.dictionary.entries import Mention
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.runtime.arguments import strings
-from classdict_tf.settings import Translating
 from classdict_tf.text.japanese import MAX_CHARACTERS
 from classdict_tf.text.span_patterns import NESTED
+from classdict_tf.translation.document import Document, Sentence
 from classdict_tf.translation.engine import Engine
+from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.lines import Line
 from classdict_tf.translation.results import Result
-from classdict_tf.translation.slots import Strategy
-from classdict_tf.translation.substitution import ClassTranslator
-from classdict_tf.translation.wording import WordChooser
+from classdict_tf.translation.scheduler import Job, Scheduler, together
+from classdict_tf.translation.strategy import Strategy, strategy_for
+from classdict_tf.translation.substitution import StandInPlan
+from classdict_tf.translation.wording import Settled, WordChooser
 from classdict_tf.translation.wrappers import complete
 
-# The translation that agrees most with the others is chosen, and between two that is always a tie.
-_FEWEST_TO_COMPARE = 3
 # Lone surrogates, which undecodable bytes become, and the character that marks nested spans.
 _INVALID = re.compile(f"[\ud800-\udfff{NESTED}]")
 
@@ -33,14 +33,11 @@ class Change(NamedTuple):
     after: Result
 
 
-def strategy_for(engine: Engine, settings: Translating = Translating()) -> Strategy:
-    calls = settings.calls_per_line
-    compared = calls if calls >= _FEWEST_TO_COMPARE else 1
-    return Strategy(
-        compared if calls else complete(engine).capabilities.translations_compared,
-        calls,
-        honorifics=settings.honorifics,
-    )
+class _Pending(NamedTuple):
+    """A segment whose sentences are translated, before a word model revises them."""
+
+    sentences: dict[Sentence, Settled]
+    assemble: Callable[[Mapping[Sentence, Result]], Result]
 
 
 def fault_of(line: str) -> str:
@@ -65,7 +62,7 @@ class Translator:
         self.engine, self.dictionary = complete(engine), dictionary or Dictionary()
         self._classes, self._strategy = classes, strategy or strategy_for(engine)
         self._words = words
-        self._translator = ClassTranslator(self.engine, classes, self._strategy, words)
+        self._plan = StandInPlan(self.engine.capabilities, classes, self._strategy)
 
     def using(
         self, dictionary: Dictionary, classes: Sequence[WordClass] | None = None
@@ -78,25 +75,34 @@ class Translator:
         """The same translator with another strategy for getting names through the engine."""
         return Translator(self.engine, self._classes, self.dictionary, strategy, self._words)
 
-    def translate(self, lines: Iterable[str]) -> Iterator[Result]:
+    def translate(
+        self,
+        lines: Iterable[str],
+        dictionary: Dictionary | None = None,
+        context: Sequence[str] = (),
+    ) -> Iterator[Result]:
         """One result for each line, in order. A line that fails has an `error` and no text.
 
-        A line break at the end is dropped, so an open file can be given. One inside is kept, and
-        the text on each side of it is translated separately.
+        The lines are one document, and `context` is Japanese that comes before it. A line break at
+        the end of a line is dropped, so an open file can be given.
         """
-        ahead, texts = itertools.tee(t.rstrip("\r\n").split("\n") for t in strings(lines, "lines"))
-        results = self.translate_each(
-            (part.rstrip("\r"), self.dictionary) for parts in ahead for part in parts
-        )
-        return (_joined([next(results) for _ in parts]) for parts in texts)
+        document = Document.of_lines(strings(lines, "lines"), context)
+        return (result for _, result in self.translate_document(document, dictionary))
 
-    def translate_each(self, jobs: Iterable[tuple[str, Dictionary]]) -> Iterator[Result]:
-        """As `translate`, with a dictionary for each line."""
-        ahead, lines = itertools.tee(itertools.starmap(self._line, jobs))
-        results = self._translator.translate_all(
-            request for line in ahead if isinstance(line, Line) for request in line.requests
-        )
-        return (line.assemble(results) if isinstance(line, Line) else line for line in lines)
+    def translate_document(
+        self, document: Document, dictionary: Dictionary | None = None
+    ) -> Iterator[tuple[str, Result]]:
+        """Each segment's id and result, in order. `dictionary` replaces the translator's own.
+
+        A line break in a segment is kept, and the text on each side of it is translated separately.
+        """
+        finders = self._finders(dictionary or self.dictionary)
+        return self._run((its_id, self._job(text, finders)) for its_id, text in document.segments)
+
+    def translate_each(self, lines: Iterable[tuple[str, Dictionary]]) -> Iterator[Result]:
+        """As `translate`, but each line is a document of its own, with its own dictionary."""
+        jobs = (("", self._job(text, self._finders(dictionary))) for text, dictionary in lines)
+        return (result for _, result in self._run(jobs))
 
     def changes(self, lines: Iterable[str], old: Dictionary) -> Iterator[Change]:
         """The lines that this translator's dictionary translates differently from `old`.
@@ -104,29 +110,67 @@ class Translator:
         Only a line to which different entries apply is sent to the engine.
         """
         lines = list(strings(lines, "lines"))
+        earlier, present = self._finders(old), self._finders(self.dictionary)
         rows = [
             row
             for row, line in enumerate(lines)
-            if self._requests(line, old) != self._requests(line, self.dictionary)
+            if not fault_of(line) and self._mentions(line, earlier) != self._mentions(line, present)
         ]
         touched = [lines[row] for row in rows]
-        earlier = list(self.using(old).translate(touched))
-        for row, before, after in zip(rows, earlier, self.translate(touched), strict=True):
+        pairs = zip(list(self.translate(touched, old)), self.translate(touched), strict=True)
+        for row, (before, after) in zip(rows, pairs, strict=True):
             if before.text != after.text:
                 yield Change(row, before, after)
 
-    def _requests(self, text: str, dictionary: Dictionary) -> object:
-        line = self._line(text, dictionary)
-        return line.requests if isinstance(line, Line) else None
+    def _finders(self, dictionary: Dictionary) -> Finders:
+        return Finders(dictionary, self.engine.capabilities.saw_corpus)
 
-    def _line(self, text: str, dictionary: Dictionary) -> Line | Result:
-        """The line split into requests, or a failed Result if it cannot be translated."""
+    def _mentions(self, text: str, finders: Finders) -> list[tuple[str, Sequence[Mention]]]:
+        sentences = Line(text, finders, self._strategy.budget).sentences
+        return [(sentence.text, list(sentence.mentions)) for sentence in sentences]
+
+    def _run(self, jobs: Iterable[tuple[str, Job[_Pending]]]) -> Iterator[tuple[str, Result]]:
+        return Scheduler(self.engine).run(jobs, self._finish)
+
+    def _job(self, text: str, finders: Finders) -> Job[_Pending]:
+        """Annotates the segment now, so that the finders see a document in its order."""
+        if "\n" in text:
+            return _joined([self._job(line.rstrip("\r"), finders) for line in text.split("\n")])
         if fault := fault_of(text):
-            return Result("", error=fault)
-        return Line(
-            text, dictionary, self.engine.capabilities.saw_corpus, self._strategy.most_calls
-        )
+            return _done(Result("", error=fault))
+        return self._with_stand_ins(Line(text, finders, self._strategy.budget))
+
+    def _with_stand_ins(self, line: Line) -> Job[_Pending]:
+        jobs = list(map(self._plan.job, line.sentences))
+        settled = [(yield from jobs[0])] if len(jobs) == 1 else (yield from together(jobs))
+        return _Pending(dict(zip(line.sentences, settled, strict=True)), line.assemble)
+
+    def _finish(self, segments: Sequence[_Pending]) -> list[Result]:
+        """Lets the word model revise the sentences, and puts each segment together."""
+        settled = {key: value for segment in segments for key, value in segment.sentences.items()}
+        revised = [value.result for value in settled.values()]
+        if self._words:
+            revised = self._words.revise(self.engine, list(settled.values()), self._strategy.budget)
+        results = {
+            key: result._replace(passed_over=key.passed_over) if key.passed_over else result
+            for key, result in zip(settled, revised, strict=True)
+        }
+        return [segment.assemble(results) for segment in segments]
 
 
-def _joined(parts: Sequence[Result]) -> Result:
-    return parts[0] if len(parts) == 1 else Result.joined("\n".join(p.text for p in parts), parts)
+def _done(result: Result) -> Job[_Pending]:
+    """A job that needs no engine."""
+    yield from ()
+    return _Pending({}, lambda results: result)
+
+
+def _joined(jobs: Sequence[Job[_Pending]]) -> Job[_Pending]:
+    """The job for a segment of several lines."""
+    lines = yield from together(jobs)
+
+    def assemble(results: Mapping[Sentence, Result]) -> Result:
+        parts = [line.assemble(results) for line in lines]
+        return Result.joined("\n".join(part.text for part in parts), parts)
+
+    sentences = {key: value for line in lines for key, value in line.sentences.items()}
+    return _Pending(sentences, assemble)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
+from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.engine import Engine, Source, Translation
 from classdict_tf.translation.results import Result
 
@@ -25,6 +26,6 @@ class Settled(NamedTuple):
 
 
 class WordChooser(Protocol):
-    def revise(self, engine: Engine, sentences: Sequence[Settled], most_calls: int) -> list[Result]:
-        """One result for each sentence, within `most_calls` engine calls for each, unless 0."""
+    def revise(self, engine: Engine, sentences: Sequence[Settled], budget: Budget) -> list[Result]:
+        """One result for each sentence, within the budget."""
         ...

@@ -13,6 +13,7 @@ from classdict_tf.text.english import scoring_tokens
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import fold_with_offsets
 from classdict_tf.text.spans import Span
+from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.engine import Engine, Mark, Source
 from classdict_tf.translation.results import ChosenWord, Result, WordOutcome
 from classdict_tf.translation.rewording import Reworded, Rewording, reword
@@ -148,11 +149,11 @@ class Chooser:
         models = translator.headwords.items()
         self._phrases = {headword: Phrases(model.classifier.classes) for headword, model in models}
 
-    def revise(self, engine: Engine, sentences: Sequence[Settled], most_calls: int) -> list[Result]:
+    def revise(self, engine: Engine, sentences: Sequence[Settled], budget: Budget) -> list[Result]:
         words = self._words([settled.versions[0].source for settled in sentences])
         revisions = {row: _Revision(sentences[row], found) for row, found in words.items()}
         for _ in range(_MOST_REWORDINGS):
-            free = (s for s in revisions.values() if not most_calls or s.calls < most_calls)
+            free = (s for s in revisions.values() if budget.allows(s.calls + 1))
             jobs = [(sentence, word) for sentence in free if (word := sentence.next_word())]
             requests = [sentence.request(word, self._forms(word)) for sentence, word in jobs]
             answers = reword(engine, requests) if requests else []

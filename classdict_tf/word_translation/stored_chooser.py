@@ -7,6 +7,7 @@ from pathlib import Path
 import ahocorasick
 
 from classdict_tf.text.normalising import fold
+from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.results import Result
 from classdict_tf.translation.wording import Settled, WordChooser
@@ -30,7 +31,7 @@ class StoredChooser:
             self._cues.add_word(cue, cue)
         self._cues.make_automaton()
 
-    def revise(self, engine: Engine, sentences: Sequence[Settled], most_calls: int) -> list[Result]:
+    def revise(self, engine: Engine, sentences: Sequence[Settled], budget: Budget) -> list[Result]:
         rows = [
             row
             for row, (_, versions) in enumerate(sentences)
@@ -42,7 +43,7 @@ class StoredChooser:
                 if not self._chooser:
                     self._load()
             assert self._chooser
-            revised = self._chooser.revise(engine, [sentences[row] for row in rows], most_calls)
+            revised = self._chooser.revise(engine, [sentences[row] for row in rows], budget)
             for row, result in zip(rows, revised, strict=True):
                 results[row] = result
         return results

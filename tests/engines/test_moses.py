@@ -81,7 +81,7 @@ def test_translating_with_a_dictionary(program, sample):
 def test_labelling(program, start):
     example = Example("パリに住んでいます。", "I live in Paris.", Span(0, 2), "Paris")
     with start(program) as engine:
-        (labelled,) = Labeller(engine, read_classes()[2:4]).label([example])
+        (labelled,) = Labeller(engine, read_classes()[2:4]).label_all([example])
     assert labelled.hypotheses[1] == "I live in Paris."
     assert labelled.best[1] and labelled.scores[1] == 1
 

@@ -40,14 +40,14 @@ def example(number=0):
 def test_the_best_translation_wins_but_not_one_that_lost_the_name():
     # Appending the name to "i like" would give the reference itself.
     engine = ByFirstCharacter(猫="cat like i", 犬="i dog like")
-    (labelled,) = Labeller(engine, CLASSES).label([example()])
+    (labelled,) = Labeller(engine, CLASSES).label_all([example()])
     assert labelled.hypotheses[2] == "i like (Tama)"
     assert labelled.scores == pytest.approx([0, 2 / 3, 0])
     assert (labelled.label, labelled.lost) == (1, [False, False, True])
 
 
 def test_a_sentence_where_every_class_lost_the_name_is_skipped():
-    assert Labeller(ByFirstCharacter(), CLASSES).label([example()]) == [None]
+    assert list(Labeller(ByFirstCharacter(), CLASSES).label_all([example()])) == [None]
 
 
 def test_ties_are_kept_and_class_order_does_not_settle_them():

@@ -13,11 +13,12 @@ from classdict_tf.formats.records import read_classes
 from classdict_tf.lexicon.word_classes import StandIn, WordClass
 from classdict_tf.text.english import find_phrase
 from classdict_tf.text.spans import Span
+from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.choosing import Hypothesis, most_agreed
 from classdict_tf.translation.engine import Translation
 from classdict_tf.translation.results import Method
-from classdict_tf.translation.slots import Strategy
 from classdict_tf.translation.stand_ins import candidate_pool
+from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.translator import Translator
 
 CLASSES = read_classes()
@@ -223,7 +224,7 @@ def test_a_name_that_was_placed_stays_when_another_is_lost():
 )
 def test_one_call_is_one_call_and_leaves_no_stand_in(answer, text):
     translator = Translator(
-        Scripted({"カナダへ。": answer}), CLASSES, Dictionary(ENTRIES), Strategy(most_calls=1)
+        Scripted({"カナダへ。": answer}), CLASSES, Dictionary(ENTRIES), Strategy(Budget(limit=1))
     )
     (result,) = translator.translate(["タイへ。"])
     assert (result.text, result.calls, result.lost) == (text, 1, ["Thailand"])
@@ -236,7 +237,7 @@ def test_the_translation_that_agrees_most_is_chosen():
         "イタリアへ行く。": "I go to Italy.",
         "Xへ行く。": "I will go to X today.",
     }
-    strategy = Strategy(compared=4)
+    strategy = Strategy(Budget(compared=4))
     assert (
         translate("タイへ行く。", Scripted(answers), strategy=strategy)[0]
         == "I will go to Thailand."
@@ -245,7 +246,7 @@ def test_the_translation_that_agrees_most_is_chosen():
 
 def test_choosing_stops_when_two_agree():
     engine = Scripted({"カナダへ。": "To Canada.", "ドイツへ。": "To Germany."})
-    translator = Translator(engine, CLASSES, Dictionary(ENTRIES), Strategy(compared=5))
+    translator = Translator(engine, CLASSES, Dictionary(ENTRIES), Strategy(Budget(compared=5)))
     assert next(translator.translate(["タイへ。"])).calls == 2
 
 

@@ -19,9 +19,10 @@ from classdict_tf.engines.ctranslate2 import CTranslate2Engine
 from classdict_tf.formats.records import read_classes
 from classdict_tf.settings.words import WordInputs
 from classdict_tf.text.spans import Span, splice
+from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.engine import Mark, Source, Translation
 from classdict_tf.translation.rewording import Rewording
-from classdict_tf.translation.slots import Strategy
+from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.translator import Translator
 from classdict_tf.word_translation.model_file import MODEL
 from classdict_tf.word_translation.storage import open_word_translator
@@ -107,13 +108,15 @@ def test_it_abstains_where_the_corpus_uses_none_of_the_classes(words):
 
 def test_one_call_stays_one_call(words):
     engine = Obedient()
-    result = translate(words, engine, "妹は電話に出た。", strategy=Strategy(1, 1))
+    result = translate(words, engine, "妹は電話に出た。", strategy=Strategy(Budget(limit=1)))
     assert (result.calls, len(engine.sent), result.words[0].outcome) == (1, 1, "declined")
 
 
 def test_a_sentence_with_a_name_is_reworded_once_and_keeps_the_name(words):
     engine, entries = Obedient(), [Entry("客野", "Kyakuno", "japanese_last_name")]
-    result = translate(words, engine, "客野さんは電話に出た。", entries, Strategy(compared=3))
+    result = translate(
+        words, engine, "客野さんは電話に出た。", entries, Strategy(Budget(compared=3))
+    )
     assert "Kyakuno" in result.text and "answered" in result.text
     assert [word.headword for word in result.words] == ["出る"]
     assert sum(mark.english == "answered" for s in engine.sent for mark in s.marks) == 1

@@ -16,7 +16,7 @@ from classdict_tf.labelling.scoring import Labelled, Labeller
 from classdict_tf.runtime.files import read_json, write_json, write_text
 from classdict_tf.runtime.parallel import progress
 from classdict_tf.text.matching import holding_any
-from classdict_tf.translation.translator import strategy_for
+from classdict_tf.translation.strategy import strategy_for
 from classdict_tf.workflow import workdir
 from classdict_tf.workflow.engines import open_engine, stored_classes, trains_engine
 from classdict_tf.workflow.stage import Step

@@ -1,0 +1,22 @@
+"""How names and protected spans are got through an engine."""
+
+from dataclasses import dataclass
+
+from classdict_tf.settings import Translating
+from classdict_tf.translation.budget import Budget
+from classdict_tf.translation.engine import Engine
+from classdict_tf.translation.results import Method
+from classdict_tf.translation.wrappers import complete
+
+
+@dataclass(frozen=True)
+class Strategy:
+    budget: Budget = Budget()
+    leaves_class: bool = True  # Whether a lost name may be carried by another class, or inline.
+    first_method: Method = Method.STAND_IN  # An evaluation's baselines use PASTED or INLINE.
+    honorifics: str = "drop"
+
+
+def strategy_for(engine: Engine, settings: Translating = Translating()) -> Strategy:
+    budget = Budget.of(complete(engine).capabilities, settings.calls_per_line)
+    return Strategy(budget, honorifics=settings.honorifics)
