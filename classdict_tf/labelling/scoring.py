@@ -20,7 +20,7 @@ from classdict_tf.translation.document import Sentence
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.results import Method, Result
 from classdict_tf.translation.scheduler import Job, Scheduler, together
-from classdict_tf.translation.stand_ins import SPAN_CLASSES
+from classdict_tf.translation.stand_ins import SPAN_CLASSES, StandIns
 from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.substitution import StandInPlan
 from classdict_tf.translation.wrappers import complete
@@ -59,7 +59,7 @@ class Labeller:
         self, engine: Engine, classes: Sequence[WordClass], settings: Ribes = Ribes(), seed: int = 1
     ) -> None:
         engine = complete(engine)
-        self._plan = StandInPlan(engine.capabilities, classes, _STRATEGY)
+        self._plan = StandInPlan(engine.capabilities, StandIns(classes), _STRATEGY)
         self._scheduler = Scheduler(engine, asks_variants=True)
         self._classes = [c.name for c in classes if c.name not in SPAN_CLASSES]
         self._group_size = examples_per_job(engine.capabilities.batch_size, len(self._classes))

@@ -84,42 +84,78 @@ def takes_settings(*groups: type[Group]) -> Callable[[_Function], _Function]:
 
 
 def _converted(item: dataclasses.Field[Any], value: Any) -> Any:
-    """Flags and JSON give a path as a string and a tuple as a list. None empties a string."""
-    is_text = value is None or isinstance(value, str | os.PathLike)
-    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if Path in typing.get_args(item.type):
-        wanted = "the path of a file"
-        if is_text:
-            if value and item.name == "moses_bin":  # A program may be named as in a shell.
-                value = shutil.which(value) or value
-            return Path(value).expanduser().absolute() if value else None
-    elif isinstance(item.default, tuple):
-        wanted = "a list of whole numbers"
-        is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes)
-        digits = list(map(str, value)) if is_list else []
-        if digits and all(map(str.isdecimal, digits)):
-            return tuple(map(int, digits))
-    elif item.type is bool:
-        wanted = "True or False"
-        if value in (True, False):
-            return bool(value)
-    elif item.type is int:
-        wanted = "a whole number"
-        if is_number and value % 1 == 0:
-            return int(value)
-    elif item.type is float:
-        wanted = "a number"
-        if is_number:
-            return float(value)
-    elif item.type is str:
-        wanted = "a string"
-        if is_text:
-            return os.fspath(value or "")
-        if is_number:  # Such as a column's number, or an engine's version.
-            return str(value)
-    else:
-        return value
-    raise ArgumentError(f"{item.name} must be {wanted}, not {reprlib.repr(value)}")
+    wanted, convert = _CONVERSIONS[item.type]
+    if item.name == "moses_bin" and _is_text(value) and value:
+        value = shutil.which(value) or value  # A program may be named as in a shell.
+    try:
+        return convert(value)
+    except TypeError:
+        raise ArgumentError(f"{item.name} must be {wanted}, not {reprlib.repr(value)}") from None
+
+
+def _is_text(value: Any) -> bool:
+    return value is None or isinstance(value, str | os.PathLike)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise TypeError
+
+
+def _path(value: Any) -> Path | None:
+    _require(_is_text(value))
+    return Path(value).expanduser().absolute() if value else None
+
+
+def _string(value: Any) -> str:
+    """None empties a string. A number is taken too, such as a column's or an engine's version."""
+    _require(_is_text(value) or _is_number(value))
+    return os.fspath(value or "") if _is_text(value) else str(value)
+
+
+def _strings(value: Any) -> tuple[str, ...]:
+    """An empty string is left out, so that giving one forgets a remembered list."""
+    items = [value] if _is_text(value) else value
+    return tuple(filter(None, map(_string, items)))
+
+
+def _boolean(value: Any) -> bool:
+    _require(value in (True, False))
+    return bool(value)
+
+
+def _number(value: Any) -> float:
+    _require(_is_number(value))
+    return float(value)
+
+
+def _whole_number(value: Any) -> int:
+    _require(_number(value) % 1 == 0)
+    return int(value)
+
+
+def _whole_numbers(value: Any) -> tuple[int, ...]:
+    _require(not isinstance(value, str | bytes))
+    digits = list(map(str, value))
+    _require(digits and all(map(str.isdecimal, digits)))
+    return tuple(map(int, digits))
+
+
+# Flags and JSON give a path as a string and a tuple as a list. Each function raises TypeError for a
+# value of another kind.
+_CONVERSIONS: dict[Any, tuple[str, Callable[[Any], Any]]] = {
+    Path | None: ("the path of a file", _path),
+    str: ("a string", _string),
+    tuple[str, ...]: ("a list of strings", _strings),
+    bool: ("True or False", _boolean),
+    float: ("a number", _number),
+    int: ("a whole number", _whole_number),
+    tuple[int, ...]: ("a list of whole numbers", _whole_numbers),
+}
 
 
 def _check_rule(name: str, value: Any, rule: Mapping[str, Any]) -> None:

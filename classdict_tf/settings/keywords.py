@@ -99,6 +99,7 @@ class TranslationKeywords(SearchKeywords, total=False):
     moses_timeout: float
     calls_per_line: int
     honorifics: str
+    protect: Sequence[str]
     word_model: bool
     cache_translations: bool
 

@@ -1,7 +1,9 @@
 """Settings of translation, whatever the engine."""
 
+import re
 from dataclasses import dataclass
 
+from classdict_tf.errors import ClassdictError
 from classdict_tf.settings.groups import Group, setting
 
 
@@ -20,6 +22,11 @@ class Translating(Group):
         "-sama, and title writes Mr. or Ms. if the dictionary gives the person's gender.",
         choices=("drop", "keep", "title"),
     )
+    protect: tuple[str, ...] = setting(
+        (),
+        "A regular expression for codes of your own, which must reach the English unchanged. "
+        "Repeat the flag to give several.",
+    )
     word_model: bool = setting(
         True, "Uses the work directory's word translation model, if `word_train` has made one."
     )
@@ -28,3 +35,15 @@ class Translating(Group):
         "Stores the sentences and their translations in the work directory, so that none is "
         "sent to the engine twice.",
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.patterns()
+
+    def patterns(self) -> tuple[re.Pattern[str], ...]:
+        """`protect`, compiled."""
+        try:
+            return tuple(map(re.compile, self.protect))
+        except re.error as error:
+            cause = f"protect must be a regular expression, and {error.pattern!r} is not: {error}"
+            raise ClassdictError(cause) from None

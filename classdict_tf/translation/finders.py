@@ -6,12 +6,19 @@ from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.text.protected import Protected
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.document import Sentence
+from classdict_tf.translation.strategy import Strategy
 
 
 class Finders:
     """Annotates the sentences of one document, in their order."""
 
-    def __init__(self, dictionary: Dictionary, engine_saw_corpus: bool = False) -> None:
+    def __init__(
+        self,
+        dictionary: Dictionary,
+        strategy: Strategy = Strategy(),
+        engine_saw_corpus: bool = False,
+    ) -> None:
+        self.strategy = strategy
         self._dictionary, self._engine_saw_corpus = dictionary, engine_saw_corpus
 
     def spellings(self, text: str) -> list[Span]:

@@ -1,5 +1,6 @@
-"""How names and protected spans are got through an engine."""
+"""How names and protected spans are found, and got through an engine."""
 
+import re
 from dataclasses import dataclass
 
 from classdict_tf.settings import Translating
@@ -15,8 +16,9 @@ class Strategy:
     leaves_class: bool = True  # Whether a lost name may be carried by another class, or inline.
     first_method: Method = Method.STAND_IN  # An evaluation's baselines use PASTED or INLINE.
     honorifics: str = "drop"
+    protect: tuple[re.Pattern[str], ...] = ()  # The user's own codes.
 
 
 def strategy_for(engine: Engine, settings: Translating = Translating()) -> Strategy:
     budget = Budget.of(complete(engine).capabilities, settings.calls_per_line)
-    return Strategy(budget, honorifics=settings.honorifics)
+    return Strategy(budget, honorifics=settings.honorifics, protect=settings.patterns())

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from classdict_tf.lexicon.word_classes import StandIn, WordClass
+from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.english import from_japanese_punctuation, uncapitalise
 from classdict_tf.text.japanese import JAPANESE
 from classdict_tf.text.normalising import fold
@@ -176,10 +176,8 @@ class _Attempts:
 class StandInPlan:
     """Makes the job that translates a sentence with stand-ins."""
 
-    def __init__(
-        self, engine: Capabilities, classes: Sequence[WordClass], strategy: Strategy
-    ) -> None:
-        stand_ins, self._strategy = StandIns(classes), strategy
+    def __init__(self, engine: Capabilities, stand_ins: StandIns, strategy: Strategy) -> None:
+        self._strategy = strategy
         self._names = NameSlotMaker(stand_ins, strategy, engine.enforces_marks)
         self._spans = SpanSlotMaker(stand_ins, strategy, engine.enforces_marks)
 

@@ -1,5 +1,6 @@
 """Translating documents with an engine and a dictionary."""
 
+import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.lines import Line
 from classdict_tf.translation.results import Result
 from classdict_tf.translation.scheduler import Job, Scheduler, together
+from classdict_tf.translation.stand_ins import StandIns
 from classdict_tf.translation.strategy import Strategy, strategy_for
 from classdict_tf.translation.substitution import StandInPlan
 from classdict_tf.translation.wording import Settled, WordChooser
@@ -60,20 +62,29 @@ class Translator:
     ) -> None:
         """`classes` must have the stand-ins that were fitted to the engine."""
         self.engine, self.dictionary = complete(engine), dictionary or Dictionary()
-        self._classes, self._strategy = classes, strategy or strategy_for(engine)
+        self._stand_ins, self._strategy = StandIns(classes), strategy or strategy_for(engine)
         self._words = words
-        self._plan = StandInPlan(self.engine.capabilities, classes, self._strategy)
 
     def using(
-        self, dictionary: Dictionary, classes: Sequence[WordClass] | None = None
+        self,
+        dictionary: Dictionary,
+        classes: Sequence[WordClass] | None = None,
+        engine: Engine | None = None,
     ) -> "Translator":
-        """A translator with the same engine and another dictionary, or other classes too."""
-        classes = classes or self._classes
-        return Translator(self.engine, classes, dictionary, self._strategy, self._words)
+        """A translator with another dictionary, and perhaps other classes or another engine."""
+        other = copy.copy(self)
+        other.dictionary = dictionary
+        if classes:
+            other._stand_ins = StandIns(classes)
+        if engine:
+            other.engine = complete(engine)
+        return other
 
     def under(self, strategy: Strategy) -> "Translator":
         """The same translator with another strategy for getting names through the engine."""
-        return Translator(self.engine, self._classes, self.dictionary, strategy, self._words)
+        other = copy.copy(self)
+        other._strategy = strategy
+        return other
 
     def translate(
         self,
@@ -96,12 +107,13 @@ class Translator:
 
         A line break in a segment is kept, and the text on each side of it is translated separately.
         """
-        finders = self._finders(dictionary or self.dictionary)
-        return self._run((its_id, self._job(text, finders)) for its_id, text in document.segments)
+        finders, plan = self._finders(dictionary or self.dictionary), self._plan()
+        return self._run((key, _job(text, finders, plan)) for key, text in document.segments)
 
     def translate_each(self, lines: Iterable[tuple[str, Dictionary]]) -> Iterator[Result]:
         """As `translate`, but each line is a document of its own, with its own dictionary."""
-        jobs = (("", self._job(text, self._finders(dictionary))) for text, dictionary in lines)
+        plan = self._plan()
+        jobs = (("", _job(text, self._finders(dictionary), plan)) for text, dictionary in lines)
         return (result for _, result in self._run(jobs))
 
     def changes(self, lines: Iterable[str], old: Dictionary) -> Iterator[Change]:
@@ -123,7 +135,10 @@ class Translator:
                 yield Change(row, before, after)
 
     def _finders(self, dictionary: Dictionary) -> Finders:
-        return Finders(dictionary, self.engine.capabilities.saw_corpus)
+        return Finders(dictionary, self._strategy, self.engine.capabilities.saw_corpus)
+
+    def _plan(self) -> StandInPlan:
+        return StandInPlan(self.engine.capabilities, self._stand_ins, self._strategy)
 
     def _mentions(self, text: str, finders: Finders) -> list[tuple[str, Sequence[Mention]]]:
         sentences = Line(text, finders, self._strategy.budget).sentences
@@ -131,19 +146,6 @@ class Translator:
 
     def _run(self, jobs: Iterable[tuple[str, Job[_Pending]]]) -> Iterator[tuple[str, Result]]:
         return Scheduler(self.engine).run(jobs, self._finish)
-
-    def _job(self, text: str, finders: Finders) -> Job[_Pending]:
-        """Annotates the segment now, so that the finders see a document in its order."""
-        if "\n" in text:
-            return _joined([self._job(line.rstrip("\r"), finders) for line in text.split("\n")])
-        if fault := fault_of(text):
-            return _done(Result("", error=fault))
-        return self._with_stand_ins(Line(text, finders, self._strategy.budget))
-
-    def _with_stand_ins(self, line: Line) -> Job[_Pending]:
-        jobs = list(map(self._plan.job, line.sentences))
-        settled = [(yield from jobs[0])] if len(jobs) == 1 else (yield from together(jobs))
-        return _Pending(dict(zip(line.sentences, settled, strict=True)), line.assemble)
 
     def _finish(self, segments: Sequence[_Pending]) -> list[Result]:
         """Lets the word model revise the sentences, and puts each segment together."""
@@ -156,6 +158,21 @@ class Translator:
             for key, result in zip(settled, revised, strict=True)
         }
         return [segment.assemble(results) for segment in segments]
+
+
+def _job(text: str, finders: Finders, plan: StandInPlan) -> Job[_Pending]:
+    """Annotates the segment now, so that the finders see a document in its order."""
+    if "\n" in text:
+        return _joined([_job(line.rstrip("\r"), finders, plan) for line in text.split("\n")])
+    if fault := fault_of(text):
+        return _done(Result("", error=fault))
+    return _with_stand_ins(Line(text, finders, finders.strategy.budget), plan)
+
+
+def _with_stand_ins(line: Line, plan: StandInPlan) -> Job[_Pending]:
+    jobs = list(map(plan.job, line.sentences))
+    settled = [(yield from jobs[0])] if len(jobs) == 1 else (yield from together(jobs))
+    return _Pending(dict(zip(line.sentences, settled, strict=True)), line.assemble)
 
 
 def _done(result: Result) -> Job[_Pending]:

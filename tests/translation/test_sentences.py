@@ -66,11 +66,12 @@ def test_the_work_for_a_line_grows_with_its_length():
             nonlocal count
             count += 1
 
-        translator = Translator(Echo(), read_classes(), DICTIONARY)
+        engine = Echo()
+        engine.batch_size = 10**6  # One batch is translated on this thread.
+        translator = Translator(engine, read_classes(), DICTIONARY)
         sys.setprofile(trace)
         try:
-            line = translator._line("<b>鷹宮</b>です。" * times, DICTIONARY)
-            line.assemble(iter(translator._translator.translate(line.requests)))
+            list(translator.translate(["<b>鷹宮</b>です。" * times]))
         finally:
             sys.setprofile(None)
         return count
