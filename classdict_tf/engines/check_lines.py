@@ -1,71 +1,88 @@
-"""Matching a program's output lines to its input lines, even if it skips or adds one.
+"""Matching a program's output to its input when only the text can show where an answer ends.
 
-The input is cut into blocks, with a fixed check line between them. If the check line's translation
-appears where it should, the block before it has the right number of lines, and can be trusted.
+A short check line follows every line. An answer is trusted if it is the only line between the
+answers of its two check lines. Wider spacing would not do: a program that skips one line and adds
+another between two check lines would go unnoticed.
 """
 
+import itertools
 from collections.abc import Sequence
 
-from rapidfuzz.distance import Indel
+from rapidfuzz import fuzz, utils
 
-from classdict_tf.runtime.parallel import chunks
-
-CHECK_LINE = "青い猫は雪を見る。"  # Short, easy to translate, and unlike anybody's traffic.
-# Check lines then add 0.5% to the engine's work, and one fault wastes at most this many answers.
-_BLOCK_LINES = 200
-# An engine may word the check line differently each time. An answer is recognised if its character
-# similarity to the first one reaches this threshold.
-_MIN_SIMILARITY = 0.6
-
-
-def blocks(lines: Sequence[str]) -> list[list[str]]:
-    return list(chunks(lines, _BLOCK_LINES))
-
-
-def is_check_answer(answer: str, first_check_answer: str) -> bool:
-    similarity = Indel.normalized_similarity(answer, first_check_answer)
-    return bool(answer) and similarity >= _MIN_SIMILARITY
+# They are used in turn, so that a skipped one shows. They are short, as engines charge by length,
+# and unlike anybody's traffic. Numbers would not do: small neural engines garble them.
+CHECK_LINES = ("青い猫", "赤い雪", "緑の馬", "黒い月")
+# A program's answers to the check lines are learnt from these lines. The repeat shows a shift.
+OPENING = CHECK_LINES * 2
+# An engine may word a check line differently each time. This is the least similarity, in percent.
+_MIN_SIMILARITY = 70
 
 
 def with_checks(lines: Sequence[str]) -> list[str]:
-    """Puts a check line before each block. For a single block, counting the output is enough."""
-    if len(lines) <= _BLOCK_LINES:
-        return list(lines)
-    return [line for block in blocks(lines) for line in (CHECK_LINE, *block)]
+    return [text for pair in zip(lines, itertools.cycle(CHECK_LINES)) for text in pair]
 
 
-def matched_answers(
-    lines: Sequence[str], output: Sequence[str], is_complete: bool
-) -> dict[str, str]:
-    """Maps each line to its answer, leaving out the blocks that cannot be trusted.
-
-    `output` is what the program wrote for `with_checks(lines)`. `is_complete` says that it ended
-    without an error and wrote as many lines as it was given.
-    """
-    if len(lines) <= _BLOCK_LINES:
-        return dict(zip(lines, output, strict=True)) if is_complete else {}
-    answers: dict[str, str] = {}
-    all_blocks = blocks(lines)
-    start = 1  # Where the block's answers begin in the output.
-    extra_lines = 0  # Lines added so far, less lines skipped.
-    for number, block in enumerate(all_blocks, 1):
-        end = start + len(block)
-        check = _nearest_check(output, end) if number < len(all_blocks) else None
-        if check == end or (check is None and is_complete and not extra_lines):
-            answers |= dict(zip(block, output[start:end], strict=True))
-        elif check is None:
-            break
-        else:
-            extra_lines += check - end
-        start = (end if check is None else check) + 1
-    return answers
+def is_alike(answer: str, other: str) -> bool:
+    return bool(answer) and (answer == other or _similarity(answer, other) >= _MIN_SIMILARITY)
 
 
-def _nearest_check(output: Sequence[str], expected: int) -> int | None:
-    """The index of the check line's answer that is nearest to `expected`, within half a block."""
-    first_check_answer = output[0] if output else ""
-    for distance in range(_BLOCK_LINES // 2):
-        for index in (expected + distance, expected - distance):
-            if index < len(output) and is_check_answer(output[index], first_check_answer):
-                return index
-    return None
+def check_answers(output: Sequence[str]) -> Sequence[str]:
+    """The answers to CHECK_LINES in the output for OPENING, or none if it is out of step."""
+    first, second = output[: len(CHECK_LINES)], output[len(CHECK_LINES) :]
+    return first if len(output) == len(OPENING) and all(map(is_alike, first, second)) else ()
+
+
+class Matcher:
+    """Reads the output for `with_checks(lines)`, a line at a time."""
+
+    def __init__(self, lines: Sequence[str], checks: Sequence[str]) -> None:
+        """`checks` are the program's answers to CHECK_LINES."""
+        self._lines, self._checks = lines, checks
+        self.output: list[str] = []
+        self._passed = 0  # How many check lines the output has got past.
+        self._since_check: list[str] = []
+        self._answers: dict[str, str] = {}
+
+    def add(self, line: str) -> None:
+        self.output.append(line)
+        if (check := self._check_of(line)) is None:
+            self._since_check.append(line)
+            return
+        step = (check + 1 - self._passed) % len(self._checks)  # It is 0 for a repeated one.
+        if step == 1 and len(self._since_check) == 1 and self._passed < len(self._lines):
+            self._answers[self._lines[self._passed]] = self._since_check[0]
+        self._passed += step
+        self._since_check = []
+
+    @property
+    def has_reached_end(self) -> bool:
+        return self._passed == len(self._lines) or self._is_flawless
+
+    def answers(self) -> dict[str, str]:
+        """The answers that can be trusted, by their line."""
+        if self._is_flawless:
+            # A check line's answer may be a repeat, unless the program words everything alike.
+            repeats = self._checks if len(set(self._checks)) > 1 else ()
+            pairs = zip(self._lines, self.output[::2], strict=True)
+            return {line: answer for line, answer in pairs if answer not in repeats}
+        # Only the total shows that no whole round of check lines was skipped.
+        return self._answers if self._passed == len(self._lines) else {}
+
+    @property
+    def _is_flawless(self) -> bool:
+        if len(self.output) != 2 * len(self._lines):
+            return False
+        return all(map(str.__eq__, self.output[1::2], itertools.cycle(self._checks)))
+
+    def _check_of(self, line: str) -> int | None:
+        """The index of the one check line that this is most like the answer to, if any."""
+        if line in self._checks:
+            return self._checks.index(line)
+        scores = [_similarity(line, check) for check in self._checks]
+        best = max(scores)
+        return scores.index(best) if best >= _MIN_SIMILARITY and scores.count(best) == 1 else None
+
+
+def _similarity(answer: str, other: str) -> float:
+    return fuzz.QRatio(answer, other, processor=utils.default_process)

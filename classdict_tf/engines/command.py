@@ -1,36 +1,37 @@
 """Translating with any program that reads and writes a line for each sentence.
 
 Such a program may stall, crash, skip a line or add one of its own. So it gets bounded batches,
-an answer counts only once it is matched to its line (see check_lines.py), and the other lines are
+an answer counts only once it is matched to its line (see command_run.py), and the other lines are
 sent again in smaller batches.
 """
 
 import dataclasses
 import logging
+import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from contextlib import contextmanager
 
-from classdict_tf.engines import check_lines
-from classdict_tf.engines.check_lines import CHECK_LINE
-from classdict_tf.engines.processes import LineProcess, StallError, split_command
+from classdict_tf.engines.check_lines import CHECK_LINES
+from classdict_tf.engines.command_run import CommandRun
+from classdict_tf.engines.processes import CountError, StallError, split_command
 from classdict_tf.errors import EngineError
 from classdict_tf.runtime.files import fingerprint
 from classdict_tf.settings import Command
-from classdict_tf.translation.engine import Capabilities, Engine, Source, Translation
+from classdict_tf.translation.engine import PROBES, Capabilities, Engine, Source, Translation
 
 # A batch starts small, because the program's speed is unknown, and grows with its measured speed.
 _FIRST_BATCH_LINES = 200
 _MAX_BATCH_LINES = 25_000  # Bounds the work that a crash can waste.
 # A batch is sized to take this share of the timeout, which leaves room for a slow spell.
 _TIMEOUT_SHARE = 1 / 3
-# After this many consecutive lines with no answer, the check line tests whether the engine is up.
+# After this many consecutive lines with no answer, a check line tests whether the engine is up.
 _FAILURES_BEFORE_CHECK = 5
 # After this many, the engine counts as down even if it answers the check line, as from a cache.
 _FAILURES_BEFORE_OUTAGE = 50
-# How long to wait for another line when the check line's answer seems to have come too early.
-_GRACE_SECONDS = 2.0
+_MAX_PROCESSES = 4  # A call that needs one more stops the one that has been busy for longest.
+_FLUSH_SECONDS = 2.0  # The leeway for a program to show that it flushes each line.
 _log = logging.getLogger(__name__)
 
 
@@ -39,48 +40,50 @@ def command_identity(command: str, version: str = "") -> str:
     return fingerprint(command, version)
 
 
-class _Outcome(NamedTuple):
-    answers: dict[str, str]  # Only the answers that can be trusted, by their input line.
-    fault: EngineError | None
-
-
 class CommandEngine(Engine):
     # Callers should send much at once, as the program may load a model each time that it starts.
     capabilities = Capabilities(batch_size=2 * _MAX_BATCH_LINES)
+    # A call may be made while another hangs. It gets a process of its own.
+    takes_spare_calls = True
 
     def __init__(self, settings: Command, version: str = "") -> None:
+        split_command(settings.translate_command)
         self._settings, self._version = settings, version
-        self._command = split_command(settings.translate_command)
-        self._process: LineProcess | None = None
-        self._check_answer = ""  # The running program's translation of CHECK_LINE.
+        self.sentences_sent = self.characters_sent = 0
         self._batch_lines = _FIRST_BATCH_LINES
-        self._unanswered = 0  # How many consecutive lines got no translation.
+        self._checks: Sequence[str] = ()  # The program's answers to CHECK_LINES, if it needs them.
+        self._takes_turns = False  # Whether any run of the program has.
+        self._lock = threading.Lock()
+        self._idle: CommandRun | None = None
+        self._busy: list[CommandRun] = []  # The oldest is first.
 
     @property
     def identity(self) -> str:
         return command_identity(self._settings.translate_command, self._version)
 
     def close(self) -> None:
-        if self._process:
-            self._process.close()
-        self._process, self._check_answer = None, ""
+        with self._lock:
+            idle, self._idle = self._idle, None
+            while self._busy:
+                self._evict()
+        if idle:
+            idle.process.finish()
 
     def stay_loaded(self) -> None:
         """Finds out whether the program answers each line at once, and if so keeps it running."""
         started = time.monotonic()
-        if fault := self._attempt([CHECK_LINE]).fault:
-            raise fault
+        with self._run() as run:
+            if run.open():
+                # Batches gain nothing, and a line that hangs should hold up no other.
+                self.capabilities = dataclasses.replace(self.capabilities, batch_size=1)
+                return
+            self._require_up()
+            # A program that flushes each line should answer about as fast as that whole run.
+            if run.process.has_output_within(time.monotonic() - started + _FLUSH_SECONDS):
+                self._settings = dataclasses.replace(self._settings, keep_command_running=True)
         if self._settings.keep_command_running:
-            return
-        # A program that flushes each line should answer about as fast as the whole run above.
-        patience = 2 * (time.monotonic() - started) + _GRACE_SECONDS
-        self._process = LineProcess(self._command, self._settings.command_timeout)
-        self._process.send([CHECK_LINE])
-        if self._process.has_output_within(patience):
-            self._check_answer = _next_line(self._process)
-            self._settings = dataclasses.replace(self._settings, keep_command_running=True)
+            self.translate([Source(PROBES[0])])
         else:
-            self.close()
             _log.warning(
                 "The command answers only once its input ends, so it is started for every batch. "
                 "It would be much faster if it flushed each line."
@@ -95,113 +98,126 @@ class CommandEngine(Engine):
         for index, source in enumerate(sources):
             indices.setdefault(" ".join(source.text.replace("\0", " ").split()), []).append(index)
         yield dict.fromkeys(indices.pop("", ()), Translation(""))
+        unanswered = 0  # How many consecutive lines got no translation.
         for part in self._answers(list(indices)):
             yield {index: answer for line, answer in part.items() for index in indices[line]}
-            self._watch_for_outage(list(part.values()))
+            for answer in part.values():
+                unanswered = unanswered + 1 if answer.error else 0
+                if self._seems_down(unanswered):
+                    cause = f"{unanswered} lines in a row got no translation"
+                    raise EngineError(f"{cause}, so the engine seems down: {answer.error}")
 
     def _answers(self, lines: list[str]) -> Iterator[dict[str, Translation]]:
-        """Yields answers as they arrive. A failed batch is halved until the bad line is alone."""
+        """Yields answers as they arrive. A line fails once it has been to blame twice."""
         waiting = deque([lines] if lines else [])
-        retried: set[str] = set()
+        blamed: set[str] = set()
         while waiting:
             batch = waiting.popleft()
             if len(batch) > self._batch_lines:
                 waiting.appendleft(batch[self._batch_lines :])
                 batch = batch[: self._batch_lines]
-            answers, fault = self._attempt(batch)
-            yield {line: self._translation(text) for line, text in answers.items()}
-            if not (rest := [line for line in batch if line not in answers]):
+            outcomes, fault = self._attempt(batch, is_retry=batch[0] in blamed)
+            settled = {
+                line: self._translation(outcome)
+                for line, outcome in outcomes.items()
+                if isinstance(outcome, str) or line in blamed
+            }
+            yield settled
+            if not (rest := [line for line in batch if line not in settled]):
                 continue
-            if outage := self._attempt([CHECK_LINE]).fault:
-                raise fault or outage
-            if len(batch) == 1 and batch[0] in retried:
-                yield {batch[0]: Translation("", error=str(fault))}
-                continue
-            _log.warning("Sending %d line(s) again, as %s", len(rest), fault)
-            retried.update(rest)
-            middle = len(rest) // 2
+            cause = fault or outcomes[rest[0]]
+            if not (settled or isinstance(cause, CountError)):
+                self._require_up()
+            _log.warning("Sending %d line(s) again, as %s", len(rest), cause)
+            blamed.update(line for line in rest if line in outcomes)
+            # If no line is to blame, the batch is halved until the bad one is alone.
+            middle = len(rest) // 2 if fault and not settled else 0
             waiting.extendleft(part for part in (rest[middle:], rest[:middle]) if part)
 
-    def _translation(self, answer: str) -> Translation:
-        error = "" if answer else f"`{self._settings.translate_command}` gave an empty line"
-        return Translation(answer, error=error)
-
-    def _watch_for_outage(self, translations: Sequence[Translation]) -> None:
-        """Raises if the engine seems down. A few bad lines alone do not mean that it is."""
-        for translation in translations:
-            self._unanswered = self._unanswered + 1 if translation.error else 0
-            if not self._unanswered or self._unanswered % _FAILURES_BEFORE_CHECK:
-                continue
-            if self._unanswered >= _FAILURES_BEFORE_OUTAGE or not self._answers_check_line():
-                count, self._unanswered = self._unanswered, 0
-                cause = f"{count} lines in a row got no translation, so the engine seems down"
-                raise EngineError(f"{cause}: {translation.error}")
-
-    def _answers_check_line(self) -> bool:
-        return bool(self._attempt([CHECK_LINE]).answers.get(CHECK_LINE))
-
-    def _attempt(self, batch: list[str]) -> _Outcome:
-        """Sends one batch, and sizes the next by how long it took."""
-        timeout, started = self._settings.command_timeout, time.monotonic()
-        self._process = self._process or LineProcess(self._command, timeout)
-        exchange = self._stream if self._settings.keep_command_running else self._run_once
-        outcome = exchange(self._process, batch)
-        if outcome.fault or not self._settings.keep_command_running:
-            self.close()
-        if isinstance(outcome.fault, StallError):
+    def _attempt(
+        self, batch: list[str], is_retry: bool = False
+    ) -> tuple[dict[str, str | EngineError], EngineError | None]:
+        """Sends one batch, and sizes the next. Gives its outcomes, and a fault of no known line."""
+        outcomes: dict[str, str | EngineError] = {}
+        fault, started = None, time.monotonic()
+        # A line on its own needs no check, if the program is started for it.
+        is_last_use = is_retry or not self._settings.keep_command_running
+        is_alone = len(batch) == 1 and is_last_use and not self._takes_turns
+        with self._run(is_new=is_alone) as run:
+            try:
+                outcomes.update(run.alone(batch[0]) if is_alone else run.outcomes(batch))
+            except EngineError as error:
+                fault = error
+        if run.is_evicted:
+            raise EngineError(f"`{self._settings.translate_command}` was stopped, as it hung")
+        # The answers to the check lines are learnt again if they were of no use.
+        self._checks = run.checks if outcomes and not self._takes_turns else ()
+        if fault and len(batch) == 1:
+            return {batch[0]: fault}, None
+        if isinstance(fault, StallError):
             self._batch_lines = max(len(batch) // 2, 1)
-        elif not outcome.fault:
-            growth = _TIMEOUT_SHARE * timeout / (time.monotonic() - started)
-            self._batch_lines = min(
-                max(self._batch_lines, int(len(batch) * growth)), _MAX_BATCH_LINES
-            )
-        return outcome
+        elif not fault:
+            seconds = _TIMEOUT_SHARE * self._settings.command_timeout
+            fitting = int(len(batch) * seconds / (time.monotonic() - started))
+            self._batch_lines = min(max(self._batch_lines, fitting), _MAX_BATCH_LINES)
+        return outcomes, fault
 
-    def _run_once(self, process: LineProcess, batch: list[str]) -> _Outcome:
-        """The program's input is closed, so it need not flush, and its lines can be counted."""
-        sent = check_lines.with_checks(batch)
-        output: list[str] = []
-        fault = None
+    def _translation(self, outcome: str | EngineError) -> Translation:
+        if isinstance(outcome, EngineError):
+            return Translation("", error=str(outcome))
+        error = "" if outcome else f"`{self._settings.translate_command}` gave an empty line"
+        return Translation(outcome, error=error)
+
+    def _require_up(self) -> None:
+        """Raises if the program crashes or stalls on a harmless line too."""
+        outcome = self._probe()
+        if isinstance(outcome, EngineError) and not isinstance(outcome, CountError):
+            raise outcome
+
+    def _seems_down(self, unanswered: int) -> bool:
+        """A few bad lines alone do not mean that it is."""
+        if not unanswered or unanswered % _FAILURES_BEFORE_CHECK:
+            return False
+        if unanswered >= _FAILURES_BEFORE_OUTAGE:
+            return True
+        return bool(self._translation(self._probe()).error)
+
+    def _probe(self) -> str | EngineError:
+        outcomes, _ = self._attempt([CHECK_LINES[0]], is_retry=True)
+        return outcomes[CHECK_LINES[0]]
+
+    @contextmanager
+    def _run(self, is_new: bool = False) -> Iterator[CommandRun]:
+        """The running program if it is free, or else a new one. It is kept if it can go on."""
+        with self._lock:
+            run = None
+            if not is_new:
+                run, self._idle = self._idle, None
+            if run and run.process.has_ended:
+                run.process.close()
+            if not run or run.process.has_ended:
+                run = CommandRun(self._settings, self._checks, self._count)
+            if len(self._busy) == _MAX_PROCESSES:
+                self._evict()
+            self._busy.append(run)
         try:
-            for line in process.exchange(sent):
-                output.append(" ".join(line.split()))
-        except EngineError as error:
-            fault = error
-        answers = check_lines.matched_answers(batch, output, is_complete=not fault)
-        if len(answers) < len(batch):
-            fault = fault or process.failure("skipped one line and added another")
-        return _Outcome(answers, fault)
+            yield run
+        finally:
+            with self._lock:
+                self._takes_turns |= run.takes_turns
+                if not run.is_evicted:
+                    self._busy.remove(run)
+                if run.is_reusable and not (run.is_evicted or self._idle):
+                    self._idle = run
+                else:
+                    run.process.close()
 
-    def _stream(self, process: LineProcess, batch: list[str]) -> _Outcome:
-        """The program stays running, so only a check line shows where an answer ends."""
-        blocks = check_lines.blocks(batch)
-        answers: dict[str, str] = {}
-        opening = [] if self._check_answer else [CHECK_LINE]
-        process.send([*opening, *(line for block in blocks for line in (*block, CHECK_LINE))])
-        try:
-            self._check_answer = self._check_answer or _next_line(process)
-            for block in blocks:
-                answers |= dict(zip(block, self._read_block(process, len(block)), strict=True))
-        except EngineError as error:
-            return _Outcome(answers, error)
-        return _Outcome(answers, None)
+    def _evict(self) -> None:
+        run = self._busy.pop(0)
+        run.is_evicted = True
+        run.process.close()
 
-    def _read_block(self, process: LineProcess, count: int) -> list[str]:
-        """Reads `count` answers, and then the check line's answer, which must follow them."""
-        lines: list[str] = []
-        is_check = False
-        while len(lines) <= count:
-            if is_check and not process.has_output_within(_GRACE_SECONDS):
-                raise process.failure(f"wrote {len(lines) - 1} lines for {count}")
-            lines.append(_next_line(process))
-            is_check = check_lines.is_check_answer(lines[-1], self._check_answer)
-        # In an outage the check line's answer is empty too, and so is every other.
-        if not is_check and (lines[-1] or lines[-2]):
-            raise process.failure(f"wrote more lines than the {count} that it was given")
-        return lines[:-1]
-
-
-def _next_line(process: LineProcess) -> str:
-    if (line := process.receive()) is None:
-        raise process.failure("ended before it had answered every line")
-    return " ".join(line.split())
+    def _count(self, lines: Sequence[str]) -> None:
+        with self._lock:
+            self.sentences_sent += len(lines)
+            self.characters_sent += sum(map(len, lines))

@@ -16,7 +16,7 @@ from classdict_tf.api.running import run
 from classdict_tf.api.translating import open_translator
 from classdict_tf.engines import check_lines, consent
 from classdict_tf.engines.cache import CachedEngine
-from classdict_tf.engines.check_lines import CHECK_LINE
+from classdict_tf.engines.check_lines import CHECK_LINES
 from classdict_tf.engines.command import CommandEngine
 from classdict_tf.errors import ClassdictError, EngineError, InputError
 from classdict_tf.settings import Command
@@ -26,6 +26,15 @@ from classdict_tf.translation.wrappers import complete
 
 LINES = [f"カナダ<{number}>" for number in range(10)]
 RIGHT = [f"Canada <{number}>" for number in range(10)]
+
+# How a program may read and write, as orders to line_engine.py.
+KINDS = {
+    "takes turns": {"flush": ""},
+    "reads all first": {"seconds": "0"},
+    "reads ahead": {"flush": "", "ahead": ""},
+    "buffers": {},
+}
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="turns are seen through /proc")
 
 
 @pytest.fixture
@@ -53,7 +62,7 @@ def translate(folder, lines, times=1, **settings):
         return [t.text for _ in range(times) for t in engine.translate(list(map(Source, lines)))]
 
 
-def calls(folder, ignored=("START", CHECK_LINE, *PROBES)):
+def calls(folder, ignored=("START", *CHECK_LINES, *PROBES)):
     """The sentences sent since the last look."""
     lines = (folder / "calls").read_text(encoding="utf-8").splitlines()
     (folder / "calls").unlink()
@@ -79,7 +88,7 @@ def test_an_engine_that_is_down_is_an_error_with_its_stderr(folder):
     order(folder, crash="")
     with pytest.raises(EngineError, match="(?s)ended with status 1.*out of memory"):
         translate(folder, LINES)
-    assert len(calls(folder, ignored=())) == 2
+    assert calls(folder, ignored=()) == ["START"] * 2
 
 
 @pytest.mark.parametrize("stays", [False, True])
@@ -95,7 +104,7 @@ def test_a_line_that_always_brings_a_note_shifts_no_later_line(folder):
     with closing(CommandEngine(Command(command(folder), keep_command_running=True))) as engine:
         results = [engine.translate([Source(line)])[0] for line in LINES]
     assert [result.text for result in results] == [*RIGHT[:3], "", *RIGHT[4:]]
-    assert "wrote more lines" in results[3].error
+    assert "wrote" in results[3].error
 
 
 @pytest.mark.parametrize("stays", [False, True])
@@ -127,22 +136,59 @@ def test_one_extra_line_costs_few_answers(folder):
     assert len(calls(folder)) <= 5200
 
 
-def test_no_answer_in_step_is_wrong():
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("skipped", "added"), [(1, 2), (2, 1), (0, 9)])
+def test_a_skipped_line_and_an_added_one_shift_nothing(folder, kind, skipped, added):
+    order(folder, **KINDS[kind], skip=f"<{skipped}>", chatter=f"<{added}>")
+    expected = ["" if number in (skipped, added) else RIGHT[number] for number in range(10)]
+    assert translate(folder, LINES) == expected
+
+
+def test_no_answer_between_check_lines_is_another_lines():
     chance = random.Random(1)
-    for _ in range(200):
-        lines = [str(number) for number in range(chance.choice([5, 200, 201, 900]))]
-        sent = check_lines.with_checks(lines)
-        output, at = (
-            ["blue cat" if x == CHECK_LINE else x for x in sent],
-            chance.randrange(len(sent)),
-        )
-        fault = chance.choice(["skip", "add", "crash", "none"])
-        output[at:] = {"skip": output[at + 1 :], "add": ["Note", *output[at:]], "crash": []}.get(
-            fault, output[at:]
-        )
-        answers = check_lines.matched_answers(lines, output, is_complete=fault == "none")
-        assert all(line == answer for line, answer in answers.items())
-        assert fault != "none" or len(answers) == len(lines)
+    checks = dict(zip(CHECK_LINES, ["A blue cat", "Red snow", "Green horse", "Moon"], strict=True))
+    trusted = 0
+    for _ in range(3000):
+        lines = [str(number) for number in range(chance.choice([1, 2, 5, 40]))]
+        output = [checks.get(line, line) for line in check_lines.with_checks(lines)]
+        for _ in range(faults := chance.randrange(4)):
+            at = chance.randrange(len(output) + 1)
+            if chance.random() < 0.5:
+                del output[at : at + chance.choice([1, 1, 2, 8])]
+            else:
+                output.insert(at, chance.choice(["Note", "", *output[at - 1 : at]]))
+        matcher = check_lines.Matcher(lines, list(checks.values()))
+        for line in output:
+            matcher.add(line)
+        answers = matcher.answers()
+        assert all(answer in (line, "Note", "") for line, answer in answers.items()), output
+        assert faults or len(answers) == len(lines)
+        trusted += len(answers) / len(lines)
+    assert trusted > 1500
+
+
+@on_linux
+def test_a_program_that_takes_turns_is_sent_one_check_line_in_all(folder):
+    order(folder, flush="")
+    with closing(CommandEngine(Command(command(folder)))) as engine:
+        for lines in (LINES[:5], *([line] for line in LINES[5:])):
+            engine.translate(list(map(Source, lines)))
+    assert calls(folder, ignored=()) == ["START", CHECK_LINES[0], *LINES]
+    assert engine.sentences_sent == 11
+
+
+def test_check_lines_add_little_to_the_characters(folder):
+    order(folder, **KINDS["reads all first"])
+    lines = [f"{probe}{number}" for probe in PROBES for number in range(100)]
+    translate(folder, lines)
+    assert len("".join(calls(folder, ignored=["START"]))) < 1.12 * len("".join(lines))
+
+
+def test_a_program_that_words_everything_alike(tmp_path):
+    script = "import sys; print(*['Yes.' for _ in sys.stdin.readlines()], sep=chr(10))"
+    with closing(CommandEngine(Command(shlex.join([sys.executable, "-c", script])))) as engine:
+        assert engine.translate(list(map(Source, LINES))) == [Translation("Yes.")] * 10
+    assert engine.sentences_sent < 30
 
 
 def test_a_command_that_flushes_can_stay_running(folder):
