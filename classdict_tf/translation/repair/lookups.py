@@ -1,0 +1,89 @@
+"""What a Japanese word or kanji can mean and how it can be read, by JMdict and KANJIDIC2."""
+
+import functools
+import re
+from typing import Any
+
+import jaconv
+
+from classdict_tf.names.gazetteer import open_gazetteer
+from classdict_tf.text.english import FUNCTION_WORDS
+from classdict_tf.text.sounds import _spelling as spelling
+
+_GLOSSES = """SELECT g.text FROM Sense s JOIN SenseGloss g ON g.sid = s.ID WHERE s.idseq IN
+    (SELECT idseq FROM Kanji WHERE text = :text
+    UNION SELECT idseq FROM Kana WHERE text = :text)"""
+_NAMES = """SELECT g.text FROM NETranslation t JOIN NETransGloss g ON g.tid = t.ID WHERE t.idseq IN
+    (SELECT idseq FROM NEKanji WHERE text = :text
+    UNION SELECT idseq FROM NEKana WHERE text = :text)"""
+_OF_KANJI = """SELECT literal, value FROM (SELECT gid, group_concat(value, '/') AS value FROM {}
+    GROUP BY gid) JOIN rm_group r ON r.ID = gid JOIN character c ON c.ID = r.cid"""
+_NANORI = """SELECT literal, group_concat(value, '/') FROM nanori
+    JOIN character c ON c.ID = cid GROUP BY cid"""
+_REMARK = re.compile(r" ?\([^()]*\)")
+_ENDING = re.compile("(?<=...)(?:ies|ied|ing|es|ed|s|e|y)$")
+_STEM_LETTERS = 6
+# A reading's first sound may be voiced inside a word: kawa, gawa.
+_VOICED = {"k": "g", "s": "z", "sh": "j", "t": "d", "ch": "j", "ts": "z", "h": "bp", "f": "bp"}
+
+
+def query(sql: str, text: str = "") -> list[Any]:
+    return open_gazetteer()._rows(sql, text=text)
+
+
+@functools.cache
+def _kanji_table(sql: str) -> dict[str, str]:
+    return dict(query(sql))
+
+
+def glosses(word: str) -> list[str]:
+    """The English of a word, or of a single kanji, without remarks in brackets."""
+    found = [gloss for (gloss,) in query(_GLOSSES, word)]
+    if len(word) == 1:
+        table = _kanji_table(_OF_KANJI.format("meaning WHERE m_lang = ''"))
+        found += table[word].split("/") if word in table else []
+    return [_REMARK.sub("", gloss) for gloss in found]
+
+
+def name_glosses(word: str) -> list[str]:
+    return [_REMARK.sub("", gloss) for (gloss,) in query(_NAMES, word)]
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """A rough stem of a lower-case English word, which its derived forms mostly share."""
+    return _ENDING.sub("", word)[:_STEM_LETTERS]
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def meanings(word: str, is_name: bool = False) -> frozenset[str]:
+    """The stems of the words that may translate this one."""
+    english = " ".join(glosses(word) + (name_glosses(word) if is_name else [])).lower()
+    return frozenset(map(stem, set(re.findall(r"\w+", english)) - FUNCTION_WORDS))
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def is_ordinary(word: str) -> bool:
+    """Whether a lower-case English word is a common one, to judge by JMdict's glosses."""
+    forms = {word, word.removesuffix("s"), word.removesuffix("ed"), word.removesuffix("ing")}
+    sql = "SELECT 1 FROM SenseGloss WHERE text IN (:text, 'to ' || :text) LIMIT 1"
+    return word in FUNCTION_WORDS or any(query(sql, form) for form in forms)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def kanji_readings(kanji: str) -> tuple[str, ...]:
+    """Its Japanese, Chinese and Korean readings, as `spelling` writes them."""
+    kinds = "reading WHERE r_type IN ('ja_on', 'ja_kun', 'pinyin', 'korean_r')"
+    listed = (_kanji_table(sql).get(kanji, "") for sql in (_OF_KANJI.format(kinds), _NANORI))
+    readings = set()
+    for reading in filter(None, "/".join(listed).split("/")):
+        letters = jaconv.kata2alphabet(jaconv.hira2kata(reading.strip("-0123456789")))
+        for form in (
+            letters.partition(".")[0],
+            letters,
+            re.sub("(?<=.)(tsu|ku|chi)$", "", letters),
+        ):
+            readings.add(form := spelling(form))
+            start = form[:2] if form[:2] in _VOICED else form[:1]
+            readings.update(voiced + form[len(start) :] for voiced in _VOICED.get(start, ""))
+    return tuple(sorted(readings - {""}))

@@ -1,0 +1,216 @@
+"""Trains the model with which `repair` chooses a span, and writes lexicon/repair_weights.tsv.
+
+    python scripts/train_repair.py PAIRS TERMS EXAMPLES
+
+PAIRS is a parallel corpus, TERMS a list of the names in it, and EXAMPLES a file of pairs with one
+marked name each. Sentences whose English has a known name serve as frames. The name, or one from
+the gazetteer in its place, is then spoilt or dropped, so that the right span is known.
+"""
+
+import random
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import ahocorasick
+import numpy as np
+from repair_mistakes import Mistakes, title_case, usable
+from scipy.optimize import minimize
+
+from classdict_tf.dictionary.entries import Entry, Mention
+from classdict_tf.formats.records import read_examples, read_names, read_pairs
+from classdict_tf.lexicon import LEXICON
+from classdict_tf.text.name_words import HEAD, HEAD_WORDS
+from classdict_tf.text.spans import Span
+from classdict_tf.translation.repair import lookups, model
+from classdict_tf.translation.repair.checking import find_name, holds_name
+from classdict_tf.translation.repair.evidence import Evidence
+from classdict_tf.translation.repair.placing import place_names, words_within
+from classdict_tf.translation.repair.repairing import SURE
+from classdict_tf.translation.repair.words import words_of
+
+CASES, HELD_OUT, UNITS, PENALTY = 14_000, 0.1, 13, 1.0
+FROM_CORPUS, SWAPPED, DROPPED, LISTED_TOO = 0.85, 0.5, 0.2, 0.6  # Shares.
+GAZETTEER_NAMES = """SELECT coalesce((SELECT text FROM NEKanji WHERE idseq = t.idseq),
+    (SELECT text FROM NEKana WHERE idseq = t.idseq)),
+    (SELECT text FROM NETransGloss WHERE tid = t.ID)
+    FROM NETransType y JOIN NETranslation t ON t.ID = y.tid WHERE y.text = :text"""
+GAZETTEER_TYPES = "person person unclass place company organization product work surname".split()
+
+
+class Frame(NamedTuple):
+    ja: str
+    en: str
+    target: Mention
+    place: Span  # Of the target's English.
+    others: list[Mention]
+
+
+class Case(NamedTuple):
+    values: np.ndarray  # [candidates, features]
+    answer: int  # The right candidate, or -1 for none.
+
+
+def plain(english: str) -> str:
+    """Without glosses in brackets, or surnames in capitals, which engines do not write."""
+    english = re.sub(r" ?\([a-z][^()]*\)", "", english)
+    return re.sub(r"\b[A-Z]{4,}\b", lambda word: word[0].capitalize(), english)
+
+
+def frames_of(ja: str, en: str, mentions: list[Mention]) -> Iterator[Frame]:
+    """A frame for each name that the English has once, with a clear end."""
+    for mention in mentions:
+        places = find_name(mention.entry.en, en, as_adjective=False)
+        if len(places) != 1 or ja.count(mention.entry.ja) != 1:
+            continue
+        following = re.match(r"-|(?: ([A-Za-z]+))?", en[places[0].end :])
+        assert following
+        goes_on = following[0] == "-" or (following[1] or "").lower() in HEAD_WORDS
+        if not goes_on or HEAD.match(ja, mention.span.end):
+            yield Frame(ja, en, mention, places[0], [m for m in mentions if m != mention])
+
+
+def corpus_frames(pairs: Path, terms: Path, chance: random.Random) -> Iterator[Frame]:
+    finder = ahocorasick.Automaton()
+    for name in read_names(terms):
+        english = plain(name.en)
+        if usable([english]) and len(name.ja) > 1 and (english[0].isupper() or len(name.ja) > 3):
+            finder.add_word(name.ja, Entry(name.ja, english, ""))
+    finder.make_automaton()
+    for pair in chance.sample(read_pairs(pairs), 3 * CASES):
+        if not 12 <= len(pair.ja) <= 110:
+            continue
+        en = plain(pair.en)
+        mentions = [
+            Mention(Span(end + 1 - len(entry.ja), end + 1), entry)
+            for end, entry in finder.iter_long(pair.ja)
+            if holds_name(entry.en, en)
+        ]
+        yield from list(frames_of(pair.ja, en, mentions))[:2]
+
+
+def example_frames(examples: Path) -> Iterator[Frame]:
+    for example in read_examples(examples):
+        entry = Entry(example.name_ja, example.name_en, "")
+        yield from frames_of(example.ja, example.en, [Mention(example.span, entry)])
+
+
+def gazetteer_names(kind: str, chance: random.Random) -> list[Entry]:
+    rows = lookups.query(GAZETTEER_NAMES, kind)
+    rows = chance.sample(rows, min(len(rows), 3000))
+    names = [(ja, re.sub(r" \(.*", "", en or "")) for ja, en in rows]
+    return [Entry(ja, title_case(en), "") for ja, en in names if usable([en])]
+
+
+def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> tuple[list[str], Case] | None:
+    """The frame with `name` in the target's place, gone wrong. Also the names of the features."""
+    chance, listed = mistakes.chance, name.en
+    if is_dropped := chance.random() < DROPPED:
+        written = chance.choice(["", "", "it", "he", "them", "this place"])
+    else:
+        draws = (" ".join(mistakes.draw(name.ja, listed).split()) for _ in range(9))
+        written = next((w for w in draws if usable([w]) and not holds_name(listed, f"A {w}")), "")
+        if written != written.lower() and chance.random() < 0.3:
+            listed, written = written, listed
+    (start, end), place = frame.target.span, frame.place
+    ja = frame.ja[:start] + name.ja + frame.ja[end:]
+    en = frame.en[: place.start] + written + frame.en[place.end :]
+    en = en[:1].upper() + en[1:]
+    target = Mention(Span(start, start + len(name.ja)), Entry(name.ja, listed, ""))
+    if holds_name(listed, en) or not (written or is_dropped):
+        return None
+    others = [
+        Mention(m.span.shifted(target.span.end - end) if m.span.start > start else m.span, m.entry)
+        for m in frame.others
+        if chance.random() < LISTED_TOO
+    ]
+    words, placed = words_of(en), place_names(ja, others, en)
+    # Some of the other names are treated as wrong too, and so are rivals for the same words.
+    placed = {mention: at for mention, at in placed.items() if chance.random() < 0.8}
+    owners = {i: mention for mention, at in placed.items() for i in words_within(at, words)}
+    candidates = Evidence(ja, [target, *others], words, owners).candidates(target)
+    right = words_within(Span(place.start, place.start + len(written)), words)
+    spans = [range(*candidate.words) for candidate in candidates]
+    if not candidates or not (is_dropped or right in spans):
+        return None
+    values = np.array([list(c.features.values()) for c in candidates], np.float32)
+    return list(candidates[0].features), Case(values, -1 if is_dropped else spans.index(right))
+
+
+def make_cases(pairs: Path, terms: Path, examples: Path) -> tuple[list[str], list[Case]]:
+    chance = random.Random(0)
+    long, short = list(corpus_frames(pairs, terms, chance)), list(example_frames(examples))
+    pools = [gazetteer_names(kind, chance) for kind in GAZETTEER_TYPES]
+    mistakes = Mistakes(chance, [entry.en for pool in pools for entry in pool])
+    features, cases = [], []
+    while len(cases) < CASES:
+        frame = chance.choice(long if chance.random() < FROM_CORPUS else short)
+        is_swapped = chance.random() < SWAPPED
+        name = chance.choice(chance.choice(pools)) if is_swapped else frame.target.entry
+        if made := make_case(frame, name, mistakes):
+            features = made[0]
+            cases.append(made[1])
+    return features, cases
+
+
+def fit(features: list[str], cases: list[Case], units: int = UNITS) -> model.Weights:
+    """Maximises the likelihood of the right spans, with an L2 penalty."""
+    values = np.concatenate([case.values for case in cases])
+    sizes = [len(case.values) for case in cases]
+    starts = np.cumsum([0, *sizes[:-1]])
+    right = [at + case.answer for at, case in zip(starts, cases, strict=True) if case.answer >= 0]
+
+    def unpack(flat: np.ndarray) -> model.Weights:
+        table = flat.reshape(-1, units).astype(np.float32)
+        return model.Weights(features, table[:-2], table[-2], table[-1])
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = unpack(flat)
+        hidden = weights.units(values)
+        scores = (hidden @ weights.output).astype(float)
+        top = np.maximum(np.maximum.reduceat(scores, starts), 0)
+        odds = np.exp(scores - np.repeat(top, sizes))
+        totals = np.add.reduceat(odds, starts) + np.exp(-top)
+        error = (odds / np.repeat(totals, sizes)).astype(np.float32)
+        error[right] -= 1
+        slopes = 1 - hidden**2
+        slopes[:, 0] = 1
+        back = error[:, None] * weights.output * slopes
+        gradient = np.vstack([values.T @ back, back.sum(0), error @ hidden]).ravel()
+        value = (np.log(totals) + top).sum() - scores[right].sum()
+        return value + PENALTY * flat @ flat, gradient + 2 * PENALTY * flat
+
+    start = np.random.default_rng(0).normal(0, 0.2, (len(features) + 2) * units)
+    return unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 250}).x)
+
+
+def report(weights: model.Weights, cases: list[Case]) -> None:
+    right = wrong = 0
+    for case in cases:
+        odds = np.exp(weights.units(case.values) @ weights.output)
+        if odds.max() / (odds.sum() + 1) >= SURE:
+            right += odds.argmax() == case.answer
+            wrong += odds.argmax() != case.answer
+    possible = sum(case.answer >= 0 for case in cases)
+    print(f"Held out: precision {right / (right + wrong):.1%}, recall {right / possible:.1%}")
+
+
+def write(weights: model.Weights) -> None:
+    rows = dict(zip(weights.features, weights.inputs, strict=True))
+    rows |= {model.BIAS: weights.bias, model.OUTPUT: weights.output}
+    lines = [
+        "# The weights of translation/repair/model.py. scripts/train_repair.py writes this file.",
+        "\t".join(["feature", "linear", *(f"unit_{n}" for n in range(1, len(weights.bias)))]),
+        *("\t".join([name, *(f"{weight:.3f}" for weight in row)]) for name, row in rows.items()),
+    ]
+    (LEXICON / model.WEIGHTS).write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    names, made = make_cases(*map(Path, sys.argv[1:]))
+    spared = int(HELD_OUT * len(made))
+    fitted = fit(names, made[spared:])
+    report(fitted, made[:spared])
+    write(fitted)
