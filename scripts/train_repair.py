@@ -27,9 +27,9 @@ from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair import lookups, model
 from classdict_tf.translation.repair.checking import find_name, holds_name
 from classdict_tf.translation.repair.evidence import Evidence
-from classdict_tf.translation.repair.placing import place_names, words_within
-from classdict_tf.translation.repair.repairing import SURE
-from classdict_tf.translation.repair.words import words_of
+from classdict_tf.translation.repair.placing import place_names
+from classdict_tf.translation.repair.searching import SURE_OF_EDGES
+from classdict_tf.translation.repair.words import words_of, words_within
 
 CASES, HELD_OUT, UNITS, PENALTY = 14_000, 0.1, 13, 1.0
 FROM_CORPUS, SWAPPED, DROPPED, LISTED_TOO = 0.85, 0.5, 0.2, 0.6  # Shares.
@@ -190,7 +190,7 @@ def report(weights: model.Weights, cases: list[Case]) -> None:
     right = wrong = 0
     for case in cases:
         odds = np.exp(weights.units(case.values) @ weights.output)
-        if odds.max() / (odds.sum() + 1) >= SURE:
+        if odds.max() / (odds.sum() + 1) >= SURE_OF_EDGES:
             right += odds.argmax() == case.answer
             wrong += odds.argmax() != case.answer
     possible = sum(case.answer >= 0 for case in cases)

@@ -25,7 +25,7 @@ _CLOSES = re.compile("""[,.!?]?[”"’'」』》>\\]]""")
 _STARTS_SENTENCE = re.compile("""[.!?:“"]""")
 _LOANWORD = re.compile(f"[{KATAKANA}]")
 _TITLES = frozenset(title.rstrip(".").lower() for title in TITLES)
-_ABBREVIATIONS = frozenset("mt st co inc ltd corp jr no".split())
+_ABBREVIATION = re.compile(r"(?:.\.)*.|Mt|St|Co|Inc|Ltd|Corp|Jr|No")
 _LINKING_WORDS = FUNCTION_WORDS | {"s"}
 _EXTRA_WORDS = 4  # A span may have this many more words than the listed English.
 _SIMILAR = 0.6  # Words that are less alike than this are unrelated.
@@ -136,15 +136,20 @@ class _Name:
         for first in filter(self._may_be_edge, range(len(self.words))):
             stop = min(len(self.words), first + len(self.listed) + _EXTRA_WORDS)
             for last in range(first, stop):
-                if last in self.evidence.placed or (last > first and not self._joins(last)):
+                if self._is_taken(last) or (last > first and not self._joins(last)):
                     break
                 if self._may_be_edge(last):
                     yield Span(first, last + 1)
 
+    def _is_taken(self, index: int) -> bool:
+        """Whether the word is another name, or a code or number from elsewhere in the Japanese."""
+        is_copied = self.evidence.links.is_copied(self.words[index], self.span)
+        return index in self.evidence.placed or (is_copied and self.support[index].listed < 1)
+
     def _may_be_edge(self, index: int) -> bool:
         word, support = self.words[index], self.support[index]
         if word.key in _LINKING_WORDS:
-            return (support.is_proper and word.key not in ("a", "an", "the")) or support.listed == 1
+            return support.listed == 1 or (word.text.isupper() and len(word.text) > 1)
         is_suffix = word.gap in _HYPHENS
         return support.is_proper or support.own > 0 or not support.is_ordinary or is_suffix
 
@@ -153,7 +158,7 @@ class _Name:
         if not 0 < index < len(self.words):
             return False
         gap, previous = self.words[index].gap.replace(OPAQUE, "").strip(), self.words[index - 1]
-        if gap in (".", ".,") and (len(previous.key) == 1 or previous.key in _ABBREVIATIONS):
+        if gap in (".", ".,") and _ABBREVIATION.fullmatch(previous.text):
             return True
         if self.words[index].gap in (" - ", " – ", " '", "' ", "’ "):
             return False
@@ -255,13 +260,14 @@ class _Name:
 
 
 def _spellings(english: str) -> list[str]:
-    return [spelling(word.key) or word.key for word in split_words(without_article(english))]
+    words = split_words(without_article(english))
+    return [spelling(word.key) or word.key for word in words] or [english]
 
 
 def _likeness(word: Word, parts: Sequence[str]) -> float:
     letters = spelling(word.key)
     if word.key in _LINKING_WORDS:
-        return float(letters in parts and word.has_capital)
+        return float(letters == parts[0] or (letters in parts and word.has_capital))
     return _spelt_like(letters, parts)
 
 

@@ -19,10 +19,12 @@ _POSSESSIVE = re.compile(r"['’]s\b")
 _NOUN_AFTER = re.compile(r"[ -]([A-Za-z]+)|['’]s\b")
 
 
-def replacement(text: str, place: Span, name: str, is_person: bool) -> tuple[Span, str]:
+def replacement(
+    text: str, place: Span, name: str, is_person: bool, earliest: int = 0
+) -> tuple[Span, str]:
     """The edit that puts `name` in `place`. Its span may take in an article and an ending."""
     written = place.of(text)
-    start, name = _with_article(text, place, name, is_person)
+    start, name = _with_article(text, place, name, is_person, earliest)
     if _SENTENCE_START.search(text, max(0, start - 3), start) and text[start].isupper():
         name = capitalise(name)
     end = place.end
@@ -39,11 +41,13 @@ def replacement(text: str, place: Span, name: str, is_person: bool) -> tuple[Spa
     return Span(start, end), name
 
 
-def _with_article(text: str, place: Span, name: str, is_person: bool) -> tuple[int, str]:
+def _with_article(
+    text: str, place: Span, name: str, is_person: bool, earliest: int
+) -> tuple[int, str]:
     """Where the edit starts, and the name with the article that it needs there."""
-    bare, article = without_article(name), _word_before(text, 0, place.start)
+    bare, article = without_article(name), _word_before(text, earliest, place.start)
     if article not in ARTICLES:
-        return place.start, bare if _has_determiner(text, 0, place.start) else name
+        return place.start, bare if _has_determiner(text, earliest, place.start) else name
     start = place.start - len(article) - 1
     if article != "the":
         return start, f"{text[start]}{indefinite_article(bare)[1:]} {bare}"

@@ -3,7 +3,7 @@
 import bisect
 import functools
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ _SYLLABLE = re.compile(f"[ッっ]?[ぁ-ゖ{KATAKANA}][ァィゥェォャュョ�
 _LOANWORD = re.compile(f"[{KATAKANA}]{{2,}}")
 _LONGEST_WORD = 30  # Letters. Nothing longer is sounded out.
 _WEAKEST_LINK = 0.5
+_WORDS_IN_COMPOUND, _WORDS_IN_NAME = 2, 4  # The longest runs of words that are looked up.
 _KANJI_MEANING = 0.7  # The strength of a link by what one kanji of a longer word means.
 
 
@@ -51,14 +52,19 @@ class Links:
             self._sounds[romanised(syllable[0])].append(Span(*syllable.span()))
         for kanji in _KANJI.finditer(text):
             self._add_kanji(kanji.start())
-        self._add_words(Span(0, len(text)))
+        self._add_words(Span(0, len(text)), _WORDS_IN_COMPOUND)
         for name in map(self.folded, names):
-            self._add_words(name)
+            self._add_words(name, _WORDS_IN_NAME)
             self._add_meaning(name.of(text), name, is_name=True)
 
     def folded(self, span: Span) -> Span:
         """Where a span of the original sentence is in `text`."""
         return Span(*(bisect.bisect_left(self._offsets, edge) for edge in span))
+
+    def is_copied(self, word: Word, name: Span) -> bool:
+        """Whether the Japanese has this very word, and only outside the name."""
+        copies = self._copies.get(word.key, ())
+        return bool(copies) and not any(name.overlaps(link.span) for link in copies)
 
     def of(self, word: Word) -> list[Link]:
         may_be_name = word.has_capital or not lookups.is_ordinary(word.key)
@@ -82,19 +88,19 @@ class Links:
             self._sounds[reading].append(span)
         self._meanings.append((lookups.meanings(kanji), Link(span, _KANJI_MEANING, False)))
 
-    def _add_words(self, within: Span) -> None:
-        """Adds MeCab's words, and each pair of them that JMdict has as a compound."""
-        end, previous = within.start, None
+    def _add_words(self, within: Span, most_words: int) -> None:
+        """Adds MeCab's words, and each run of them that JMdict has as a compound."""
+        end, starts = within.start, deque[int](maxlen=most_words - 1)
         for word in analyse(within.of(self.text)):
             start = self.text.find(word.surface, end)
             span = Span(start, end := start + len(word.surface))
             if not (word.is_content or word.major in ("接頭辞", "接尾辞")):
-                previous = None
+                starts.clear()
                 continue
             self._add_word(word, span)
-            if previous is not None:
-                self._add_meaning(self.text[previous:end], Span(previous, end))
-            previous = start
+            for earlier in starts:
+                self._add_meaning(self.text[earlier:end], Span(earlier, end))
+            starts.append(start)
 
     def _add_word(self, word: Morpheme, span: Span) -> None:
         self._add_meaning(word.base, span, word.is_proper)
@@ -119,9 +125,8 @@ class Links:
                 for span in self._sounds.get(letters[offset:stop], ()):
                     start = runs[offset].get(span.start, (offset, span.start))
                     runs[stop][span.end] = min(start, runs[stop].get(span.end, start))
-                    if letters[stop - 1] in "aiueo":  # A long vowel is spelt with one letter.
-                        if self.text[span.end : span.end + 1] in ("う", "ウ"):
-                            runs[stop].setdefault(span.end + 1, start)
+                    if self.text.startswith(("う", "ウ"), span.end):  # It may only lengthen.
+                        runs[stop].setdefault(span.end + 1, start)
         for stop, ends in enumerate(runs):
             for end, (offset, start) in ends.items():
                 share = (stop - offset) / len(letters)

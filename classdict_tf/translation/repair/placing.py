@@ -1,12 +1,11 @@
 """Which words of the English are the names that came out right."""
 
-import bisect
 from collections.abc import Sequence
 
 from classdict_tf.dictionary.entries import Mention
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair.checking import find_name
-from classdict_tf.translation.repair.words import Word, words_of
+from classdict_tf.translation.repair.words import Word, words_of, words_within
 
 _ADJOINING = (" ", "-")
 
@@ -36,12 +35,6 @@ def place_names(japanese: str, mentions: Sequence[Mention], english: str) -> dic
             placed[nearest] = place
             taken.update(range(*place))
     return placed
-
-
-def words_within(place: Span, words: Sequence[Word]) -> range:
-    """The indices of the words that a span of characters touches."""
-    first = bisect.bisect_right(words, place.start, key=lambda word: word.span.end)
-    return range(first, bisect.bisect_left(words, place.end, key=lambda word: word.span.start))
 
 
 def _is_embedded(place: Span, words: Sequence[Word]) -> bool:

@@ -1,15 +1,17 @@
 """The words of finished English, apart from its markup and codes."""
 
+import bisect
 import functools
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from classdict_tf.text.spans import Span
 
 OPAQUE = "\0"  # It stands for each character of markup or of a code.
 _LATIN = "0-9A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ０-９Ａ-Ｚａ-ｚ\u0300-\u036f"
-_WORD = re.compile(rf"[{_LATIN}]+|[^\W_{_LATIN}]+|[&+]")
+_WORD = re.compile(rf"[A-Z](?:\.[A-Z]\b){{1,5}}|[{_LATIN}]+|[^\W_{_LATIN}]+|[&+]")
 # Every alternative is bounded, or starts only where a run of its characters does.
 _NOT_PROSE = re.compile(
     r"""</?[A-Za-z\d][\w:-]{0,40}(?:\s[^<>=]{0,200}=[^<>]{0,2000}|\s*/)?>  # A tag.
@@ -37,7 +39,7 @@ class Word(NamedTuple):
 
 @functools.lru_cache(maxsize=256)
 def words_of(text: str) -> tuple[Word, ...]:
-    """Hyphens and apostrophes divide words: Todai-ji's is three."""
+    """Hyphens and apostrophes divide words: Todai-ji's is three. U.S is one."""
     return split_words(_NOT_PROSE.sub(lambda code: OPAQUE * len(code[0]), text))
 
 
@@ -50,8 +52,20 @@ def split_words(text: str) -> tuple[Word, ...]:
     return tuple(words)
 
 
+def words_within(place: Span, words: Sequence[Word]) -> range:
+    """The indices of the words that a span of characters touches."""
+    first = bisect.bisect_right(words, place.start, key=lambda word: word.span.end)
+    return range(first, bisect.bisect_left(words, place.end, key=lambda word: word.span.start))
+
+
+def has_markup(place: Span, text: str) -> bool:
+    """Whether markup or a code stands between the words of a span."""
+    words = words_of(text)
+    return any(OPAQUE in words[index].gap for index in words_within(place, words)[1:])
+
+
 def _key(word: str) -> str:
     if word.isascii():
-        return "and" if word == "&" else word.lower()
+        return "and" if word == "&" else word.lower().replace(".", "")
     letters = unicodedata.normalize("NFKD", word).casefold().translate(_UNDECOMPOSED)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -1,0 +1,158 @@
+"""Finding what an engine made of the names that its English lacks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from classdict_tf.dictionary.entries import Mention
+from classdict_tf.text.spans import Span
+from classdict_tf.translation.repair.checking import find_name, holds_name
+from classdict_tf.translation.repair.evidence import Candidate, Evidence
+from classdict_tf.translation.repair.model import probabilities
+from classdict_tf.translation.repair.words import Word, has_markup, words_of, words_within
+
+# A span is taken if it is this likely to overlap the name, and this likely to be exactly it.
+SURE, SURE_OF_EDGES = 0.8, 0.45
+# Log-odds added to "no span" if the name is in the English already, where a pronoun may repeat it.
+_DOUBT_OF_A_REPEAT = 1.5
+# Evidence is gathered this far to each side of a name, which bounds the work in a long segment.
+_CHARACTERS_AROUND, _WORDS_AROUND = 300, 200
+_UNCLAIMED = 0.3  # With less of a claim from other Japanese, a span can only be this name.
+
+
+class Located(NamedTuple):
+    chance: float
+    places: Sequence[Span] = ()  # Of characters, all with the same text. Empty if it is not clear.
+
+
+def locate_wrong_names(
+    japanese: str, mentions: Sequence[Mention], english: str, placed: Mapping[Mention, Span]
+) -> Iterator[tuple[Mention, Located]]:
+    """Yields each mention that is not `placed`. The surest takes its words first."""
+    missing = [mention for mention in mentions if mention not in placed]
+    if not missing:
+        return
+    search = _Search(japanese, mentions, english, placed)
+    found = {mention: search.best(mention) for mention in missing}
+    for mention in sorted(missing, key=lambda mention: -found[mention].chance):
+        located = search.taken.get(mention.entry.en, found[mention])
+        if mention.entry.en not in search.taken and not search.is_free(mention, located):
+            located = search.best(mention)
+        if located.places:
+            search.take(mention, located)
+        yield mention, located
+
+
+class _Search:
+    def __init__(
+        self,
+        japanese: str,
+        mentions: Sequence[Mention],
+        english: str,
+        placed: Mapping[Mention, Span],
+    ) -> None:
+        self.japanese, self.mentions, self.english = japanese, mentions, english
+        self.words = words_of(english)
+        self.wanted = Counter(m.entry.en for m in mentions if m not in placed)
+        self.present = Counter(m.entry.en for m in placed)
+        self.owners = {i: m for m, at in placed.items() for i in words_within(at, self.words)}
+        # One of these may be the start of a longer name, as Ginza is of Ginza Office.
+        self.spare = {
+            name
+            for name, count in self.present.items()
+            if name not in self.wanted
+            and any(holds_name(name, other) for other in self.wanted)
+            and len(find_name(name, english)) > count
+        }
+        self.taken: dict[str, Located] = {}  # Places that wait for another mention of the name.
+        self._evidence: dict[tuple[int, int], Evidence] = {}
+
+    def is_free(self, mention: Mention, located: Located) -> bool:
+        """Whether replacing the places would lose no other name."""
+        indices = (i for place in located.places for i in words_within(place, self.words))
+        names = {self.owners[i].entry.en for i in indices if i in self.owners}
+        return all(name in self.spare and holds_name(name, mention.entry.en) for name in names)
+
+    def take(self, mention: Mention, located: Located) -> None:
+        name = mention.entry.en
+        for place in located.places:
+            self.owners |= dict.fromkeys(words_within(place, self.words), mention)
+        self.taken.pop(name, None)
+        if len(located.places) > 1:
+            self.taken[name] = located._replace(places=located.places[1:])
+        self._evidence.clear()
+
+    def best(self, mention: Mention) -> Located:
+        if self._is_whole_segment(mention):
+            located = Located(1.0, [Span(self.words[0].span.start, self.words[-1].span.end)])
+        else:
+            located = self._likeliest(mention)
+        is_clean = not any(has_markup(place, self.english) for place in located.places)
+        return located if is_clean and self.is_free(mention, located) else Located(located.chance)
+
+    def _is_whole_segment(self, mention: Mention) -> bool:
+        """Whether the Japanese is only the name, and the English about as short."""
+        rest = self.japanese[: mention.span.start] + self.japanese[mention.span.end :]
+        is_short = 0 < len(self.words) <= 2 * (len(mention.entry.en.split()) + 1)
+        return is_short and not any(map(str.isalnum, rest))
+
+    def _likeliest(self, mention: Mention) -> Located:
+        nearby, candidates = self._candidates(mention)
+        doubt = _DOUBT_OF_A_REPEAT if mention.entry.en in self.present else 0
+        chances = dict(
+            zip((c.words for c in candidates), probabilities(candidates, doubt), strict=True)
+        )
+        alike = defaultdict(list)
+        for candidate in candidates:
+            alike[tuple(word.text for word in nearby[slice(*candidate.words)])].append(candidate)
+        groups = [[candidate.words] for candidate in candidates] + [
+            [candidate.words for candidate in group]
+            for group in alike.values()
+            if len(group) > 1 and self._may_all_be(mention, group)
+        ]
+        spans = max(groups, key=lambda group: sum(map(chances.__getitem__, group)), default=[])
+        exact = sum(chances[span] for span in spans)
+        chance = sum(share for at, share in chances.items() if any(map(at.overlaps, spans)))
+        if chance < SURE or exact < SURE_OF_EDGES:
+            return Located(exact)
+        places = [Span(nearby[at.start].span.start, nearby[at.end - 1].span.end) for at in spans]
+        return Located(exact, places)
+
+    def _may_all_be(self, mention: Mention, group: Sequence[Candidate]) -> bool:
+        """Whether spans with the same text can each be the name."""
+        if any(a.words.overlaps(b.words) for a, b in zip(group, group[1:], strict=False)):
+            return False
+        features = group[0].features
+        is_unclaimed = features["shared_words"] + features["words_of_others"] < _UNCLAIMED
+        is_repeated = is_unclaimed and not features["ordinary"]
+        return is_repeated or len(group) <= self.wanted[mention.entry.en]
+
+    def _candidates(self, mention: Mention) -> tuple[Sequence[Word], list[Candidate]]:
+        """The words near the name's likely place, and the spans of those words."""
+        start = _window_start(mention.span.start, len(self.japanese), _CHARACTERS_AROUND)
+        middle = mention.span.start * len(self.words) // len(self.japanese)
+        first = _window_start(middle, len(self.words), _WORDS_AROUND)
+        window = Span(start, max(start + 2 * _CHARACTERS_AROUND, mention.span.end))
+        nearby = self.words[first : first + 2 * _WORDS_AROUND]
+
+        def shifted(other: Mention) -> Mention:
+            return other._replace(span=other.span.shifted(-start))
+
+        if (window.end, first) not in self._evidence:
+            owners = {
+                index: shifted(owner)
+                for index in range(len(nearby))
+                if (owner := self.owners.get(first + index)) and owner.entry.en not in self.spare
+            }
+            inside = [
+                shifted(other)
+                for other in self.mentions
+                if window.covers(other.span) and other.entry.en not in self.spare
+            ]
+            evidence = Evidence(window.of(self.japanese), inside, nearby, owners)
+            self._evidence = {(window.end, first): evidence}
+        return nearby, self._evidence[window.end, first].candidates(shifted(mention))
+
+
+def _window_start(middle: int, length: int, around: int) -> int:
+    return max(0, min(middle - around, length - 2 * around))
