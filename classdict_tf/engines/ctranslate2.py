@@ -1,20 +1,22 @@
-"""A CTranslate2 model in this process, such as a converted Marian or OPUS-MT model."""
+"""A CTranslate2 model in this process."""
 
 import functools
+import logging
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from classdict_tf.engines.model_folder import ModelFolder
 from classdict_tf.engines.prefixes import Constraint, Pieces, PrefixSearch
 from classdict_tf.errors import EngineError, InputError
 from classdict_tf.runtime.extras import require_extra
-from classdict_tf.runtime.files import file_fingerprint, fingerprint, read_json
+from classdict_tf.runtime.files import file_fingerprint, fingerprint
 from classdict_tf.runtime.parallel import thread_count
 from classdict_tf.translation.engine import PROBES, Capabilities, Engine, Source, Translation
 from classdict_tf.translation.rewording import Reworded, Rewording
 
-_FILES = ("model.bin", "config.json", "source.spm", "target.spm")
 # An output is cut off at a limit, in case the model repeats itself. Sentences with the same
 # limit are translated together, so there are only a few limits, in tokens.
 _OUTPUT_LIMITS = (100, 256, 500)
@@ -23,6 +25,10 @@ _MAX_LENGTH_RATIO = 2  # The limit allows at least this many output tokens for e
 # has less padding, and a larger one makes better use of matrix products.
 _SENTENCES_AT_ONCE = 64
 _MAX_INPUT_TOKENS = 1024  # Attention takes quadratic time, and few models have more positions.
+# A token of the model's that is no text: <unk>, <pad>, a language's, or fairseq's filler.
+_CONTROL = re.compile(r"</?[a-z]+>|__\w+__|>>\w+<<|[a-z]{3}_[A-Z][a-z]{3}|madeupword\d+")
+_KANA = re.compile("[ぁ-ゖ]")
+_log = logging.getLogger(__name__)
 
 
 class CTranslate2Engine(Engine):
@@ -34,41 +40,35 @@ class CTranslate2Engine(Engine):
     )
 
     def __init__(self, folder: Path, beam_size: int = 2, threads: int = 0) -> None:
-        for name in _FILES:
-            if not (folder / name).is_file():
-                needed = f"a CTranslate2 model's folder needs {', '.join(_FILES)}"
-                raise InputError(folder, f"has no {name}; {needed}")
+        self._folder, self._beam_size = ModelFolder(folder), beam_size
         require_extra("ctranslate2", "--ctranslate2_model")
-        import ctranslate2
         import sentencepiece
 
-        self._folder, self._beam_size = folder, beam_size
         try:
             self._source, self._target = (
-                sentencepiece.SentencePieceProcessor(model_file=str(folder / name))
-                for name in ("source.spm", "target.spm")
+                sentencepiece.SentencePieceProcessor(model_file=str(path))
+                for path in (self._folder.source_spm, self._folder.target_spm)
             )
-            self._model = ctranslate2.Translator(
-                str(folder), "auto", inter_threads=thread_count(threads), intra_threads=1
-            )
+            self._check_tokeniser()
+            self._model = self._load(thread_count(threads))
         except (OSError, RuntimeError, ValueError) as error:
             raise InputError(folder, f"is not a CTranslate2 translation model: {error}") from error
-        # Marian's models expect this token. Some converters leave it to the caller.
-        config = read_json(folder / "config.json")
-        self._ending = [] if config.get("add_source_eos") else [config.get("eos_token", "</s>")]
-        self._search = PrefixSearch(self._model, self._target, folder)
+        if not self._folder.target_start:  # The search sets the target's prefix itself.
+            self._search = PrefixSearch(self._model, self._target, self._folder.path)
+            self.reword = self._reword
 
     @functools.cached_property
     def identity(self) -> str:
-        return fingerprint([file_fingerprint(self._folder / n) for n in _FILES], self._beam_size)
+        files = list(map(file_fingerprint, self._folder.files))
+        return fingerprint(files, self._beam_size, *self._folder.source_start)
 
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
         pieces = list(map(self._pieces, sources))
         found: dict[int, Translation] = {}
         groups: dict[tuple[int, int], list[int]] = {}
         for index, source in enumerate(sources):
-            if len(pieces[index]) > _MAX_INPUT_TOKENS:
-                found[index] = _too_long(pieces[index])
+            if not 0 < len(pieces[index]) <= _MAX_INPUT_TOKENS:
+                found[index] = _too_long(pieces[index]) if pieces[index] else Translation("")
                 continue
             # Hypotheses are compared by how they treat the marks, so without marks one is enough.
             count = self._beam_size if source.marks else 1
@@ -78,7 +78,7 @@ class CTranslate2Engine(Engine):
             found |= dict(zip(indices, translations, strict=True))
         return [found[index] for index in range(len(sources))]
 
-    def reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
+    def _reword(self, requests: Sequence[Rewording]) -> list[list[Reworded]]:
         jobs = (
             Constraint(
                 self._pieces(source), self._target.encode(present.text, out_type=str), [*forms]
@@ -93,14 +93,41 @@ class CTranslate2Engine(Engine):
 
     def _pieces(self, source: Source) -> Pieces:
         pieces = self._source.encode(source.text.strip(), out_type=str)
-        return pieces and pieces + self._ending
+        return pieces and [*self._folder.source_start, *pieces, *self._folder.source_end]
+
+    def _check_tokeniser(self) -> None:
+        """A model for other languages, or with another's tokeniser, would only write nonsense."""
+        pieces = self._source.id_to_piece(self._source.encode("".join(PROBES)))
+        japanese = set(filter(_KANA.search, pieces))
+        if not japanese:
+            raise InputError(self._folder.source_spm, "is not a tokeniser for Japanese")
+        if 2 * len(japanese & self._folder.source_vocabulary) < len(japanese):
+            cause = "the model's source vocabulary lacks these Japanese pieces"
+            hint = "is it another model's tokeniser, or a model from English to Japanese?"
+            raise InputError(self._folder.source_spm, f"{cause}; {hint}")
+
+    def _load(self, threads: int) -> Any:
+        """A GPU without its libraries, or without room, fails only once it translates."""
+        import ctranslate2
+
+        load = functools.partial(
+            ctranslate2.Translator, str(self._folder.path), inter_threads=threads, intra_threads=1
+        )
+        if ctranslate2.get_cuda_device_count():
+            try:
+                model = load("cuda")
+                model.translate_batch([self._pieces(Source(PROBES[0]))], max_decoding_length=2)
+                return model
+            except (RuntimeError, ValueError) as error:
+                _log.warning("The model runs on the CPU, since CUDA cannot be used: %s", error)
+        return load("cpu")
 
     @contextmanager
     def _running(self) -> Iterator[None]:
         try:
             yield
         except RuntimeError as error:
-            raise EngineError(f"{self._folder}: {error}") from error
+            raise EngineError(f"{self._folder.path}: {error}") from error
 
     def _decode(self, rows: Sequence[Pieces], longest: int, count: int) -> list[Translation]:
         """A sentence that the model cannot take fails its batch, which is halved to find it."""
@@ -111,7 +138,7 @@ class CTranslate2Engine(Engine):
                 halves = rows[: len(rows) // 2], rows[len(rows) // 2 :]
                 return [found for half in halves for found in self._decode(half, longest, count)]
             with self._running():  # If this fails too, the fault is the model's.
-                self._translate_batch([self._pieces(Source(PROBES[0]))], 1, 1)
+                self._translate_batch([self._pieces(Source(PROBES[0]))], 2, 1)
             cause = f"the model cannot take this sentence of {len(rows[0])} tokens: {error}"
             return [Translation("", error=cause)]
         return [self._translation(row, result) for row, result in zip(rows, results, strict=True)]
@@ -119,6 +146,7 @@ class CTranslate2Engine(Engine):
     def _translate_batch(self, rows: Sequence[Pieces], longest: int, count: int) -> Any:
         return self._model.translate_batch(
             rows,
+            [self._folder.target_start] * len(rows) if self._folder.target_start else None,
             max_batch_size=_SENTENCES_AT_ONCE,
             beam_size=self._beam_size,
             num_hypotheses=count,
@@ -140,7 +168,7 @@ class CTranslate2Engine(Engine):
 
     def _text(self, pieces: Pieces) -> str:
         """SentencePiece writes ⁇ for <unk>, and leaves ▁ on a piece that it does not know."""
-        text = self._target.decode([piece for piece in pieces if piece != "<unk>"])
+        text = self._target.decode([piece for piece in pieces if not _CONTROL.fullmatch(piece)])
         return " ".join(text.replace("▁", " ").split())
 
 

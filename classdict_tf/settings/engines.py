@@ -98,8 +98,8 @@ class Command(Group):
 class Neural(Group):
     ctranslate2_model: Path | None = setting(
         None,
-        "The folder of a CTranslate2 model to translate with. It must contain source.spm and "
-        "target.spm.",
+        "The folder of a CTranslate2 model to translate with: Marian, OPUS-MT, Argos, Sugoi, "
+        "M2M-100 or NLLB, with its SentencePiece files.",
     )
     ctranslate2_beam_size: int = setting(
         2, "The beam size of the CTranslate2 model.", low=1, high=32

@@ -7,69 +7,19 @@ import subprocess
 import sys
 from contextlib import closing
 
-import numpy as np
 import pytest
+from tiny_models import PAIRS, build_model
 
 from classdict_tf.api.running import run
 from classdict_tf.api.translating import open_translator
 from classdict_tf.engines.ctranslate2 import CTranslate2Engine
-from classdict_tf.errors import InputError
-from classdict_tf.formats.records import read_names, read_pairs
+from classdict_tf.formats.records import read_names
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.engine import Mark, Source
 from classdict_tf.workflow.sample import SAMPLE_SETTINGS
 
 ctranslate2 = pytest.importorskip("ctranslate2")
 sentencepiece = pytest.importorskip("sentencepiece")
-PAIRS = read_pairs(SAMPLE_SETTINGS["corpus"])
-WIDTH = 16
-
-
-def build_model(folder, positions=0, favourite=None):
-    """A Transformer with random weights. It writes nonsense, but always the same nonsense."""
-    chance = np.random.default_rng(1)
-    spec = ctranslate2.specs.TransformerSpec.from_config((1, 1), 2)
-    sizes = {}
-    for side, name in enumerate(("source", "target")):
-        with (folder / f"{name}.spm").open("wb") as model:
-            sentencepiece.SentencePieceTrainer.train(
-                sentence_iterator=(pair[side] for pair in PAIRS),
-                model_writer=model,
-                vocab_size=(600, 150)[side],
-                minloglevel=2,
-            )
-        pieces = sentencepiece.SentencePieceProcessor(model_file=str(folder / f"{name}.spm"))
-        vocabulary = [*pieces.id_to_piece(list(range(len(pieces)))), "▁Stranger"]
-        sizes[name] = len(vocabulary)
-        getattr(spec, f"register_{name}_vocabulary")(vocabulary)
-
-    def matrix(rows):
-        return chance.normal(size=(rows, WIDTH)).astype(np.float32)
-
-    def fill(layer_norm, *linears):
-        layer_norm.gamma, layer_norm.beta = np.ones(WIDTH, np.float32), np.zeros(WIDTH, np.float32)
-        for linear, blocks in linears:
-            linear.weight = matrix(blocks * WIDTH)
-
-    spec.encoder.embeddings[0].weight = matrix(sizes["source"])
-    spec.decoder.embeddings.weight = matrix(sizes["target"])
-    spec.decoder.projection.weight = matrix(sizes["target"])
-    if favourite:
-        bias = [1000 * (piece == favourite) for piece in vocabulary]
-        spec.decoder.projection.bias = np.array(bias, np.float32)
-    for half in (spec.encoder, spec.decoder):
-        if positions:
-            half.position_encodings.encodings = matrix(positions)
-        (layer,) = half.layer
-        fill(half.layer_norm)
-        fill(
-            layer.self_attention.layer_norm, *zip(layer.self_attention.linear, (3, 1), strict=True)
-        )
-        fill(layer.ffn.layer_norm, (layer.ffn.linear_0, 1), (layer.ffn.linear_1, 1))
-    fill(layer.attention.layer_norm, *zip(layer.attention.linear, (1, 2, 1), strict=True))
-    spec.validate()
-    spec.save(str(folder))
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -133,11 +83,6 @@ def test_a_sentence_that_is_too_long_fails_alone_and_is_not_cut(positions, repea
     found = engine.translate([other, long, other])
     assert [bool(translation.text) for translation in found] == [True, False, True]
     assert "tokens" in found[1].error
-
-
-def test_a_folder_that_is_no_model_is_named(tmp_path):
-    with pytest.raises(InputError, match="has no model.bin"):
-        CTranslate2Engine(tmp_path)
 
 
 def test_day_one_places_the_users_names_and_no_others(day_one):

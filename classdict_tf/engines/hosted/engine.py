@@ -40,6 +40,8 @@ class HostedEngine(Engine):
         module = importlib.import_module(f"{__package__}.{name}")
         self._api: Api = module.Client(settings, self._key)
         self._in_flight = threading.Semaphore(settings.engine_concurrency)
+        self.sentences_sent = self.characters_sent = 0  # With those that were sent again in halves.
+        self._counting = threading.Lock()
         self.capabilities = Capabilities(
             threads=settings.engine_concurrency,
             batch_size=min(BATCH_SIZE, self._api.max_texts * settings.engine_concurrency),
@@ -106,6 +108,9 @@ class HostedEngine(Engine):
             raise EngineError(f"{url} does not translate as --engine_api={api}: {cause}") from None
 
     def _request(self, sources: Sequence[Source]) -> list[Translation]:
+        with self._counting:
+            self.sentences_sent += len(sources)
+            self.characters_sent += sum(len(source.text) for source in sources)
         try:
             with self._in_flight:
                 answers = self._api.request(sources)
