@@ -30,6 +30,7 @@ _EXPORTS = {
     "api.evaluating": "evaluate",
     "api.model_server": "predict serve",
     "api.previewing": "Preview preview",
+    "api.repairing": "RepairedLine repair",
     "api.retraining": "retrain",
     "api.scoring": "RibesScores ribes",
     "api.translation_service": "serve_translation",
@@ -59,6 +60,8 @@ if TYPE_CHECKING:  # Type checkers and editors read these. A test checks that th
     from classdict_tf.api.model_server import serve as serve
     from classdict_tf.api.previewing import Preview as Preview
     from classdict_tf.api.previewing import preview as preview
+    from classdict_tf.api.repairing import RepairedLine as RepairedLine
+    from classdict_tf.api.repairing import repair as repair
     from classdict_tf.api.retraining import retrain as retrain
     from classdict_tf.api.running import embed as embed
     from classdict_tf.api.running import export as export

@@ -39,6 +39,11 @@ SECTIONS = {
             "Translate Japanese lines from standard input, using the dictionary.",
             "work_dir dictionary explain honorifics calls_per_line",
         ),
+        "repair": Command(
+            "repair",
+            "Mend the names in a translation that any system has made.",
+            "text translation dictionary work_dir explain",
+        ),
         "preview": Command(
             "preview",
             "Show how one name translates under each of its likeliest classes.",
