@@ -1,0 +1,141 @@
+"""What a finished English line has wrong, of the numbers and codes of its Japanese."""
+
+import enum
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from classdict_tf.text.english import find_phrase
+from classdict_tf.text.normalising import fold
+from classdict_tf.text.opaque.finding import find_pieces
+from classdict_tf.text.opaque.pieces import EMOJI, Piece, Shape
+from classdict_tf.text.opaque.stretches import FORMAT_ARGUMENT, blanked
+from classdict_tf.text.quantities.checking import read_english, role_in, role_of
+from classdict_tf.text.quantities.numerals import numerals
+from classdict_tf.text.spans import Span
+
+_CODE_PART = re.compile("[0-9]+|[a-z]+")
+_IDENTIFIER = re.compile("[-a-z0-9_.:]+")
+_DIGITS_OF_AN_IDENTIFIER = 3  # With fewer, it is a word that may be reworded: 1F, 50%OFF.
+_SYNTAX = re.compile(rf"[<\[{{\\§&{EMOJI}]")  # Other marks, such as 【】, may be rewritten.
+_EXACT = re.compile(
+    r"[<`$]|://|\w@\w|\\[A-Za-z]|^[~.]*/\w"
+)  # A code with one of these is read by a program.
+
+
+class Flaw(enum.StrEnum):
+    MISSING = "missing"  # The English lacks a quantity or a code, or has it wrong.
+    ADDED = "added"  # It has a number that the source lacks.
+    REVERSED = "reversed"  # The ends of a range, or format arguments, have changed places.
+
+
+class Fault(NamedTuple):
+    flaw: Flaw
+    text: str  # The right English, or the number that was added.
+
+    def __str__(self) -> str:
+        return {
+            Flaw.MISSING: f"{self.text} is missing or wrong",
+            Flaw.ADDED: f"{self.text} is not in the source",
+            Flaw.REVERSED: f"{self.text} has changed places",
+        }[self.flaw]
+
+
+def find_faults(
+    japanese: str,
+    english: str,
+    names: Sequence[tuple[Span, str]] = (),
+    protect: Sequence[re.Pattern[str]] = (),
+) -> list[Fault]:
+    """Compares quantities by value and codes by their text. An empty list means that all is well.
+
+    `names` gives each name's span in the Japanese and its English, so that the numerals in 九十九里
+    or Seven-Eleven are passed over. `protect` are the user's own patterns.
+    """
+    pieces = [
+        piece
+        for piece in find_pieces(japanese, protect)
+        if not any(piece.span.overlaps(span) for span, _ in names)
+    ]
+    quantities = [piece.quantity for piece in pieces if piece.quantity]
+    taken = [at for _, name in names for at in find_phrase(name, english)]
+    codes = [piece for piece in pieces if piece.shape in (Shape.CODE, Shape.VARIABLE, Shape.TAG)]
+    for text in {piece.text for piece in codes if not piece.text.isdigit()}:
+        taken += _occurrences(text, english)
+    taken += [Span(*argument.span()) for argument in FORMAT_ARGUMENT.finditer(english)]
+    rest = blanked(japanese, [quantity.span for quantity in quantities])
+    places, added = read_english(english, quantities, rest, taken)
+    faults = [Fault(Flaw.ADDED, span.of(english)) for span in added]
+    roles = []
+    for quantity, its_places in zip(quantities, places, strict=True):
+        if its_places:
+            role = "" if quantity.values[1:] else role_of(japanese, quantity.span)
+            roles.append((role, its_places, quantity.english))
+        else:
+            faults.append(Fault(Flaw.MISSING, quantity.english))
+    faults += reversed_roles(english, roles)
+    return [*faults, *_code_faults(codes, english)]
+
+
+def reversed_roles(english: str, roles: Sequence[tuple[str, Sequence[Span], str]]) -> list[Fault]:
+    """The starts that English gives as ends, and the reverse, if the source has both.
+
+    Each of `roles` is a role in the source, the places in the English, and the right English.
+    """
+    if not {"start", "end"} <= {role for role, _, _ in roles}:
+        return []
+    return [
+        Fault(Flaw.REVERSED, text)
+        for role, places, text in roles
+        if role and places and role_in(english, min(places)) not in (role, "")
+    ]
+
+
+def _code_faults(codes: Sequence[Piece], english: str) -> Iterator[Fault]:
+    counts = Counter(piece.text for piece in codes)
+    for text, shape in {piece.text: piece.shape for piece in codes}.items():
+        if shape is Shape.TAG and not _SYNTAX.match(text):
+            continue
+        if shape is Shape.CODE and not _EXACT.search(text):
+            is_kept = _has_code(text, english)
+        else:
+            count = english.count(text) or fold(english).count(text)
+            is_kept = count >= counts[text] or _is_numbered(text, english)
+        if not is_kept:
+            yield Fault(Flaw.MISSING, text)
+    wanted, given = (_positional(text) for text in (" ".join(p.text for p in codes), english))
+    if wanted != given and sorted(wanted) == sorted(given):
+        yield Fault(Flaw.REVERSED, " ".join(wanted))
+
+
+def _has_code(code: str, english: str) -> bool:
+    """A code that people read keeps its numbers, and a long one its letters too, in any case."""
+    folded = fold(english).lower()
+    values = {numeral.value for numeral in numerals(folded)}
+    for token in _IDENTIFIER.findall(code.lower()):
+        parts = _CODE_PART.findall(token)
+        numbers = [part for part in parts if part.isdigit()]
+        if len("".join(numbers)) < _DIGITS_OF_AN_IDENTIFIER:
+            is_kept = all(number in folded or int(number) in values for number in numbers)
+        else:
+            pattern = r"\W{0,3}".join(parts)
+            is_kept = bool(re.search(rf"(?<![0-9]){pattern}(?![0-9])", folded))
+        if not is_kept:
+            return False
+    return True
+
+
+def _is_numbered(argument: str, english: str) -> bool:
+    """Whether the English has %2$d for %d."""
+    pattern = re.escape(argument).replace("%", r"%(?:[0-9]{1,2}\$)?")
+    return bool(FORMAT_ARGUMENT.search(argument) and re.search(pattern, english))
+
+
+def _positional(text: str) -> list[str]:
+    return [found for found in FORMAT_ARGUMENT.findall(text) if not re.search("[$(]", found)]
+
+
+def _occurrences(code: str, english: str) -> list[Span]:
+    pattern = rf"(?<![0-9]){re.escape(code)}(?![0-9])"
+    return [Span(*match.span()) for match in re.finditer(pattern, english)]

@@ -1,0 +1,1 @@
+"""Quantities as values: parsed once from Japanese, written once in English, compared by value."""

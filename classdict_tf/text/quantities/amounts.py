@@ -1,0 +1,108 @@
+"""Reading one Japanese amount: its sign, number, fraction and unit."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from classdict_tf.text.quantities.numerals import DIGITS, in_english
+from classdict_tf.text.quantities.units import COUNTER, CURRENCY_SIGNS, NO_UNIT, UNITS, Unit
+from classdict_tf.text.quantities.values import Amount
+
+KANJI_DIGITS = "〇一二三四五六七八九"
+MULTIPLIERS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "億": 10**8, "兆": 10**12}
+KANJI_NUMERALS = KANJI_DIGITS + "".join(MULTIPLIERS)
+VULGAR_FRACTIONS = "½⅓⅔¼¾⅕⅛"
+_MULTIPLIER = f"[{''.join(MULTIPLIERS)}]"
+# 12、000 is one number. 101、102 and 100、200 are two.
+_GROUPED = r"(?:[0-9]{1,2}、[0-9]{3}|[0-9]{3}、0[0-9]{2})(?:、[0-9]{3}){0,4}(?![0-9])"
+_PRICE_OR_MEASURE = "|".join(ja for ja, u in UNITS.items() if u.kind in ("price", "measure"))
+# 36・5度 has a decimal point, and 3・4月 has none.
+_DOTTED = (
+    f"[0-9]{{1,9}}・(?:[0-9]{{1,4}}(?=[度倍秒万億兆㌔㍉]|キロ|ミリ|ポイント|{_PRICE_OR_MEASURE})"
+    f"|(?<=[0-9]{{3}}・)[0-9]{{1,2}}(?![0-9]))"
+)
+_DIGITS = (
+    f"(?>{_GROUPED}|{_DOTTED}|{DIGITS}|[{KANJI_DIGITS}]{{1,12}}(?:・[{KANJI_DIGITS}]{{1,3}})?)"
+)
+NUMBER = f"(?>(?:{_DIGITS}|(?=[十百千]))(?:{_MULTIPLIER}(?:{_DIGITS})?){{0,16}})"
+_PART = re.compile(f"(?=.)([^{''.join(MULTIPLIERS)}]*)({_MULTIPLIER})?")
+_AS_ASCII = str.maketrans(KANJI_DIGITS + "・", "0123456789.", ",、")
+_AMOUNT = re.compile(
+    rf"""(?P<sign>マイナス|氷点下|零下|[-−+±]|[▲△](?={NUMBER}(?:{_PRICE_OR_MEASURE}|ポイント|[ぁ-ゖ、。]|$)))?
+    (?P<currency>[{"".join(CURRENCY_SIGNS)}])?
+    (?: (?P<denominator>{NUMBER})分の(?P<numerator>{NUMBER})
+      | (?:(?P<whole>[0-9]{{1,3}})[と\ ]?)?(?P<vulgar>[{VULGAR_FRACTIONS}])
+      | (?:(?P<mixed>[0-9]{{1,2}})[と\ ])?(?P<over>[1-9])/(?P<under>[2-9]|1[06])
+        (?=(?![日時分月年度]){COUNTER})
+      | (?P<tenths>{NUMBER})割(?:(?P<hundredths>[1-9一二三四五六七八九])分(?:(?P<rest>[1-9])厘)?)?
+      | (?P<number>{NUMBER}))
+    (?:\ ?(?P<counter>{COUNTER})(?P<half>半(?![分額ばそ袖]))?)?""",
+    re.VERBOSE,
+)
+_SMALLEST_LABEL = 100  # With a counter that has both uses, 3便 is a count and 305便 is a flight.
+_LONGEST_PLAIN_NUMBER = 9  # Digits. More, with no separator, are taken for a code.
+
+
+def value_of(number: str) -> Fraction:
+    """The value of a number such as 1,250, 二〇二四, 3万千 or 1億2千万."""
+    total = group = Fraction(0)
+    for digits, multiplier in _PART.findall(number):
+        value, factor = Fraction(digits.translate(_AS_ASCII) or 0), MULTIPLIERS.get(multiplier, 1)
+        if factor < MULTIPLIERS["万"]:
+            group += (value if digits else 1) * factor
+        else:
+            total, group = total + (group + value) * factor, Fraction(0)
+    return total + group
+
+
+def read_amount(text: str, position: int) -> tuple[Amount, int] | None:
+    """The amount that starts at the position, and where it ends."""
+    match = _AMOUNT.match(text, position)
+    if not match or not (number := _number(match)):
+        return None
+    (value, english), counter, end = number, match["counter"] or "", match.end()
+    unit, template = _unit(counter, value), ""
+    if match["currency"]:
+        unit, template, counter = CURRENCY_SIGNS[match["currency"]], match["currency"] + "{}", ""
+    elif match["tenths"]:
+        unit, counter, end = UNITS["%"], "%", match.start("counter") if counter else end
+    elif counter[:1].isascii() and counter[1:] != "2" and counter.isalpha():
+        template = "{}" + counter
+    if match["half"]:
+        value += Fraction(1, 2)
+        english = in_english(value)
+    if sign := match["sign"]:
+        is_negative = sign not in "+±"
+        value, english = (-value, f"-{english}") if is_negative else (value, sign + english)
+    # A sign such as ㎡ is left out, because an engine that lacks it garbles the number beside it.
+    is_word = counter == "%" or counter.isalpha() and counter[0] > "ℓ"
+    return Amount(value, english, unit, counter if is_word else "", template), end
+
+
+def _unit(counter: str, value: Fraction) -> Unit:
+    unit = UNITS.get(counter, NO_UNIT)
+    if unit.kind != "count or label":
+        return unit
+    return unit._replace(kind="label") if value >= _SMALLEST_LABEL else Unit("count")
+
+
+def _number(match: re.Match[str]) -> tuple[Fraction, str] | None:
+    """The value without its sign, and its English. None if it is a code, such as 007."""
+    if match["denominator"]:
+        over, under = value_of(match["numerator"]), value_of(match["denominator"])
+        return (over / under, f"{in_english(over)}/{in_english(under)}") if under else None
+    if match["vulgar"] or match["over"]:
+        fraction = match["vulgar"] or f"{match['over']}/{match['under']}"
+        fraction = unicodedata.normalize("NFKC", fraction).replace("⁄", "/")
+        whole = match["whole"] or match["mixed"] or ""
+        return int(whole or 0) + Fraction(fraction), f"{whole} {fraction}".strip()
+    if match["tenths"]:
+        value = 10 * value_of(match["tenths"]) + value_of(match["hundredths"] or "0")
+        value += Fraction(int(match["rest"] or 0), 10)
+        return value, in_english(value)
+    number = match["number"]
+    is_long = number.isascii() and number.isdigit() and len(number) > _LONGEST_PLAIN_NUMBER
+    if re.match("[0〇][0-9〇一二三四五六七八九]", number) or is_long and not match["counter"]:
+        return None
+    value = value_of(number)
+    return value, number if number.isascii() else in_english(value)

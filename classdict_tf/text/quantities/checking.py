@@ -1,0 +1,167 @@
+"""Whether an English text holds the quantities of its source, and which numbers it has besides."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.name_words import any_of
+from classdict_tf.text.normalising import fold
+from classdict_tf.text.quantities.amounts import NUMBER, value_of
+from classdict_tf.text.quantities.english_amounts import find_amount
+from classdict_tf.text.quantities.english_moments import find_moment
+from classdict_tf.text.quantities.numerals import numerals
+from classdict_tf.text.quantities.units import unit_beside
+from classdict_tf.text.quantities.values import Amount, Link, Quantity
+from classdict_tf.text.spans import Span
+
+_IMPLIED = {
+    ja: [Fraction(number) for number in row["numbers"].split()]
+    for row in read_lexicon("number_words.tsv")
+    if row["kind"] == "implies"
+    for ja in row["ja"].split()
+}
+_IMPLYING = re.compile(any_of(_IMPLIED))
+_ANY_NUMBER = re.compile(f"{NUMBER}|[万億兆]")
+_PREPOSITION = re.compile(
+    r"""\b(?:(?P<start>from|since)|(?P<end>to|until|till|through))
+    \ (?:(?:the|about|around|[A-Z][a-z]{2,5}day,?)\ ){0,2}[-¥$€£]{0,2}$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ROLE = re.compile("(?:頃|ごろ|くらい|ぐらい)?(?:(?P<start>から|以降)|(?P<end>まで))")
+# English has these numbers where Japanese has none: "one of them", "at first", "you two".
+_FREE = re.compile(r"one|first|second|third|two(?= of\b)|(?<=\b(?:the|you) )two|(?<=se )two", re.I)
+_LARGEST_REPEATABLE = 12  # A good translation may say a number this small twice.
+_LOOK_BACK = 40  # Characters.
+
+
+class Reading(NamedTuple):
+    """What an English text made of the quantities of its source."""
+
+    places: list[list[Span]]  # The words of each quantity; none if it is missing or wrong.
+    added: list[Span]  # The numbers that the source lacks.
+
+
+def read_english(
+    english: str, quantities: Sequence[Quantity], rest: str, taken: Sequence[Span] = ()
+) -> Reading:
+    """`rest` is the source without these quantities, and the English in `taken` is passed over."""
+    claimed = list(taken)
+    places: list[list[Span]] = [[] for _ in quantities]
+    # A date is surer of its words than a bare number is, and a loose match takes what is left.
+    order = sorted(range(len(quantities)), key=lambda i: _vagueness(quantities[i]))
+    for is_loose in (False, True):
+        for index in order:
+            if not places[index]:
+                places[index] = _find(quantities[index], english, claimed, is_loose)
+                claimed += places[index]
+    for index, quantity in enumerate(quantities):
+        if not places[index] and any(quantity.values == other.values for other in quantities):
+            # English says once what Japanese repeats.
+            twins = (
+                at
+                for other, at in zip(quantities, places, strict=True)
+                if at and other.values == quantity.values
+            )
+            places[index] = next(twins, [])
+    return Reading(places, list(_added(english, quantities, rest, claimed)))
+
+
+def role_of(japanese: str, span: Span) -> str:
+    """ "start" if から follows the span, "end" if まで does, and otherwise nothing."""
+    role = _ROLE.match(japanese, span.end)
+    return role.lastgroup or "" if role else ""
+
+
+def role_in(english: str, place: Span) -> str:
+    """ "start" if "from" stands before the place, "end" if "to" does, and otherwise nothing."""
+    role = _PREPOSITION.search(english, max(place.start - _LOOK_BACK, 0), place.start)
+    return role.lastgroup or "" if role else ""
+
+
+def _vagueness(quantity: Quantity) -> tuple[int, int]:
+    first = quantity.values[0]
+    if isinstance(first, Amount):
+        return 2 if first.unit.is_definite else 3, -len(quantity.values)
+    return 0 if first.month or first.hour is not None else 1, -len(quantity.english)
+
+
+def _find(quantity: Quantity, english: str, claimed: Sequence[Span], is_loose: bool) -> list[Span]:
+    found: list[list[Span]] = []
+    for value in quantity.values:
+        taken = [*claimed, *(at for spans in found for at in spans)]
+        candidates = (
+            find_amount(value, english, is_loose, quantity.values)
+            if isinstance(value, Amount)
+            else find_moment(value, english, is_loose)
+        )
+        free = [c for c in candidates if not any(at.overlaps(t) for at in c[:1] for t in taken)]
+        if not free:
+            return _find_whole(quantity, english) if is_loose else []
+        # Of several places, the one after the previous value is this value's.
+        found.append(next((c for c in free if found and c[0] > found[-1][0]), free[0]))
+    if quantity.link is Link.RANGE and _is_reversed(english, min(found[0]), min(found[1])):
+        return []
+    return [at for spans in found for at in spans]
+
+
+def _find_whole(quantity: Quantity, english: str) -> list[Span]:
+    """Finds 2、3日 as "a few days", and 1時間30分 as "90 minutes"."""
+    amounts = [value for value in quantity.values if isinstance(value, Amount)]
+    if quantity.link is Link.CHOICE:
+        few = re.search(r"\b(?:few|several|couple)\b", english)
+        return [Span(*few.span())] if few else []
+    if quantity.link is not Link.SUM or not amounts[0].unit.base:
+        return []
+    total = sum(amount.value * amount.unit.size for amount in amounts) / amounts[0].unit.size
+    return next(find_amount(amounts[0]._replace(value=total), english, True), [])
+
+
+def _is_reversed(english: str, start: Span, end: Span) -> bool:
+    if role_in(english, end) == "start":
+        return True
+    return end < start and role_in(english, start) != "start"
+
+
+def _added(
+    english: str, quantities: Sequence[Quantity], rest: str, claimed: Sequence[Span]
+) -> Iterator[Span]:
+    allowed: set[Fraction] | None = None
+    for span, value in numerals(english):
+        if any(map(span.overlaps, claimed)) or _is_free(english, span):
+            continue
+        if allowed is None:
+            allowed = {*_numbers_of(fold(rest)), *_repeatable(quantities)}
+        if value not in allowed:
+            yield span
+
+
+def _is_free(english: str, span: Span) -> bool:
+    free = _FREE.match(english, span.start)
+    if not free or free.end() != span.end:
+        return False
+    return free[0].lower() != "two" or not unit_beside(english, span)[0]
+
+
+def _numbers_of(japanese: str) -> Iterable[Fraction]:
+    """The numbers that a translation may have for text in which no quantity was found."""
+    for number in _ANY_NUMBER.findall(japanese):
+        yield value_of(number) or value_of(f"1{number}")
+        yield from (value_of(kanji) for kanji in number if not kanji.isascii())
+    for digits in re.findall("[0-9]{1,24}", japanese):
+        yield Fraction(digits)
+        if len(digits) == 2:  # A year, as in FW21.
+            yield Fraction(f"20{digits}")
+    yield from (numeral.value for numeral in numerals(japanese))
+    for word in _IMPLYING.findall(japanese):
+        yield from _IMPLIED[word]
+
+
+def _repeatable(quantities: Sequence[Quantity]) -> Iterable[Fraction]:
+    for quantity in quantities:
+        for value in quantity.values:
+            if not isinstance(value, Amount):
+                yield from map(Fraction, filter(None, [value.year, value.era_year]))
+            elif abs(value.value) <= _LARGEST_REPEATABLE:
+                yield abs(value.value)

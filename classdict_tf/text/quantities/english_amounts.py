@@ -1,0 +1,140 @@
+"""Where an English text gives an amount."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from classdict_tf.text.name_words import any_of
+from classdict_tf.text.quantities.numerals import Numeral, loosely, numerals
+from classdict_tf.text.quantities.units import NO_UNIT, UNITS, unit_beside
+from classdict_tf.text.quantities.values import Amount, Value
+from classdict_tf.text.spans import Span
+
+_MINUS = re.compile(r"(?:(?<![\w%.)])(?<!\d )[-−–▲△]|\b(?:minus|negative) )[¥$€£]?$", re.IGNORECASE)
+_LOSS = re.compile(r"\b(?:loss|deficit|red|down|below|overdrawn|decrease|decline|drop|fell)", re.I)
+_SCALE_LATER = re.compile(r"(?: ?[-–~] ?| (?:to|or|and) )[¥$€£]?")
+_VULGAR = {Fraction(1, 2): "½", Fraction(1, 4): "¼", Fraction(3, 4): "¾", Fraction(1, 3): "⅓"}
+_BETWEEN_PARTS = re.compile(r"[/ -]| out of (?:every )?| in (?:every )?")
+_PARTS = {
+    2: "half",
+    3: "third",
+    4: "quarter|fourth",
+    5: "fifth",
+    6: "sixth",
+    8: "eighth",
+    10: "tenth",
+}
+_UNIT_BY_SPELLING = {word: u for u in UNITS.values() if u.base for word in u.spellings}
+_IN_A_TIME = re.compile(r"(?<=[0-9]:)[0-9]{2}|[0-9]+:[0-9]{2}")
+
+
+def find_amount(
+    amount: Amount, text: str, is_loose: bool, beside: Sequence[Value] = ()
+) -> Iterator[list[Span]]:
+    """Each place that has the amount's value and sign, and no other unit.
+
+    Unless `is_loose`, it must have the number itself, with the unit. `beside` are the values of its
+    range or list, which may share their unit and their "million".
+    """
+    size, unit = abs(amount.value), amount.unit
+    for span in _with_value(size, text, is_shared=len(beside) > 1):
+        word, whole = unit_beside(text, span)
+        if not _has_sign(amount, text, whole):
+            continue
+        may_be_bare = not word and (unit.kind != "measure" or _has_unit(amount, text))
+        is_counted = not unit.is_definite and word in ("people", "person", "point")
+        if word in unit.spellings or not unit.spellings and not (unit.kind and word):
+            yield [whole]
+        elif is_loose and (may_be_bare or is_counted):
+            yield [span]
+    if is_loose and amount.value >= 0:
+        yield from ([span] for span in _paraphrases(amount, text))
+
+
+def _with_value(value: Fraction, text: str, is_shared: bool) -> Iterator[Span]:
+    found = numerals(text)
+    for numeral, following in zip(found, [*found[1:], None], strict=False):
+        is_exact = numeral.value == value and not _IN_A_TIME.match(text, numeral.span.start)
+        if is_exact or is_shared and following and _shares_scale(numeral, following, value, text):
+            yield numeral.span
+    if value.denominator > 1:
+        yield from _as_fraction(value, text)
+
+
+def _shares_scale(first: Numeral, second: Numeral, value: Fraction, text: str) -> bool:
+    """As the 3 of "3 to 5 million" does."""
+    if not _SCALE_LATER.fullmatch(text, first.span.end, second.span.start):
+        return False
+    scales = (10**power for power in (2, 3, 6, 9, 12))
+    return any(
+        first.value * scale == value and scale <= second.value < scale * 1000 for scale in scales
+    )
+
+
+def _as_fraction(value: Fraction, text: str) -> Iterator[Span]:
+    """Finds 2/3, two-thirds, two out of three, 1½, and an hour and a half."""
+    whole, part = divmod(value, 1)
+    found = numerals(text)
+    parts = [
+        Span(a.span.start, b.span.end)
+        for a, b in zip(found, found[1:], strict=False)
+        if a.value == part * b.value and _BETWEEN_PARTS.fullmatch(text, a.span.end, b.span.start)
+    ]
+    if name := _PARTS.get(part.denominator):
+        numerator = ["", "(?:(?:an?|one)[ -])?", "two[ -]", "three[ -]", "four[ -]", "five[ -]"]
+        spelt = rf"\b{numerator[min(part.numerator, 5)]}(?:{name})s?\b|{_VULGAR.get(part, '$^')}"
+        parts += [Span(*match.span()) for match in re.finditer(spelt, text, re.IGNORECASE)]
+    if not whole:
+        yield from parts
+        return
+    starts = [numeral.span for numeral in found if numeral.value == whole]
+    for start in [*starts, *(loosely(Fraction(1), text) if whole == 1 else ())]:
+        between = re.compile(r"(?:[ -][a-z]+)?[ -]and[ -]| ?")
+        ends = (at.end for at in parts if between.fullmatch(text, start.end, at.start))
+        yield from (Span(start.start, end) for end in ends)
+
+
+def _has_sign(amount: Amount, text: str, span: Span) -> bool:
+    is_negative = bool(_MINUS.search(text, max(span.start - 10, 0), span.start))
+    if amount.value < 0:
+        return is_negative or bool(_LOSS.search(text))
+    return not is_negative
+
+
+def _has_unit(amount: Amount, text: str) -> bool:
+    pattern = rf"(?<![a-z'])(?:{any_of(amount.unit.spellings)})s?(?![a-z²])"
+    return bool(re.search(pattern, text, re.IGNORECASE))
+
+
+def _paraphrases(amount: Amount, text: str) -> Iterator[Span]:
+    """Finds 90 minutes for 1.5 hours, "a day" for 24 hours, "twice" for 2, and 2020 for 20年."""
+    value, unit = amount.value, amount.unit
+    for span, number in numerals(text):
+        word, whole = unit_beside(text, span)
+        other = _UNIT_BY_SPELLING.get(word)
+        if other and other.base == unit.base and number * other.size == value * unit.size:
+            yield whole
+        elif amount.counter == "年" and not word and number in (1900 + value, 2000 + value):
+            yield span
+    if unit == NO_UNIT:  # It may be part of a name: Nogizaka46.
+        glued = re.finditer(rf"(?<=[A-Za-z]){re.escape(amount.number)}(?![0-9])", text)
+        yield from (Span(*match.span()) for match in glued)
+    if unit.kind == "time":
+        yield from _one_unit(amount, text)
+    if unit.kind != "price" and not (unit.is_definite and value == 1):
+        yield from loosely(value, text)
+
+
+def _one_unit(amount: Amount, text: str) -> Iterator[Span]:
+    """Finds a unit that has no number before it, and is as long as the amount: a week, daily."""
+    unit, numbered = amount.unit, [unit_beside(text, n.span)[1] for n in numerals(text)]
+    words = set(unit.spellings) if amount.value == 1 else set()
+    for word, other in _UNIT_BY_SPELLING.items():
+        if other.base == unit.base and other.size == amount.value * unit.size:
+            words.add(word)
+    for word in words:
+        pattern = rf"\b(?:over)?{word}(?:ly)?\b" + {"day": "|daily", "year": "|annual"}.get(
+            word, ""
+        )
+        spans = (Span(*match.span()) for match in re.finditer(pattern, text, re.IGNORECASE))
+        yield from (span for span in spans if not any(map(span.overlaps, numbered)))

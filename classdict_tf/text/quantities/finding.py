@@ -1,0 +1,220 @@
+"""Finding the quantities of a Japanese text, with their ranges and lists."""
+
+import re
+from collections.abc import Iterator
+
+from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.japanese import KANJI, analyse
+from classdict_tf.text.name_words import any_of
+from classdict_tf.text.normalising import fold
+from classdict_tf.text.quantities.amounts import (
+    KANJI_DIGITS,
+    KANJI_NUMERALS,
+    MULTIPLIERS,
+    NUMBER,
+    VULGAR_FRACTIONS,
+    read_amount,
+    value_of,
+)
+from classdict_tf.text.quantities.moments import HALF, SMALL, WEEKDAY_KANJI, read_moment
+from classdict_tf.text.quantities.units import COUNTER, NO_UNIT, UNITS
+from classdict_tf.text.quantities.values import Amount, Link, Moment, Quantity, Value
+from classdict_tf.text.spans import Span
+
+MAY_HOLD_ANY = re.compile(f"[0-9０-９{KANJI_NUMERALS}{VULGAR_FRACTIONS}曜]|元年")
+_NUMERAL = f"[0-9{KANJI_NUMERALS}{VULGAR_FRACTIONS}]"
+_START = re.compile(
+    rf"""(?<![0-9]){_NUMERAL} | [{WEEKDAY_KANJI}]曜
+    | (?:(?<![{KANJI}])|(?<=[日曜年月])|(?=午))(?:{HALF})[の\ ]?{_NUMERAL}
+    | [{KANJI}]{{2}}(?:{SMALL}|元)年 | 西暦 | (?:マイナス|氷点下|零下|[▲△±]){_NUMERAL}
+    | (?:(?<![0-9A-Za-z])[-−+])?[¥$€£]?{_NUMERAL}""",
+    re.VERBOSE,
+)
+_DASH = "[ ]?(?:[~〜]|[-−–ー―](?![0-9]{1,9}[-−–ー―]))[ ]?"
+_LINK = re.compile(rf"(?P<range>{_DASH}|(?P<from>から、?))|[、・]|,(?![0-9]{{3}})")
+# A number that takes its unit from a later one: 3〜5万円, 8月13〜16日, 5、6、7番.
+_BORROWS = re.compile(
+    rf"""(?:[-−▲△¥$]|(?:{HALF})の?|(?:[0-9]{{4}}年)?{SMALL}月|[{KANJI}]{{2}})?(?P<own>{NUMBER})
+    (?=(?:(?:{_LINK.pattern})[-−▲△]?(?P<last>{NUMBER})){{1,11}}(?P<counter>{COUNTER}|[月時割])?)""",
+    re.VERBOSE,
+)
+_ENDS_A_RANGE = re.compile("まで|[にへ]|の間")
+_KANJI_RUN = re.compile(f"(?<![0-9{KANJI_NUMERALS}])[{KANJI_NUMERALS}]+")
+_VAGUE = re.compile(
+    f"[数何幾][{KANJI_NUMERALS}]+|[0-9{KANJI_NUMERALS}]{{1,3}}[数何][十百千万億兆]*"
+)
+_IDIOMS = [
+    ja for r in read_lexicon("number_words.tsv") if r["kind"] == "idiom" for ja in r["ja"].split()
+]
+_IDIOM = re.compile(any_of(_IDIOMS))
+_COUNTED = re.compile(f"{COUNTER}|[月時割]|[、・〜~]{_NUMERAL}|から{_NUMERAL}")
+_IN_A_QUANTITY = re.compile(f"(?:{_NUMERAL}[年月時、]|{HALF})の?$")
+_MOST_VALUES = 12
+
+
+def find_quantities(text: str) -> Iterator[Quantity]:
+    """In order, without overlaps. The text's digits and Latin letters must be narrow."""
+    if not MAY_HOLD_ANY.search(text):
+        return
+    text = _KANJI_RUN.sub(_if_numeral, _VAGUE.sub(lambda match: "\0" * len(match[0]), text))
+    position = 0
+    while start := _START.search(text, position):
+        if quantity := _quantity(text, start.start()):
+            yield quantity
+            position = quantity.span.end
+        else:
+            position = start.start() + 1
+            while text[position - 1].isdigit() and text[position : position + 1].isdigit():
+                position += 1
+
+
+def _if_numeral(run: re.Match[str]) -> str:
+    """Blanks out kanji numerals that are part of a word or an idiom: 九州, 一緒, 二度と."""
+    text, (start, end), blank = run.string, run.span(), "\0" * len(run[0])
+    if _IN_A_QUANTITY.search(text, max(start - 4, 0), start) and _COUNTED.match(text, end):
+        return run[0]
+    if text.endswith("分の", 0, start) or re.match("時(?:半|.{1,3}分)", text[end : end + 5]):
+        return run[0]
+    counter = _COUNTED.match(text, end)
+    is_large = len(run[0]) > 1 and any(MULTIPLIERS.get(kanji, 0) >= 100 for kanji in run[0])
+    is_rough = re.fullmatch(f"[{KANJI_DIGITS}]{{2}}", run[0][:2]) and len(run[0]) < 4  # 二三日
+    if not (counter or is_large) or is_rough and "〇" not in run[0]:
+        return blank
+    idiom = _IDIOM.match(text, start)
+    if idiom and idiom[0] == "一":  # One of anything is "a", unless it is a measure.
+        unit = UNITS.get(counter[0], NO_UNIT) if counter else NO_UNIT
+        idiom = None if len(run[0]) > 1 or unit.is_definite or text[end] in "月割" else idiom
+    if idiom and idiom.end() >= end:
+        return blank
+    return run[0] if _is_numeral(text, start, end) else blank
+
+
+def _is_numeral(text: str, start: int, end: int) -> bool:
+    """Whether MeCab finds a word there that is a numeral, or a numeral with its counter."""
+    before = "".join(fold(text[max(start - 4, 0) : start]).split())
+    offset = 0
+    for word in analyse(before + text[start : end + 4]):
+        if offset == len(before):
+            rest = word.surface.lstrip(KANJI_NUMERALS)
+            return "数詞" in word.tag or not word.is_proper and bool(_COUNTED.fullmatch(rest))
+        offset += len(word.surface)
+    return False
+
+
+def _quantity(text: str, start: int) -> Quantity | None:
+    if not (first := _value(text, start)):
+        return None
+    quantity = Quantity(Span(start, first[1]), (first[0],))
+    while len(quantity.values) < _MOST_VALUES and (longer := _extended(text, quantity)):
+        quantity = longer
+    return quantity
+
+
+def _value(text: str, position: int) -> tuple[Value, int] | None:
+    """One value and its end. A bare number takes the unit that ends its range or list."""
+    if (borrower := _BORROWS.match(text, position)) and not _is_date(text, position):
+        own, last = borrower["own"], borrower["last"]
+        multiplier = last[len(last.rstrip("".join(MULTIPLIERS))) :]
+        if (
+            own[-1] in MULTIPLIERS
+            and last[-1] != "万"
+            or value_of(own + multiplier) > value_of(last)
+        ):
+            multiplier = ""
+        whole = borrower[0] + multiplier + (borrower["counter"] or "")
+        if (read := _read(whole, 0)) and read[1] == len(whole):
+            return read[0], borrower.end()
+    return _read(text, position)
+
+
+def _is_date(text: str, position: int) -> bool:
+    return bool(re.match(r"[12][0-9]{3}-[0-9]{1,2}-", text[position : position + 8]))
+
+
+def _read(text: str, position: int) -> tuple[Value, int] | None:
+    moment, amount = read_moment(text, position), read_amount(text, position)
+    # Of the two, the longer reading is right: 1/2カップ, 3月5日.
+    return amount if amount and (not moment or amount[1] > moment[1]) else moment
+
+
+def _extended(text: str, quantity: Quantity) -> Quantity | None:
+    """The quantity with the value that follows it, if the two belong together."""
+    previous, (start, end) = quantity.values[-1], quantity.span
+    link = _LINK.match(text, end)
+    position = link.end() if link else end
+    if not _START.match(text, position) or not (read := _value(text, position)):
+        return None
+    value, its_end = _as_date(previous, read[0]), read[1]
+    if not link:
+        kind = Link.SUM if _are_one_measure(previous, value) else None
+    elif link["range"]:
+        is_ended = bool(_ENDS_A_RANGE.match(text, its_end))
+        kind = Link.RANGE if _is_range(previous, value, link[0], is_ended) else None
+    else:
+        kind = _kind_of_list(
+            previous, value, is_bare=text[end - 1] in f"0123456789{KANJI_NUMERALS}"
+        )
+    is_continued = len(quantity.values) > 1
+    if kind is None or is_continued and (kind is Link.RANGE or quantity.link is Link.RANGE):
+        return None
+    kind = Link.LIST if is_continued and kind is Link.CHOICE else kind
+    says_from = bool(link and link["from"])
+    return Quantity(Span(start, its_end), (*quantity.values, value), kind, says_from)
+
+
+def _as_date(previous: Value, value: Value) -> Value:
+    """After a date, 16日 is a day of the month, and 69年 is a year of the same century."""
+    if not isinstance(previous, Moment):
+        return value
+    if isinstance(value, Moment):
+        is_later = previous.day and value.day and not value.month and value.day > previous.day
+        return value._replace(month=previous.month) if is_later else value
+    if not value.number.isdigit():
+        return value
+    number, is_bare = int(value.value), value.unit == NO_UNIT
+    if previous.day and (is_bare or value.counter == "日") and 1 <= number <= 31:
+        return Moment(month=previous.month if number > previous.day else None, day=number)
+    if previous.year and not previous.month and value.counter == "年" and number < 100:
+        start = previous.era_year or previous.year % 100
+        if number > start:
+            return Moment(previous.year - start + number, era_year=number)
+    return value
+
+
+def _are_one_measure(first: Value, second: Value) -> bool:
+    """As in 1時間30分 and 3泊4日."""
+    if not (isinstance(first, Amount) and isinstance(second, Amount)):
+        return False
+    is_stay = (first.counter, second.counter) == ("泊", "日")
+    is_smaller = first.unit.base == second.unit.base != "" and first.unit.size > second.unit.size
+    # In 1日8時間, the first is "a day".
+    return is_stay or is_smaller and (first.value, first.counter) not in [(1, "日"), (1, "週")]
+
+
+def _is_range(first: Value, second: Value, link: str, is_ended: bool) -> bool:
+    if isinstance(first, Moment) and isinstance(second, Moment):
+        has_times = first.hour is not None and second.hour is not None
+        return has_times or first.has_date and second.has_date
+    if not (isinstance(first, Amount) and isinstance(second, Amount)):
+        return False
+    if first.unit != second.unit and not first.unit.base == second.unit.base != "":
+        return False
+    is_rising = first.value * first.unit.size < second.value * second.unit.size
+    if link.startswith("から"):
+        return is_ended or is_rising
+    # 3-1 may be a score, and 100-0001 is a code.
+    return link.strip() in "~〜" or is_rising and second.unit != NO_UNIT
+
+
+def _kind_of_list(first: Value, second: Value, is_bare: bool) -> Link | None:
+    if isinstance(first, Moment) and isinstance(second, Moment):
+        are_days = first.day and second.day and first.hour is second.hour is None
+        return Link.LIST if is_bare or are_days else None
+    if not (isinstance(first, Amount) and isinstance(second, Amount) and is_bare):
+        return None
+    if first.unit != second.unit or first.value >= second.value:
+        return None
+    is_rough = first.unit.kind != "label" and first.counter not in ("番", "階", "")
+    if not is_rough or second.value > 2 * first.value:
+        return Link.LIST
+    return Link.RANGE if first.value >= 10 else Link.CHOICE

@@ -1,0 +1,117 @@
+"""What a quantity is, and how English writes it."""
+
+import enum
+from fractions import Fraction
+from typing import NamedTuple
+
+from classdict_tf.text.quantities.numerals import MONTHS, WEEKDAYS, ordinal_ending
+from classdict_tf.text.quantities.units import NO_UNIT, Unit
+from classdict_tf.text.spans import Span
+
+NOON = 12
+
+
+class Amount(NamedTuple):
+    value: Fraction
+    number: str  # In English, without the unit: -3,000, 1.5 million or 2/3.
+    unit: Unit = NO_UNIT
+    counter: str = ""  # The Japanese for the unit, if it should follow a stand-in.
+    template: str = ""  # The English, with {} for the number, if the source wrote it so: ${}, {}km.
+
+    @property
+    def english(self) -> str:
+        return self.with_unit(self.number)
+
+    def with_unit(self, number: str) -> str:
+        if self.template and number[0] in "+-":
+            return number[0] + self.template.format(number[1:])
+        is_one = 0 < abs(self.value) <= 1
+        return (self.template or (self.unit.one if is_one else self.unit.many)).format(number)
+
+
+class Moment(NamedTuple):
+    """A date, a time of day or both, with None for each part that the source leaves out."""
+
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    weekday: int | None = None  # Monday is 0.
+    hour: int | None = None  # Of 24 if `knows_half`, and otherwise as written.
+    minute: int = 0
+    knows_half: bool = False  # Whether the source says which half of the day it is.
+    era_year: int | None = None  # The year as the source counts it, in its era or its century.
+    written_date: str = ""  # A date or a time in digits, which English keeps as it is: 4/5, 15:30.
+    written_time: str = ""
+
+    @property
+    def has_date(self) -> bool:
+        return (self.year, self.month, self.day, self.weekday) != (None, None, None, None)
+
+    @property
+    def english(self) -> str:
+        return " at ".join(filter(None, [self.date_english, self.time_english]))
+
+    @property
+    def date_english(self) -> str:
+        weekday = "" if self.weekday is None else WEEKDAYS[self.weekday]
+        if self.written_date:
+            date = self.written_date
+        elif self.month and self.day:
+            date = ", ".join(
+                map(str, filter(None, [f"{MONTHS[self.month]} {self.day}", self.year]))
+            )
+        elif self.day:
+            return f"{weekday} the {self.day}{ordinal_ending(str(self.day))}".strip()
+        else:
+            date = f"{MONTHS[self.month] if self.month else ''} {self.year or ''}".strip()
+        return ", ".join(filter(None, [weekday, date]))
+
+    @property
+    def time_english(self) -> str:
+        if self.hour is None or self.written_time:
+            return self.written_time
+        if not self.knows_half:
+            return f"{self.hour}:{self.minute:02}"
+        half = "p.m." if self.hour >= NOON else "a.m."
+        return f"{self.hour % NOON or NOON}:{self.minute:02} {half}"
+
+
+Value = Amount | Moment
+
+
+class Link(enum.Enum):
+    """How the values of a quantity belong together. Each is the English between the last two."""
+
+    RANGE = " to "
+    LIST = " and "
+    CHOICE = " or "  # 2、3日
+    SUM = " "  # 1時間30分
+
+
+class Quantity(NamedTuple):
+    span: Span
+    values: tuple[Value, ...]
+    link: Link = Link.LIST
+    says_from: bool = False  # A range that is written with から.
+
+    @property
+    def english(self) -> str:
+        last = self.values[-1]
+        if self.number and isinstance(last, Amount):
+            return "from " * self.says_from + last.with_unit(self.number)
+        parts = [value.english for value in self.values]
+        return "from " * self.says_from + self._joined(parts)
+
+    @property
+    def number(self) -> str:
+        """The English without the unit, if these are amounts that can share one."""
+        amounts = [value for value in self.values if isinstance(value, Amount)]
+        if not amounts or len({(amount.unit, amount.template) for amount in amounts}) > 1:
+            return ""
+        if len(amounts) > 1 and amounts[0].template:
+            return ""
+        return self._joined([amount.number for amount in amounts])
+
+    def _joined(self, parts: list[str]) -> str:
+        start = (" " if self.link is Link.SUM else ", ").join(parts[:-1])
+        return self.link.value.join(filter(None, [start, parts[-1]]))

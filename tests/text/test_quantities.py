@@ -1,0 +1,115 @@
+"""Quantities: their value in Japanese, their English, and the check of an engine's English."""
+
+import random
+from fractions import Fraction
+
+import pytest
+from kanjize import number2kanji
+
+from classdict_tf.text.faults import Flaw, find_faults
+from classdict_tf.text.opaque.finding import find_pieces
+from classdict_tf.text.quantities.numerals import numerals
+from classdict_tf.text.spans import Span
+
+WRITTEN = {
+    "4/5から4/8まで": ["from 4/5 to 4/8"],
+    "残高は−3,000円、利益は▲350万円、▲3階": ["-3,000 yen", "-3.5 million yen", "3"],
+    "一万二千円と3万千円と$3万と3兆5000億円": [
+        "12,000 yen",
+        "31,000 yen",
+        "$30,000",
+        "3.5 trillion yen",
+    ],
+    "令和6年10月15日と平成元年と昭和11年": ["October 15, 2024", "1989", "1936"],
+    "寛文4年（1664年）と1825〜69年と300年": ["1664", "1825 to 1869", "300 years"],
+    "二〇二四年四月一日午後一時": ["April 1, 2024 at 1:00 p.m."],
+    "参加者の8割、打率3割2分5厘": ["80%", "32.5%"],
+    "夜9時30分か今夜9時か深夜2時か午後0時半": ["9:30 p.m.", "9:00 p.m.", "2:00 a.m.", "12:30 p.m."],
+    "4月12日(金)と4/1(月)と25日（金）": ["Friday, April 12", "Monday, 4/1", "Friday the 25th"],
+    "8/26(月)AM9:00まで": ["Monday, 8/26 at 9:00 a.m."],
+    "12、000円で36・5度、2万6469・89ドル": ["12,000 yen", "36.5", "26,469.89 dollars"],
+    "4、5万円で8、9月に5、6、7番": ["40,000 to 50,000 yen", "August and September", "5, 6 and 7"],
+    "二、三十人で2、3日、101、102号室": ["20 to 30 people", "2 or 3 days", "Room 101 and 102"],
+    "25㎡と1½カップと1/2カップと3分の2": ["25 m²", "1 1/2 cups", "1/2 cup", "2/3"],
+    "9:00〜18:00、3,000～4,500円": ["9:00 to 18:00", "3,000 to 4,500 yen"],
+    "3〜5万円か5000〜1万円か3〜5月": ["30,000 to 50,000 yen", "5000 to 10,000 yen", "March to May"],
+    "8月13〜16日と9時から2時間": ["August 13 to August 16", "9:00", "2 hours"],
+    "1時間半と1時間30分と3泊4日": ["1.5 hours", "1 hour 30 minutes", "3 nights 4 days"],
+    "（５００円）と-7.5℃と3便と318便": ["500 yen", "-7.5℃", "3", "Flight 318"],
+    "九州の四日市で一緒に、数十人が二度と十分な": [],
+    "007とAB-1234と090-1234-5678番と100-0001": [],
+}
+
+
+@pytest.mark.parametrize("line", WRITTEN)
+def test_the_english_of_a_quantity_is_right_and_passes_the_check(line):
+    pieces = find_pieces(line)
+    assert [piece.text for piece in pieces if piece.quantity] == WRITTEN[line]
+    assert find_faults(line, "; ".join(piece.text for piece in pieces)) == []
+
+
+def test_kanji_numbers_have_the_value_that_another_library_wrote():
+    chance = random.Random(1)
+    for _ in range(300):
+        value = chance.randrange(2, 10 ** chance.randrange(1, 14)) * 10 ** chance.randrange(3)
+        (piece,) = find_pieces(f"料金は{number2kanji(value)}円です")
+        assert piece.quantity.values[0].value == value
+        assert [numeral.value for numeral in numerals(piece.text)] == [value]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("1,250 yen on the 3rd", [1250, 3]),
+        ("twenty-one, a hundred and five, two thousand three hundred", [21, 105, 2300]),
+        ("1.5 million at 10:30, not someone's MP3", [1_500_000, 10, 30]),
+        ("$3bn, 2.5k and two hundred thousand", [3 * 10**9, Fraction(2500), 200_000]),
+    ],
+)
+def test_english_numerals(text, values):
+    assert [numeral.value for numeral in numerals(text)] == values
+
+
+@pytest.mark.parametrize(
+    ("japanese", "right", "wrong"),
+    [
+        ("1兆2000億円", "1.2 trillion yen|¥1,200 billion", "1.2 billion yen|$1.2 trillion"),
+        ("1月5日", "Jan. 5|the fifth of January|on 1/5", "May 1|January 25|5/1|on the 5th"),
+        ("夜9時", "nine in the evening|9 p.m.|21:00|9 tonight", "9 a.m.|at 9|9:30 p.m."),
+        ("3時15分", "a quarter past three|3:15 p.m.", "a quarter at 3:00|3:50"),
+        ("15時半", "three thirty|15:30|half past three", "3:30 a.m.|3 p.m."),
+        ("12時", "at noon|twelve o'clock", "at 2"),
+        ("▲350万円", "-3.5 million yen|a loss of 3.5 million yen", "a 3.5 million yen profit"),
+        ("3000円", "3,000 yen|JPY 3000|three thousand", "-3,000 yen|3,000 dollars|3 thousand,000"),
+        ("8割", "80%|eighty percent", "8 percent|80 people|80"),
+        ("3泊", "three nights", "three days|3 nights for 2 people"),
+        ("1時間", "an hour|60 minutes", "two hours|a day"),
+        ("1時間半", "an hour and a half|90 minutes|1.5 hours", "an hour|half an hour"),
+        ("3分の2", "two-thirds|2/3|two out of three", "3/2|a third|two-thirds of the 3"),
+        ("25㎡", "25 square meters|25m2", "25m|25"),
+        ("5月", "in May", "I may come in June"),
+        ("4月12日(金)", "Fri., Apr. 12|April 12th (Friday)", "April 12|Monday, April 12"),
+        ("令和6年", "in 2024|Reiwa 6", "in 2006|for 6 years"),
+        ("4/5から4/8まで", "from April 5 to 8|4/5-4/8", "from 4/8 on 4/5|4/8 to 4/5|from 4/5"),
+        ("300〜500万円", "3 to 5 million yen", "300 to 5 million yen|5 million to 3 million yen"),
+        ("2、3日", "a few days|two or three days", "23 days"),
+        ("9時から店は5時まで", "from 9 until 5|until 5, from 9", "from 5 to 9"),
+        ("雨です", "It is one of those days.|You two are wet.", "It rains 3 times.|Two days."),
+        ("両方です", "The two are.|Both 2.", "All three."),
+        ("番号はAB-1234", "It is ab 1234.", "It is AB-1243.|It is AC-1234."),
+        ("<b>{name}</b>様", "Dear <b>{name}</b>", "Dear <b>{Name}</b>|Dear {name}</b>"),
+        ("%sに%d人", "%s has %d|%2$d in %1$s", "%d in %s|%s"),
+    ],
+)
+def test_english_is_checked_by_value(japanese, right, wrong):
+    assert [english for english in right.split("|") if find_faults(japanese, english)] == []
+    assert [english for english in wrong.split("|") if not find_faults(japanese, english)] == []
+
+
+def test_a_fault_names_what_is_wrong():
+    faults = find_faults("料金は一万二千円です。", "It is 2,000 yen.")
+    assert faults == [(Flaw.ADDED, "2,000"), (Flaw.MISSING, "12,000 yen")]
+
+
+def test_the_numerals_of_a_name_are_passed_over():
+    assert not find_faults("七十七日駅", "Route 66", names=[(Span(0, 5), "Route 66")])
