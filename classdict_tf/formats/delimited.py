@@ -46,7 +46,7 @@ def parse(path: Path, lines: list[str], wanted: Wanted) -> Table:
         records = enumerate((line.split("\t") for line in body), layout.start)
     else:
         records = _quoted_records(path, body, layout, delimiter, wanted.is_terms)
-    return Table(layout, records, lines if delimiter == "," else ())
+    return Table(layout, records) if delimiter == "\t" else Table(layout, records, lines, delimiter)
 
 
 def text_of(table: Sequence[Sequence[str]], delimiter: str, always_quote: bool) -> str:

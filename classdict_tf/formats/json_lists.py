@@ -3,7 +3,7 @@
 import json
 import json.scanner
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from classdict_tf.formats.layout_finding import best_layouts
 from classdict_tf.formats.layouts import Table, Wanted, layout_of_keys, sample_of
 from classdict_tf.formats.scripts import JAPANESE, Record
 from classdict_tf.formats.sides import MAX_COLUMNS
+from classdict_tf.formats.skipping import report_unread
 
 # It is matched only as a whole line, so it is never inside a string.
 _COMMENT = r"(?:#|//|```)[^\n]*+"
@@ -33,6 +34,7 @@ class _LocatedString(str):
 
 
 def parse(path: Path, text: str, wanted: Wanted) -> Table:
+    unread: list[str] = []
     try:
         values = _values(re.sub(rf"(?m)^[ \t\ufeff]*{_COMMENT}", "", text))
         top = values[0] if len(values) == 1 else values
@@ -40,7 +42,7 @@ def parse(path: Path, text: str, wanted: Wanted) -> Table:
             records = [(_line(row, n), list(map(_cell, row))) for n, row in enumerate(rows, 1)]
             (layout,) = best_layouts(path, {"": lambda: records}, wanted).values()
             return Table(layout, (record for record in records if record[0] >= layout.start))
-        objects = list(_objects(top))
+        objects = list(_objects(top, unread))
     except json.JSONDecodeError as error:
         raise InputError(path, f"is not valid JSON: {error.msg}", error.lineno) from error
     except RecursionError as error:
@@ -51,6 +53,7 @@ def parse(path: Path, text: str, wanted: Wanted) -> Table:
     if not keys or len(keys) > MAX_COLUMNS:
         cause = "must be an object of terms and their translations, or a list of objects"
         raise InputError(path, cause)
+    report_unread(path, "members", unread)
     found: list[Record] = [
         (_line(list(row.values()), number), [_cell(row.get(key)) for key in keys])
         for number, row in enumerate(objects, 1)
@@ -97,8 +100,11 @@ def _rows_of_cells(value: Any) -> list[Any] | None:
     return None
 
 
-def _objects(value: Any) -> Iterator[dict[str, Any]]:
-    """Yields each row as a dict, whichever way the file arranges the rows."""
+def _objects(value: Any, unread: list[str]) -> Iterator[dict[str, Any]]:
+    """Yields each row as a dict, whichever way the file arranges the rows.
+
+    The members that no row holds are added to `unread`.
+    """
     if _is_array(value):
         for item in value:
             if _is_array(item):
@@ -106,25 +112,42 @@ def _objects(value: Any) -> Iterator[dict[str, Any]]:
             elif not isinstance(item, _Object):
                 yield {_KEY: item}
             elif len(item) == 1 and not label_of(item[0][0]).is_known:  # [{"鷹宮": "Takamiya"}]
-                yield from _objects(item)
+                yield from _objects(item, unread)
             else:
-                yield dict(_flattened(item))
-        return
-    if not isinstance(value, _Object):
-        return
+                yield _row(_flattened(item), unread)
+    elif isinstance(value, _Object):
+        yield from _rows_of_object(value, unread)
+
+
+def _rows_of_object(value: _Object, unread: list[str]) -> Iterator[dict[str, Any]]:
     nested = [member for _, member in value if isinstance(member, list)]
     languages = {label.language for key, _ in value if (label := label_of(key)).is_known}
     has_terms = any(JAPANESE.search(key) and not label_of(key).is_known for key, _ in value)
     has_terms |= not nested and not any(JAPANESE.search(_cell(member)) for _, member in value)
     if {"ja", "en"} <= languages and not has_terms:
-        yield from _transposed(value) if len(nested) == len(value) else [dict(_flattened(value))]
-    elif groups := [member for member in nested if _holds_rows(member, has_terms)]:
-        for group in groups:  # {"version": 2, "terms": [...]}, or a group for each kind of name.
-            yield from _objects(group)
-        if has_terms:
-            yield from _mapping(_Object(m for m in value if not any(m[1] is g for g in groups)))
+        is_columns = len(nested) == len(value)
+        yield from _transposed(value, unread) if is_columns else [_row(_flattened(value), unread)]
+        return
+    groups = {id(member) for member in nested if _holds_rows(member, has_terms)}
+    if groups:  # {"version": 2, "terms": [...]}, or a group for each kind of name, or numbered.
+        groups |= {id(m) for key, m in value if key.isdecimal() and isinstance(m, _Object)}
+    for member in nested:
+        if id(member) in groups:
+            yield from _objects(member, unread)
+    rest = _Object((key, member) for key, member in value if id(member) not in groups)
+    if has_terms or not groups:
+        yield from _mapping(rest, unread)
     else:
-        yield from _mapping(value)
+        unread += (f"{key} ({_cell(member)})" for key, member in rest)
+
+
+def _row(members: Iterable[tuple[Any, Any]], unread: list[str]) -> dict[Any, Any]:
+    """The members as a dict. Of a repeated key, the first value is kept."""
+    row: dict[Any, Any] = {}
+    for key, member in members:
+        if row.setdefault(key, member) != member:
+            unread.append(f"a second {key} ({_cell(member)})")
+    return row
 
 
 def _holds_rows(value: list[Any], is_under_term: bool) -> bool:
@@ -135,31 +158,33 @@ def _holds_rows(value: list[Any], is_under_term: bool) -> bool:
         ):
             return True
         keys = [key for key, _ in value if not label_of(key).is_known]
-        return 2 * sum(bool(JAPANESE.search(key)) for key in keys) >= len(value) > 0
+        return 2 * len(list(filter(JAPANESE.search, keys))) >= len(value) > 0
     if not value or not all(isinstance(item, list) for item in value):
         return False
     return not is_under_term or any(JAPANESE.search(_cell(item)) for item in value[:_SAMPLED_ITEMS])
 
 
-def _mapping(value: _Object) -> Iterator[dict[str, Any]]:
+def _mapping(value: _Object, unread: list[str]) -> Iterator[dict[str, Any]]:
     """The rows of an object that maps each term to a translation, a list of them, or an object."""
     for key, member in value:
         key.encode()
         if key.isascii() and key.startswith(("_", "$", "//")):  # _comment or $schema.
+            unread.append(f"{key} ({_cell(member)})")
             continue
         for item in member or [None] if _is_array(member) else [member]:
-            yield {
-                _KEY: key,
-                **(dict(_flattened(item)) if isinstance(item, _Object) else {_VALUE: item}),
-            }
+            cells = _row(_flattened(item), unread) if isinstance(item, _Object) else {_VALUE: item}
+            yield {_KEY: key, **cells}
 
 
-def _transposed(value: _Object) -> Iterator[dict[str, Any]]:
+def _transposed(value: _Object, unread: list[str]) -> Iterator[dict[str, Any]]:
     """The rows of an object that holds whole columns.
 
     That is {"ja": [...], "en": [...]}, or pandas' {"ja": {"0": ...}, "en": {"0": ...}}.
     """
-    columns = {k: dict(c if isinstance(c, _Object) else enumerate(c)) for k, c in value}
+    columns = {
+        key: _row(cells if isinstance(cells, _Object) else enumerate(cells), unread)
+        for key, cells in _row(value, unread).items()
+    }
     for index in dict.fromkeys(index for cells in columns.values() for index in cells):
         yield {key: cells.get(index) for key, cells in columns.items()}
 
@@ -171,7 +196,7 @@ def _flattened(value: _Object, prefix: str = "") -> Iterator[tuple[str, Any]]:
         if isinstance(member, _Object):
             yield from _flattened(member, f"{prefix}{key}_")
         elif _is_array(member) and member and all(isinstance(item, _Object) for item in member):
-            for item in reversed(member):  # [{"lang": "ja", "text": ...}, ...]; the first wins.
+            for item in member:  # [{"lang": "ja", "text": ...}, ...]
                 codes = [m for m in item if m[0].lower().startswith(("lang", "locale"))]
                 rest = _Object(m for m in item if m not in codes)
                 yield from _flattened(rest, f"{_cell(codes[0][1]) if codes else prefix + key}_")

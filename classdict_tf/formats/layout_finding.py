@@ -19,9 +19,11 @@ from classdict_tf.formats.scripts import (
     Record,
     cell_at,
     column_of,
+    filled_cells,
     is_comment,
     is_pair,
     japanese_share,
+    share_of,
     side_of,
 )
 from classdict_tf.formats.sides import MAX_COLUMNS, Sides, find_sides
@@ -73,6 +75,16 @@ def _without_comments(sample: Iterable[Record], wanted: Wanted) -> list[Record]:
     return [record for record in sample if not (wanted.is_terms and is_comment(record[1]))]
 
 
+def _wide_rows(sample: Iterable[Record], wanted: Wanted) -> list[Record]:
+    """The rows with two or more cells, which are neither comments nor likely to be titles."""
+    return [r for r in _without_comments(sample, wanted) if len(filled_cells(r[1])) > 1]
+
+
+def _is_header_word(cell: str) -> bool:
+    label = label_of(cell)
+    return label.is_known or label.rank <= Rank.TERM
+
+
 def _from_header(sample: list[Record], wanted: Wanted) -> Layout | None:
     """Looks for a header that names both languages, then for one that has only some known words."""
     within = sample if wanted.is_terms else sample[:_MAX_TITLE_ROWS]
@@ -108,13 +120,11 @@ def _names_columns(cells: Sequence[str], wanted: Wanted) -> bool:
 
 
 def _has_header_words(cells: Sequence[str], wanted: Wanted) -> bool:
-    labels = [label_of(cell) for cell in cells[:MAX_COLUMNS] if cell]
+    filled = filled_cells(cells[:MAX_COLUMNS])
     is_chosen = any(
         name and not name.isdecimal() and name in cells for name in wanted.chosen.values()
     )
-    return len(labels) > 1 and (
-        is_chosen or any(label.is_known or label.rank <= Rank.TERM for label in labels)
-    )
+    return len(filled) > 1 and (is_chosen or any(map(_is_header_word, filled)))
 
 
 def _with_header(record: Record, sample: list[Record], wanted: Wanted) -> Layout | None:
@@ -127,9 +137,7 @@ def _with_header(record: Record, sample: list[Record], wanted: Wanted) -> Layout
         problem = twice and f"has two columns named {twice}"
         return Layout(number_repeats(header), line, line, titles=above, problem=problem)
 
-    others = [
-        r for r in _without_comments(sample, wanted) if r[0] != line and sum(map(bool, r[1])) > 1
-    ]
+    others = [r for r in _wide_rows(sample, wanted) if r[0] != line]
     rows = [r for r in others if r[0] > line] or others
     sides = find_sides(cells, rows, wanted.chosen, wanted.classes)
     if _is_row_with_codes(cells, rows, sides):
@@ -176,8 +184,7 @@ def _with_header(record: Record, sample: list[Record], wanted: Wanted) -> Layout
 
 def _is_mostly_header_words(cells: Sequence[str]) -> bool:
     """One header word is not enough: `PASMO, Pasmo card, note` is data."""
-    labels = [label_of(cell) for cell in cells[:MAX_COLUMNS] if cell]
-    return 2 * sum(label.is_known or label.rank <= Rank.TERM for label in labels) >= len(labels)
+    return share_of(filled_cells(cells[:MAX_COLUMNS]), _is_header_word) >= 0.5
 
 
 def _pair(cells: Sequence[str], sides: Sides) -> tuple[str, str]:
@@ -191,7 +198,7 @@ def _is_row_with_codes(cells: Sequence[str], rows: Sequence[Record], sides: Side
     if not rows:
         return len(cells) > 2 and (is_pair(*cells[:2]) or is_pair(*cells[1::-1]))
     columns = (column_of(rows, index) for index in (*sides.ja, *sides.en))
-    return any(column and 2 * sum(map(_is_code, column)) >= len(column) for column in columns)
+    return any(share_of(column, _is_code) >= 0.5 for column in columns)
 
 
 def _is_code(cell: str) -> bool:
@@ -210,9 +217,9 @@ def _first_row(above: list[Record], sample: list[Record], header: int, sides: Si
         ja, en = _pair(cells, sides)
         if not ja or not en or is_comment(cells) or ja.endswith((":", "：")):
             continue
-        is_beside_table = sum(line < other <= header for other, _ in sample) == header - line
+        is_beside_table = len([n for n, _ in sample if line < n <= header]) == header - line
         is_entry = is_pair(ja, en) and LATIN.search(en) or _BRAND.fullmatch(ja)
-        is_full = sum(map(bool, cells)) > _MAX_TITLE_CELLS
+        is_full = len(filled_cells(cells)) > _MAX_TITLE_CELLS
         if len(above) >= _MAX_TITLE_ROWS or is_full and is_entry:
             return line
         if is_beside_table and (is_sorted or is_entry or is_full):
@@ -222,8 +229,8 @@ def _first_row(above: list[Record], sample: list[Record], header: int, sides: Si
 
 def _from_script(sample: list[Record], wanted: Wanted) -> Layout | None:
     """The layout of a Japanese and an English column with no header, or an unrecognised one."""
-    rows = [record for record in _without_comments(sample, wanted) if sum(map(bool, record[1])) > 1]
-    mixed = (i for i, (_, c) in enumerate(rows) if 0 < japanese_share(list(filter(None, c))) < 1)
+    rows = _wide_rows(sample, wanted)
+    mixed = (i for i, (_, c) in enumerate(rows) if 0 < japanese_share(filled_cells(c)) < 1)
     # A title or a header would mislead, so start at the first row that has both scripts.
     evidence = rows[min(next(mixed, 0), len(rows) // 2) :]
     sides = find_sides([], evidence, wanted.chosen, wanted.classes)

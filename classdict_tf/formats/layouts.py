@@ -65,7 +65,9 @@ class Layout(NamedTuple):
 class Table(NamedTuple):
     layout: Layout
     records: Iterator[Record]  # From the layout's start, with the header.
-    comma_lines: Sequence[str] = ()  # The raw lines, if the delimiter is a comma.
+    # The file's lines and its delimiter, if that is a mark that text may also hold.
+    lines: Sequence[str] = ()
+    delimiter: str = ""
 
 
 def sample_of(records: Iterable[Record]) -> list[Record]:

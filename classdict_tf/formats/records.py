@@ -12,7 +12,7 @@ from typing import NamedTuple
 from classdict_tf.errors import InputError
 from classdict_tf.formats.cell_words import CHOICE_COLUMNS, PENDING, complaint, meaning_of
 from classdict_tf.formats.layouts import Wanted
-from classdict_tf.formats.scripts import JAPANESE
+from classdict_tf.formats.scripts import JAPANESE, LATIN
 from classdict_tf.formats.skipping import Skipped
 from classdict_tf.formats.tables import Row, read_rows, read_table, write_table
 from classdict_tf.lexicon import LEXICON, read_lexicon
@@ -122,14 +122,20 @@ def read_names(
 
 def _warn_of_odd_names(path: Path, names: Sequence[Name]) -> None:
     """Warns of entries that may really be a header, a comment or a row with swapped cells."""
-    odd = [name for name in names if not JAPANESE.search(name.ja) or name.ja.startswith("#")]
+    odd = [
+        name
+        for name in names
+        if not JAPANESE.search(name.ja)
+        or name.ja.startswith("#")
+        or (JAPANESE.search(name.en) and not LATIN.search(name.en))
+    ]
     if odd:
         shown = "; ".join(
             f"line {name.line} ({name.ja}, {name.en})" for name in odd[:_MAX_NAMES_IN_WARNING]
         )
         hidden = len(odd) - _MAX_NAMES_IN_WARNING
         more = f"; and {hidden} more" if hidden > 0 else ""
-        cause = "have no Japanese, or start with #, but are kept; check that they are names"
+        cause = "have no Japanese or no English, or start with #, but are kept; check them"
         _log.warning(
             "%s: %d of its %d entries %s: %s%s", path, len(odd), len(names), cause, shown, more
         )

@@ -40,6 +40,8 @@ _INSTRUCTIONS = (
     "pending は英語が仮の案であることを示します。yes を選ぶか、英語を直すと採用されます。",
     "The grey columns only show the name in use. Changes to them are ignored.",
     "灰色の列は使用例です。書き換えても反映されません。",
+    "XX in an example hides a number, a code or an address.",
+    "使用例の XX は、数字・コード・住所などを伏せたものです。",
     "",
     "Classes / 種類",
 )

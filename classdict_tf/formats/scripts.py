@@ -1,7 +1,7 @@
 """Telling what cells hold from their script: Japanese, English, codes or comments."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from classdict_tf.text.normalising import normalise
 
@@ -30,8 +30,17 @@ def cell_at(cells: Sequence[str], index: int) -> str:
     return cells[index] if index < len(cells) else ""
 
 
+def filled_cells(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in cells if cell]
+
+
+def share_of(cells: Sequence[str], test: Callable[[str], object]) -> float:
+    """The share of the cells that pass the test, or 0 if there are none."""
+    return len(list(filter(test, cells))) / max(len(cells), 1)
+
+
 def japanese_share(cells: Sequence[str]) -> float:
-    return sum(bool(JAPANESE.search(cell)) for cell in cells) / max(len(cells), 1)
+    return share_of(cells, JAPANESE.search)
 
 
 def is_pair(ja: str, en: str) -> bool:
@@ -50,8 +59,8 @@ def is_reading(cells: Sequence[str]) -> bool:
 
 def is_latin_words(cells: Sequence[str]) -> bool:
     """Whether most cells are words in Latin letters, and not ids, numbers or addresses."""
-    words = sum(bool(LATIN.search(cell)) and not _NOT_A_TERM.fullmatch(cell) for cell in cells)
-    return 2 * words >= len(cells)
+    words = [cell for cell in cells if LATIN.search(cell) and not _NOT_A_TERM.fullmatch(cell)]
+    return 2 * len(words) >= len(cells)
 
 
 def side_of(code: str) -> str:

@@ -14,6 +14,7 @@ from classdict_tf.formats.scripts import (
     is_latin_words,
     is_reading,
     japanese_share,
+    share_of,
 )
 from classdict_tf.text.normalising import normalise
 
@@ -87,8 +88,7 @@ def holds_classes(cells: Sequence[str], classes: Sequence[str]) -> bool:
 
     Half of the cells are enough, so that a misspelt class is reported instead of ignored.
     """
-    known = sum(cell.casefold() in classes for cell in cells)
-    return bool(known) and 2 * known >= len(cells)
+    return share_of(cells, lambda cell: cell.casefold() in classes) >= 0.5
 
 
 def _chosen_column(header: Sequence[str], width: int, name: str) -> list[int]:
@@ -117,7 +117,7 @@ def _without_notes(sides: Sides, columns: Sequence[Sequence[str]]) -> Sides:
     end, english = max(sides.ja[0], sides.en[0]), columns[sides.en[0]]
 
     def may_be_terms(cells: Sequence[str]) -> bool:
-        prose = fmean([bool(_PROSE.search(cell)) for cell in cells])
+        prose = share_of(cells, _PROSE.search)
         is_alike = (
             fmean([_similarity(*pair) for pair in zip(cells, english, strict=False)])
             > _MIN_SIMILARITY
@@ -139,7 +139,7 @@ def _similarity(one: str, other: str) -> float:
 
 
 def _capitalised_share(cells: Sequence[str]) -> float:
-    return fmean([cell[0].isupper() for cell in cells] or [0])
+    return share_of(cells, lambda cell: cell[0].isupper())
 
 
 def _mean_words(cells: Sequence[str]) -> float:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 _MAX_LINES_SHOWN = 5  # A message names this many lines, and counts the rest.
+_MORE = "; … (--list_skipped lists them all)"
 _log = logging.getLogger(__name__)
 
 
@@ -31,6 +32,16 @@ def some_lines(lines: Sequence[int]) -> str:
     return f"{'lines' if len(lines) > 1 else 'line'} {shown}{more}"
 
 
+def report_unread(path: Path, kind: str, parts: Sequence[str]) -> None:
+    """Warns of the parts of a file, such as sheets or other translations, that were not read."""
+    for part in parts:
+        _log.debug("%s: not read: %s", path, part)
+    if parts:
+        shown = "; ".join(part[:60] for part in parts[:_MAX_LINES_SHOWN])
+        more = _MORE if len(parts) > _MAX_LINES_SHOWN else ""
+        _log.warning("%s: left out %d of its %s: %s%s", path, len(parts), kind, shown, more)
+
+
 class Skipped:
     """Logs each skipped row at DEBUG level, and one summary warning when the `with` block ends."""
 
@@ -51,5 +62,5 @@ class Skipped:
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         if self._count and not error:
             shown = "; ".join(f"line {line} {cause}" for line, cause in self.first)
-            more = "; … (--list_skipped lists them all)" if self._count > _MAX_LINES_SHOWN else ""
+            more = _MORE if self._count > _MAX_LINES_SHOWN else ""
             _log.warning("%s: skipped %d of its rows: %s%s", self._path, self._count, shown, more)

@@ -12,6 +12,7 @@ from classdict_tf.formats import delimited, json_lists
 from classdict_tf.formats.aligned import check_alignment
 from classdict_tf.formats.encodings import decode, split_lines
 from classdict_tf.formats.layouts import Layout, Record, Table, Wanted
+from classdict_tf.formats.skipping import report_unread
 from classdict_tf.runtime.files import READ_ERRORS, check_size, chunks_of, open_bytes, read_whole
 
 MAX_LINES = 10_000_000  # A table is read into memory, so a larger one is refused at once.
@@ -133,10 +134,10 @@ def _data_members(path: Path, members: list[zipfile.ZipInfo]) -> list[zipfile.Zi
         m for m in members if not m.filename.endswith("/") and not _NOT_DATA.search(m.filename)
     ]
     ja, en = ([m for m in files if side.search(m.filename)] for side in _LANGUAGE_SUFFIXES)
-    if len(ja) == len(en) == 1:
-        return ja + en
     tables = [member for member in files if _TABLE_SUFFIX.search(member.filename)]
-    if len(tables) == 1 and not ja + en:
-        return tables
+    if len(ja) == len(en) == 1 or len(tables) == 1 and not ja + en:
+        used = ja + en or tables
+        report_unread(path, "files", [member.filename for member in files if member not in used])
+        return used
     found = ", ".join(member.filename for member in files[:10]) or "nothing"
     raise InputError(path, f"must hold one table, or one .ja and one .en file; it holds {found}")

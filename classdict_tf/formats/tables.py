@@ -14,6 +14,7 @@ from classdict_tf.formats.layouts import NOTE, Basis, Table, Wanted, is_swapped,
 from classdict_tf.formats.scripts import JAPANESE, cell_at, is_comment, side_of
 from classdict_tf.formats.skipping import Skipped, some_lines
 from classdict_tf.formats.sources import open_table
+from classdict_tf.formats.split_english import SplitEnglish
 from classdict_tf.runtime.files import write_text
 from classdict_tf.text.normalising import normalise
 
@@ -22,6 +23,7 @@ from classdict_tf.text.normalising import normalise
 _FORMULA = re.compile(r"""['"\s]*[-=+@－＝＋＠]""")
 _SPREADSHEET_ERRORS = {"#NAME?", "#N/A", "#REF!", "#VALUE!", "#DIV/0!"}
 _READ_ONLY_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".tmx", ".tbx", ".json", ".zip"}
+_COMPRESSION_SUFFIXES = {".gz", ".xz", ".bz2", ".zst"}
 _log = logging.getLogger(__name__)
 
 
@@ -65,60 +67,76 @@ def read_rows(
 ) -> Iterator[Row]:
     """Like `read_table`, but of the required columns only those in `filled` must not be empty."""
     table = _checked_layout(path, open_table(path, english, wanted, encoding))
-    layout, comments = table.layout, []
-    header, width = layout.header, len(layout.header)
-    takes_notes = wanted.is_terms and (skip_faulty or layout.basis == Basis.SCRIPT)
-    checks_unnamed = takes_notes or not skip_faulty
-    unnamed = [
-        i for i, name in enumerate(header) if not name and checks_unnamed and layout.header_line
-    ]
-    is_text = not layout.start  # The format, such as TMX, has no comments and no escaped formulas.
-    noted: list[int] = []
     with nullcontext(skipped) if skipped else Skipped(path) as skipped:
-        for line, cells in layout.titles:
+        reader = _RowReader(table, wanted, filled, skip_faulty)
+        for line, cells in table.layout.titles:
             if wanted.is_terms and is_comment(cells):
-                comments.append(line)
+                reader.comments.append(line)
             else:
                 shown = ", ".join(filter(None, cells))[:60]
                 skipped.add(line, f"looks like a title or a header ({shown})")
-        for line, raw in table.records:
-            cells = list(map(str.strip, raw))
-            if not (joined := "".join(cells)) or layout.header_line and line == layout.header_line:
-                continue
-            if "'" in joined and not is_text:
-                cells = list(map(_unescape_formula, cells))
-            if len(cells) < width:
-                cells += [""] * (width - len(cells))
-            row = dict(zip(header, cells, strict=False))
-            row.pop("", None)
-            cause = _fault(row, wanted.required, filled)
-            is_commented = wanted.is_terms and joined[0] in "#/`" and not is_text
-            if is_commented and (skip_faulty or cause or not row["en"]) and is_comment(cells):
-                comments.append(line)
-                continue
-            if layout.codes and not cause:
-                cause = _orient(row, [side_of(cell_at(cells, index)) for index in layout.codes])
-            if not cause and (any(cells[width:]) or unnamed and any(cells[i] for i in unnamed)):
-                # In `東京,Tokyo, Japan` the second comma may be part of the name.
-                is_split_name = (
-                    table.comma_lines and f"{cells[width - 1]}, " in table.comma_lines[line - 1]
-                )
-                if takes_notes and not (is_split_name and any(cells[width:])):
-                    notes = [row.get(NOTE, ""), *(cells[i] for i in unnamed), *cells[width:]]
-                    row[NOTE] = "; ".join(filter(None, notes))
-                    noted.append(line)
-                else:
-                    cause = "has a cell that no header names"
-            if not cause:
-                yield Row(line, row)
-            elif skip_faulty:
-                skipped.add(line, cause)
-            else:
+        for line, cells in table.records:
+            row, cause = reader.read(line, cells)
+            if cause and not skip_faulty:
                 raise InputError(path, cause, line)
-    if comments:
-        _log.info("%s: took %s for comments", path, some_lines(comments))
-    if noted:
-        _log.info("%s: took the cells with no header on %s for notes", path, some_lines(noted))
+            if cause:
+                skipped.add(line, cause)
+            elif row:
+                yield Row(line, row)
+    reader.report(path)
+
+
+class _RowReader:
+    """Names the cells of a table's records, and remembers the lines on which it had to guess."""
+
+    def __init__(
+        self, table: Table, wanted: Wanted, filled: Sequence[str], skip_faulty: bool
+    ) -> None:
+        self._wanted, self._filled, self._skip_faulty = wanted, filled, skip_faulty
+        self._layout, self._header = table.layout, table.layout.header
+        self._takes_notes = wanted.is_terms and (skip_faulty or table.layout.basis == Basis.SCRIPT)
+        self._unnamed = []
+        if table.layout.header_line and (self._takes_notes or not skip_faulty):
+            self._unnamed = [index for index, name in enumerate(self._header) if not name]
+        self.comments: list[int] = []
+        self._noted: list[int] = []
+        self._splits = SplitEnglish(table)
+
+    def read(self, line: int, raw: list[str]) -> tuple[dict[str, str], str]:
+        """The row, and the cause if it is faulty. A blank line or a comment gives neither."""
+        cells, layout, width = list(map(str.strip, raw)), self._layout, len(self._header)
+        if not (text := "".join(cells)) or layout.header_line and line == layout.header_line:
+            return {}, ""
+        is_typed = bool(layout.start)  # A format such as TMX has no comments or escaped formulas.
+        is_cut = self._splits.mend(line, cells)
+        if "'" in text and is_typed:
+            cells = list(map(_unescape_formula, cells))
+        cells += [""] * (width - len(cells))
+        row = dict(zip(self._header, cells, strict=False))
+        row.pop("", None)
+        cause = _fault(row, self._wanted.required, self._filled)
+        may_be_comment = self._wanted.is_terms and text[0] in "#/`" and is_typed
+        if may_be_comment and (self._skip_faulty or cause or not row["en"]) and is_comment(cells):
+            self.comments.append(line)
+            return {}, ""
+        if layout.codes and not cause:
+            cause = _orient(row, [side_of(cell_at(cells, index)) for index in layout.codes])
+        spare = [*(cells[index] for index in self._unnamed), *cells[width:]]
+        if cause or not any(spare):
+            return row, cause
+        if is_cut or not self._takes_notes:
+            return row, "has a cell that no header names"
+        self._noted.append(line)
+        return row | {NOTE: "; ".join(filter(None, [row.get(NOTE, ""), *spare]))}, ""
+
+    def report(self, path: Path) -> None:
+        if self.comments:
+            _log.info("%s: took %s for comments", path, some_lines(self.comments))
+        if self._noted:
+            _log.info(
+                "%s: took the cells with no header on %s for notes", path, some_lines(self._noted)
+            )
+        self._splits.report(path)
 
 
 def _checked_layout(path: Path, table: Table) -> Table:
@@ -175,8 +193,8 @@ def write_table(
     `for_excel` is a delimiter that overrides the path. With it, as in any CSV file, every cell is
     quoted and a byte order mark comes first. Without that mark, Excel assumes the local code page.
     """
-    if path.suffix.lower() in _READ_ONLY_SUFFIXES:
-        raise InputError(path, f"{path.suffix} can be read but not written; use .csv or .tsv")
+    if (ending := ending_of(path)) in _READ_ONLY_SUFFIXES:
+        raise InputError(path, f"{ending} can be read but not written; use .csv or .tsv")
     table = [[_escape_formula(cell) for cell in header]]
     table += [[_escape_formula(row.get(name, "")) for name in header] for row in rows]
     delimiter = for_excel or ("," if is_csv(path) else "")
@@ -184,8 +202,14 @@ def write_table(
     write_text(path, f"\ufeff{text}" if delimiter else text)
 
 
+def ending_of(path: Path) -> str:
+    """The name's last ending in lower case, apart from that of a compression."""
+    name = path.stem if path.suffix.lower() in _COMPRESSION_SUFFIXES else path.name
+    return Path(name).suffix.lower()
+
+
 def is_csv(path: Path) -> bool:
-    return ".csv" in (suffix.lower() for suffix in path.suffixes[-2:])
+    return ending_of(path) == ".csv"
 
 
 def _escape_formula(cell: str) -> str:

@@ -81,6 +81,13 @@ class Entries(Reader):
         english = [term for term in terms if term.side == "en"]
         english.sort(key=lambda term: "preferred" not in term.status.lower())
         en = english[0].text if english else ""
+        japanese = [term.text for term in terms if term.side == "ja"]
+        used = {en, "", *japanese}
+        self.unread += [
+            f"line {entry.line} ({term.text})"
+            for term in entry.terms
+            if term.side and term.text not in used
+        ]
         subject = entry.fields.get("subjectField", "")
         word_class = subject if subject.casefold() in self._classes else ""
         confidence = _CONFIDENCES.get(entry.fields.get("reliabilityCode", "")) if word_class else ""
@@ -90,8 +97,7 @@ class Entries(Reader):
             confidence or "",
             "" if word_class else subject,
         ]
-        japanese = [term.text for term in terms if term.side == "ja"] or [""]
-        return [[ja, en, *rest, entry.fields.get("note", "")] for ja in japanese]
+        return [[ja, en, *rest, entry.fields.get("note", "")] for ja in japanese or [""]]
 
 
 def tbx_text(path: Path, rows: Iterable[Mapping[str, str]]) -> str:

@@ -34,7 +34,10 @@ class Units(Reader):
             self._line, self._texts = self.line, {"ja": "", "en": ""}
         elif name == "tuv":
             side = self.side(attributes)
-            self._side = side if side and not self._texts[side].strip() else ""
+            self._side = side
+            if side and self._texts[side].strip():
+                self._side = ""
+                self.unread.append(f"line {self.line}")
         self._follows_code |= name in _STANDALONE
         self._is_text.append(name == "seg" or self._is_text[-1] and name not in _MARKUP)
 

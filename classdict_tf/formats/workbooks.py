@@ -18,6 +18,8 @@ from classdict_tf.errors import InputError
 from classdict_tf.formats.encodings import MAX_LINE
 from classdict_tf.formats.layout_finding import best_layouts
 from classdict_tf.formats.layouts import Record, Table, Wanted
+from classdict_tf.formats.scripts import JAPANESE, filled_cells
+from classdict_tf.formats.skipping import report_unread
 
 _MAX_ROWS = 1 << 20  # Excel's own limit.
 _TYPED_TEXT = re.compile(r"=[^(\d]*")  # Excel takes a name such as =LOVE for a formula.
@@ -28,7 +30,7 @@ def parse(path: Path, data: bytes, wanted: Wanted) -> Table:
     try:
         # openpyxl warns about styles, which are not read.
         with warnings.catch_warnings(action="ignore"):
-            sheets = _sheets(path, data)
+            sheets, hidden = _sheets(path, data)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # A damaged file can make openpyxl raise any kind of error.
@@ -43,10 +45,20 @@ def parse(path: Path, data: bytes, wanted: Wanted) -> Table:
         cause = f"has a table on each of the sheets {', '.join(layouts)}; hide all but one"
         raise InputError(path, cause)
     ((name, layout),) = layouts.items()
+    others = [title for title, rows in sheets.items() if title != name and _has_pairs(rows)]
+    report_unread(path, "sheets", [*others, *(f"{title} (hidden)" for title in hidden)])
     return Table(layout, (record for record in sheets[name] if record[0] >= layout.start))
 
 
-def _sheets(path: Path, data: bytes) -> dict[str, list[Record]]:
+def _has_pairs(rows: list[Record]) -> bool:
+    """Whether a sheet may hold entries, unlike a page of instructions."""
+    filled = (filled_cells(cells) for _, cells in rows)
+    return any(len(cells) > 1 and JAPANESE.search("".join(cells)) for cells in filled)
+
+
+def _sheets(path: Path, data: bytes) -> tuple[dict[str, list[Record]], list[str]]:
+    """The rows of each visible sheet, and the titles of the hidden ones."""
+
     @cache
     def book(results: bool) -> Any:
         """The workbook, whose cells hold the saved `results` of formulas or else the formulas."""
@@ -76,8 +88,9 @@ def _sheets(path: Path, data: bytes) -> dict[str, list[Record]]:
             if cells:
                 yield line, cells
 
-    visible = (sheet.title for sheet in book(False).worksheets if sheet.sheet_state == "visible")
-    return {title: list(records(title)) for title in visible}
+    is_visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book(False).worksheets}
+    sheets = {title: list(records(title)) for title in is_visible if is_visible[title]}
+    return sheets, [title for title in is_visible if not is_visible[title]]
 
 
 def _text(cell: Any, computed: Any) -> str:

@@ -13,6 +13,7 @@ from defusedxml.expatreader import DefusedExpatParser
 from classdict_tf.errors import InputError
 from classdict_tf.formats.encodings import MAX_LINE
 from classdict_tf.formats.scripts import Record, side_of
+from classdict_tf.formats.skipping import report_unread
 
 _ROOT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)")
 _MAX_DEPTH = 100  # TMX and TBX nest about ten deep, so far more is a malformed file.
@@ -32,6 +33,7 @@ class Reader(ContentHandler):
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.finished: list[Record] = []
+        self.unread: list[str] = []  # The terms that no row holds, such as a second translation.
         self.open: list[str] = []
         self._path = path
         self._languages: set[str] = set()
@@ -55,6 +57,7 @@ class Reader(ContentHandler):
         if not {"ja", "en"} <= set(map(side_of, self._languages)):
             found = ", ".join(sorted(self._languages - {""})[:10]) or "none"
             raise InputError(self._path, f"needs Japanese and English; its languages are: {found}")
+        report_unread(self._path, "alternative or deprecated terms", self.unread)
 
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
         raise NotImplementedError
