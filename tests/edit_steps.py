@@ -2,6 +2,7 @@
 
 import csv
 import dataclasses
+import gzip
 from contextlib import contextmanager
 
 import openpyxl
@@ -52,6 +53,18 @@ def reviewing(path, saved_as=None):
     for cells in (header, *([row.get(column) or None for column in header] for row in rows)):
         book.active.append(cells)
     book.save(saved_as or path)
+
+
+def files_holding(paths, text):
+    """The files among `paths`, or in the folders among them, whose content has the text."""
+
+    def content(path):
+        if path.suffix == ".xlsx":
+            return str(sheet_rows(path)).encode()
+        return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+    files = [file for path in paths for file in (path, *path.rglob("*")) if file.is_file()]
+    return [file for file in files if text.encode() in content(file)]
 
 
 def run_dictionary_stage(root, **settings):

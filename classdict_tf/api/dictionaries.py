@@ -4,19 +4,21 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Unpack
 
+from classdict_tf.api.reviewing import write_copy
 from classdict_tf.editing import reviews
-from classdict_tf.editing.exports import DELIMITERS, EXPORTS, SHEET, format_of, write_format
+from classdict_tf.editing.exports import DELIMITERS, EXPORTS, SHEET, format_of, write_export
 from classdict_tf.editing.store import is_export, note_export
-from classdict_tf.errors import InputError
+from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.formats.records import Name
 from classdict_tf.runtime.arguments import PathLike, as_path
+from classdict_tf.runtime.permissions import quoting
 from classdict_tf.settings import Connection
 from classdict_tf.settings.groups import takes_settings
 from classdict_tf.settings.keywords import ConnectionKeywords
 from classdict_tf.workflow import workdir
 from classdict_tf.workflow.building import Build as Build
 from classdict_tf.workflow.building import Builder, read_list
-from classdict_tf.workflow.reviewing import write_copy
+from classdict_tf.workflow.classifying import quoted_files
 from classdict_tf.workflow.workdir import WorkDir
 
 
@@ -29,6 +31,7 @@ def build_dictionary(
     *,
     format: str = "",
     reclassify: bool = False,
+    with_examples: bool = False,
     encoding: str = "",
     ja_column: str | int = "",
     en_column: str | int = "",
@@ -40,7 +43,8 @@ def build_dictionary(
     `names` and `text` default to the work directory's. `names` may also be a review sheet that
     has come back. `output` defaults to the work directory's dictionary.tsv, and may instead be a
     review sheet to hand out, an export, or another dictionary. With `server="host:port"`, or a
-    `connection` that names one, the names are classified on that server.
+    `connection` that names one, the names are classified on that server. An export holds no
+    sentence, unless `with_examples` asks for them in TBX.
     """
     work, connection = WorkDir(work_dir), connection.updated(settings)
     work.require("train", "train")
@@ -49,6 +53,8 @@ def build_dictionary(
     format, is_own = format_of(path, format), _is_same(path, own)
     if is_own and format in (*EXPORTS, SHEET):
         raise InputError(path, f"is the dictionary itself; name the {format} file with --output")
+    if with_examples and format != "tbx":
+        raise ClassdictError("--with_examples is for --format=tbx, the one export that has them")
     if not path.absolute().parent.is_dir():
         raise InputError(path, "the folder to write it in does not exist")
     if path.exists() and not path.is_file():
@@ -62,6 +68,7 @@ def build_dictionary(
             work.claim([workdir.DICTIONARY])
         work.settings = work.settings.changed(given)
         work.note_given(given)
+        stack.enter_context(quoting(*quoted_files(work)))
         builder = Builder(work, own, reclassify, connection)
         source = work.settings.inputs.names if names else None
         listed = read_list(work, source) if source and not _is_same(source, own) else None
@@ -69,7 +76,7 @@ def build_dictionary(
             _update(builder, source, listed)
             return builder.save(DELIMITERS.get(format, ""))
         if format in EXPORTS:
-            return _export(builder, source, listed, path, format)
+            return _export(builder, source, listed, path, format, with_examples)
         return _write_table(builder, source, listed, path, format)
 
 
@@ -94,7 +101,12 @@ def _update(builder: Builder, source: Path | None, listed: list[Name] | None) ->
 
 
 def _export(
-    builder: Builder, source: Path | None, listed: list[Name] | None, path: Path, format: str
+    builder: Builder,
+    source: Path | None,
+    listed: list[Name] | None,
+    path: Path,
+    format: str,
+    with_examples: bool,
 ) -> Build:
     """Writes an export. If a list is given, only its names are exported, and they are not added."""
     own = builder.store.path
@@ -112,14 +124,16 @@ def _export(
     if builder.has_taken_reviews:
         builder.classify()
         builder.save()
-    if source and listed:
+    if source and listed is not None:
         builder.take(source, listed)
     elif not builder.store.exists:
         builder.take_default_names()
     builder.classify()
     build = builder.result(path)
     rows = build.merged.rows
-    write_format(path, [rows[i] for i in build.merged.listed] if listed else rows, format)
+    if listed is not None:
+        rows = [rows[index] for index in build.merged.listed]
+    write_export(path, rows, format, with_examples)
     note_export(own, path)
     return build
 

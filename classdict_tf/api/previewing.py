@@ -18,6 +18,7 @@ from classdict_tf.runtime.arguments import PathLike
 from classdict_tf.settings.commands import GROUPS
 from classdict_tf.settings.groups import takes_settings
 from classdict_tf.settings.keywords import TranslationKeywords
+from classdict_tf.text.masking import masked
 from classdict_tf.text.matching import NameMatcher
 from classdict_tf.text.normalising import normalise
 from classdict_tf.translation.engine import SupportsTranslate
@@ -48,7 +49,8 @@ def preview(
 ) -> list[Preview]:
     """Translates a few sentences that contain `name`, under each of its likeliest classes.
 
-    The entry's own example comes first, then lines of `text`, then generic sentences.
+    The entry's own example comes first, then lines of `text`, then generic sentences. Their
+    numbers, codes and addresses are masked.
     """
     given = {**settings, "text": text} if text is not None else settings
     work, spelling = configured(work_dir, engine, given), normalise(name)
@@ -73,7 +75,8 @@ def preview(
     previews = []
     with translator_for(work, False, threads) as translator:
         for row in rows:
-            distinct = dict.fromkeys(map(normalise, [row.columns.get("example", ""), *lines]))
+            examples = map(normalise, [row.columns.get("example", ""), *lines])
+            distinct = dict.fromkeys(masked(example, spelling) for example in examples)
             sentences = list(filter(None, distinct))[:_SENTENCES]
             best = (row.columns.get(key, "") for key in ("class", "predicted_class", "runner_up"))
             columns = {}

@@ -8,6 +8,7 @@ from classdict_tf.dictionary.entries import running_english
 from classdict_tf.editing.verdict import Verdict
 from classdict_tf.formats.records import Name
 from classdict_tf.runtime.parallel import chunks, progress
+from classdict_tf.text.masking import masked
 
 Judge = Callable[[Sequence[Case]], Sequence[Judgement]]  # Runs the model, here or on a server.
 _NAMES_PER_JOB = 4096  # Enough to keep all cores busy, with only these names' contexts in memory.
@@ -21,13 +22,14 @@ def classify_names(
     for job in chunks(rows, _NAMES_PER_JOB):
         groups = [contexts_of(name, seen) for name, seen in job]
         answers = judge([Case.of(group) for group in groups])
-        for (_, seen), group, answer in zip(job, groups, answers, strict=True):
+        for (name, seen), group, answer in zip(job, groups, answers, strict=True):
+            example = group[answer.example].sentence if seen.sample else ""
             yield Verdict(
                 word_class=answer.word_class,
                 confidence=answer.confidence,
                 runner_up=answer.runner_up,
                 sentences=seen.count,
-                example=group[answer.example].sentence if seen.sample else "",
+                example=masked(example, name.ja),
                 form=answer.form,
             )
 

@@ -24,6 +24,8 @@ def define_flags(name: str, values: flags.FlagValues) -> None:
         flags.DEFINE_string(flag, "", text, values)
     text = "Classifies every listed name again. By default, only new names are classified."
     flags.DEFINE_bool("reclassify", False, text, values)
+    text = "Puts each name's example sentence into a TBX export. By default, it holds no sentence."
+    flags.DEFINE_bool("with_examples", False, text, values)
     text = "At most this many names are printed in each section of the summary."
     flags.DEFINE_integer("review", 20, text, lower_bound=0, flag_values=values)
     options.define_settings(values, Reading, Connection)
@@ -39,6 +41,7 @@ def main(name: str, values: flags.FlagValues) -> None:
         values.text,
         format=values.format,
         reclassify=values.reclassify,
+        with_examples=values.with_examples,
         **options.given_settings(values, Reading, Connection),
     )
     rows = build.merged.rows

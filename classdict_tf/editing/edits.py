@@ -1,5 +1,6 @@
 """Finding what a person has changed in a dictionary file since classdict wrote it."""
 
+import itertools
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
@@ -7,10 +8,11 @@ from pathlib import Path
 
 from classdict_tf.dictionary import rows
 from classdict_tf.dictionary.rows import COLUMNS, COMPUTED, Cells
+from classdict_tf.editing.importing import import_row
 from classdict_tf.editing.ledger import DELETED, Ledger, Record
-from classdict_tf.formats.cell_words import YES
 from classdict_tf.formats.conversions import is_converted
 from classdict_tf.formats.records import Name
+from classdict_tf.text.masking import masked
 
 KEY = "classdict_key"  # The column that links the rows of a review copy to those of the dictionary.
 Key = Callable[[Cells], Hashable]
@@ -21,8 +23,6 @@ _MAX_COMPARED_ROWS = 20
 # If computed cells changed in more rows than this, and in over half of all rows, the file is taken
 # for another build's, not for a person's edits.
 _FEW_ROWS = 5
-# In this class a build sets the form `female` itself, so that is no sign of an edit.
-_GIVEN_NAMES = "japanese_first_name"
 _log = logging.getLogger(__name__)
 
 
@@ -72,7 +72,10 @@ def changes_in(found: Cells, base: Cells, restored: list[str]) -> dict[str, str]
             continue
         if not value and column in rows.PROVENANCE:
             continue
-        if is_converted(old, value):
+        if column == "example":  # An older copy has the same example, but not masked.
+            if (value := masked(value, base["ja"])) != masked(old, base["ja"]):
+                changes[column] = value
+        elif is_converted(old, value):
             if column not in COLUMNS:
                 restored.append(f"{old} (not {value})")
         else:  # As in a spreadsheet, a leading apostrophe means that the cell is literal.
@@ -89,7 +92,7 @@ def report_restored(path: Path, restored: Sequence[str]) -> None:
 
 def some(items: Collection[object]) -> str:
     """The first items as text for a message, with a count of the rest."""
-    shown = [str(item) for item, _ in zip(items, range(_MAX_ITEMS_SHOWN), strict=False)]
+    shown = list(map(str, itertools.islice(items, _MAX_ITEMS_SHOWN)))
     hidden = len(items) - len(shown)
     return ", ".join(shown) + (f" and {hidden} more" if hidden else "")
 
@@ -103,8 +106,8 @@ def reconcile(ledger: Ledger, names: Sequence[Name], path: Path) -> list[Record]
     removed = {column: "" for column in ledger.columns if column not in (*header, *COLUMNS)}
     restored: list[str] = []
     changes = {i: changes_in(found[i] | removed, r.cells, restored) for i, r in bases.items()}
-    recomputed = sum(any(map(cells.get, COMPUTED)) for cells in changes.values() if cells)
-    is_other_build = recomputed > max(_FEW_ROWS, len(bases) / 2)
+    recomputed = [cells for cells in changes.values() if cells and any(map(cells.get, COMPUTED))]
+    is_other_build = len(recomputed) > max(_FEW_ROWS, len(bases) / 2)
 
     originals: defaultdict[Hashable, list[Cells]] = defaultdict(list)
     for record in present:
@@ -151,7 +154,7 @@ def _records_of(found: Sequence[Cells], ledger: Ledger) -> dict[int, Record]:
 def _add_record(ledger: Ledger, cells: Cells, originals: Sequence[Cells]) -> Record:
     """Records a new row, which was typed, copied from one of `originals`, or built elsewhere."""
     if cells.get("predicted_class") and not originals:
-        return _import_built_row(ledger, cells)
+        return import_row(ledger, {column: v for column, v in cells.items() if column != KEY})
     copied = {c: {original.get(c) for original in originals} for c in COMPUTED}
     own = {
         column: value
@@ -178,36 +181,3 @@ def _apply_changes(record: Record, changes: dict[str, str], is_other_build: bool
         record.edited = [column for column in record.edited if column not in ("class", "locked")]
     if changes:
         record.edit(changes)
-
-
-def _import_built_row(ledger: Ledger, cells: Cells) -> Record:
-    """Records a row that a build wrote under another ledger, or before there were ledgers.
-
-    What a person edited is inferred from the row's own columns.
-    """
-    record = ledger.add({column: value for column, value in cells.items() if column != KEY})
-    record.edited = [c for c, v in record.cells.items() if v and c not in (*COLUMNS, "ja", "en")]
-    is_guessed = record["form"] == "female" and record["predicted_class"] == _GIVEN_NAMES
-    if record["form"] and not is_guessed:
-        record.edited.append("form")
-    if record["enabled"] and not rows.is_pending(cells):
-        record.edited.append("enabled")
-    if record["en"] != record["source_en"]:
-        record.edited.append("en")
-        record.earlier.append([record["ja"], record["source_en"]])
-    if (chosen := rows.persons_class(cells)) and not rows.says_yes(cells, "locked"):
-        record.cells["locked"] = YES
-    if chosen not in ("", record["source_class"]):
-        record.edited.append("class")
-    if record["source"] not in (rows.CORPUS_EDITED, rows.BY_HAND):
-        given = {"ja": record["ja"], "en": record["source_en"], "class": record["source_class"]}
-        record.listed[unconfirmed(record["source"])] = given
-    return record
-
-
-def unconfirmed(source: str) -> str:
-    """The key in `Record.listed` for a source that is known only from a row's `source` cell.
-
-    The real path replaces it once a list of that name is seen to contain the row.
-    """
-    return f"?{source}"

@@ -1,7 +1,7 @@
 """Exporting a dictionary in the formats that other tools read."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from classdict_tf.dictionary import rows
@@ -9,9 +9,9 @@ from classdict_tf.dictionary.entries import running_english
 from classdict_tf.editing.edits import cells_of, some
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.formats import glossaries
-from classdict_tf.formats.records import Name, write_names
+from classdict_tf.formats.records import Name
 from classdict_tf.formats.srilm import classes_text
-from classdict_tf.formats.tables import is_csv
+from classdict_tf.formats.tables import ending_of, is_csv
 from classdict_tf.formats.tbx import tbx_text
 from classdict_tf.formats.tmx import tmx_text
 from classdict_tf.runtime.files import write_text
@@ -32,8 +32,10 @@ def format_of(path: Path, format: str) -> str:
     """
     if format and format not in FORMATS:
         raise ClassdictError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
-    suffix = path.suffix.lower()[1:]
+    suffix = ending_of(path)[1:]
     implied = suffix if suffix in _BY_SUFFIX else ""
+    if implied == SHEET and path.suffix.lower() != f".{SHEET}":
+        raise InputError(path, "a review sheet cannot be compressed; choose another --output")
     if format and implied not in ("", format):
         raise InputError(
             path, f"has the wrong extension for a {format} file; choose another --output"
@@ -41,17 +43,15 @@ def format_of(path: Path, format: str) -> str:
     return format or implied
 
 
-def write_format(path: Path, table: Sequence[Name | Mapping[str, str]], format: str) -> None:
-    """TSV and CSV hold every row and column. Other formats leave out rows that are not enabled."""
-    names = [r if isinstance(r, Name) else Name(r["ja"], r["en"], r) for r in table]
-    if format_of(path, format) in DELIMITERS:
-        write_names(path, names, for_excel=DELIMITERS[format])
-        return
+def write_export(
+    path: Path, names: Sequence[Name], format: str, with_examples: bool = False
+) -> None:
+    """Writes one of EXPORTS, without the rows that are not enabled."""
     off = [f"{name.ja} ({name.en})" for name in names if not rows.is_enabled(name)]
     names = list(filter(rows.is_enabled, names))
     left_out = {"are switched off or pending": off} if off else {}
     if format == "tbx":
-        text = tbx_text(path, map(_for_tbx, names))
+        text = tbx_text(path, (_for_tbx(name, with_examples) for name in names))
     elif format == "srilm":
         if unclassed := next((name for name in names if not name.columns.get("class")), None):
             cause = f"cannot be written as SRILM classes: {unclassed.ja} has no class"
@@ -68,10 +68,11 @@ def write_format(path: Path, table: Sequence[Name | Mapping[str, str]], format: 
             _log.debug("%s: left out: %s", path, entry)
 
 
-def _for_tbx(name: Name) -> dict[str, str]:
+def _for_tbx(name: Name, with_example: bool) -> dict[str, str]:
     is_predicted = name.columns.get("confidence") and not rows.persons_class(name.columns)
     confidence = str(min(rows.number(name.columns, "confidence"), 1)) if is_predicted else ""
-    return cells_of(name) | {"confidence": confidence}
+    example = name.columns.get("example", "") if with_example else ""
+    return cells_of(name) | {"confidence": confidence, "example": example}
 
 
 def _glossary(path: Path, names: list[Name], format: str, left_out: dict[str, list[str]]) -> str:

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from classdict_tf.runtime.files import file_fingerprint, replacing
+from classdict_tf.runtime.permissions import quoting, restrict
 
 KEPT_VERSIONS = 20  # A build adds up to two, so this reaches back over a week of daily builds.
 
@@ -18,10 +19,8 @@ def make_history(path: Path) -> Path:
     """Makes the folder. Those who may not read the file may not enter it."""
     folder = history_of(path)
     folder.mkdir(exist_ok=True)
-    if path.exists():
-        hidden = sum(0o7 << shift for shift in (0, 3) if not path.stat().st_mode >> shift & 0o4)
-        if (mode := folder.stat().st_mode) & hidden:
-            folder.chmod(mode & ~hidden)
+    with quoting(path):
+        restrict(folder)
     return folder
 
 

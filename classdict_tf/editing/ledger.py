@@ -13,7 +13,7 @@ from typing import Any
 from classdict_tf.dictionary import rows
 from classdict_tf.formats.cell_words import YES
 from classdict_tf.formats.records import Name
-from classdict_tf.workflow.relocation import relocate
+from classdict_tf.runtime.relocation import relocate
 
 DELETED = "deleted"  # A person deleted the row, so no names file brings it back.
 DROPPED = "dropped"  # A run removed the row, because its corpus no longer has the name.

@@ -6,16 +6,18 @@ dictionary unless a person has edited that cell there.
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from classdict_tf.corpus.occurrences import Attestation
 from classdict_tf.dictionary import rows
 from classdict_tf.dictionary.entries import running_english
 from classdict_tf.dictionary.rows import COMPUTED, CORPUS
-from classdict_tf.editing.edits import KEY, unconfirmed
+from classdict_tf.editing.edits import KEY
+from classdict_tf.editing.importing import IMPORTED_FROM_CORPUS, adopt
 from classdict_tf.editing.ledger import DELETED, DROPPED, Ledger, Record
+from classdict_tf.editing.old_examples import mask_example
 from classdict_tf.editing.verdict import Verdict
 from classdict_tf.formats.cell_words import PENDING, YES
 from classdict_tf.formats.records import Name
@@ -53,6 +55,8 @@ class _Listing:
 
     @classmethod
     def of(cls, name: Name) -> "_Listing":
+        if name.columns.get("example"):
+            name = replace(name, columns=mask_example(dict(name.columns), name.ja))
         cells = {"ja": name.ja, "en": name.en, "class": rows.persons_class(name.columns)}
         is_from_build = "predicted_class" in name.columns
         for column, value in name.columns.items():
@@ -80,6 +84,7 @@ def merge(
     suggest: Suggester = no_suggestions,
 ) -> None:
     """Merges `names` into the ledger. `source` is the absolute path of their file, or CORPUS."""
+    adopt(ledger, names, source)
     listings = _distinct(names, outcome)
     found = _match_records(ledger, listings, source)
     lacking = [x.name for x in listings if x not in found and not x.name.en]
@@ -104,15 +109,6 @@ def merge(
         outcome.listed.append(record)
     outcome.added += added
     _report_homographs(ledger, added, outcome)
-
-
-def confirm_extracted(ledger: Ledger, names: Sequence[Name]) -> None:
-    """For a dictionary that had no ledger, marks the rows that are still as they were extracted."""
-    pairs = {pair_of(name.ja, name.en) for name in names}
-    for record in ledger.records:
-        cells = record.listed.get(unconfirmed(CORPUS))
-        if cells and pair_of(cells["ja"], cells["en"]) in pairs:
-            record.listed[CORPUS] = record.listed.pop(unconfirmed(CORPUS))
 
 
 def drop_extracted(ledger: Ledger, current: Collection[Pair], outcome: Outcome) -> None:
@@ -177,7 +173,6 @@ def _match_records(
 ) -> dict[_Listing, Record]:
     """The record that each row of the list refers to. The most reliable keys are tried first."""
     found: dict[_Listing, Record] = {}
-    label = unconfirmed(_source_label(source))
 
     def listed_pairs(record: Record, *sources: str) -> list[Pair]:
         cells = (record.listed[key] for key in sources if key in record.listed)
@@ -185,7 +180,7 @@ def _match_records(
 
     key_functions: list[Callable[[Record], Sequence[Sequence[str]]]] = [
         # What this list gave last time; the row as it is; any list's pair; any former pair.
-        lambda record: [] if record.absence else listed_pairs(record, source, label),
+        lambda record: [] if record.absence else listed_pairs(record, source),
         lambda record: [] if record.absence else [(record["ja"], record["en"])],
         lambda record: [(record["ja"], record["en"]), *listed_pairs(record, *record.listed)],
         lambda record: [*record.earlier, (record["ja"], running_english(record.name))],
@@ -203,30 +198,12 @@ def _match_records(
             records = [record for pair in pairs for record in index.get(pair, ())]
             if free := [record for record in records if record not in used]:
                 used.add(found.setdefault(listing, free[0]))
-    # A file with the same name counts as the same list only if it shares a row with that one.
-    is_same_file = any(label in record.listed for record in found.values())
-    own = {source, label} if is_same_file else {source}
-    if is_same_file or source == CORPUS:
-        # A row whose Japanese was corrected before ledgers existed is matched by its English.
-        used = set(found.values())
-        respelt = {
-            r["source_en"]: r for r in ledger.present() if label in r.listed and r not in used
-        }
-        for listing in listings:
-            if listing not in found and (edited := respelt.pop(listing.name.en, None)):
-                found[listing] = edited
-                edited.edit({"ja": edited["ja"]})
-    return found | _match_corrections(
-        ledger, [x for x in listings if x not in found], found, source, own
-    )
+    left = [listing for listing in listings if listing not in found]
+    return found | _match_corrections(ledger, left, set(found.values()), source)
 
 
 def _match_corrections(
-    ledger: Ledger,
-    listings: Sequence[_Listing],
-    found: dict[_Listing, Record],
-    source: str,
-    own: set[str],
+    ledger: Ledger, listings: Sequence[_Listing], used: set[Record], source: str
 ) -> dict[_Listing, Record]:
     """Matches rows whose English is new to the records that they correct.
 
@@ -243,11 +220,10 @@ def _match_corrections(
             if record.absence != DROPPED:
                 same_spelling[ja].append(record)
 
-    used = set(found.values())
     corrected: dict[_Listing, Record] = {}
     for ja, (listing, *others) in spellings.items():
         free = [record for record in same_spelling[ja] if record not in used]
-        correctable = [r for r in free if own & r.listed.keys()] or [
+        correctable = [r for r in free if source in r.listed] or [
             r for r in free if not r.absence and (_is_only_extracted(r) or rows.is_pending(r.cells))
         ]
         if source == CORPUS or not listing.name.en:  # Such a row never becomes a second entry.
@@ -258,12 +234,7 @@ def _match_corrections(
 
 
 def _is_only_extracted(record: Record) -> bool:
-    return bool(record.listed) and set(record.listed) <= {CORPUS, unconfirmed(CORPUS)}
-
-
-@lru_cache(maxsize=16)
-def _source_label(source: str) -> str:
-    return source if source == CORPUS else Path(source).name
+    return bool(record.listed) and set(record.listed) <= {CORPUS, IMPORTED_FROM_CORPUS}
 
 
 def _add(ledger: Ledger, listing: _Listing, source: str, suggested: dict[str, str]) -> Record:
@@ -279,7 +250,7 @@ def _add(ledger: Ledger, listing: _Listing, source: str, suggested: dict[str, st
         english = name.columns.get(_SUGGESTION) or suggested[name.ja]
         cells |= {"en": " ".join(english.split()), "enabled": PENDING}
     given = listing.cells["class"]
-    cells |= {"source": _source_label(source), "source_en": cells["en"], "source_class": given}
+    cells |= {"source": Path(source).name, "source_en": cells["en"], "source_class": given}
     record = ledger.add(cells | {"locked": YES if given else ""})
     record.listed[source] = _without_blanks(listing.cells)
     return record
@@ -293,8 +264,7 @@ def _update(record: Record, listing: _Listing, source: str, outcome: Outcome) ->
     """Applies to a record whatever the list has changed since it was last merged."""
     if source == CORPUS and not _is_only_extracted(record):
         return  # A person's list outranks the corpus.
-    earlier = record.listed.pop(unconfirmed(_source_label(source)), None)
-    earlier = record.listed.get(source, earlier)
+    earlier = record.listed.get(source)
     record.listed[source] = now = _without_blanks(listing.cells)
     if now == earlier:
         return
@@ -320,7 +290,7 @@ def _update(record: Record, listing: _Listing, source: str, outcome: Outcome) ->
         if column in ("en", "class"):
             record.cells[f"source_{column}"] = value
     if source != CORPUS:
-        record.cells["source"] = _source_label(source)
+        record.cells["source"] = Path(source).name
     if (record["en"], record["class"]) != (before.en, before.columns.get("class", "")):
         outcome.changed.setdefault(record, before)
 

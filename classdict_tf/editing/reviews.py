@@ -23,7 +23,7 @@ from classdict_tf.editing.edits import (
     some,
 )
 from classdict_tf.editing.ledger import DELETED, Record
-from classdict_tf.editing.merging import Outcome, merge
+from classdict_tf.editing.merging import Outcome, Suggester, merge, no_suggestions
 from classdict_tf.editing.store import Store
 from classdict_tf.errors import InputError
 from classdict_tf.formats.cell_words import NO, PENDING, YES, complaint, meaning_of
@@ -50,10 +50,8 @@ def hand_out(store: Store, records: Sequence[Record], is_sheet: bool) -> list[di
     """Returns the rows of a new review copy, and saves them in the store."""
     names = store.ledger.names(records)
     table = [_on_sheet(name) if is_sheet else cells_of(name) for name in names]
-    token = (
-        "r"
-        + fingerprint(table, [record.id for record in records], store.ledger.taken)[:_TOKEN_DIGITS]
-    )
+    digest = fingerprint(table, [record.id for record in records], store.ledger.taken)
+    token = f"r{digest[:_TOKEN_DIGITS]}"
     for cells, record in zip(table, records, strict=True):
         cells[KEY] = f"{token}-{record.id}"
     store.keep_review(token, Review(token, is_sheet, table))
@@ -78,21 +76,34 @@ def _token(cells: Cells) -> str:
     return cells.get(KEY, "").partition("-")[0]
 
 
-def take_back(store: Store, path: Path, names: Sequence[Name], outcome: Outcome) -> None:
+def take_list(
+    store: Store,
+    path: Path,
+    names: Sequence[Name],
+    outcome: Outcome,
+    suggest: Suggester = no_suggestions,
+    source: str = "",
+) -> bool:
+    """Merges a list of names, or a review that is given back. Returns whether it was a review.
+
+    `source` is what the ledger calls the list. By default, it is the file's path.
+    """
+    if review_of(store, names):
+        _take_copies(store, path.resolve(), names, outcome)
+        return True
+    merge(store.ledger, _as_names(path, names), source or str(path.resolve()), outcome, suggest)
+    return False
+
+
+def _take_copies(store: Store, path: Path, names: Sequence[Name], outcome: Outcome) -> None:
     """Merges a returned copy. Rows pasted in from another copy are compared with that copy."""
     first, *others = _reviews(store, names)
     pasted = {review.token for review in others}
-    new = _take_back(
-        store,
-        first,
-        path,
-        [n for n in names if _token(n.columns) not in pasted],
-        outcome,
-        not others,
-    )
+    own = [name for name in names if _token(name.columns) not in pasted]
+    new = _take_back(store, first, path, own, outcome, is_whole=not others)
     for review in others:
         part = [name for name in names if _token(name.columns) == review.token]
-        new += _take_back(store, review, path, part, outcome, False)
+        new += _take_back(store, review, path, part, outcome, is_whole=False)
     if new:
         merge(store.ledger, new, str(path), outcome)
 
@@ -138,7 +149,7 @@ def _take_back(
     if is_whole:
         _handle_missing_rows(missing, review, path, taken, outcome)
     added = (cells for index, cells in enumerate(found) if index not in pairs)
-    return [_new_name(cells, review) for cells in added]
+    return [_new_name(cells, review.is_sheet) for cells in added]
 
 
 def _is_same_reviewer(taken: dict[str, dict[str, str]], edits: dict[str, dict[str, str]]) -> bool:
@@ -171,38 +182,23 @@ class _RowMerger(NamedTuple):
         `taken` holds the edits that came from this file before, and is updated. `others` holds
         those from every file of this review.
         """
-        record, handed_out = self.record, self.handed_out
-        new_edits = {c: v for c, v in edits.items() if all(cells.get(c) != v for cells in others)}
-        for column in taken.keys() - edits.keys() - {_WHOLE_ROW}:
-            if may_undo:
-                new_edits[column] = handed_out.get(column, "")
-            elif self._current_value(column) == taken[column]:
-                self._report(column, handed_out.get(column, ""), again=True)
+        record = self.record
+        new_edits = self._new_edits(edits, taken, others, may_undo)
         is_confirmed = meaning_of("locked", new_edits.get("locked", "")) == YES
         if is_confirmed:  # The reviewer confirms the class on the sheet, not any later prediction.
-            new_edits.setdefault("class", edits.get("class", handed_out["class"]))
+            new_edits.setdefault("class", edits.get("class", self.handed_out["class"]))
         if record.absence == DELETED:
             if new_edits:
                 self.outcome.conflicts.append(f"{self.reviewer} edits {record}, which was deleted")
             return 0
 
-        before, changes, conflicting = record.name, {}, {}
-        for column, value in new_edits.items():
-            now, base = self._current_value(column), taken.get(column, handed_out.get(column, ""))
-            if now in (value, base) or column not in record.edited:
-                changes[column] = value
-            elif column == _NOTE:
-                notes = [record[column], "" if value in now else value]
-                changes[column] = "; ".join(filter(None, notes))
-            else:
-                conflicting[column] = value
-        if "class" in conflicting:
-            changes.pop("locked", None)
+        before = record.name
+        changes, conflicting = self._sort_out(new_edits, taken)
         for column in changes:
             if column in edits:
                 taken[column] = edits[column]
-            elif column in taken:
-                del taken[column]
+            else:
+                taken.pop(column, None)
         changes = self._in_dictionary(changes, is_confirmed)
         if changes:
             record.absence = ""  # An edit brings back a row that a run had dropped.
@@ -214,6 +210,35 @@ class _RowMerger(NamedTuple):
         if (record["en"], record["class"]) != (before.en, before.columns.get("class")):
             self.outcome.changed.setdefault(record, before)
         return len(changes)
+
+    def _new_edits(
+        self, edits: Cells, taken: Cells, others: Sequence[Cells], may_undo: bool
+    ) -> dict[str, str]:
+        """The edits that no file has brought yet, and the undoing of those that this one lost."""
+        new_edits = {c: v for c, v in edits.items() if all(cells.get(c) != v for cells in others)}
+        for column in taken.keys() - edits.keys() - {_WHOLE_ROW}:
+            if may_undo:
+                new_edits[column] = self.handed_out.get(column, "")
+            elif self._current_value(column) == taken[column]:
+                self._report(column, self.handed_out.get(column, ""), again=True)
+        return new_edits
+
+    def _sort_out(self, edits: Cells, taken: Cells) -> tuple[dict[str, str], dict[str, str]]:
+        """The edits that can be applied, and those of cells that someone else has edited since."""
+        changes, conflicting = {}, {}
+        for column, value in edits.items():
+            now = self._current_value(column)
+            base = taken.get(column, self.handed_out.get(column, ""))
+            if now in (value, base) or column not in self.record.edited:
+                changes[column] = value
+            elif column == _NOTE:
+                notes = [self.record[column], "" if value in now else value]
+                changes[column] = "; ".join(filter(None, notes))
+            else:
+                conflicting[column] = value
+        if "class" in conflicting:
+            changes.pop("locked", None)
+        return changes, conflicting
 
     def _current_value(self, column: str) -> str:
         cells = _on_sheet(self.record.name) if self.is_sheet else {}
@@ -295,16 +320,16 @@ def _from_sheet(path: Path, name: Name) -> dict[str, str]:
     return {column: value for column, value in cells.items() if column not in READ_ONLY}
 
 
-def _new_name(cells: dict[str, str], review: Review) -> Name:
+def _new_name(cells: dict[str, str], is_sheet: bool) -> Name:
     own = {c: value for c, value in cells.items() if c not in COMPUTED and c != KEY and value}
-    if review.is_sheet and own.get("enabled") == YES:
+    if is_sheet and own.get("enabled") == YES:
         del own["enabled"]
     return Name(own.pop("ja"), own.pop("en", ""), own)
 
 
-def as_names(path: Path, names: Sequence[Name]) -> list[Name]:
+def _as_names(path: Path, names: Sequence[Name]) -> list[Name]:
     """Turns another dictionary's review sheet into a plain list. Other lists are unchanged."""
     if not names or HEADERS["locked"] not in names[0].columns or KEY not in names[0].columns:
         return list(names)
     _log.warning("%s is another dictionary's review sheet, so it is read as a list of names", path)
-    return [_new_name(_from_sheet(path, name), Review("", True, [])) for name in names]
+    return [_new_name(_from_sheet(path, name), is_sheet=True) for name in names]

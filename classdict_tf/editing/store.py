@@ -18,6 +18,7 @@ from typing import Any
 from classdict_tf.editing.edits import reconcile, some
 from classdict_tf.editing.history import history_of, keep_version, make_history, versions_of
 from classdict_tf.editing.ledger import Ledger, Record
+from classdict_tf.editing.old_examples import mask_ledger, mask_stored_review, mask_version
 from classdict_tf.errors import InputError
 from classdict_tf.formats.records import read_names, write_names
 from classdict_tf.lexicon.word_classes import WordClass
@@ -25,10 +26,12 @@ from classdict_tf.runtime.files import (
     SCRATCH_PREFIX,
     file_fingerprint,
     move_over,
+    naming,
     open_bytes,
     read_whole,
     write_text,
 )
+from classdict_tf.runtime.permissions import quoting, restrict
 
 FORMAT = 2
 _LEDGER, _NEXT_LEDGER = "ledger.json.gz", "next-ledger.json.gz"
@@ -47,12 +50,16 @@ class Store:
         self.ledger, self._stored, self.deleted = Ledger(), "", []
         self.exists = path.exists() and bool(path.stat().st_size)
         self.has_ledger = self._ledger_path().exists() and path.exists()
+        self._is_history_masked = False
         content = self._load() if self.has_ledger else None
-        if self.exists and file_fingerprint(path) != content:
+        self._is_edited = self.exists and file_fingerprint(path) != content
+        if self._is_edited:
             names = read_names(path, classes, skip_faulty=False)
             self.deleted = reconcile(self.ledger, names, path)
         elif self.has_ledger and not self.exists:
             _log.warning("%s is empty, so it gets back the rows that were last written", path)
+        if self._is_edited or not self._is_history_masked:
+            mask_ledger(self.ledger)
 
     def _states(self) -> list[Any]:
         """Values that change whenever the file or the ledger is saved."""
@@ -73,6 +80,7 @@ class Store:
             if (found := stored["format"]) != FORMAT:
                 raise InputError(path, f"has format {found}; this release reads {FORMAT}")
             self.ledger = Ledger.from_plain(stored, Path(stored["root"]), self.folder.parent)
+            self._is_history_masked = stored.get("is_masked", False)
             return stored["content"]
         except (KeyError, TypeError, ValueError) as error:
             cure = "remove it, and it will be rebuilt from the dictionary's own columns"
@@ -91,7 +99,7 @@ class Store:
         if not self.path.exists() and (versions := versions_of(self.path)):
             _log.warning("%s is gone, so it starts afresh; it was %s", self.path, versions[-1])
         make_history(self.path)
-        with self._locked():
+        with self._locked(), quoting(self.path):
             self._write(delimiter)
         if deleted := self.deleted:
             _log.warning("  %d rows were deleted from the file: %s", len(deleted), some(deleted))
@@ -126,11 +134,11 @@ class Store:
         write_names(self._next, ledger.names(), ledger.columns, delimiter)
         content = file_fingerprint(self._next)
         about = {"format": FORMAT, "root": str(self.folder.parent), "content": content}
-        text = json.dumps(about | ledger.to_plain(), ensure_ascii=False)
-        if self.exists:
-            keep_version(self.path)
+        text = json.dumps(about | {"is_masked": True} | ledger.to_plain(), ensure_ascii=False)
+        self._update_history()
         if self.exists and content == file_fingerprint(self.path):
             self._next.unlink()
+            restrict(self.path)
             if text != self._stored:
                 write_text(self.folder / _LEDGER, text)
         else:
@@ -141,13 +149,31 @@ class Store:
             keep_version(self.path)
         self._stored, self.exists = text, True
 
+    def _update_history(self) -> None:
+        """Keeps the file as it is now, and masks any examples that the history has in full."""
+        version = keep_version(self.path) if self.exists else None
+        if not self._is_history_masked:
+            for path in versions_of(self.path):
+                mask_version(path)
+            for path in self._stored_reviews():
+                mask_stored_review(path)
+        elif version and self._is_edited:
+            mask_version(version)
+        self._is_history_masked, self._is_edited = True, False
+
+    def _stored_reviews(self) -> list[Path]:
+        """The oldest first."""
+        paths = self.folder.glob("reviews/*.json.gz")
+        return sorted(paths, key=lambda path: path.stat().st_mtime_ns)
+
     def note_removal(self, records: Sequence[Record], how: str) -> Path:
         """Appends the rows to a log file and returns its path.
 
         Messages name only the first rows.
         """
         now = time.strftime("%Y-%m-%d %H:%M:%S")
-        with (path := self.folder / _REMOVALS).open("a", encoding="utf-8") as stream:
+        path = self.folder / _REMOVALS
+        with naming(path), path.open("a", encoding="utf-8") as stream:
             stream.writelines(f"{now} {how}: {record}\n" for record in records)
         return path
 
@@ -157,8 +183,7 @@ class Store:
         folder = make_history(self.path) / "reviews"
         folder.mkdir(exist_ok=True)
         write_text(folder / f"{token}.json.gz", json.dumps(review, ensure_ascii=False))
-        kept = sorted(folder.glob("*.json.gz"), key=lambda path: path.stat().st_mtime_ns)
-        for old in kept[:-_KEPT_REVIEWS]:
+        for old in self._stored_reviews()[:-_KEPT_REVIEWS]:
             old.unlink()
             self.ledger.taken.pop(old.name.partition(".")[0], None)
 

@@ -19,6 +19,7 @@ from isal import isal_zlib
 from xopen import xopen
 
 from classdict_tf.errors import InputError
+from classdict_tf.runtime.permissions import restrict
 
 SCRATCH_PREFIX = ".classdict-partial-"
 # The limit for a file that is read whole. It keeps a wrong or hostile archive from filling memory.
@@ -37,7 +38,7 @@ def replacing(path: Path) -> Iterator[Path]:
     path = path.resolve()  # If it is a symbolic link, replace its target and keep the link.
     if not path.parent.is_dir():
         raise InputError(path, "the folder to write it in does not exist")
-    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=path.parent) as scratch:
+    with naming(path), tempfile.TemporaryDirectory("", SCRATCH_PREFIX, path.parent) as scratch:
         fresh = Path(scratch, path.name)
         yield fresh
         if fresh.is_dir() and path.is_dir():  # A rename cannot replace a folder that has content.
@@ -45,8 +46,19 @@ def replacing(path: Path) -> Iterator[Path]:
         move_over(fresh, path)
 
 
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Puts `path` into the error of a failed write, which has no file's name or a scratch one."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and (not error.filename or SCRATCH_PREFIX in str(error.filename)):
+            raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
+        raise
+
+
 def move_over(fresh: Path, path: Path) -> None:
-    """Renames `fresh` to `path`, keeping the permissions and owner of a file that it replaces."""
+    """Renames `fresh` to `path`, with the owner and at most the permissions of what it replaces."""
     if path.is_file():
         old = path.stat()
         if hasattr(os, "chown"):
@@ -54,6 +66,7 @@ def move_over(fresh: Path, path: Path) -> None:
                 with suppress(OSError):
                     os.chown(fresh, user, old.st_gid)
         shutil.copymode(path, fresh)
+    restrict(fresh, path)
     fresh.replace(path)
 
 

@@ -11,7 +11,7 @@ from classdict_tf.corpus.occurrences import Attestation, attest
 from classdict_tf.dictionary import rows
 from classdict_tf.dictionary.entries import running_english
 from classdict_tf.dictionary.policy import is_refused
-from classdict_tf.editing import merging, reviews
+from classdict_tf.editing import importing, merging, reviews
 from classdict_tf.editing.edits import some
 from classdict_tf.editing.ledger import Record
 from classdict_tf.editing.store import Store
@@ -79,26 +79,10 @@ class Build:
 def read_list(work: WorkDir, path: Path) -> list[Name]:
     """A names file, read with what was given with it."""
     reading = vars(work.reading_of(path))
-    if names := read_names(path, stored_classes(work), needs_english=False, **reading):
-        return names
-    raise InputError(path, "has no names")
-
-
-def take_list(
-    store: Store,
-    path: Path,
-    names: Sequence[Name],
-    outcome: merging.Outcome,
-    suggest: merging.Suggester = merging.no_suggestions,
-) -> bool:
-    """Merges a list of names, or a review that is given back. Returns whether it was a review."""
-    if reviews.review_of(store, names):
-        reviews.take_back(store, path.resolve(), names, outcome)
-        return True
-    # The sample's names count as the program's own, as the corpus's do.
-    source = rows.CORPUS if path == SAMPLE_SETTINGS["names"] else str(path.resolve())
-    merging.merge(store.ledger, reviews.as_names(path, names), source, outcome, suggest)
-    return False
+    names = read_names(path, stored_classes(work), needs_english=False, **reading)
+    if not names:
+        _log.warning("%s has no names", path)
+    return names
 
 
 class Builder:
@@ -116,11 +100,13 @@ class Builder:
         if self.store.exists and not self.store.has_ledger:
             # `work.root` has the names of the last finished run, which this dictionary came from.
             for earlier in (work.root / workdir.NAMES, SAMPLE_SETTINGS["names"]):
-                merging.confirm_extracted(self.ledger, _found_names(earlier))
+                importing.adopt(self.ledger, _found_names(earlier), rows.CORPUS)
 
     def take(self, path: Path, names: Sequence[Name]) -> None:
         """Merges the names or the review that were read from `path`."""
-        if take_list(self.store, path, names, self.outcome, self._suggest):
+        # The sample's names count as the program's own, as the corpus's do.
+        source = rows.CORPUS if path == SAMPLE_SETTINGS["names"] else ""
+        if reviews.take_list(self.store, path, names, self.outcome, self._suggest, source):
             self.has_taken_reviews = True
             if (copy := str(path.resolve())) in self.ledger.copies:
                 self.ledger.copies[copy] = file_fingerprint(path)

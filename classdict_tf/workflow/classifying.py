@@ -41,6 +41,12 @@ def japanese_text(work: WorkDir) -> Iterable[str]:
     return dict.fromkeys(pair.ja for pair in ParallelCorpus.load(work / workdir.TOKENS).pairs)
 
 
+def quoted_files(work: WorkDir) -> list[Path | None]:
+    """The files whose names or sentences may show in a dictionary, or in a table made from it."""
+    inputs, artefacts = work.settings.inputs, (workdir.TOKENS, workdir.NAMES, workdir.DICTIONARY)
+    return [inputs.names, inputs.text, inputs.corpus, *(work / name for name in artefacts)]
+
+
 def text_to_search(work: WorkDir) -> Iterable[str] | Sentences:
     """The same text for `gather_sightings`, which reads a corpus faster from its stored tokens."""
     return japanese_text(work) if own_text(work) else Sentences.load(work / workdir.TOKENS / "ja")
@@ -91,6 +97,6 @@ def classify(
     _log.info(
         "  %d names classified, %d of them with no sentence",
         len(names),
-        sum(not s.count for s in sightings),
+        len([seen for seen in sightings if not seen.count]),
     )
     return verdicts

@@ -2,21 +2,20 @@
 
 from classdict_tf.dictionary import rows
 from classdict_tf.editing.merging import Outcome
+from classdict_tf.editing.reviews import take_list
 from classdict_tf.editing.store import Store
 from classdict_tf.errors import InputError
 from classdict_tf.formats.records import Name, read_names
 from classdict_tf.formats.skipping import quietly
 from classdict_tf.workflow import workdir
-from classdict_tf.workflow.building import take_list
 from classdict_tf.workflow.workdir import WorkDir
 
 
 def reviewed_names(work: WorkDir) -> list[Name]:
     """The names with a person's class in the dictionary or --names, as the next build merges them.
 
-    Each has `class`, in lower case, and also `form` and `example` if a person wrote them. The order
-    is fixed and nothing computed is included, so training again does not change the list. A faulty
-    file gives no names here, and is reported by the build.
+    Each has only `class`, in lower case. The order is fixed, so training again does not change the
+    list. A faulty file gives no names here, and is reported by the build.
     """
     path = work.settings.inputs.names
     try:
@@ -30,12 +29,5 @@ def reviewed_names(work: WorkDir) -> list[Name]:
     found = []
     for record in store.ledger.present():
         if (chosen := rows.persons_class(record.cells)) and rows.is_enabled(record.name):
-            given = {
-                *record.edited,
-                *(column for cells in record.listed.values() for column in cells),
-            }
-            own: dict[str, str] = {
-                column: record[column] for column in ("example", "form") if column in given
-            }
-            found.append(Name(record["ja"], record["en"], {"class": chosen.casefold(), **own}))
-    return sorted(found, key=lambda name: (name.ja, name.en, sorted(name.columns.items())))
+            found.append(Name(record["ja"], record["en"], {"class": chosen.casefold()}))
+    return sorted(found, key=lambda name: (name.ja, name.en, name.columns["class"]))

@@ -9,7 +9,7 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,8 @@ from classdict_tf.errors import ArgumentError, ClassdictError, InputError
 from classdict_tf.formats import records
 from classdict_tf.formats.skipping import quietly
 from classdict_tf.runtime.arguments import unknown_name
-from classdict_tf.runtime.files import SCRATCH_PREFIX, file_fingerprint, fingerprint
+from classdict_tf.runtime.files import SCRATCH_PREFIX, file_fingerprint, fingerprint, naming
+from classdict_tf.runtime.permissions import quoting, restrict
 from classdict_tf.workflow import workdir
 from classdict_tf.workflow.sample import apply_settings
 from classdict_tf.workflow.stage import Stage, Step
@@ -68,10 +69,12 @@ def run_stages(
     _check_inputs(work, [plan[name] for name in order])
     # Probing first reports a broken engine before any long stage.
     probed = {name: probe(work) for name in order if (probe := plan[name].probe)}
-    work.claim(artefact for name in order for artefact in plan[name].artefacts)
+    work.claim([artefact for name in order for artefact in plan[name].artefacts])
     has_changed = False
     for name in order:
         stage = plan[name]
+        quoted = _quoted_files(work, plan, name)
+        _restrict_all([work / artefact for artefact in stage.artefacts], quoted)
         if _can_keep_without_input(work, name, stage):
             continue
         key = stage_key(work, stage, probed.get(name))
@@ -88,7 +91,7 @@ def run_stages(
         else:
             if donor and _has_result(donor, name, stage, key):
                 stage = dataclasses.replace(stage, step=functools.partial(_copy, donor, stage))
-            _run_stage(work, name, stage, key, threads)
+            _run_stage(work, name, stage, key, threads, quoted)
         has_changed = True
         if is_addition or stage.commits:
             work.commit()
@@ -97,6 +100,20 @@ def run_stages(
         work.discard_unfinished()
     elif not has_changed:
         _log.info("An earlier run did not finish. To resume it, give its flags again.")
+
+
+def _quoted_files(work: WorkDir, plan: dict[str, Stage], name: str) -> list[Path | None]:
+    """The files whose content may show in a stage's result."""
+    earlier = [plan[source] for source in set(_with_sources(plan, name)) - {name}]
+    files = [path for stage in (*earlier, plan[name]) for path in stage.files]
+    # An artefact is still as private as an input that has since been removed.
+    return [*files, *(work / artefact for stage in earlier for artefact in stage.artefacts)]
+
+
+def _restrict_all(paths: Iterable[Path], quoted: Sequence[Path | None]) -> None:
+    with quoting(*quoted):
+        for path in paths:
+            restrict(path)
 
 
 def _has_result(work: WorkDir, name: str, stage: Stage, key: str | None) -> bool:
@@ -175,18 +192,19 @@ def _check_names(work: WorkDir) -> None:
 
 
 @contextmanager
-def _plain_write_errors() -> Iterator[None]:
+def _plain_write_errors(path: Path) -> Iterator[None]:
     """Turns the errors that NumPy, TensorFlow and TFDS raise on a full disk into an OSError."""
     try:
-        yield
+        with naming(path):
+            yield
     except OSError as error:
         if error.errno is None and " requested and " in str(error):
-            raise OSError("a file could not be written whole; is the disk full?") from error
+            raise OSError(f"{path}: could not be written whole; is the disk full?") from error
         raise
     except Exception as error:
         for number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             if not isinstance(error, ClassdictError) and os.strerror(number) in str(error):
-                raise OSError(number, os.strerror(number)) from error
+                raise OSError(number, os.strerror(number), str(path)) from error
         raise
 
 
@@ -201,12 +219,16 @@ def _rare_garbage_collection() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def _run_stage(work: WorkDir, name: str, stage: Stage, key: str, threads: int) -> None:
+def _run_stage(
+    work: WorkDir, name: str, stage: Stage, key: str, threads: int, quoted: Sequence[Path | None]
+) -> None:
     _log.info("%s: %s", name, "redoing, as its inputs changed" if work.key_of(name) else "running")
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=work.root) as scratch:
         encoding = next(filter(None, map(work.encoding_of, stage.files)), "")
-        with _plain_write_errors(), _rare_garbage_collection():
+        result = work.root.joinpath(*stage.artefacts[:1])
+        with _plain_write_errors(result), _rare_garbage_collection(), quoting(*quoted):
             stage.step(Step(work, Path(scratch), key, threads, encoding))
+        _restrict_all(Path(scratch).iterdir(), quoted)
         work.hold(name, key, {s: work.key_of(s) for s in stage.sources}, Path(scratch))
     _log.info("  done in %.1f s", time.monotonic() - started)

@@ -6,8 +6,8 @@ from typing import Any
 
 from classdict_tf.errors import InputError
 from classdict_tf.runtime.files import read_json, write_json
+from classdict_tf.runtime.relocation import relocate, relocate_from_unknown
 from classdict_tf.settings import Reading, Settings, plain_values
-from classdict_tf.workflow.relocation import relocate, relocate_from_unknown
 
 FORMAT = 2
 STATE = "classdict.json"

@@ -16,7 +16,7 @@ import logging
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ from typing import Any
 from classdict_tf.editing.history import keep_version
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.runtime.files import SCRATCH_PREFIX, file_fingerprint, is_utf8, move_over
+from classdict_tf.runtime.permissions import quoting, restrict
 from classdict_tf.settings import Reading, Settings
 from classdict_tf.workflow.state import STATE as STATE
 from classdict_tf.workflow.state import State
@@ -127,7 +128,7 @@ class WorkDir:
             self._state.owned -= unused
             self._state.write()
 
-    def claim(self, artefacts: Iterable[str]) -> None:
+    def claim(self, artefacts: Collection[str]) -> None:
         """Reserves these file names, and raises if a file of the user's already has one."""
         for artefact in set(artefacts) - self._state.owned:
             if os.path.lexists(self.root / artefact):
@@ -135,6 +136,10 @@ class WorkDir:
                 raise InputError(self / artefact, f"{cause}; move it, or use another --work_dir")
             self._state.owned.add(artefact)
         self._state.write()
+        # Training writes into these as it goes, so they are closed before it starts.
+        for name in {CHECKPOINTS, LOGS}.intersection(artefacts):
+            (self.root / name).mkdir(exist_ok=True)
+            restrict(self.root / name)
 
     # The user's files.
 
@@ -279,7 +284,8 @@ class WorkDir:
             if path.is_dir():
                 shutil.rmtree(path)
             if path.parent == self.root.resolve():
-                move_over(fresh, path)
+                with quoting(fresh):  # It may be more private than the file that it replaces.
+                    move_over(fresh, path)
             else:  # The artefact is a symbolic link, which may lead to another disk.
                 shutil.move(fresh, path)
         state.publishing = []

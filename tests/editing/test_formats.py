@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import deepl
 import pytest
 
-from classdict_tf.editing.exports import FORMATS, write_format
+from classdict_tf.editing.exports import FORMATS, format_of, write_export
 from classdict_tf.errors import ClassdictError
-from classdict_tf.formats.records import Name, read_classes, read_names
+from classdict_tf.formats.records import Name, read_classes, read_names, write_names
 from classdict_tf.formats.tables import read_table
 
 ROWS = [
@@ -25,6 +25,14 @@ RESERVED = "名| ||| [x] <b> &amp; ]]> 😀"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
+def as_names(rows):
+    return [r if isinstance(r, Name) else Name(r["ja"], r["en"], r) for r in rows]
+
+
+def write_format(path, rows, format):
+    write_export(path, as_names(rows), format)
+
+
 def terms(path):
     return [
         {s.get(XML_LANG): s.findtext("tig/term") for s in entry.iter("langSet")}
@@ -33,9 +41,9 @@ def terms(path):
     ]
 
 
-@pytest.mark.parametrize(("format", "delimiter"), [("tsv", "\t"), ("csv", ",")])
-def test_a_spreadsheet_gets_utf8_and_no_formula(tmp_path, format, delimiter):
-    write_format(path := tmp_path / "dictionary", ROWS, format)
+@pytest.mark.parametrize("delimiter", ["\t", ","])
+def test_a_spreadsheet_gets_utf8_and_no_formula(tmp_path, delimiter):
+    write_names(path := tmp_path / "dictionary", as_names(ROWS), for_excel=delimiter)
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     with path.open(encoding="utf-8-sig", newline="") as stream:
         rows = list(csv.DictReader(stream, delimiter=delimiter, strict=True))
@@ -44,8 +52,8 @@ def test_a_spreadsheet_gets_utf8_and_no_formula(tmp_path, format, delimiter):
     assert [row.cells for row in read_table(path, ["ja"])] == [{"enabled": "", **r} for r in ROWS]
 
 
-@pytest.mark.parametrize("format", ["tsv", "csv"])
-def test_random_dictionaries_read_back_unchanged(tmp_path, format):
+@pytest.mark.parametrize("delimiter", ["\t", ","])
+def test_random_dictionaries_read_back_unchanged(tmp_path, delimiter):
     chance, path = random.Random(1), tmp_path / "dictionary"
     pieces = [*"\"',;=+-@＝|\\\0\x01\x1b\x7f😀", "|||", "[x]", "<b>", "&amp;", "007", "a b"]
     spaces = [f"a{space}b" for space in "\t\n\r\x0b\x1c\x85\u2028"]
@@ -58,7 +66,7 @@ def test_random_dictionaries_read_back_unchanged(tmp_path, format):
             Name(f"{text(*spaces)}名", f"{text()}a", {"class": text(), "=note": text(*spaces)})
             for _ in range(chance.randint(0, 12))
         ]
-        write_format(path, names, format)
+        write_names(path, names, for_excel=delimiter)
         assert read_names(path, skip_faulty=False) == names
 
 
@@ -68,7 +76,9 @@ def test_tbx_has_an_entry_for_each_row_that_is_on(tmp_path):
     assert [(e["ja"], e["en"], e["subjectField"]) for e in entries] == [
         (row["ja"], row["en"], row["class"]) for row in ROWS[:-1]
     ]
-    assert entries[0]["context"] == "清水へ行く"
+    assert "context" not in entries[0]
+    write_export(path, as_names(ROWS), "tbx", with_examples=True)
+    assert terms(path)[0]["context"] == "清水へ行く"
 
 
 def test_tbx_keeps_markup_as_text_and_shows_control_characters(tmp_path, messages):
@@ -101,7 +111,7 @@ def test_a_refusal_leaves_the_old_file(write):
     with pytest.raises(ClassdictError, match="猫 has no class"):
         write_format(path, [Name("猫", "cat")], "srilm")
     with pytest.raises(ClassdictError, match=f"one of {', '.join(FORMATS)}, not 'xml'"):
-        write_format(path, ROWS, "xml")
+        format_of(path, "xml")
     assert path.read_text() == "old"
 
 

@@ -32,6 +32,7 @@ class Office:
             "form": ["male", "female", "plural"],
             "enabled": ["no", "無効", "yes"],
             "confidence": [f"0.{fresh:03}1"],
+            "example": ["例文" + "あ" * fresh],  # A digit would be masked.
         }
         return self.chance.choice(choices.get(column, [f"Word {fresh}", f"00{fresh}"]))
 
@@ -123,7 +124,7 @@ class Office:
 
 @pytest.mark.parametrize("seed", range(8))
 def test_no_edit_is_lost(work, tmp_path, quick_classifier, monkeypatch, seed):
-    monkeypatch.setattr("classdict_tf.workflow.reviewing._translations", lambda *_: {})
+    monkeypatch.setattr("classdict_tf.api.reviewing._translations", lambda *_: {})
     office = Office(work, tmp_path, seed, quick_classifier)
     weights = {"edit": 6, "add": 1, "delete": 1, "sort": 1, "build": 2, "run": 1}
     weights |= {"hand_out": 1, "review": 4}

@@ -62,6 +62,7 @@ def test_a_failed_write_gives_one_line_and_keeps_the_last_result(work, arguments
     assert (
         "too large" in done.stderr.splitlines()[-1] or "disk full" in done.stderr.splitlines()[-1]
     )
+    assert str(work) in done.stderr.splitlines()[-1]
     assert translation(work) == "I am from the Philippines."
 
 

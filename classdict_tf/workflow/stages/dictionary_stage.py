@@ -18,7 +18,7 @@ def dictionary_stage(work: WorkDir) -> Stage:
         ["train", "extract", "tokenize"],
         [None if work.is_gone(path) else path for path in files],  # Either may be gone.
         reading(work, inputs.names, inputs.text),
-        revision=2,
+        revision=3,
         commits=True,
     )
 

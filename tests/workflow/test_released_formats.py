@@ -1,4 +1,4 @@
-"""What the release of format 1 stored still opens. data/format1/make.sh says what is in it."""
+"""What the releases of formats 1 and 2 stored still opens. data/format*/make.sh say what it is."""
 
 import json
 import shutil
@@ -7,12 +7,13 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from edit_steps import editing, row_of, table
+from edit_steps import editing, files_holding, reviewing, row_of, table
 
 from classdict_tf.api.dictionaries import build_dictionary
 from classdict_tf.api.running import run
 from classdict_tf.api.translating import open_translator
 from classdict_tf.dictionary.rows import read_entries
+from classdict_tf.editing.store import Store
 from classdict_tf.formats.records import read_names
 from classdict_tf.word_translation.storage import open_word_translator
 from classdict_tf.workflow.engines import stored_classes
@@ -28,9 +29,14 @@ EDITS = {
 }
 
 
-@pytest.fixture
-def project(tmp_path):
-    with tarfile.open(Path(__file__).parents[1] / "data" / "format1" / "project.tar.xz") as archive:
+def only_format(number):
+    return pytest.mark.parametrize("project", [number], indirect=True)
+
+
+@pytest.fixture(params=[1, 2])
+def project(request, tmp_path):
+    path = Path(__file__).parents[1] / "data" / f"format{request.param}" / "project.tar.xz"
+    with tarfile.open(path) as archive:
         archive.extractall(tmp_path, filter="data")
     return tmp_path / "project"
 
@@ -86,6 +92,29 @@ def test_its_review_copy_can_be_given_back(project, quick_classifier):
     assert not build.added and not build.conflicts
 
 
+@only_format(2)
+def test_a_build_masks_its_examples_and_takes_that_for_no_edit(project, quick_classifier):
+    work, card = project / "sample", "4111-1111"
+    path, old = work / "dictionary.tsv", shutil.copy(work / "dictionary.tsv", project / "old.tsv")
+    assert len(files_holding(work.glob("dictionary.tsv*"), card)) > 4
+    edited = [record.edited for record in Store(path, None).ledger.records]
+    with reviewing(project / "review.xlsx") as rows:
+        row_of(rows, "フィリピン")["English"] = "Pilipinas"
+
+    build_dictionary(work, project / "names.csv")
+    assert not files_holding(work.glob("dictionary.tsv*"), card)
+    assert row_of(table(path), "清水")["example"] == "清水さんのカード番号はXXです。"
+    shutil.copy(old, path)  # Going back to a copy with the old example is no edit either.
+    build_dictionary(work, project / "names.csv")
+    assert not files_holding(work.glob("dictionary.tsv*"), card)
+    assert [record.edited for record in Store(path, None).ledger.records] == edited
+
+    for copy, changed in (("review.csv", []), ("review.xlsx", ["Pilipinas"])):
+        build = build_dictionary(work, project / copy).merged
+        assert [build.rows[index].en for index in build.changed] == changed and not build.conflicts
+    assert not files_holding(work.glob("dictionary.tsv*"), card) and edits_in(path) == EDITS
+
+
 def test_a_run_brings_it_up_to_date_and_keeps_its_edits(project):
     work = run(project / "sample", epochs=2)
     assert work.settings.inputs.corpus == SAMPLE_SETTINGS["corpus"]
@@ -94,6 +123,7 @@ def test_a_run_brings_it_up_to_date_and_keeps_its_edits(project):
     assert sorted(path.name for path in (work / "serving").iterdir()) == ["1", "2"]
 
 
+@only_format(1)
 def test_its_encoding_stays_with_its_files(project, write, quick_classifier):
     work = WorkDir(project / "own")
     assert work.encoding_of(project / "corpus.tsv") == "cp932"
@@ -103,6 +133,7 @@ def test_its_encoding_stays_with_its_files(project, write, quick_classifier):
         assert cache.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
+@only_format(1)
 def test_a_copy_of_it_uses_its_own_files(project, tmp_path):
     state = project / "own" / "classdict.json"
     state.write_text(state.read_text("utf-8").replace("/home/user/project", str(project)), "utf-8")
@@ -117,7 +148,9 @@ def test_its_word_model_answers(project):
     assert [answer.english for answer in answers] == ["answer", "leave"]
 
 
-@pytest.mark.parametrize("name", ["sample", "own"])
+@pytest.mark.parametrize(
+    ("project", "name"), [(1, "sample"), (1, "own"), (2, "sample")], indirect=["project"]
+)
 def test_its_exports_load_and_answer(project, name):
     from classdict_tf.serving import protocol
     from classdict_tf.serving.versions import Versions

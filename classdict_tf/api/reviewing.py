@@ -13,7 +13,7 @@ from classdict_tf.editing.history import keep_version
 from classdict_tf.editing.ledger import Record
 from classdict_tf.errors import ClassdictError
 from classdict_tf.formats.tables import write_table
-from classdict_tf.runtime.files import file_fingerprint
+from classdict_tf.runtime.files import file_fingerprint, naming
 from classdict_tf.workflow.building import Build, Builder
 from classdict_tf.workflow.engines import stored_classes
 from classdict_tf.workflow.workdir import WorkDir
@@ -46,7 +46,8 @@ def write_copy(builder: Builder, path: Path, format: str) -> Build:
         for cells, record, example in zip(table, records, examples, strict=True):
             cells |= {"example": example, "translation": translations.get(example, "")}
             cells["remark"] = record.remark
-        write_sheet(path, table, stored_classes(builder.work), KEY)
+        with naming(path):  # openpyxl writes the rows to a temporary file first.
+            write_sheet(path, table, stored_classes(builder.work), KEY)
     else:
         write_table(path, [*builder.ledger.header(), KEY], table, DELIMITERS.get(format, ""))
     builder.ledger.copies[str(path.resolve())] = file_fingerprint(path)
