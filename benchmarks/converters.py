@@ -1,7 +1,7 @@
 """Checks --ctranslate2_model against Transformers, on tiny models from the real converter.
 
 Each model has random weights, so a wrong token anywhere changes its output. Needs `torch`,
-`transformers`, `protobuf` and `sacremoses`, which no extra installs.
+`transformers<5`, `protobuf` and `sacremoses`, which no extra installs.
 """
 
 import json

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from classdict_tf.engines.markers import plain_english
 from classdict_tf.engines.model_folder import ModelFolder
 from classdict_tf.engines.prefixes import Constraint, Pieces, PrefixSearch
 from classdict_tf.errors import EngineError, InputError
@@ -167,9 +168,8 @@ class CTranslate2Engine(Engine):
         return best._replace(alternatives=others) if others else best
 
     def _text(self, pieces: Pieces) -> str:
-        """SentencePiece writes ⁇ for <unk>, and leaves ▁ on a piece that it does not know."""
-        text = self._target.decode([piece for piece in pieces if not _CONTROL.fullmatch(piece)])
-        return " ".join(text.replace("▁", " ").split())
+        words = [piece for piece in pieces if not _CONTROL.fullmatch(piece)]
+        return plain_english(self._target.decode(words))
 
 
 def _too_long(source: Pieces) -> Translation:

@@ -139,6 +139,12 @@ def test_a_text_that_the_server_cannot_take_fails_alone(server, api, status):
     assert [number for number, t in enumerate(found) if t.error or not t.text] == [7]
 
 
+def test_an_answer_is_one_line_without_unknown_tokens(server):
+    server.misbehave = lambda request: Reply(200, {"translatedText": ["I ⁇ like\n▁cats<unk>", "⁇"]})
+    found = ask(server.url, "libretranslate", [CAT, Source("⁇")])
+    assert [t.text for t in found] == ["I like cats", "⁇"]
+
+
 def test_a_missing_answer_shifts_no_other(server):
     def drop(request):
         return Reply(200, {"translatedText": [english(t) for t in request.texts if t[0] != "2"]})

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 
 from classdict_tf.engines.hosted.api import Api, RequestError
+from classdict_tf.engines.markers import plain_english
 from classdict_tf.errors import ClassdictError, EngineError
 from classdict_tf.runtime.extras import require_extra
 from classdict_tf.runtime.files import fingerprint
@@ -45,6 +46,7 @@ class HostedEngine(Engine):
         self.capabilities = Capabilities(
             threads=settings.engine_concurrency,
             batch_size=min(BATCH_SIZE, self._api.max_texts * settings.engine_concurrency),
+            smallest_batch=self._api.max_texts,
             translations_compared=1,
             reads_hints=self._api.reads_hints,
             is_hosted=True,
@@ -121,7 +123,7 @@ class HostedEngine(Engine):
             raise
         if len(answers) != len(sources):
             raise RequestError(200, f"{len(answers)} translations came for {len(sources)} texts")
-        return list(map(_on_one_line, answers))
+        return list(map(_tidied, sources, answers))
 
     def _describe(self, error: RequestError) -> str:
         detail = error.detail.replace(self._key, "(the key)") if self._key else error.detail
@@ -129,6 +131,6 @@ class HostedEngine(Engine):
         return f"{detail} (HTTP {error.status})" if error.status else detail
 
 
-def _on_one_line(answer: Translation) -> Translation:
-    text = " ".join(answer.text.split()) if isinstance(answer.text, str) else ""
+def _tidied(source: Source, answer: Translation) -> Translation:
+    text = plain_english(answer.text, source.text) if isinstance(answer.text, str) else ""
     return Translation(text, error=answer.error or ("" if text else "the engine's answer is empty"))

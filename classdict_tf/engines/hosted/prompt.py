@@ -37,7 +37,9 @@ _FORMS = {"male": "gender", "female": "gender", "plural": "number"}
 _ASIDES = (
     (
         re.compile(r"(?i)\btranslat(?:e|ed|ion)\b|\bas an AI\b|\blanguage model\b"),
-        re.compile(r"(?i)(?<![しい])訳|英語|translat|トランスレ|AI|ＡＩ|人工知能|言語モデル"),
+        re.compile(
+            r"(?i)(?<![しい])訳|英語|語[化版に]|translat|トランスレ|AI|ＡＩ|人工知能|言語モデル"
+        ),
         "the model talked about the text, and did not just translate it",
     ),
     (
