@@ -30,6 +30,8 @@ class CachedEngine(Wrapper):
         self._logs_cost = logs_cost
         super().__init__(engine, engine.capabilities)
         self._path, self._lock = path, threading.Lock()
+        self._in_hand: set[str] = set()  # The keys that some thread is fetching.
+        self._released = threading.Condition()
         path.touch(0o600)  # It holds the user's sentences. SQLite's side files take this mode too.
         self._database = sqlite3.connect(path, _WAIT_SECONDS, check_same_thread=False)
         with self._transaction() as database:
@@ -42,15 +44,15 @@ class CachedEngine(Wrapper):
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
         keys = list(map(self._key, sources))
         distinct = dict(zip(keys, sources, strict=True))
-        known = self._find(list(distinct))
-        missing = [key for key in distinct if key not in known]
-        if self._logs_cost and len(missing) > _MAX_UNLOGGED_SENTENCES:
-            _log.info("  %d sentences to send to the engine; %d cached", len(missing), len(known))
-        parts = translate_in_parts(self._engine, [distinct[key] for key in missing])
-        for part in parts if missing else ():
-            answers = {missing[index]: translation for index, translation in part.items()}
-            self._store(answers)
-            known |= answers
+        known: dict[str, Translation] = {}
+        while waiting := [key for key in distinct if key not in known]:
+            with self._claiming(waiting) as claimed:
+                known |= self._find(claimed)
+                missing = {key: distinct[key] for key in claimed if key not in known}
+                if self._logs_cost and len(missing) > _MAX_UNLOGGED_SENTENCES:
+                    counts = len(missing), len(known)
+                    _log.info("  %d sentences to send to the engine; %d cached", *counts)
+                known |= self._ask(missing)
         return [known[key] for key in keys]
 
     # An answer from a shared search depends on the other variants, so each is translated alone.
@@ -67,6 +69,28 @@ class CachedEngine(Wrapper):
             return False
         pairs = zip(self.translate(probes), self._engine.translate(probes), strict=True)
         return 2 * sum(old.text != new.text for old, new in pairs) > len(probes)
+
+    @contextmanager
+    def _claiming(self, keys: Sequence[str]) -> Iterator[list[str]]:
+        """Takes the keys that no other thread is fetching. If there is none, it waits for one."""
+        with self._released:
+            self._released.wait_for(lambda: not self._in_hand.issuperset(keys))
+            claimed = [key for key in keys if key not in self._in_hand]
+            self._in_hand.update(claimed)
+        try:
+            yield claimed
+        finally:
+            with self._released:
+                self._in_hand.difference_update(claimed)
+                self._released.notify_all()
+
+    def _ask(self, sources: dict[str, Source]) -> dict[str, Translation]:
+        keys, found = list(sources), {}
+        for part in translate_in_parts(self._engine, list(sources.values())) if keys else ():
+            answers = {keys[index]: translation for index, translation in part.items()}
+            self._store(answers)
+            found |= answers
+        return {key: found[key] for key in keys}
 
     def _key(self, source: Source) -> str:
         """All of the source that can affect this engine's answer."""

@@ -8,6 +8,7 @@ from classdict_tf.workflow.engines import stored_classes
 from classdict_tf.workflow.workdir import WorkDir
 
 _FRAME_CHARACTERS = 16  # The mean length of a sentence that fitting sends.
+_STAND_IN_CHARACTERS = 4
 _log = logging.getLogger(__name__)
 
 
@@ -22,8 +23,10 @@ def announce_fitting(work: WorkDir, most_sentences: int) -> None:
 def announce_labelling(work: WorkDir) -> None:
     if work.settings.hosted.engine_url:
         examples, classes = read_examples(work / workdir.EXAMPLES), len(stored_classes(work))
-        characters = sum(len(example.ja) for example in examples)
-        _announce(work, "Labelling", "about", classes * len(examples), classes * characters)
+        # Examples that differ only in their name become the same sentences.
+        frames = {e.ja[: e.span.start] + e.ja[e.span.end :] for e in examples}
+        characters = sum(len(frame) + _STAND_IN_CHARACTERS for frame in frames)
+        _announce(work, "Labelling", "about", classes * len(frames), classes * characters)
 
 
 def _announce(work: WorkDir, task: str, bound: str, sentences: int, characters: int) -> None:
