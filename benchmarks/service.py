@@ -1,7 +1,8 @@
-"""The translation service on loopback: throughput, latency, and a minute of faults.
+"""The translation service on loopback: throughput, latency, fairness, and a minute of faults.
 
     service.py --work_dir=WORK --model=CTRANSLATE2_FOLDER --text=lines.ja --part=speed
     service.py --work_dir=WORK --command='python translate.py --lines' --part=faults
+    service.py --work_dir=WORK --model=CTRANSLATE2_FOLDER --text=lines.ja --part=fairness
 
 The rival is a plain server that translates one request at a time, with the same model kept loaded.
 """
@@ -30,8 +31,11 @@ WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict run`.")
 MODEL = flags.DEFINE_string("model", None, "A CTranslate2 folder.")
 COMMAND = flags.DEFINE_string("command", None, "The same engine as a command that flushes.")
 TEXT = flags.DEFINE_string("text", None, "Japanese lines with no name.")
-PART = flags.DEFINE_enum("part", "speed", ["speed", "faults", "plain"], "plain is the rival.")
-CLIENTS, SECONDS = 16, 60
+PART = flags.DEFINE_enum(
+    "part", "speed", ["speed", "faults", "fairness", "plain"], "plain is the rival."
+)
+CLIENTS, SECONDS, FAIRNESS_SECONDS = 16, 60, 20
+MAX_REQUEST_BYTES = 128 << 10
 NAMES = ["五十嵐", "東海林", "小鳥遊", "勅使河原"]
 
 
@@ -81,12 +85,16 @@ def service(*extra):
     return started("-m", "classdict_tf", "serve_translation", work, "--port=0", *extra)
 
 
+def request_body(text):
+    return json.dumps({"text": [text], "target_lang": "EN"}, ensure_ascii=False).encode()
+
+
 def client(address, lines, seconds):
     """Each line with its answer or status, and the times at which it was sent and answered."""
     records, deadline = [], time.monotonic() + seconds
-    with closing(http.client.HTTPConnection(address, timeout=60)) as connection:
+    with closing(http.client.HTTPConnection(address, timeout=600)) as connection:
         for line in itertools.takewhile(lambda _: time.monotonic() < deadline, lines):
-            body, sent = json.dumps({"text": [line], "target_lang": "EN"}), time.monotonic()
+            body, sent = request_body(line), time.monotonic()
             connection.request("POST", "/v2/translate", body, {"Content-Type": "application/json"})
             response = connection.getresponse()
             answer = json.loads(response.read())
@@ -165,12 +173,60 @@ def faults(dictionary):
     print(f"{dict(outcomes)}; an edit took at most {delay:.1f} s to apply; MB in use: {memory}")
 
 
+def largest(pieces, separator):
+    """The longest text of these pieces that a request may hold."""
+    sizes = itertools.accumulate(
+        len(json.dumps(p + separator, ensure_ascii=False).encode()) - 2 for p in pieces
+    )
+    room = MAX_REQUEST_BYTES - len(request_body(""))
+    return separator.join(piece for piece, size in zip(pieces, sizes, strict=True) if size <= room)
+
+
+def fairness(dictionary):
+    """A short request, again and again, beside two clients who send the largest requests."""
+    lines = Path(TEXT.value).read_text(encoding="utf-8").splitlines()
+    chance = random.Random(1)
+    names = [chance.choice(NAMES) + chance.choice(["さん", "様", "先生"]) for _ in range(20_000)]
+    loads = {
+        "real text": [largest(lines, "\n"), largest(lines[::-1], "\n")],
+        "one sentence of names": [largest(names, "と"), largest(names[::-1], "、")],
+    }
+    engine = (
+        f"--ctranslate2_model={MODEL.value}"
+        if MODEL.value
+        else f"--translate_command={COMMAND.value}"
+    )
+    for load, texts in loads.items():
+        with (
+            service(engine, f"--dictionary={dictionary}") as (_, address),
+            ThreadPoolExecutor(2) as pool,
+        ):
+            large = [
+                pool.submit(client, address, itertools.repeat(t), FAIRNESS_SECONDS) for t in texts
+            ]
+            short = itertools.cycle(["こんにちは。", "五十嵐さんの部屋はどこですか。"])
+            records = client(address, short, FAIRNESS_SECONDS)
+            statuses = Counter(
+                text if isinstance(text, int) else 200
+                for job in large
+                for _, text, _, _ in job.result()
+            )
+        times = sorted(end - start for _, _, start, end in records)
+        median, slow = statistics.median(times), times[len(times) * 99 // 100]
+        errors = sum(isinstance(text, int) for _, text, _, _ in records)
+        print(
+            f"beside {load}: {len(times)} short requests, {errors} errors; median "
+            f"{median:.3f} s, 99th percentile {slow:.3f} s; "
+            f"the large requests' statuses: {dict(statuses)}"
+        )
+
+
 def main(_):
     if PART.value == "plain":
         plain_server()
     with tempfile.TemporaryDirectory() as folder:
         write_dictionary(dictionary := Path(folder, "dictionary.csv"), 0)
-        (speed if PART.value == "speed" else faults)(dictionary)
+        {"speed": speed, "faults": faults, "fairness": fairness}[PART.value](dictionary)
 
 
 if __name__ == "__main__":

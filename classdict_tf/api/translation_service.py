@@ -4,6 +4,8 @@ import ipaddress
 import logging
 import os
 import socket
+import sys
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -22,8 +24,9 @@ from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.runtime.arguments import PathLike
 from classdict_tf.runtime.extras import require_extra
+from classdict_tf.service.fair_queue import FairQueue
 from classdict_tf.service.live_translator import LiveTranslator
-from classdict_tf.service.request_queue import Batcher
+from classdict_tf.service.readiness import Readiness
 from classdict_tf.settings import Service
 from classdict_tf.settings.commands import GROUPS
 from classdict_tf.settings.groups import takes_settings
@@ -37,8 +40,10 @@ from classdict_tf.workflow.stages.stand_in_stage import STAND_INS, fitted_classe
 from classdict_tf.workflow.workdir import WorkDir
 
 _BACKLOG = 1024  # How many connections may wait to be accepted, so that a burst is not refused.
-# Running requests get this long to finish, so that a stalled client cannot prevent a stop.
-_SHUTDOWN_SECONDS = 60
+# Running requests get this long to finish, so that a hung engine cannot prevent a stop.
+_SHUTDOWN_SECONDS = 25
+# A short request changes threads often, and each time waits this long for a busy one.
+_THREAD_SWITCH_SECONDS = 0.0005
 
 
 @takes_settings(*GROUPS["Service"])
@@ -60,7 +65,8 @@ def serve_translation(
     require_extra("service", "serve_translation")
     import uvicorn
 
-    from classdict_tf.service.endpoints import build_app
+    from classdict_tf.service.endpoints import Endpoints, build_app
+    from classdict_tf.service.reception import Reception
 
     service = service.updated(settings)
     translating = {name: value for name, value in settings.items() if name not in vars(service)}
@@ -71,7 +77,11 @@ def serve_translation(
         for handler in logging.getLogger("classdict_tf").handlers:
             handler.addFilter(_without_stderr)
         opened = stack.enter_context(translator_for(work, False, threads))
+        started = time.monotonic()
         stay_loaded(opened.engine)
+        queue = stack.enter_context(closing(FairQueue(opened.engine, time.monotonic() - started)))
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
 
         def load() -> Translator:
             current = WorkDir(work_dir)
@@ -81,8 +91,9 @@ def serve_translation(
         files = [work / workdir.CLASSES, work / STAND_INS]
         files += [dictionary_path(work, dictionary)] if dictionary else []
         live = stack.enter_context(closing(LiveTranslator(load, files)))
-        batcher = Batcher(live.translate, opened.engine.capabilities.threads, service)
-        app = build_app(live, stack.enter_context(closing(batcher)), service, key)
+        readiness = stack.enter_context(closing(Readiness(queue)))
+        reception = Reception(key, lambda: server.should_exit)
+        app = build_app(Endpoints(live, queue, readiness, reception, service), key)
         config = uvicorn.Config(
             app,
             access_log=False,
@@ -91,7 +102,7 @@ def serve_translation(
             backlog=_BACKLOG,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
-        server = uvicorn.Server(config)
+        server: uvicorn.Server = uvicorn.Server(config)
 
         def stop() -> None:
             server.should_exit = True

@@ -6,6 +6,7 @@ from urllib.parse import parse_qs
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from classdict_tf.service.refusals import Refusal
 from classdict_tf.text.japanese import MAX_CHARACTERS
 
 JSON, FORM = "application/json", "application/x-www-form-urlencoded"
@@ -14,14 +15,6 @@ _INTEGER_TO_TEXT = BeforeValidator(lambda value: str(value) if type(value) is in
 _NOT_TO_TRANSLATE = re.compile(r"""translate\s*=\s*["']?no|notranslate|<(?:script|style)\b""", re.I)
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 _NEWLINE = re.compile(r"(\r?\n)")
-
-
-class Refusal(Exception):
-    """An HTTP error status, with a message that is sent in the form that DeepL uses."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 class TranslateRequest(BaseModel):

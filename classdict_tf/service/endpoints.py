@@ -1,11 +1,7 @@
 """The translation service's HTTP endpoints."""
 
-import asyncio
 import functools
-import hmac
-import logging
 import time
-import traceback
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,15 +10,19 @@ from fastapi.responses import JSONResponse, PlainTextResponse
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
 
 from classdict_tf import __version__
 from classdict_tf.errors import EngineError
 from classdict_tf.service import deepl_api
-from classdict_tf.service.deepl_api import Refusal, TranslateRequest
+from classdict_tf.service.deepl_api import TranslateRequest
+from classdict_tf.service.fair_queue import FairQueue
 from classdict_tf.service.live_translator import LiveTranslator
 from classdict_tf.service.monitoring import Metrics
-from classdict_tf.service.request_queue import Batcher, Overloaded
+from classdict_tf.service.readiness import Readiness
+from classdict_tf.service.reception import Reception
+from classdict_tf.service.refusals import Refusal
+from classdict_tf.service.shares import Share
+from classdict_tf.service.workers import Workers
 from classdict_tf.settings import Service
 from classdict_tf.translation.results import Result
 from classdict_tf.translation.translator import fault_of
@@ -49,17 +49,24 @@ _KEY_SCHEME = {
     "name": "Authorization",
     "description": "DeepL-Auth-Key KEY, or Bearer KEY",
 }
-_log = logging.getLogger(__name__)
 
 # Builds the response for one text, from the request, the text's `pieces` and its lines' results.
 _Answer = Callable[[TranslateRequest, Sequence[str], Sequence[Result]], Any]
 
 
-class _Endpoints:
-    def __init__(self, live: LiveTranslator, batcher: Batcher, settings: Service, key: str) -> None:
-        self._live, self._batcher, self._key = live, batcher, key.encode()
+class Endpoints:
+    def __init__(
+        self,
+        live: LiveTranslator,
+        queue: FairQueue,
+        readiness: Readiness,
+        reception: Reception,
+        settings: Service,
+    ) -> None:
+        self._live, self._readiness, self._reception = live, readiness, reception
         self._max_bytes = settings.max_request_kb << 10
-        self._metrics = Metrics(live, batcher)
+        self._workers = Workers(queue, settings)
+        self._metrics = Metrics(live, queue, self._workers)
 
     async def translate(self, request: Request) -> Response:
         """Translates Japanese into English, as DeepL's endpoint of this path does."""
@@ -71,7 +78,7 @@ class _Endpoints:
 
     async def languages(self, request: Request, type: str = "source") -> list[dict[str, str]]:
         """The source languages, or with type=target the target ones."""
-        self._authorise(request)
+        self._reception.authorise(request)
         if type == "target":
             return [{"language": "EN-US", "name": "English"}]
         return [{"language": "JA", "name": "Japanese"}]
@@ -82,13 +89,13 @@ class _Endpoints:
 
     async def ready(self) -> dict[str, str]:
         """Answers 503 while the engine is failing."""
-        if not self._live.is_ready:
+        if not self._readiness.is_ready:
             raise Refusal(503, "The engine has failed, and is being tried again.")
         return {"status": "ok"}
 
     async def metrics(self, request: Request) -> Response:
         """In Prometheus' text format."""
-        self._authorise(request)
+        self._reception.authorise(request)
         return Response(generate_latest(self._metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     async def _respond(self, request: Request, name: str, answer: _Answer) -> Response:
@@ -96,7 +103,9 @@ class _Endpoints:
         try:
             parsed = await self._read(request)
             texts = parsed.pieces()
-            results = iter(await self._results([line for text in texts for line in text[::2]]))
+            results = iter(
+                await self._results(request, [line for text in texts for line in text[::2]])
+            )
             parts = [answer(parsed, text, [next(results) for _ in text[::2]]) for text in texts]
             response: Response = JSONResponse({name: parts})
         except Refusal as refusal:
@@ -106,51 +115,32 @@ class _Endpoints:
         return response
 
     async def _read(self, request: Request) -> TranslateRequest:
-        content_type, body = request.headers.get("content-type", ""), bytearray()
+        content_type = request.headers.get("content-type", "")
         # Check the key before reading the body, unless an old client may have put it in the form.
         if "authorization" in request.headers or deepl_api.FORM not in content_type:
-            self._authorise(request)
-        try:
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > self._max_bytes:
-                    raise Refusal(413, f"A request may have {self._max_bytes >> 10} KiB.")
-        except ClientDisconnect as error:
-            raise Refusal(400, "The request was cut short.") from error
-        parsed = deepl_api.parse_request(bytes(body), content_type)
-        self._authorise(request, parsed.auth_key)
+            self._reception.authorise(request)
+        body = await self._reception.body(request, self._max_bytes)
+        parsed = deepl_api.parse_request(body, content_type)
+        self._reception.authorise(request, parsed.auth_key)
         return parsed
 
-    def _authorise(self, request: Request, given: str = "") -> None:
-        given = request.headers.get("authorization", "").partition(" ")[2].strip() or given
-        if self._key and not hmac.compare_digest(given.encode(), self._key):
-            raise Refusal(403, "Give the service's key as `Authorization: DeepL-Auth-Key KEY`.")
-
-    async def _results(self, lines: list[str]) -> list[Result]:
+    async def _results(self, request: Request, lines: list[str]) -> list[Result]:
         if fault := next(filter(None, map(fault_of, lines)), ""):
             raise Refusal(400, f"A text cannot be translated: {fault}.")
-        failed = Refusal(503, "The engine gave no translation; see the service's log.")
-        try:
-            results = await asyncio.wrap_future(self._batcher.submit(lines))
-        except Overloaded as error:
-            raise Refusal(429, "Too many requests are waiting; try again later.") from error
-        except EngineError as error:
-            raise failed from error
-        except Exception as error:  # Its message may quote the text, so only its origin is logged.
-            origin = traceback.extract_tb(error.__traceback__)[-1]
-            _log.error("%s at %s:%s", type(error).__name__, origin.filename, origin.lineno)
-            raise Refusal(500, "Internal error; see the service's log.") from None
-        self._metrics.count_results(results)
-        if error_text := next((result.error for result in results if result.error), ""):
-            _log.error("A line failed: %s", error_text)
-            raise failed
-        return results
+
+        def translate(share: Share) -> list[Result]:
+            translator = self._live.translator
+            results = list(translator.using(translator.dictionary, engine=share).translate(lines))
+            self._metrics.count_results(results)
+            if error := next((result.error for result in results if result.error), ""):
+                raise EngineError(error)
+            return results
+
+        return await self._workers.run(request, sum(map(len, lines)), translate)
 
 
-def build_app(live: LiveTranslator, batcher: Batcher, settings: Service, key: str) -> FastAPI:
-    """With an empty `key`, any client is served."""
+def build_app(served: Endpoints, key: str) -> FastAPI:
     app = FastAPIOffline(title="classdict", version=__version__, redoc_url=None)
-    served = _Endpoints(live, batcher, settings, key)
     security: dict[str, Any] = {"security": [{"key": []}]} if key else {}
     post = functools.partial(app.post, responses=_RESPONSES, openapi_extra=_BODY | security)
     get = functools.partial(app.get, responses={403: _RESPONSES[403]}, openapi_extra=security)

@@ -1,21 +1,19 @@
-"""A translator that follows changes to its dictionary, and knows whether its engine works."""
+"""A translator that follows changes to its dictionary."""
 
-import contextlib
 import logging
 import threading
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from classdict_tf.errors import ClassdictError, EngineError
-from classdict_tf.translation.engine import PROBES
-from classdict_tf.translation.results import Result
+from classdict_tf.dictionary.lookup import Dictionary
+from classdict_tf.errors import ClassdictError
 from classdict_tf.translation.translator import Translator
 
-# A changed file is loaded once two polls find it the same, so that it is not read half-written.
+# A changed file is loaded once two polls find it the same.
 _POLL_SECONDS = 0.3
-# A failed engine is probed every few seconds. A load balancer sends no traffic to a service that is
-# not ready, so nothing else would show that the engine has recovered.
-_POLLS_PER_PROBE = 10
+# A file that has lost its end looks half-written, and must stay the same for this long.
+_SETTLE_SECONDS = 30.0
 _log = logging.getLogger(__name__)
 
 
@@ -25,7 +23,7 @@ class LiveTranslator:
         self._load, self._files = load, files
         self._loaded = self._state()
         self.translator = load()
-        self.is_ready, self.is_stale = True, False
+        self.is_stale = False
         self._stop = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
@@ -34,26 +32,12 @@ class LiveTranslator:
         self._stop.set()
         self._watcher.join()
 
-    def translate(self, lines: list[str]) -> list[Result]:
-        """All the lines get the same version of the dictionary."""
-        try:
-            results = list(self.translator.translate(lines))
-        except EngineError as error:
-            _log.error("The engine failed: %s", error)
-            self.is_ready = False
-            raise
-        self.is_ready |= any(result.calls and not result.error for result in results)
-        return results
-
     def _watch(self) -> None:
-        seen, polls = self._loaded, 0
+        seen = self._loaded
         while not self._stop.wait(_POLL_SECONDS):
-            earlier, seen, polls = seen, self._state(), polls + 1
+            earlier, seen = seen, self._state()
             if seen == earlier != self._loaded:
                 self._reload(seen)
-            if not self.is_ready and not polls % _POLLS_PER_PROBE:
-                with contextlib.suppress(EngineError):  # It has been logged.
-                    self.translate([PROBES[0]])
 
     def _reload(self, state: list[object]) -> None:
         try:
@@ -62,12 +46,33 @@ class LiveTranslator:
             _log.error("The dictionary in use stays, as the new one cannot be read: %s", error)
             self._loaded, self.is_stale = state, True
             return
-        if self._state() == state:  # Otherwise a file changed while it was being read.
-            self.translator, self._loaded, self.is_stale = translator, state, False
-            _log.info("Loaded a dictionary of %d entries", len(translator.dictionary.entries))
+        old, new = self.translator.dictionary, translator.dictionary
+        counts = f"{len(new.entries)} entries, in place of {len(old.entries)}"
+        settled = time.monotonic()
+        if _has_lost_its_end(new, old):
+            _log.warning(
+                "The dictionary may be half-written: it has %s. It is loaded after %g s like this",
+                counts,
+                _SETTLE_SECONDS,
+            )
+            self.is_stale, settled = True, settled + _SETTLE_SECONDS
+        while self._state() == state:
+            if time.monotonic() >= settled:
+                self.translator, self._loaded, self.is_stale = translator, state, False
+                _log.info("Loaded a dictionary of %s", counts)
+                return
+            if self._stop.wait(_POLL_SECONDS):
+                return
 
     def _state(self) -> list[object]:
         return list(map(_state_of, self._files))
+
+
+def _has_lost_its_end(new: Dictionary, old: Dictionary) -> bool:
+    """Whether it is shorter, and lacks the last two entries. To delete one is a usual edit."""
+    spellings = {entry.ja for entry in new.entries}
+    is_shorter = len(new.entries) < len(old.entries)
+    return is_shorter and not any(entry.ja in spellings for entry in old.entries[-2:])
 
 
 def _state_of(path: Path) -> object:

@@ -24,9 +24,19 @@ class Service(Group):
     max_request_kb: int = setting(
         128, "A request larger than this many KiB is refused. The default is DeepL's limit.", low=1
     )
+    max_request_calls: int = setting(
+        20_000,
+        "A request is refused once it has sent the engine this many sentences, counting retries.",
+        low=1,
+    )
+    engine_silence: float = setting(
+        120.0, "A request fails if the engine gives it no answer for this many seconds.", low=0.1
+    )
     max_waiting_requests: int = setting(
         256, "New requests are refused while this many are waiting to be translated.", low=1
     )
     max_waiting_characters: int = setting(
-        200_000, "New requests are refused while this many characters are waiting.", low=1
+        200_000,
+        "New requests are refused while this many characters are waiting, unless they are short.",
+        low=1,
     )

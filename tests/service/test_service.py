@@ -1,86 +1,26 @@
 """The translation service, as a process of its own on loopback."""
 
-import json
-import os
 import re
 import shutil
 import signal
-import subprocess
-import sys
-import threading
-import time
 import urllib.error
 import urllib.parse
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 from engines.test_command import command, order
-
-from classdict_tf.service.request_queue import Batcher, Overloaded
-from classdict_tf.settings import Service
-from classdict_tf.translation.results import Result
+from served import ENGLISH, KEY, LINE, ask, english, eventually, serving
 
 pytest.importorskip("fastapi_offline")
 deepl = pytest.importorskip("deepl")
-KEY = "a secret key"
-LINE, ENGLISH = "フィリピンから来ました。", "I am from the Philippines."
-OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-@contextmanager
-def serving(work, *flags, key=""):
-    arguments = ["serve_translation", f"--work_dir={work}", "--port=0", *flags]
-    with subprocess.Popen(
-        [sys.executable, "-m", "classdict_tf", *arguments],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        env={**os.environ, "CLASSDICT_API_KEY": key},
-    ) as process:
-        try:
-            process.url = process.stdout.readline().strip()
-            assert process.url.startswith("http://127.0.0.1:"), process.stderr.read()
-            yield process
-        finally:
-            process.kill()
 
 
 @pytest.fixture(scope="module")
 def service(sample):
     with serving(sample, key=KEY) as process:
         yield process
-
-
-def ask(process, path="/v2/translate", body=None, kind="application/json", key=KEY, **fields):
-    if fields:
-        body = json.dumps({"target_lang": "EN", **fields}).encode()
-    headers = {"Content-Type": kind, **({"Authorization": f"DeepL-Auth-Key {key}"} if key else {})}
-    try:
-        response = OPENER.open(
-            urllib.request.Request(process.url + path, body, headers), timeout=60
-        )
-    except urllib.error.HTTPError as error:
-        response = error
-    with response:
-        text = response.read().decode()
-        return response.status, json.loads(text) if "json" in response.headers[
-            "Content-Type"
-        ] else text
-
-
-def english(process, line):
-    status, answer = ask(process, text=[line])
-    return answer["translations"][0]["text"] if status == 200 else status
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def test_deepls_own_client(service, monkeypatch):
@@ -161,7 +101,7 @@ def test_edits_a_broken_dictionary_a_dying_engine_and_sigterm(sample, tmp_path, 
     with serving(work, *flags) as process, ThreadPoolExecutor(8) as pool:
         answers = pool.map(lambda n: english(process, f"タイへ{'あ' * n}"), range(40))
         assert list(answers) == [f"Thailand へ{'あ' * n}" for n in range(40)]
-        assert (folder / "calls").read_text(encoding="utf-8").count("START") == 2
+        assert (folder / "calls").read_text(encoding="utf-8").count("START") == 1
 
         write("d.csv", "ja,en,class\nタイ,Siam,country\n")
         eventually(lambda: english(process, "タイへ") == "Siam へ")
@@ -177,26 +117,6 @@ def test_edits_a_broken_dictionary_a_dying_engine_and_sigterm(sample, tmp_path, 
         eventually(lambda: "遅" in (folder / "calls").read_text(encoding="utf-8"))
         process.send_signal(signal.SIGTERM)
         assert running.result() == "遅い Canada" and process.wait(30) == 0
-        log = process.stderr.read()
+        log = process.log()
     assert "cannot be read" in log and "ended with status 1" in log and "秘密" not in log
     assert not (work / "translations.sqlite").exists()
-
-
-def test_requests_share_a_batch_and_the_queue_is_bounded():
-    batches, started, release = [], threading.Event(), threading.Event()
-
-    def translate(lines):
-        batches.append(lines)
-        started.set()
-        release.wait()
-        return [Result(line.upper()) for line in lines]
-
-    with closing(Batcher(translate, 1, Service(max_waiting_requests=2))) as batcher:
-        futures = [batcher.submit(["a"])]
-        started.wait()
-        futures += [batcher.submit(["b", "c"]), batcher.submit(["d"])]
-        with pytest.raises(Overloaded):
-            batcher.submit(["e"])
-        release.set()
-    assert [[r.text for r in future.result()] for future in futures] == [["A"], ["B", "C"], ["D"]]
-    assert batches == [["a"], ["b", "c", "d"]]
