@@ -53,7 +53,7 @@ with (folder / "calls").open("a", encoding="utf-8", buffering=1) as calls:
             print("half a li", end="")
             sys.exit(f"out of memory at {line}")
         calls.write(line)
-        time.sleep(600 if applies("hang", line) else applies("slow", line))
+        time.sleep(100 if applies("hang", line) else applies("slow", line))
         if applies("skip", line):
             continue
         if applies("chatter", line):

@@ -5,7 +5,6 @@ import logging
 import os
 import socket
 import sys
-import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -77,9 +76,8 @@ def serve_translation(
         for handler in logging.getLogger("classdict_tf").handlers:
             handler.addFilter(_without_stderr)
         opened = stack.enter_context(translator_for(work, False, threads))
-        started = time.monotonic()
         stay_loaded(opened.engine)
-        queue = stack.enter_context(closing(FairQueue(opened.engine, time.monotonic() - started)))
+        queue = stack.enter_context(closing(FairQueue(opened.engine)))
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
 

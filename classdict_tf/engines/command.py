@@ -31,7 +31,7 @@ _FAILURES_BEFORE_CHECK = 5
 # After this many, the engine counts as down even if it answers the check line, as from a cache.
 _FAILURES_BEFORE_OUTAGE = 50
 _MAX_PROCESSES = 4  # A call that needs one more stops the one that has been busy for longest.
-_FLUSH_SECONDS = 2.0  # The leeway for a program to show that it flushes each line.
+_FLUSH_SECONDS = 1.0  # The leeway for a program to show that it flushes each line.
 _log = logging.getLogger(__name__)
 
 
@@ -50,6 +50,7 @@ class CommandEngine(Engine):
         split_command(settings.translate_command)
         self._settings, self._version = settings, version
         self.sentences_sent = self.characters_sent = 0
+        self.start_seconds = 0.0  # How long the program takes to load, once `stay_loaded` knows.
         self._batch_lines = _FIRST_BATCH_LINES
         self._checks: Sequence[str] = ()  # The program's answers to CHECK_LINES, if it needs them.
         self._takes_turns = False  # Whether any run of the program has.
@@ -74,12 +75,15 @@ class CommandEngine(Engine):
         started = time.monotonic()
         with self._run() as run:
             if run.open():
+                self.start_seconds = time.monotonic() - started
                 # Batches gain nothing, and a line that hangs should hold up no other.
                 self.capabilities = dataclasses.replace(self.capabilities, batch_size=1)
                 return
+            started = time.monotonic()
             self._require_up()
+            self.start_seconds = time.monotonic() - started
             # A program that flushes each line should answer about as fast as that whole run.
-            if run.process.has_output_within(time.monotonic() - started + _FLUSH_SECONDS):
+            if run.process.has_output_within(self.start_seconds + _FLUSH_SECONDS):
                 self._settings = dataclasses.replace(self._settings, keep_command_running=True)
         if self._settings.keep_command_running:
             self.translate([Source(PROBES[0])])

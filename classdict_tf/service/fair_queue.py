@@ -19,8 +19,8 @@ from classdict_tf.translation.engine import Engine
 _BATCH_SECONDS = 0.1
 _FIRST_BATCH_CHARACTERS, _MAX_GROWTH = 50, 4
 _SHORT_CHARACTERS = 300  # A call up to this size is not split.
-# A batch is overdue after this long, plus some times what is usual, plus two starts of the engine.
-_OVERDUE_SECONDS, _OVERDUE_FACTOR = 0.5, 4
+# A batch is overdue after this long, plus some times what is usual and what a start takes.
+_OVERDUE_SECONDS, _OVERDUE_FACTOR, _START_FACTOR = 0.5, 4, 2
 _TIMED_BATCHES = 31
 _SPARE_THREADS = 8  # For overdue batches. An engine that takes spare calls ends the oldest.
 
@@ -72,9 +72,8 @@ class _Batch:
 
 
 class FairQueue:
-    def __init__(self, engine: Engine, start_seconds: float = 0.0) -> None:
-        """`start_seconds` is how long the engine took to load, as it may have to again."""
-        self.engine, self._start_seconds = engine, start_seconds
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
         self._spares = _SPARE_THREADS if getattr(engine, "takes_spare_calls", False) else 0
         self._lock = threading.Lock()
         self._calls: list[Call] = []  # The one that has waited longest for its turn is first.
@@ -92,13 +91,11 @@ class FairQueue:
     @property
     def patience(self) -> float:
         """The seconds after which a batch is overdue."""
-        seconds = self._seconds.copy()
-        usual = max(statistics.median(seconds), self._target_seconds) if seconds else 0.0
-        return _OVERDUE_SECONDS + _OVERDUE_FACTOR * usual + 2 * self._start_seconds
-
-    @property
-    def _target_seconds(self) -> float:
-        return max(_BATCH_SECONDS, 2 * self._quickest)
+        usual = statistics.median(self._seconds.copy() or [0.0])
+        start: float = getattr(self.engine, "start_seconds", 0.0)
+        return (
+            _OVERDUE_SECONDS + _OVERDUE_FACTOR * max(usual, _BATCH_SECONDS) + _START_FACTOR * start
+        )
 
     def submit(self, call: Call) -> None:
         with self._lock:
@@ -212,7 +209,8 @@ class FairQueue:
         seconds = max(time.monotonic() - batch.started, 1e-6)
         self._seconds.append(seconds)
         self._quickest = min(self._quickest, seconds)
+        target = max(_BATCH_SECONDS, 2 * self._quickest)
         size = sum(call.sizes[index] for call, index in batch.places)
-        fitting = size * min(self._target_seconds / seconds, _MAX_GROWTH)
-        is_quick = seconds < self._target_seconds
+        fitting = size * min(target / seconds, _MAX_GROWTH)
+        is_quick = seconds < target
         self._budget = max(self._budget, fitting) if is_quick else min(self._budget, fitting)

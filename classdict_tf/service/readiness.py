@@ -13,6 +13,7 @@ _POLL_SECONDS = 0.2
 # A failed engine is probed again and again. A load balancer sends no traffic to a service that is
 # not ready, so nothing else would show that the engine has recovered.
 _SECONDS_BETWEEN_PROBES = 2.0
+_PROBE_SECONDS = 3.0  # A probe is given at least this long.
 _log = logging.getLogger(__name__)
 
 
@@ -43,7 +44,7 @@ class Readiness:
                 self._stop.wait(_SECONDS_BETWEEN_PROBES)
 
     def _answers_probe(self) -> bool:
-        share = Share(self._queue, max_calls=1, timeout=self._queue.patience)
+        share = Share(self._queue, max_calls=1, timeout=max(self._queue.patience, _PROBE_SECONDS))
         with contextlib.suppress(Exception):  # A caller's own engine may raise anything.
             return not share.translate([Source(PROBES[0])])[0].error
         return False

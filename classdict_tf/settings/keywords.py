@@ -114,6 +114,8 @@ class ServiceKeywords(TranslationKeywords, total=False):
     port: int
     key_file: PathLike
     max_request_kb: int
+    max_request_calls: int
+    engine_silence: float
     max_waiting_requests: int
     max_waiting_characters: int
 

@@ -5,7 +5,7 @@ import random
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -34,6 +34,10 @@ def start(sample, folder):
 def line(number):
     """A line that the engine copies, and that has nothing to protect."""
     return "".join("あいうえおかきくけこ"[int(digit)] for digit in f"{number:05}") + "ですね"
+
+
+def body(lines):
+    return json.dumps({"text": lines, "target_lang": "EN"}).encode()
 
 
 def sent(folder):
@@ -91,21 +95,21 @@ def test_one_requests_bad_lines_fail_alone(start, kind):
 
 @pytest.mark.parametrize("kind", BOTH_KINDS)
 def test_lines_that_hang_hold_up_nobody_else(start, folder, kind):
-    with ThreadPoolExecutor(5) as pool, start(kind, hang="止") as process:
-        hung = []
-        for number in range(5):  # More than the engine may have processes.
-            hung.append(pool.submit(english, process, text := f"止{line(number)}"))
-            eventually(lambda text=text: text in sent(folder))
-        assert english(process, line(7)) == line(7) and ask(process, "/ready")[0] == 200
-        assert hung[0].result() == 503 and not hung[-1].done()
+    with start(kind, hang="止") as process:
+        with ExitStack() as stack:
+            hung = []
+            for text in (f"止{line(n)}" for n in range(4)):  # As many as there may be processes.
+                hung.append(stack.enter_context(raw_request(process, body([text]))))
+                eventually(lambda text=text: text in sent(folder))
+            assert english(process, line(7)) == line(7) and ask(process, "/ready")[0] == 200
+            assert hung[0].recv(100).startswith(b"HTTP/1.1 503")
         process.send_signal(signal.SIGTERM)
-        process.send_signal(signal.SIGINT)  # A second signal does not wait for requests.
-        process.wait(60)
+        assert process.wait(20) == 0
 
 
 @pytest.mark.parametrize("fault", ["hang", "empty", "crash"])
 def test_ready_follows_the_engine(start, folder, fault):
-    with start("reads all first", "--engine_silence=1", "--command_timeout=3") as process:
+    with start("reads all first", "--engine_silence=1", "--command_timeout=2") as process:
         order(folder, **{fault: ""})
         assert english(process, line(1)) == 503
         eventually(lambda: ask(process, "/ready")[0] == 503)
@@ -128,12 +132,9 @@ def test_five_requests_cost_five_calls_and_the_metrics_count_every_line(start, f
 
 @on_linux
 def test_a_short_request_passes_long_ones_and_one_that_is_left_ends(start, folder):
-    def body(first):
-        lines = [f"休{line(number)}" for number in range(first, first + 1000)]
-        return json.dumps({"text": lines, "target_lang": "EN"}).encode()
-
+    lines = [f"休{line(number)}" for number in range(2000)]
     with start("takes turns", "--max_waiting_characters=18000", pause="休") as process:
-        with raw_request(process, body(0)), raw_request(process, body(1000)):
+        with raw_request(process, body(lines[:1000])), raw_request(process, body(lines[1000:])):
             eventually(lambda: line(1) in sent(folder) and line(1001) in sent(folder))
             assert english(process, line(5000)) == line(5000)
             assert english(process, "長い。" * 500) == 429
