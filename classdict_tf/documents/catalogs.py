@@ -51,7 +51,7 @@ class _Catalog(NamedTuple):
 
 
 class _Source(str):
-    def splitlines(self, keepends: bool = False) -> list[str]:  # type: ignore[override]
+    def splitlines(self, keepends: bool = False) -> list[str]:
         """polib would otherwise break a string at a form feed or U+2028."""
         return self.split("\n")
 
