@@ -5,6 +5,7 @@ import select
 import sys
 from collections.abc import Iterator
 
+from classdict_tf.documents.file_types import require_lines
 from classdict_tf.formats.encodings import decode, incremental_decoder, line_batches
 
 _READ_BYTES = 1 << 20
@@ -22,15 +23,21 @@ def input_batches(encoding: str = "") -> Iterator[list[str]]:
     return line_batches(decode(_arrivals(), "stdin", encoding or "utf-8"), "stdin")
 
 
-def lenient_batches(encoding: str = "") -> Iterator[list[str]]:
+def lenient_batches(encoding: str = "", *, only_lines: bool = False) -> Iterator[list[str]]:
     """Like `input_batches`, but passes a bad line on, so that the caller can report it and go on.
 
-    Undecodable bytes become lone surrogates, and an overlong line is truncated.
+    Undecodable bytes become lone surrogates, and an overlong line is truncated. With
+    `only_lines`, a structured file such as JSON is refused.
     """
 
     def texts() -> Iterator[str]:
         decoder = incremental_decoder(encoding or "utf-8", "classdict_mark")
-        yield from map(decoder.decode, _arrivals())
+        arrivals = _arrivals()
+        head = next(arrivals, b"")
+        if only_lines:
+            require_lines(head, "stdin", encoding)
+        yield decoder.decode(head)
+        yield from map(decoder.decode, arrivals)
         yield decoder.decode(b"", final=True)
 
     return line_batches(texts(), "stdin", truncate=True)

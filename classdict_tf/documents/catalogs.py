@@ -9,9 +9,9 @@ from typing import NamedTuple
 import polib
 
 from classdict_tf.documents.bilingual import Bilingual, check_target_language
+from classdict_tf.documents.messages import add_message
 from classdict_tf.documents.parsed import PROSE, IfTranslated, Parsed, line_pieces
 from classdict_tf.documents.passages import Part, Translations, rendered
-from classdict_tf.documents.strings import message_pieces
 from classdict_tf.errors import InputError
 
 _NOTE = "Machine-translated by classdict."
@@ -66,7 +66,7 @@ def parse_po(source: str, path: Path) -> Parsed:
         parts: dict[str, list[Part]] = {}
         for form, message in _messages(entry).items():
             if message not in parts:
-                parts[message] = parsed.add_prose(_label(entry), message_pieces(message))
+                parts[message] = add_message(parsed, _label(entry), message)
             forms[form] = parts[message]
         if passages := parsed.passages[first:]:
             changes += [_Change(index, n, IfTranslated(passages, forms[n])) for n in forms]

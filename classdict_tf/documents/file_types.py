@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from classdict_tf.errors import InputError
-from classdict_tf.formats.encodings import decode
+from classdict_tf.formats.encodings import decode, incremental_decoder
 from classdict_tf.runtime.files import open_bytes
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from classdict_tf.documents.parsed import Parsed
 
 MAX_BYTES = 32 << 20  # A file is held in memory, at up to a few hundred bytes for each element.
-HEAD_BYTES = 4096  # Enough of a file's start to tell its format.
+_HEAD = 8192  # Bytes or characters: enough of a file's start to tell its format.
 
 
 class FileType(NamedTuple):
@@ -42,6 +42,7 @@ FILE_TYPES = (
     FileType("TMX", (".tmx",), pairs="xliff:tmx_pairs"),
     TEXT,
 )
+_TRANSLATED = [kind for kind in FILE_TYPES if kind.parse]
 _BINARY = {
     "a Word file (docx)": rb"PK\x03\x04.*word/",
     "an Excel file (xlsx)": rb"PK\x03\x04.*xl/",
@@ -86,22 +87,32 @@ def is_bilingual(path: Path) -> bool:
     return bool(kind and kind.pairs)
 
 
-def binary_format(head: bytes) -> str:
-    """What a file that starts so is, as in "a PDF file". Empty if it may be text."""
+def require_lines(head: bytes, name: str | Path, encoding: str = "") -> None:
+    """Raises unless a stream that starts so is plain lines. The message names what it is."""
+    if found := _binary_format(head):
+        raise InputError(name, f"is {found}, which cannot be translated; {_known(_TRANSLATED)}")
+    _require_plain(incremental_decoder(encoding or "utf-8", "ignore").decode(head[:_HEAD]), name)
+
+
+def _binary_format(data: bytes) -> str:
+    head = data[:_HEAD]
     return next((name for name, start in _BINARY.items() if re.match(start, head, re.DOTALL)), "")
 
 
-def structured_format(head: str) -> str:
-    """The name of the format of a text that starts so. Empty for lines of prose."""
-    head = head[:HEAD_BYTES].lstrip("\ufeff").lstrip().replace("\r", "\n")
-    return next((name for name, start in _STRUCTURED.items() if re.match(start, head)), "")
+def _require_plain(text: str, name: str | Path) -> None:
+    head = text[:_HEAD].lstrip("\ufeff").lstrip().replace("\r", "\n")
+    for found, start in _STRUCTURED.items():
+        if re.match(start, head):
+            endings = [kind.endings[0] for kind in _TRANSLATED if kind.name == found]
+            cure = f"give it as --input=FILE{endings[0]}" if endings else _known(_TRANSLATED)
+            raise InputError(name, f"is {found}, not lines of text; {cure}")
 
 
 def read_document(path: Path, encoding: str = "") -> "Parsed":
     """The prose of a file, whose ending gives its format."""
-    kind, source = _read(path, encoding, [kind for kind in FILE_TYPES if kind.parse])
-    if kind is TEXT and (found := structured_format(source)):
-        raise InputError(path, f"is {found}, not plain text; {advice_for(found, 'give it')}")
+    kind, source = _read(path, encoding, _TRANSLATED)
+    if kind is TEXT:
+        _require_plain(source, path)
     return pkgutil.resolve_name(f"{__package__}.{kind.parse}")(source, path)
 
 
@@ -109,15 +120,6 @@ def read_pairs(path: Path, encoding: str = "") -> "Bilingual":
     """The sources and targets of an XLIFF, PO or TMX file."""
     kind, source = _read(path, encoding, [kind for kind in FILE_TYPES if kind.pairs])
     return pkgutil.resolve_name(f"{__package__}.{kind.pairs}")(source, path)
-
-
-def advice_for(format_name: str, verb: str) -> str:
-    """How to get a file of this format translated."""
-    kinds = [kind for kind in FILE_TYPES if kind.parse]
-    for kind in kinds:
-        if kind.name == format_name:
-            return f"{verb} the ending {kind.endings[0]}"
-    return _known(kinds)
 
 
 def _known(kinds: list[FileType]) -> str:
@@ -129,7 +131,7 @@ def _read(path: Path, encoding: str, kinds: list[FileType]) -> tuple[FileType, s
     with open_bytes(path) as stream:
         data = stream.read(MAX_BYTES + 1)
     kind = file_type(path)
-    found = binary_format(data[:HEAD_BYTES])
+    found = _binary_format(data)
     if found or kind is None or kind not in kinds:
         found = found or (kind.name if kind else f"a {path.suffix} file")
         raise InputError(path, f"is {found}, which cannot be used here; {_known(kinds)}")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from classdict_tf.documents.line_breaks import goes_on
 from classdict_tf.documents.passages import (
@@ -19,6 +19,7 @@ from classdict_tf.documents.passages import (
     partners,
     rendered,
 )
+from classdict_tf.translation.document import Document, Segment
 
 GoesOn = Callable[[str, str], bool]  # Whether a sentence goes on from one line to the next.
 
@@ -54,9 +55,7 @@ class Parsed:
         self._uses: Counter[str] = Counter()
 
     @property
-    def document(self) -> Any:
-        from classdict_tf.translation.document import Document, Segment
-
+    def document(self) -> Document:
         return Document([Segment(passage.id, passage.text) for passage in self.passages])
 
     def render(self, translations: Translations) -> str:

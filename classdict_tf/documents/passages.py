@@ -9,6 +9,7 @@ Translations = Mapping[str, str]  # By segment id.
 Escape = Callable[[str], str]
 
 TAG = re.compile(r"(</?g\d{1,9}>|<x\d{1,9}/>)")
+NUMBERED_ARGUMENT = re.compile(r"%(\d{1,3})\$")
 _LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]+")
 _LETTER = re.compile("[A-Za-z0-9]")
 
@@ -82,6 +83,7 @@ class Passage:
         self._extents: dict[str, range] = {}  # For an opening tag, the pieces that its pair spans.
         self._breaks: list[Code] = []
         self.text = self._numbered()
+        self.has_ordered_arguments = False  # The file tells them apart by their order alone.
 
     def _numbered(self) -> str:
         partner, tags = partners(self._pieces), {}
@@ -122,10 +124,15 @@ class Passage:
         pieces = self._with_breaks(self._spaced(tokens))
         return rendered(as_parts(pieces, self._escape), translations)
 
-    def keeps_tags(self, english: str) -> bool:
-        """Whether the translation has every tag once, and no pairs that cross."""
-        tokens = TAG.split(english)
-        return self._well_formed(tokens)[1::2] == tokens[1::2]
+    def faults(self, english: str) -> list[tuple[str, str]]:
+        """What is amiss with the translation's codes, each with its cause."""
+        tokens, faults = TAG.split(english), []
+        if self._well_formed(tokens)[1::2] != tokens[1::2]:
+            faults.append(("inline tags", "they were lost or crossed, so their place is unsure"))
+        order = NUMBERED_ARGUMENT.findall(english)
+        if self.has_ordered_arguments and order != NUMBERED_ARGUMENT.findall(self.text):
+            faults.append(("printf arguments", "their order changed, so they are numbered"))
+        return faults
 
     def _well_formed(self, tokens: list[str]) -> list[str]:
         """Text and tags in turn, with each tag once. No pair is inside one that did not hold it."""

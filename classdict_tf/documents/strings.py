@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from classdict_tf.documents.line_breaks import goes_on, may_go_on
+from classdict_tf.documents.messages import add_message
 from classdict_tf.documents.parsed import MAX_DEPTH, PROSE, Edit, Parsed, line_pieces, spliced
-from classdict_tf.documents.passages import Code, Part, Piece, Role, Translations, rendered
+from classdict_tf.documents.passages import Part, Translations, rendered
 from classdict_tf.errors import InputError
 
 _WRAPPING_COLUMNS = range(60, 101)  # Mail and manuals are wrapped at such a width.
@@ -17,10 +18,6 @@ _RAGGED_COLUMNS = 4  # A wrapped line may end this far short of the width.
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 # Keys whose values are identifiers or notes for translators.
 _NOT_PROSE = re.compile(r"id|key|url|href|src|path|_+comments?|//|\$.+")
-# The syntax of a choice in ICU's MessageFormat: {n, plural, one {…} other {…}}.
-_CHOICE = r"\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal)\s*+,[^{}]*+\{"
-_CHOICE_START = re.compile(_CHOICE)
-_CHOICE_SYNTAX = re.compile(rf"({_CHOICE}|\{{[^{{}}]*+\}}|#|\}}\s*+[=\w]++\s*+\{{|\}})")
 
 
 def parse_text(source: str, path: Path) -> Parsed:
@@ -70,7 +67,7 @@ def parse_json(source: str, path: Path) -> Parsed:
             token = next(tokens)
             is_prose = is_prose and not (keys and _NOT_PROSE.fullmatch(keys[-1]))
             if is_prose and PROSE.search(value):
-                parts = parsed.add_prose(_pointer(keys), message_pieces(value))
+                parts = add_message(parsed, _pointer(keys), value)
                 edits.append(Edit(token.start(), token.end(), [_JsonString(parts)]))
         elif isinstance(value, list):
             for index, item in enumerate(value):
@@ -95,14 +92,3 @@ class _JsonString(NamedTuple):
     def render(self, translations: Translations) -> str:
         string = json.dumps(rendered(self.parts, translations), ensure_ascii=False)
         return string.encode(errors="backslashreplace").decode()  # For a lone surrogate.
-
-
-def message_pieces(message: str) -> Iterator[Piece]:
-    """A program's string. Each case of a choice, such as a plural's, is translated apart."""
-    has_choice = _CHOICE_START.search(message)
-    for at, token in enumerate(_CHOICE_SYNTAX.split(message) if has_choice else [message]):
-        if not at % 2:
-            yield from line_pieces(token)
-        else:
-            is_argument = token == "#" or (token[0], token[-1]) == ("{", "}")
-            yield Code(Role.WORD if is_argument else Role.BOUNDARY, [token])

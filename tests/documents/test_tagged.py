@@ -113,8 +113,8 @@ def test_any_translation_gives_every_element_once_and_no_link_in_a_link(parse):
 def test_a_lost_link_goes_around_the_sentence_and_an_empty_answer_changes_nothing():
     parsed = parse_html("詳細は<a href=x>こちら</a>へ")
     assert with_english(parsed, "See here") == "<a href=x>See here</a>"
-    assert not parsed.passages[0].keeps_tags("See here")
-    assert parsed.passages[0].keeps_tags("See <g1>here</g1>")
+    assert parsed.passages[0].faults("See here")
+    assert not parsed.passages[0].faults("See <g1>here</g1>")
     assert with_english(parsed, "<g1> </g1>") == parsed.render({}) == "詳細は<a href=x>こちら</a>へ"
 
 
