@@ -31,8 +31,9 @@ def parse(path: Path, lines: list[str], wanted: Wanted) -> Table:
         layouts, key=lambda d: (-layouts[d].support, layouts[d].header_line, layouts[d].start)
     )
     layout = layouts[delimiter]
-    # A comma may be punctuation in a cell, but a tab hardly ever is.
-    if layout.basis != Basis.HEADER and "\t" in layouts:
+    # A comma may be punctuation in a cell, but a tab is not, unless most rows lack one.
+    has_tabs = "\t" in layouts and 2 * layouts["\t"].support >= layout.support
+    if layout.basis != Basis.HEADER and has_tabs:
         delimiter, layout = "\t", layouts["\t"]
     elif layout.basis == Basis.SCRIPT and rivals and layouts[rivals[0]].support == layout.support:
         cause = (

@@ -62,6 +62,10 @@ def test_a_clean_list_with_notes_gives_no_warning(write, messages):
     assert not warnings(messages)
 
 
+def test_one_stray_tab_does_not_make_a_csv_file_tsv(write):
+    assert len(read_names(write("n", ROWS.format("王都,Royal\tCapital")))) == 4
+
+
 def test_every_numbered_member_of_json_is_read(write):
     text = json.dumps({"1": {"ロザリア": "Rosalia"}, "2": {"Rozaria": "Rosalia"}})
     assert [name.ja for name in read_names(write("n", text))] == ["ロザリア", "Rozaria"]
