@@ -11,6 +11,7 @@ from classdict_tf.editing.store import is_export, note_export
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.formats.records import Name
 from classdict_tf.runtime.arguments import PathLike, as_path
+from classdict_tf.runtime.files import check_writable
 from classdict_tf.runtime.permissions import quoting
 from classdict_tf.settings import Connection
 from classdict_tf.settings.groups import takes_settings
@@ -55,10 +56,7 @@ def build_dictionary(
         raise InputError(path, f"is the dictionary itself; name the {format} file with --output")
     if with_examples and format != "tbx":
         raise ClassdictError("--with_examples is for --format=tbx, the one export that has them")
-    if not path.absolute().parent.is_dir():
-        raise InputError(path, "the folder to write it in does not exist")
-    if path.exists() and not path.is_file():
-        raise InputError(path, "is not an ordinary file, so it cannot be written safely")
+    check_writable(path)
     flags = {"names": names, "text": text, "encoding": encoding}
     flags |= {"ja_column": str(ja_column), "en_column": str(en_column)}
     given = {name: value for name, value in flags.items() if value}

@@ -24,6 +24,7 @@ from classdict_tf.formats.records import read_names, write_names
 from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.runtime.files import (
     SCRATCH_PREFIX,
+    check_writable,
     file_fingerprint,
     move_over,
     naming,
@@ -91,8 +92,7 @@ class Store:
 
         A TSV file for Excel stays that way.
         """
-        if not self.folder.parent.is_dir():
-            raise InputError(self.path, "the folder to write it in does not exist")
+        check_writable(self.path)
         if not delimiter and self.exists and self.path.suffix == ".tsv":
             with open_bytes(self.path) as stream:
                 delimiter = "\t" if stream.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8 else ""

@@ -33,17 +33,23 @@ _FINGERPRINT_DIGITS = 16  # 64 bits: too many for a collision, and short enough 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path. The file or folder made there becomes `path` if the block succeeds."""
-    if path.exists() and not (path.is_file() or path.is_dir()):
-        raise InputError(path, "is not an ordinary file, so it cannot be written safely")
+    if not path.is_dir():
+        check_writable(path)
     path = path.resolve()  # If it is a symbolic link, replace its target and keep the link.
-    if not path.parent.is_dir():
-        raise InputError(path, "the folder to write it in does not exist")
     with naming(path), tempfile.TemporaryDirectory("", SCRATCH_PREFIX, path.parent) as scratch:
         fresh = Path(scratch, path.name)
         yield fresh
         if fresh.is_dir() and path.is_dir():  # A rename cannot replace a folder that has content.
             shutil.move(path, Path(scratch, f"old-{path.name}"))
         move_over(fresh, path)
+
+
+def check_writable(path: Path) -> None:
+    """Raises unless a file can be put at `path`. Call it before long work, to fail early."""
+    if path.exists() and not path.is_file():
+        raise InputError(path, "is not an ordinary file, so it cannot be written safely")
+    if not path.resolve().parent.is_dir():
+        raise InputError(path, "the folder to write it in does not exist")
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from classdict_tf.editing.history import history_of
 from classdict_tf.errors import ArgumentError, ClassdictError, InputError
 from classdict_tf.formats import records
 from classdict_tf.formats.skipping import quietly
@@ -74,7 +75,9 @@ def run_stages(
     for name in order:
         stage = plan[name]
         quoted = _quoted_files(work, plan, name)
-        _restrict_all([work / artefact for artefact in stage.artefacts], quoted)
+        # An input may have been closed since the stage ran.
+        results = [work / artefact for artefact in stage.artefacts]
+        _restrict_all([*results, *map(history_of, results)], quoted)
         if _can_keep_without_input(work, name, stage):
             continue
         key = stage_key(work, stage, probed.get(name))

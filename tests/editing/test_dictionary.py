@@ -11,7 +11,7 @@ from classdict_tf.api.running import run
 from classdict_tf.api.translating import open_translator
 from classdict_tf.dictionary.rows import read_entries
 from classdict_tf.editing import store
-from classdict_tf.editing.history import KEPT_VERSIONS, versions_of
+from classdict_tf.editing.history import KEPT_VERSIONS, history_of, versions_of
 from classdict_tf.errors import InputError
 from classdict_tf.formats.conversions import is_converted
 from classdict_tf.formats.records import read_classes, read_names
@@ -354,3 +354,14 @@ def test_an_export_shows_edits_and_changes_nothing_when_given_back(work, path, t
     build = build_dictionary(work, export)
     assert not (build.merged.added or build.merged.changed or build.merged.conflicts)
     assert not any(row["locked"] for row in table(path))
+
+
+def test_a_dictionary_with_no_ledger_finds_its_list_again(work, path, add, tmp_path):
+    add("ja,en\n甲,A\n乙,B\n丙,C\n")
+    shutil.rmtree(history_of(path))
+    with editing(path) as rows:
+        row_of(rows, "乙")["ja"] = "おつ"
+    (tmp_path / "other").mkdir()
+    add("ja,en\n丙,Another\n", "other/names.csv")  # The same file name, but no row in common.
+    add("ja,en\n甲,A\n乙,B\n丙,Corrected\n")
+    assert pairs(path)[-4:] == [("甲", "A"), ("おつ", "B"), ("丙", "Corrected"), ("丙", "Another")]
