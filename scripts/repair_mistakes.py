@@ -32,7 +32,7 @@ class Mistakes:
         """`names` are English names, from which unrelated words are drawn."""
         self.chance, self.names = chance, names
         self.common = [w for name in names for w in name.split() if lookups.is_ordinary(w.lower())]
-        self.common = sorted(set(self.common) - FUNCTION_WORDS)
+        self.common = sorted(w for w in self.common if w.lower() not in FUNCTION_WORDS)
         self.kinds: dict[Callable[[str, str], str], int] = {
             self.other_reading: 14,
             self.one_word_misread: 12,
@@ -109,6 +109,10 @@ class Mistakes:
             parts.append(self._pick(glosses) if is_translated else romanise([word]))
         if len(parts) > 1 and self.chance.random() < 0.2:
             parts = [parts[-1], self._pick(["of", "of the", "for"]), *parts[:-1]]
+        if len(parts) > 2 and self.chance.random() < 0.2:
+            parts.insert(1, "and")
+        if len(parts) > 1 and self.chance.random() < 0.15:  # A synonym that JMdict lacks.
+            parts[self.chance.choice([0, -1, -1])] = self._pick(self.common).lower()
         text = " ".join(parts)
         return title_case(text) if self.chance.random() < 0.7 else text
 

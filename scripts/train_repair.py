@@ -22,8 +22,10 @@ from scipy.optimize import minimize
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.formats.records import read_examples, read_names, read_pairs
 from classdict_tf.lexicon import LEXICON
+from classdict_tf.names.romanising import romanise
+from classdict_tf.text.japanese import analyse
 from classdict_tf.text.name_words import HEAD, HEAD_WORDS
-from classdict_tf.text.spans import Span
+from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.repair import lookups, model
 from classdict_tf.translation.repair.checking import find_name, holds_name
 from classdict_tf.translation.repair.evidence import Evidence
@@ -32,7 +34,9 @@ from classdict_tf.translation.repair.searching import SURE_OF_EDGES
 from classdict_tf.translation.repair.words import words_of, words_within
 
 CASES, HELD_OUT, UNITS, PENALTY = 14_000, 0.1, 13, 1.0
-FROM_CORPUS, SWAPPED, DROPPED, LISTED_TOO = 0.85, 0.5, 0.2, 0.6  # Shares.
+# Shares of the cases.
+FROM_CORPUS, HEADLINES, QUOTED, SWAPPED, LISTED_TOO = 0.85, 0.08, 0.1, 0.5, 0.6
+DROPPED, ORDINARY = 0.2, 0.04
 GAZETTEER_NAMES = """SELECT coalesce((SELECT text FROM NEKanji WHERE idseq = t.idseq),
     (SELECT text FROM NEKana WHERE idseq = t.idseq)),
     (SELECT text FROM NETransGloss WHERE tid = t.ID)
@@ -49,6 +53,7 @@ class Frame(NamedTuple):
 
 
 class Case(NamedTuple):
+    features: list[str]
     values: np.ndarray  # [candidates, features]
     answer: int  # The right candidate, or -1 for none.
 
@@ -104,8 +109,8 @@ def gazetteer_names(kind: str, chance: random.Random) -> list[Entry]:
     return [Entry(ja, title_case(en), "") for ja, en in names if usable([en])]
 
 
-def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> tuple[list[str], Case] | None:
-    """The frame with `name` in the target's place, gone wrong. Also the names of the features."""
+def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> Case | None:
+    """The frame with `name` in the target's place, gone wrong."""
     chance, listed = mistakes.chance, name.en
     if is_dropped := chance.random() < DROPPED:
         written = chance.choice(["", "", "it", "he", "them", "this place"])
@@ -114,10 +119,13 @@ def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> tuple[list[str],
         written = next((w for w in draws if usable([w]) and not holds_name(listed, f"A {w}")), "")
         if written != written.lower() and chance.random() < 0.3:
             listed, written = written, listed
+    if chance.random() < QUOTED and not is_dropped:
+        frame = in_quotation_marks(frame)
     (start, end), place = frame.target.span, frame.place
     ja = frame.ja[:start] + name.ja + frame.ja[end:]
     en = frame.en[: place.start] + written + frame.en[place.end :]
-    en = en[:1].upper() + en[1:]
+    starts = r"(?<![\w'-])[a-z](?=[a-z]{3})|^." if chance.random() < HEADLINES else "^."
+    en = re.sub(starts, lambda letter: letter[0].upper(), en)
     target = Mention(Span(start, start + len(name.ja)), Entry(name.ja, listed, ""))
     if holds_name(listed, en) or not (written or is_dropped):
         return None
@@ -126,36 +134,63 @@ def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> tuple[list[str],
         for m in frame.others
         if chance.random() < LISTED_TOO
     ]
+    answer = Span(place.start, place.start if is_dropped else place.start + len(written))
+    return case_of(Frame(ja, en, target, answer, others), chance)
+
+
+def in_quotation_marks(frame: Frame) -> Frame:
+    ja, (span,) = splice(frame.ja, [(frame.target.span, f"「{frame.target.entry.ja}」")])
+    en, (place,) = splice(frame.en, [(frame.place, f'"{frame.place.of(frame.en)}"')])
+    target = frame.target._replace(span=Span(span.start + 1, span.end - 1))
+    others = [m._replace(span=m.span.shifted(2 * (m.span > span))) for m in frame.others]
+    return Frame(ja, en, target, Span(place.start + 1, place.end - 1), others)
+
+
+def ordinary_use(frame: Frame, chance: random.Random) -> Case | None:
+    """A common noun of the frame is listed as a name, and the engine rightly translated it."""
+    nouns = [w for w in analyse(frame.ja) if w.tag.startswith("名詞-普通名詞-一般")]
+    if not nouns or not (english := romanise([noun := chance.choice(nouns)])):
+        return None
+    start = frame.ja.find(noun.surface)
+    if start < 0 or holds_name(english.lower(), frame.en):
+        return None
+    target = Mention(Span(start, start + len(noun.surface)), Entry(noun.surface, english, ""))
+    return case_of(Frame(frame.ja, frame.en, target, Span(0, 0), []), chance)
+
+
+def case_of(frame: Frame, chance: random.Random) -> Case | None:
+    """The frame's place is empty if no span is right."""
+    ja, en, target, place, others = frame
     words, placed = words_of(en), place_names(ja, others, en)
     # Some of the other names are treated as wrong too, and so are rivals for the same words.
     placed = {mention: at for mention, at in placed.items() if chance.random() < 0.8}
     owners = {i: mention for mention, at in placed.items() for i in words_within(at, words)}
     candidates = Evidence(ja, [target, *others], words, owners).candidates(target)
-    right = words_within(Span(place.start, place.start + len(written)), words)
-    spans = [range(*candidate.words) for candidate in candidates]
+    spans, right = [range(*c.words) for c in candidates], words_within(place, words)
+    is_dropped = place.start == place.end
     if not candidates or not (is_dropped or right in spans):
         return None
     values = np.array([list(c.features.values()) for c in candidates], np.float32)
-    return list(candidates[0].features), Case(values, -1 if is_dropped else spans.index(right))
+    return Case(list(candidates[0].features), values, -1 if is_dropped else spans.index(right))
 
 
-def make_cases(pairs: Path, terms: Path, examples: Path) -> tuple[list[str], list[Case]]:
+def make_cases(pairs: Path, terms: Path, examples: Path) -> list[Case]:
     chance = random.Random(0)
     long, short = list(corpus_frames(pairs, terms, chance)), list(example_frames(examples))
     pools = [gazetteer_names(kind, chance) for kind in GAZETTEER_TYPES]
     mistakes = Mistakes(chance, [entry.en for pool in pools for entry in pool])
-    features, cases = [], []
+    cases = []
     while len(cases) < CASES:
         frame = chance.choice(long if chance.random() < FROM_CORPUS else short)
         is_swapped = chance.random() < SWAPPED
         name = chance.choice(chance.choice(pools)) if is_swapped else frame.target.entry
-        if made := make_case(frame, name, mistakes):
-            features = made[0]
-            cases.append(made[1])
-    return features, cases
+        is_ordinary = chance.random() < ORDINARY
+        if case := ordinary_use(frame, chance) if is_ordinary else make_case(frame, name, mistakes):
+            cases.append(case)
+    return cases
 
 
-def fit(features: list[str], cases: list[Case], units: int = UNITS) -> model.Weights:
+def fit(cases: list[Case], units: int = UNITS) -> model.Weights:
     """Maximises the likelihood of the right spans, with an L2 penalty."""
     values = np.concatenate([case.values for case in cases])
     sizes = [len(case.values) for case in cases]
@@ -164,7 +199,7 @@ def fit(features: list[str], cases: list[Case], units: int = UNITS) -> model.Wei
 
     def unpack(flat: np.ndarray) -> model.Weights:
         table = flat.reshape(-1, units).astype(np.float32)
-        return model.Weights(features, table[:-2], table[-2], table[-1])
+        return model.Weights(cases[0].features, table[:-2], table[-2], table[-1])
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         weights = unpack(flat)
@@ -182,7 +217,7 @@ def fit(features: list[str], cases: list[Case], units: int = UNITS) -> model.Wei
         value = (np.log(totals) + top).sum() - scores[right].sum()
         return value + PENALTY * flat @ flat, gradient + 2 * PENALTY * flat
 
-    start = np.random.default_rng(0).normal(0, 0.2, (len(features) + 2) * units)
+    start = np.random.default_rng(0).normal(0, 0.2, (values.shape[1] + 2) * units)
     return unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 250}).x)
 
 
@@ -209,8 +244,8 @@ def write(weights: model.Weights) -> None:
 
 
 if __name__ == "__main__":
-    names, made = make_cases(*map(Path, sys.argv[1:]))
+    made = make_cases(*map(Path, sys.argv[1:]))
     spared = int(HELD_OUT * len(made))
-    fitted = fit(names, made[spared:])
+    fitted = fit(made[spared:])
     report(fitted, made[:spared])
     write(fitted)

@@ -20,9 +20,11 @@ from classdict_tf.translation.repair.words import OPAQUE, Word, split_words
 
 _JOINING_GAP = re.compile("[-‐‑–'’·・=]?")
 _HYPHENS = frozenset("-‐‑")
-_OPENS = re.compile("""[“"‘'「『《<\\[]$""")
-_CLOSES = re.compile("""[,.!?]?[”"’'」』》>\\]]""")
+_OPENS = re.compile("""[“"‘'「『《<＜\\[]$""")
+_CLOSES = re.compile("""[,.!?]?(?:[”"」』》>＞\\]]|[’'].)""")
+_QUOTATION_MARKS = frozenset('「」 『』 “” "" <> 〈〉 《》 【】'.split())
 _STARTS_SENTENCE = re.compile("""[.!?:“"]""")
+_VERB = re.compile("[A-Za-z][a-z]{2,}(?:ed|ing)")
 _LOANWORD = re.compile(f"[{KATAKANA}]")
 _TITLES = frozenset(title.rstrip(".").lower() for title in TITLES)
 _ABBREVIATION = re.compile(r"(?:.\.)*.|Mt|St|Co|Inc|Ltd|Corp|Jr|No")
@@ -30,6 +32,8 @@ _LINKING_WORDS = FUNCTION_WORDS | {"s"}
 _EXTRA_WORDS = 4  # A span may have this many more words than the listed English.
 _SIMILAR = 0.6  # Words that are less alike than this are unrelated.
 _STRONG_LINK = 0.7
+# In a headline, this many and this share of the ordinary words have capitals, which mean nothing.
+_HEADLINE_WORDS, _HEADLINE_SHARE = 5, 0.85
 _NEARBY_WORDS, _NEARBY_CHARACTERS = 4, 6
 
 
@@ -67,6 +71,9 @@ class Evidence:
         self.links = Links(japanese, [mention.span for mention in mentions])
         self.spans = {mention: self.links.folded(mention.span) for mention in mentions}
         self.counts = Counter(word.key for at, word in enumerate(words) if at not in placed)
+        common = [w for w in words if w.key not in _LINKING_WORDS and lookups.is_ordinary(w.key)]
+        capitals = sum(word.has_capital for word in common)
+        self.is_headline = capitals >= _HEADLINE_WORDS and capitals >= _HEADLINE_SHARE * len(common)
         self.word_links = [self._links_of(index) for index in range(len(words))]
 
     def _links_of(self, index: int) -> list[Link]:
@@ -95,11 +102,17 @@ class _Name:
         self.rivals = [rival for rival in self.rivals if rival != self.listed]
         self.support = [self._support(index) for index in range(len(self.words))]
         self.strays = [s.is_proper * (1 - s.other) for s in self.support]
+        before, after = self.japanese[: self.span.start], self.japanese[self.span.end :]
+        self.is_quoted = before[-1:] + after[:1] in _QUOTATION_MARKS
+        self.is_word = self.span in evidence.links.common_words
+        self.is_titled = bool(PERSONAL_SUFFIX.match(after))
+        self.quotations = list(self._quotations()) if self.is_quoted else []
 
     def _support(self, index: int) -> Support:
         word, links = self.words[index], self.evidence.word_links[index]
         is_ordinary = lookups.is_ordinary(word.key) or word.key.isdigit()
-        may_be_forced = (not index or _STARTS_SENTENCE.search(word.gap)) and word.text.istitle()
+        starts = not index or _STARTS_SENTENCE.search(word.gap)
+        may_be_forced = (starts or self.evidence.is_headline) and word.text.istitle()
         is_proper = word.has_capital and word.key != "i" and not (may_be_forced and is_ordinary)
         inside = [link for link in links if self.span.covers(link.span)]
         outside = [link for link in links if not self.span.overlaps(link.span)]
@@ -132,7 +145,26 @@ class _Name:
         )
 
     def spans(self) -> Iterator[Span]:
-        """Runs of words that start and end as a name may, and cross no punctuation."""
+        """Runs of words that start and end as a name may, and cross no punctuation.
+
+        If the name is in quotation marks, a whole quotation is one too.
+        """
+        yield from sorted({*self._runs(), *self.quotations})
+
+    def _quotations(self) -> Iterator[Span]:
+        longest = 2 * len(self.listed) + _EXTRA_WORDS
+        for first, word in enumerate(self.words):
+            if not _OPENS.search(word.gap):
+                continue
+            for end in range(first + 1, min(len(self.words), first + longest) + 1):
+                if self._is_taken(end - 1):
+                    break
+                if end == len(self.words) or _CLOSES.match(self.words[end].gap):
+                    is_possessive = end - first > 1 and self.words[end - 1].key == "s"
+                    yield Span(first, end - 1 if is_possessive else end)
+                    break
+
+    def _runs(self) -> Iterator[Span]:
         for first in filter(self._may_be_edge, range(len(self.words))):
             stop = min(len(self.words), first + len(self.listed) + _EXTRA_WORDS)
             for last in range(first, stop):
@@ -143,13 +175,17 @@ class _Name:
 
     def _is_taken(self, index: int) -> bool:
         """Whether the word is another name, or a code or number from elsewhere in the Japanese."""
-        is_copied = self.evidence.links.is_copied(self.words[index], self.span)
-        return index in self.evidence.placed or (is_copied and self.support[index].listed < 1)
+        word, support = self.words[index], self.support[index]
+        if index in self.evidence.placed or (not word.key.isalpha() and support.own < 1):
+            return True
+        return support.listed < 1 and self.evidence.links.is_copied(word, self.span)
 
     def _may_be_edge(self, index: int) -> bool:
         word, support = self.words[index], self.support[index]
         if word.key in _LINKING_WORDS:
             return support.listed == 1 or (word.text.isupper() and len(word.text) > 1)
+        if support.other > support.own and support.is_ordinary and not support.is_proper:
+            return word.gap in _HYPHENS
         is_suffix = word.gap in _HYPHENS
         return support.is_proper or support.own > 0 or not support.is_ordinary or is_suffix
 
@@ -186,19 +222,26 @@ class _Name:
         is_acronym = _abbreviates(self.english, words) or _abbreviates(
             "".join(word.text for word in words), split_words(self.english)
         )
+        around = self.support[max(0, span.start - 2) : span.end + 2]
+        nearby = frozenset().union(*(s.characters for s in around if s.own > s.other))
+        length = max(1, self.span.end - self.span.start)
+        is_common = not any(word.has_capital for word in words) and not self.english.islower()
+        is_marked = self.is_quoted or self.is_titled
         ratio = math.log((len(written) + 1) / (len(listed) + 1))
         return {
             "same_letters": letters,
             "nearly_same_letters": letters**4,
             "same_consonants": loan_likeness(written, listed) ** 2,
-            "japanese_covered": len(characters) / max(1, self.span.end - self.span.start),
+            "japanese_covered": len(characters) / length,
+            "japanese_covered_nearby": len(nearby - characters) / length,
+            "ordinary_use": float(is_common and self.is_word and not is_marked),
             "english_covered": found / max(1, len(listed)),
             "acronym": float(is_acronym),
             "longer": max(0, ratio),
             "shorter": max(0, -ratio),
             "name_is_katakana": float(bool(_LOANWORD.search(self.span.of(self.japanese)))),
             "name_is_lower_case": float(self.english.islower()),
-            "name_is_short": 1 / max(1, self.span.end - self.span.start),
+            "name_is_short": 1 / length,
         }
 
     def _word_by_word(self, span: Span) -> dict[str, float]:
@@ -207,7 +250,9 @@ class _Name:
         linking = len(indices) - len(supports)
         supports = supports or [self.support[i] for i in indices]
         unexplained = [(s.is_proper, (1 - s.own) * (1 - s.other)) for s in supports]
-        first, last = self.support[span.start], self.support[span.end - 1]
+        edges = span.start, span.end - 1
+        first, last = (self.support[index] for index in edges)
+        has_capital = any(s.is_proper for s in supports)
         return {
             "best_listed": max(s.listed for s in supports),
             "best_sound": max(s.sound for s in supports),
@@ -221,6 +266,10 @@ class _Name:
             "unexplained_proper": sum(share for is_proper, share in unexplained if is_proper),
             "unexplained_common": sum(share for is_proper, share in unexplained if not is_proper),
             "linking_words": linking,
+            "loosely_linked": bool(linking) * (1 - min(first.own, last.own)),
+            "lower_case_start": float(has_capital and not first.is_proper and span.start > 0),
+            "lower_case_end": float(has_capital and last.is_ordinary and not last.is_proper),
+            "verb_at_edge": float(any(_VERB.fullmatch(self.words[i].text) for i in edges)),
             "proper": sum(s.is_proper for s in supports) / len(supports),
             "starts_proper": float(first.is_proper),
             "ordinary": sum(s.is_ordinary for s in supports) / len(supports),
@@ -231,18 +280,16 @@ class _Name:
         there = (self.span.start + self.span.end) / 2 / len(self.japanese)
         before = self.support[max(0, span.start - _NEARBY_WORDS) : span.start]
         after = self.support[span.end : span.end + _NEARBY_WORDS]
-        closing = self.words[span.end].gap if span.end < len(self.words) else '"'
-        is_quoted = bool(_OPENS.search(self.words[span.start].gap) and _CLOSES.match(closing))
-        was_quoted = self.japanese[self.span.start - 1 : self.span.start] in ("「", "『")
         has_title = span.start > 0 and self.words[span.start - 1].key in _TITLES
-        had_title = bool(PERSONAL_SUFFIX.match(self.japanese, self.span.end))
+        cuts_quotation = any(span != other and span.overlaps(other) for other in self.quotations)
         outside = [*range(span.start), *range(span.end, len(self.words))]
         return {
             "displacement": abs(here - there),
             "same_context_before": max((s.nearness for s in before), default=0),
             "same_context_after": max((s.nearness for s in after), default=0),
-            "both_quoted": float(is_quoted and was_quoted),
-            "both_titled": float(has_title and had_title),
+            "both_quoted": float(span in self.quotations),
+            "cuts_quotation": float(cuts_quotation),
+            "both_titled": float(has_title and self.is_titled),
             "other_strays": math.log1p(sum(self.strays[i] for i in outside)),
         }
 

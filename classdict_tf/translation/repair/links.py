@@ -45,6 +45,7 @@ class Links:
         self._meanings: list[tuple[frozenset[str], Link]] = []
         self._copies: dict[str, list[Link]] = defaultdict(list)
         self._loanwords = {Span(*run.span()) for run in _LOANWORD.finditer(text)}
+        self.common_words: set[Span] = set()  # Where MeCab sees one common noun.
         self._found: dict[tuple[str, bool], list[Link]] = {}
         for word in split_words(text):
             self._copies[word.key].append(Link(word.span, 1, True))
@@ -98,6 +99,8 @@ class Links:
                 starts.clear()
                 continue
             self._add_word(word, span)
+            if word.reading and not word.is_proper and within == (0, len(self.text)):
+                self.common_words.add(span)
             for earlier in starts:
                 self._add_meaning(self.text[earlier:end], Span(earlier, end))
             starts.append(start)

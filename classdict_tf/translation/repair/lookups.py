@@ -23,6 +23,16 @@ _NANORI = """SELECT literal, group_concat(value, '/') FROM nanori
 _REMARK = re.compile(r" ?\([^()]*\)")
 _ENDING = re.compile("(?<=...)(?:ies|ied|ing|es|ed|s|e|y)$")
 _STEM_LETTERS = 6
+_INFLECTIONS = [
+    (re.compile(f"(?<=..){ending}$"), base)
+    for ending, base in [
+        ("(?:s|ed|ing)", ""),
+        ("(?:ed|ing)", "e"),
+        ("(?<=[hsx])es", ""),
+        ("ie[sd]", "y"),
+        (r"(.)\1(?:ed|ing)", r"\1"),
+    ]
+]
 # A reading's first sound may be voiced inside a word: kawa, gawa.
 _VOICED = {"k": "g", "s": "z", "sh": "j", "t": "d", "ch": "j", "ts": "z", "h": "bp", "f": "bp"}
 
@@ -65,7 +75,7 @@ def meanings(word: str, is_name: bool = False) -> frozenset[str]:
 @functools.lru_cache(maxsize=1 << 16)
 def is_ordinary(word: str) -> bool:
     """Whether a lower-case English word is a common one, to judge by JMdict's glosses."""
-    forms = {word, word.removesuffix("s"), word.removesuffix("ed"), word.removesuffix("ing")}
+    forms = {word, *(ending.sub(base, word) for ending, base in _INFLECTIONS)}
     sql = "SELECT 1 FROM SenseGloss WHERE text IN (:text, 'to ' || :text) LIMIT 1"
     return word in FUNCTION_WORDS or any(query(sql, form) for form in forms)
 
