@@ -7,14 +7,22 @@ from dataclasses import dataclass
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.english import (
     ARTICLES,
-    FUNCTION_WORDS,
     capitalise,
     indefinite_article,
     without_article,
 )
 from classdict_tf.text.japanese import KANJI, KATAKANA
-from classdict_tf.text.name_words import ADJECTIVES, DEFINITE_HEADS, HEAD_WORDS, TITLES
+from classdict_tf.text.name_words import ADJECTIVES, HEAD_WORDS, TITLES
 from classdict_tf.text.spans import Span, splice
+from classdict_tf.translation.articles import (
+    LOOK_BACK,
+    has_determiner,
+    is_description,
+    noun_after,
+    past_repeated_ending,
+    starts_sentence,
+    word_before,
+)
 from classdict_tf.translation.phrases import Phrase
 
 _JAPANESE_OF_TITLE = {title.rstrip(".").lower(): "|".join(words) for title, words in TITLES.items()}
@@ -26,20 +34,16 @@ _TITLE = rf"\b({'|'.join(_TITLE_SPELLINGS)})\b\.? ?"
 _TITLE_BEFORE = re.compile(f"{_TITLE}(?:and {_TITLE})?$")
 _ABBREVIATIONS = "|".join(title[:-1] for title in TITLES if title.endswith("."))
 _STRAY_TITLE = re.compile(rf"\b({_ABBREVIATIONS})\b(?!\.? (?:[A-Z]|and Mrs))\.? ?")
-_WORD_BEFORE = re.compile(r"([\w.']+) $")
 _WORD_AFTER = re.compile(r"[ -](\w+)")
 _GLOSS = re.compile(r"""(["']?) \([^()\d]*\)""")
 _BRACKET = re.compile(r"[』」]?\s*[(（]")
-_DETERMINERS = frozenset("this these those my your his her its our their".split())
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
-_SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
 _PRONOUNS = read_lexicon("pronouns.tsv")
 # A sign that the source mentions someone else, or an owner, whom a pronoun could mean.
 _SOMEONE_ELSE = re.compile("彼|あなた|君|たち|達|[人子者]|(?<!自分)の")
 # The same in the English: a noun phrase or a new clause between the name and the pronoun.
 _INTERVENES = re.compile(r"\b(?:[A-Z]|(?:the|an?|that|who|my|your|his|her|our|you|him|he|to)\b)")
 _CLOSING = re.compile(r"[!?]+$|(?<!\.[a-z])\.+$")  # Not the full stop of "p.m."
-_LOOK_BACK = 40  # Characters searched for the word or title before a name. It bounds the work.
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +101,7 @@ def _edit(source: str, text: str, item: Replacement, earliest: int) -> tuple[Spa
     """
     (start, end), name = item.place, item.english
     if not item.takes_article:
-        if item.is_itself or (article := _word_before(text, earliest, start)) not in ("a", "an"):
+        if item.is_itself or (article := word_before(text, earliest, start)) not in ("a", "an"):
             return item.place, name
         # "A" or "an" was chosen for the carrier's sound. Only its ending changes, to keep its case.
         return Span(start - len(article), end), f"{indefinite_article(name)[1:]} {name}"
@@ -109,65 +113,35 @@ def _edit(source: str, text: str, item: Replacement, earliest: int) -> tuple[Spa
     gloss = _GLOSS.match(text, end)
     if gloss and not (item.is_itself or _BRACKET.match(source, item.span.end)):
         end, closing = gloss.end(), gloss[1]  # "Kojiki (Records of Ancient Matters)"
-    title = _TITLE_BEFORE.search(text, max(earliest, start - _LOOK_BACK), start)
+    title = _TITLE_BEFORE.search(text, max(earliest, start - LOOK_BACK), start)
     if title and (re.match(_TITLE, name) or not _source_has_title(title[1], source)):
         start = title.start()
-    if (before := _word_before(text, earliest, start)) in heads:
+    if (before := word_before(text, earliest, start)) in heads:
         start -= len(before) + 1
 
     # An engine that saw the name itself chose the right article, unless the entry has its own.
     knows_article = item.is_itself and name == without_article(name)
-    if (article := _word_before(text, earliest, start)) in ARTICLES and not knows_article:
+    if (article := word_before(text, earliest, start)) in ARTICLES and not knows_article:
         start -= len(article) + 1
         if _is_modifier(source, item, text[end:]):
             name = without_article(name)
             name = f"{'the' if article == 'the' else indefinite_article(name)} {name}"
-        elif article == "the" and _is_description(name):
+        elif article == "the" and is_description(name):
             name = f"the {without_article(name)}"
-    elif _has_determiner(text, earliest, start):
+    elif has_determiner(text, earliest, start):
         name = without_article(name)
 
     is_capitalised = item.is_name or name != item.english
     name += closing
-    if name.endswith("'s") and text.startswith("'s", end):  # "McDonald's's"
-        end += 2
-    if name.endswith(".") and text[end : end + 2] in (".", ". "):  # "Apple Inc.."
-        end += 1
-    starts_sentence = _SENTENCE_START.search(text, max(0, start - 3), start)
-    return Span(start, end), capitalise(name) if starts_sentence and is_capitalised else name
-
-
-def _word_before(text: str, earliest: int, position: int) -> str:
-    word = _WORD_BEFORE.search(text, max(earliest, position - _LOOK_BACK), position)
-    return word[1].lower() if word else ""
+    name = capitalise(name) if is_capitalised and starts_sentence(text, start) else name
+    return Span(start, past_repeated_ending(name, text, end)), name
 
 
 def _is_modifier(source: str, item: Replacement, following: str) -> bool:
     """Whether an article belongs to a later noun, as in "the Canada team"."""
-    word = _WORD_AFTER.match(following)
-    if not (word and item.was_proper and _MODIFIES.match(source, item.span.end)):
-        return False
-    return word[1].islower() and word[1] not in FUNCTION_WORDS and not word[1].endswith("ed")
-
-
-def _is_description(name: str) -> bool:
-    """Whether it is a name and then a noun that takes "the": Mori clan, Genpei War."""
-    start, _, head = name.rpartition(" ")
-    return (
-        " and " not in name
-        and start != start.lower()
-        and (head.islower() or head.lower() in DEFINITE_HEADS)
-    )
-
-
-def _has_determiner(text: str, earliest: int, position: int) -> bool:
-    """As in "this Louvre", "Paris's Louvre" and "the famous Louvre", but not "it's the Louvre"."""
-    word = _word_before(text, earliest, position)
-    if word in _DETERMINERS:
-        return True
-    if not word or word.removesuffix("'s") in FUNCTION_WORDS:
-        return False
-    return word.endswith("'s") or _word_before(text, earliest, position - len(word) - 1) in ARTICLES
+    is_linked = item.was_proper and _MODIFIES.match(source, item.span.end)
+    noun = noun_after(following, 0)
+    return bool(is_linked) and noun.islower()
 
 
 def _source_has_title(title: str, source: str) -> bool:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from classdict_tf.dictionary.entries import Mention
 from classdict_tf.text.english import FUNCTION_WORDS, without_article
-from classdict_tf.text.japanese import KATAKANA
+from classdict_tf.text.japanese import JAPANESE, KATAKANA
 from classdict_tf.text.name_words import HEAD_WORDS, PERSONAL_SUFFIX, TITLES
 from classdict_tf.text.sounds import _spelling as spelling
 from classdict_tf.text.spans import Span
@@ -178,6 +178,8 @@ class _Name:
         word, support = self.words[index], self.support[index]
         if index in self.evidence.placed or (not word.key.isalpha() and support.own < 1):
             return True
+        if JAPANESE.search(word.text):
+            return word.text not in self.span.of(self.japanese)
         return support.listed < 1 and self.evidence.links.is_copied(word, self.span)
 
     def _may_be_edge(self, index: int) -> bool:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.text.families import DEFAULT_FAMILIES
 from classdict_tf.text.spans import Span, splice
+from classdict_tf.translation.articles import replace_name
 from classdict_tf.translation.repair.checking import holds_name, is_reversed
-from classdict_tf.translation.repair.grammar import replacement
+from classdict_tf.translation.repair.lookups import is_ordinary
 from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import locate_wrong_names
 from classdict_tf.translation.repair.words import has_markup
@@ -70,9 +71,16 @@ def _rewritten(english: str, changes: Mapping[Span, Entry]) -> str:
     edits, done = [], 0
     for place, entry in sorted(changes.items(), key=lambda item: (item[0].start, -item[0].end)):
         if place.start >= done:  # Otherwise it is inside a longer name, which holds it.
-            edits.append(replacement(english, place, entry.en, _is_person(entry), done))
+            drops_the = _drops_the(entry, place.of(english))
+            edits.append(replace_name(english, place, entry.en, drops_the, done))
             done = edits[-1][0].end
     return splice(english, edits)[0]
+
+
+def _drops_the(entry: Entry, written: str) -> bool:
+    """Whether a plain name replaces a description, as Tonegawa does the Tone River."""
+    is_one_word = entry.en.istitle() and " " not in entry.en and not entry.en.endswith("s")
+    return (is_one_word or _is_person(entry)) and is_ordinary(written.split()[-1].lower())
 
 
 def _is_person(entry: Entry) -> bool:

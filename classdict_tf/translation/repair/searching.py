@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Mention
+from classdict_tf.text.japanese import JAPANESE
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair.checking import find_name, holds_name
 from classdict_tf.translation.repair.evidence import Candidate, Evidence
@@ -85,6 +86,8 @@ class _Search:
     def best(self, mention: Mention) -> Located:
         if self._is_whole_segment(mention):
             located = Located(1.0, [Span(self.words[0].span.start, self.words[-1].span.end)])
+        elif copies := self._copies(mention):
+            located = Located(1.0, copies)
         else:
             located = self._likeliest(mention)
         is_clean = not any(has_markup(place, self.english) for place in located.places)
@@ -95,6 +98,13 @@ class _Search:
         rest = self.japanese[: mention.span.start] + self.japanese[mention.span.end :]
         is_short = 0 < len(self.words) <= 2 * (len(mention.entry.en.split()) + 1)
         return is_short and not any(map(str.isalnum, rest))
+
+    def _copies(self, mention: Mention) -> list[Span]:
+        """Where the engine left the name in Japanese."""
+        name = mention.span.of(self.japanese)
+        if not (JAPANESE.search(name) and name in self.english):
+            return []
+        return find_name(name, self.english)
 
     def _likeliest(self, mention: Mention) -> Located:
         nearby, candidates = self._candidates(mention)
