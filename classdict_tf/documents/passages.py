@@ -120,7 +120,7 @@ class Passage:
         english = translations.get(self.id, "")
         if english == self.text or not has_text(english):
             return rendered(as_parts(self._pieces, self._escape), translations)
-        tokens = self._well_formed(TAG.split(_LINE_BREAK.sub(" ", english)))
+        tokens = self._well_formed(TAG.split(_LINE_BREAK.sub(" ", english).strip()))
         pieces = self._with_breaks(self._spaced(tokens))
         return rendered(as_parts(pieces, self._escape), translations)
 
@@ -186,19 +186,20 @@ class Passage:
         width = length / (len(self._breaks) + 1)
         waiting = self._breaks[::-1]
         done: list[Piece] = []
-        offset, goal = 0, width
+        offset, goal, has_word = 0, width, False
         for piece in pieces:
             if not isinstance(piece, str):
                 done.append(piece)
                 continue
             for number, word in enumerate(piece.split(" ")):
-                if number and waiting and offset + len(word) / 2 >= goal:
+                if number and waiting and has_word and offset + len(word) / 2 >= goal:
                     done.append(waiting.pop())
-                    goal += width
+                    goal, has_word = goal + width, False
                 elif number:
                     done.append(" ")
                 done.append(word)
                 offset += len(word) + 1
+                has_word |= bool(word)
         # A break that is an element must stay, even if there is no space for it.
         return done + [code for code in reversed(waiting) if code.name]
 

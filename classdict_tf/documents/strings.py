@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,9 @@ from classdict_tf.documents.passages import Part, Translations, rendered
 from classdict_tf.errors import InputError
 
 _WRAPPING_COLUMNS = range(60, 101)  # Mail and manuals are wrapped at such a width.
+_SAMPLED_LINES = 2000
 _RAGGED_COLUMNS = 4  # A wrapped line may end this far short of the width.
+_LONGEST_KEY = 100  # Characters of it that go into a segment's id.
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 # Keys whose values are identifiers or notes for translators.
 _NOT_PROSE = re.compile(r"id|key|url|href|src|path|_+comments?|//|\$.+")
@@ -24,8 +27,11 @@ def parse_text(source: str, path: Path) -> Parsed:
     """Lines are translated apart, unless a sentence goes on from one to the next."""
     parsed, edits = Parsed(), []
     for number, start, end in _sentence_lines(source):
-        pieces = line_pieces(source[start:end])
-        edits.append(Edit(start, end, parsed.add_prose(f"line {number}", pieces, str, may_go_on)))
+        if PROSE.search(source, start, end):
+            parts = parsed.add_prose(
+                f"line {number}", line_pieces(source[start:end]), str, may_go_on
+            )
+            edits.append(Edit(start, end, parts))
     parsed.parts = spliced(source, edits)
     return parsed
 
@@ -33,15 +39,23 @@ def parse_text(source: str, path: Path) -> Parsed:
 def _sentence_lines(source: str) -> Iterator[tuple[int, int, int]]:
     """The first line's number, the start and the end of each run of lines that belong together."""
     lines = source.split("\n")
-    width = max(map(_columns, lines))
-    full = width - _RAGGED_COLUMNS if width in _WRAPPING_COLUMNS else None
+    full = _full_widths(lines)
     first, start, end = 1, 0, -1
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         end += len(line) + 1
-        is_wrapped = full is not None and _columns(line) >= full
+        is_wrapped = full and _columns(line) in full
         if not (may_go_on if is_wrapped else goes_on)(line, following):
             yield first, start, end
             first, start = number + 1, end + 1
+
+
+def _full_widths(lines: list[str]) -> range:
+    """The widths at which lines were wrapped, if a quarter of those with Japanese end there."""
+    widths = Counter(_columns(line) for line in lines[:_SAMPLED_LINES] if PROSE.search(line))
+    bands = [range(width - _RAGGED_COLUMNS, width + 1) for width in _WRAPPING_COLUMNS]
+    counts = {band: sum(widths[width] for width in band) for band in bands}
+    band = max(bands, key=counts.__getitem__)
+    return band if counts[band] * 4 > widths.total() else range(0)
 
 
 def _columns(line: str) -> int:
@@ -83,7 +97,8 @@ def parse_json(source: str, path: Path) -> Parsed:
 
 
 def _pointer(keys: list[str]) -> str:
-    return "/" + "/".join(key.replace("~", "~0").replace("/", "~1") for key in keys)
+    shortened = (key[:_LONGEST_KEY] for key in keys)
+    return "/" + "/".join(key.replace("~", "~0").replace("/", "~1") for key in shortened)
 
 
 class _JsonString(NamedTuple):

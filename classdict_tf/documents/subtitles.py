@@ -5,14 +5,15 @@ import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import pysubs2
 import webvtt
 from pysubs2.time import TIMESTAMP
 
-from classdict_tf.documents.line_breaks import may_go_on
+from classdict_tf.documents.line_breaks import goes_on_in_cue
 from classdict_tf.documents.parsed import PROSE, Edit, Parsed, spliced
-from classdict_tf.documents.passages import Code, Escape, Piece, Role
+from classdict_tf.documents.passages import Code, Escape, Part, Piece, Role, Translations, rendered
 from classdict_tf.errors import InputError
 
 _OVERRIDE = r"\{\\[^{}\n]*+\}"
@@ -29,8 +30,11 @@ _BRACES = str.maketrans("{}", "｛｝")
 _ASS_EVENT = re.compile(r"^[^\S\n]*+(?:Dialogue|Comment):.*", re.MULTILINE)
 _LINE = re.compile(".+")
 _BROKEN_TIMING = re.compile(r"^\d++:[\d:,. ]*+-+>", re.MULTILINE)
-_MOST_BLANKS = 1000  # In a row. pysubs2 takes quadratic time over them.
-_BLANKS = re.compile(rf"(?<!\s)\s{{{_MOST_BLANKS}}}")
+# pysubs2 takes quadratic time over a run of blanks, or a line that starts like a section's heading.
+_LONGEST_RUN = 500
+_LONG_RUN = re.compile(
+    rf"(?m)(?<!\s)\s{{{_LONGEST_RUN}}}|^[^\S\n]*+.{{,3}}\[[^\]\n]{{{_LONGEST_RUN}}}"
+)
 
 
 def parse_srt(source: str, path: Path) -> Parsed:
@@ -56,7 +60,9 @@ def parse_vtt(source: str, path: Path) -> Parsed:
         raise InputError(path, f"is not valid WebVTT: {error}") from error
     cues, end = _Cues(source, _VTT_CODE, _escape_vtt), 0
     for number, caption in enumerate(captions, 1):
-        start = end = source.find("\n", source.index("-->", end)) + 1
+        start = end = source.find("\n", source.index("-->", end))
+        if start < 0:  # The file ends with this timing.
+            break
         for line in caption.lines:
             end = source.index(line, end) + len(line)
         cues.add(number, start, end)
@@ -76,8 +82,8 @@ def parse_ass(source: str, path: Path) -> Parsed:
 
 
 def _events(source: str, path: Path, format_: str) -> list[pysubs2.SSAEvent]:
-    if _BLANKS.search(source):
-        raise InputError(path, f"has over {_MOST_BLANKS:,} blanks or empty lines in a row")
+    if _LONG_RUN.search(source):
+        raise InputError(path, f"has {_LONGEST_RUN} blanks in a row, or an open bracket as long")
     try:
         with warnings.catch_warnings(
             action="ignore"
@@ -90,6 +96,15 @@ def _events(source: str, path: Path, format_: str) -> list[pysubs2.SSAEvent]:
     return events
 
 
+class _Cue(NamedTuple):
+    parts: list[Part]
+
+    def render(self, translations: Translations) -> str:
+        """An empty line would end the cue."""
+        first, *lines = rendered(self.parts, translations).split("\n")
+        return "\n".join([first, *filter(str.strip, lines)])
+
+
 class _Cues:
     def __init__(self, source: str, codes: re.Pattern[str], escape: Escape) -> None:
         self._source, self._codes, self._escape = source, codes, escape
@@ -99,9 +114,9 @@ class _Cues:
     def add(self, number: int, start: int, end: int) -> None:
         if PROSE.search(text := self._source[start:end]):
             parts = self._parsed.add_prose(
-                f"cue {number}", self._pieces(text), self._escape, may_go_on
+                f"cue {number}", self._pieces(text), self._escape, goes_on_in_cue
             )
-            self._edits.append(Edit(start, end, parts))
+            self._edits.append(Edit(start, end, [_Cue(parts)]))
 
     def parsed(self) -> Parsed:
         self._parsed.parts = spliced(self._source, self._edits)

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import random
 import zipfile
 
 import pysubs2
@@ -10,6 +11,7 @@ from adapting import AWKWARD, masked, texts, with_each, with_english
 
 from classdict_tf.documents import file_types
 from classdict_tf.documents.file_types import read_document, require_lines
+from classdict_tf.documents.passages import TAG
 from classdict_tf.errors import InputError
 
 SRT = "7\n00:00:01,000 --> 00:00:02,500 X1:4\n{}\n\n9\n00:00:03,000 --> 00:00:04,000\nOK\n"
@@ -29,6 +31,7 @@ FRAMES = {"a.srt": SRT, "a.vtt": VTT, "a.ass": ASS, "a.txt": "{}\n", "a.json": '
     [
         ("a.srt", "{\\an8}<i>明日\n雨だ</i>", ["明日雨だ"], ["a b c d"], "{\\an8}<i>a b\nc d</i>"),
         ("a.srt", "明日\n雨だ", ["明日雨だ"], ["Rain"], "Rain"),
+        ("a.srt", "行きます\n嫌だよ\n雨", ["行きます", "嫌だよ", "雨"], "abc", "a\nb\nc"),
         ("a.srt", "-猫\n-犬", ["-猫", "-犬"], ["-a", "-b\n\nc"], "-a\n-b c"),
         ("a.srt", "<b>猫</b>だ", ["<g1>猫</g1>だ"], ["a <g1>b</g1>"], "a <b>b</b>"),
         ("a.vtt", "<v 猫>猫&amp;犬", ["猫&犬"], ["a & b"], "<v 猫>a &amp; b"),
@@ -148,3 +151,12 @@ def test_a_structured_stream_is_named(head, name):
 )
 def test_lines_with_markup_are_lines(line):
     assert require_lines(line.encode(), "stdin") is None
+
+
+def test_no_translation_breaks_a_cue(write):
+    parsed = read_document(write("a.vtt", VTT.format("<i>猫。\n犬。\n鳥</i>は\n魚を\n見た")))
+    tokens, generator = [*TAG.findall(texts(parsed)[0]), " ", "\n", "a", "-->"], random.Random(0)
+    for _ in range(300):
+        english = "".join(generator.choices(tokens, k=8)) + "end"
+        (caption,) = webvtt.from_string(with_english(parsed, english), strict=True)
+        assert "end" in caption.text
