@@ -2,82 +2,66 @@
 
 import dataclasses
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
+from pathlib import Path
 
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.dictionary.rows import entry_of
+from classdict_tf.documents.file_types import read_pairs
 from classdict_tf.errors import ArgumentError
 from classdict_tf.formats.aligned import check_alignment
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import read_names
 from classdict_tf.lexicon.kinds import cue_table, final_cue
 from classdict_tf.runtime.arguments import PathLike, as_path, strings
+from classdict_tf.runtime.files import write_text
+from classdict_tf.runtime.permissions import quoting
 from classdict_tf.text.japanese import PERSON, PLACE, analyse
-from classdict_tf.text.markup import strip_markup
-from classdict_tf.translation.repair.repairing import CheckedName, Outcome, repair_names
+from classdict_tf.translation.finders import Finders
+from classdict_tf.translation.repair.lines import RepairedLine as RepairedLine
+from classdict_tf.translation.repair.lines import repair_lines
 
 Lines = PathLike | Iterable[str]
 
 
-class RepairedLine(NamedTuple):
-    source: str
-    original: str  # The translation as it was given.
-    text: str  # The translation with its names mended.
-    names: Sequence[CheckedName] = ()
-
-    @property
-    def problems(self) -> list[str]:
-        """What is still wrong in `text`, for a person to look at."""
-        unsure = (name.mention.entry for name in self.names if name.outcome is Outcome.UNSURE)
-        return list(dict.fromkeys(f"{entry.ja} should be {entry.en}" for entry in unsure))
-
-    def explained(self) -> dict[str, object]:
-        """As `repair --explain` writes it."""
-        entries = [
-            {
-                "ja": name.mention.entry.ja,
-                "en": name.mention.entry.en,
-                "outcome": name.outcome,
-                "replaced": name.replaced,
-                "confidence": round(name.confidence, 3),
-            }
-            for name in self.names
-        ]
-        return {
-            "source": self.source,
-            "original": self.original,
-            "translation": self.text,
-            "entries": entries,
-            "problems": self.problems,
-        }
-
-
 def repair(
-    text: Lines,
-    translation: Lines,
+    text: Lines | None = None,
+    translation: Lines | None = None,
     dictionary: PathLike | None = None,
     work_dir: PathLike | None = None,
+    *,
+    input: PathLike | None = None,
+    output: PathLike | None = None,
     encoding: str = "",
 ) -> list[RepairedLine]:
     """Mends the names in `translation`, which is the English of `text`, line for line.
 
-    Each of the two is a file or a list of lines. `dictionary` is any list of names, and by default
-    the dictionary of `work_dir`. No engine is called.
+    Each of the two is a file or a list of lines. In their place, `input` is an XLIFF, PO or TMX
+    file, and `output` becomes a copy of it with its targets mended. `dictionary` is any list of
+    names, and by default the dictionary of `work_dir`. No engine is called.
     """
-    japanese, english = _paired(text, translation, encoding)
-    return list(repair_lines(japanese, english, _dictionary(dictionary, work_dir)))
+    if text is not None and translation is not None and not (input or output):
+        japanese, english = _paired(text, translation, encoding)
+        ids = (f"line {number}" for number in range(1, len(english) + 1))
+        pairs = zip(ids, japanese, english, strict=True)
+        return list(repair_lines(pairs, Finders(_dictionary(dictionary, work_dir))))
+    if input and output and text is None and translation is None:
+        finders = Finders(_dictionary(dictionary, work_dir))
+        return _repair_file(as_path(input, "input"), as_path(output, "output"), finders, encoding)
+    raise ArgumentError("repair takes either text and translation, or input and output")
 
 
-def repair_lines(
-    japanese: Iterable[str], english: Iterable[str], dictionary: Dictionary
-) -> Iterator[RepairedLine]:
-    seen: set[str] = set()
-    for source, original in zip(japanese, english, strict=True):
-        plain = strip_markup(source)
-        mentions = dictionary.look_up(plain.text, [p.span for p in plain.protected]).mentions
-        yield RepairedLine(source, original, *repair_names(plain.text, mentions, original, seen))
+def _repair_file(source: Path, target: Path, finders: Finders, encoding: str) -> list[RepairedLine]:
+    from classdict_tf.api.documents import check_output  # Only this path needs those libraries.
+
+    check_output(source, target)
+    parsed = read_pairs(source, encoding)
+    lines = list(repair_lines(parsed.pairs, finders))
+    mended = {line.id: line.text for line in lines if line.text != line.original}
+    with quoting(source):
+        write_text(target, parsed.render(mended))
+    return lines
 
 
 def _paired(text: Lines, translation: Lines, encoding: str) -> tuple[list[str], list[str]]:

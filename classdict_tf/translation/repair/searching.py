@@ -1,5 +1,6 @@
 """Finding what an engine made of the names that its English lacks."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -18,6 +19,7 @@ SURE, SURE_OF_EDGES = 0.65, 0.5
 _DOUBT_OF_A_REPEAT = 1.5
 # Evidence is gathered this far to each side of a name, which bounds the work in a long segment.
 _CHARACTERS_AROUND, _WORDS_AROUND = 300, 200
+_BRACKET = re.compile(r'[()\[\]"“”]')
 _UNCLAIMED = 0.3  # With less of a claim from other Japanese, a span can only be this name.
 
 
@@ -96,8 +98,9 @@ class _Search:
     def _is_whole_segment(self, mention: Mention) -> bool:
         """Whether the Japanese is only the name, and the English about as short."""
         rest = self.japanese[: mention.span.start] + self.japanese[mention.span.end :]
-        is_short = 0 < len(self.words) <= 2 * (len(mention.entry.en.split()) + 1)
-        return is_short and not any(map(str.isalnum, rest))
+        longest = len(mention.entry.ja) + len(mention.entry.en.split()) + 1
+        is_one_phrase = not any(_BRACKET.search(word.gap) for word in self.words[1:])
+        return 0 < len(self.words) <= longest and is_one_phrase and not any(map(str.isalnum, rest))
 
     def _copies(self, mention: Mention) -> list[Span]:
         """Where the engine left the name in Japanese."""

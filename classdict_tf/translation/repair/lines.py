@@ -1,0 +1,57 @@
+"""Mending the lines of a document, given their Japanese and their finished English."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from classdict_tf.text.faults import Fault, find_faults
+from classdict_tf.text.markup import strip_markup
+from classdict_tf.translation.finders import Finders
+from classdict_tf.translation.repair.repairing import CheckedName, Outcome, repair_names
+
+
+class RepairedLine(NamedTuple):
+    id: str  # Such as "line 12", or an XLIFF unit's id.
+    source: str
+    original: str  # The translation as it was given.
+    text: str  # The translation with its names mended.
+    names: Sequence[CheckedName] = ()
+    faults: Sequence[Fault] = ()  # Quantities and codes that are wrong. They are never changed.
+
+    @property
+    def problems(self) -> list[str]:
+        """What is still wrong in `text`, for a person to look at."""
+        unsure = (name.mention.entry for name in self.names if name.outcome is Outcome.UNSURE)
+        names = dict.fromkeys(f"{entry.en} ({entry.ja}) is missing or wrong" for entry in unsure)
+        return [*names, *map(str, self.faults)]
+
+    def explained(self) -> dict[str, object]:
+        """As `repair --explain` writes it."""
+        entries = [
+            {
+                "ja": name.mention.entry.ja,
+                "en": name.mention.entry.en,
+                "outcome": name.outcome,
+                "replaced": name.replaced,
+                "confidence": round(name.confidence, 3),
+            }
+            for name in self.names
+        ]
+        return {
+            "id": self.id,
+            "source": self.source,
+            "original": self.original,
+            "translation": self.text,
+            "entries": entries,
+            "problems": self.problems,
+        }
+
+
+def repair_lines(pairs: Iterable[tuple[str, str, str]], finders: Finders) -> Iterator[RepairedLine]:
+    """Each pair is an id, the Japanese and the English, in the document's order."""
+    seen: set[str] = set()
+    for id, source, original in pairs:
+        plain = strip_markup(source)
+        sentence = finders.annotate(plain.text, plain.protected)
+        text, names = repair_names(sentence.text, sentence.mentions, original, seen)
+        faults = find_faults(sentence.text, text, [(m.span, m.entry.en) for m in sentence.mentions])
+        yield RepairedLine(id, source, original, text, names, faults)

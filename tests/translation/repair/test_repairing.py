@@ -1,0 +1,129 @@
+import random
+import re
+
+import pytest
+
+from classdict_tf.dictionary.entries import Entry, Mention
+from classdict_tf.text.spans import Span
+from classdict_tf.translation.repair.checking import holds_name
+from classdict_tf.translation.repair.repairing import Outcome, repair_names
+
+PERSON = "japanese_last_name"
+ENTRIES = [
+    Entry("東海林", "Shoji", PERSON),
+    Entry("河野一真", "Kono Kazuma", PERSON),
+    Entry("小鳥遊", "Takanashi", PERSON),
+    Entry("石狩川", "Ishikarigawa", "landmark"),
+    Entry("ミレーユ", "Mireille", PERSON),
+    Entry("青空銀行", "Aozora Bank", "organization"),
+    Entry("霧ヶ浜駅", "Kirigahama Station", "building"),
+    Entry("霧ヶ浜", "Kirigahama", "landmark"),
+    Entry("ルーブル美術館", "the Louvre", "attraction"),
+    Entry("米国", "US", "country"),
+    Entry("日本", "Japan", "country"),
+    Entry("月の雫", "Moondrop", "other"),
+    Entry("マクドナルド", "McDonald's", "shop"),
+]
+BY_JAPANESE = {entry.ja: entry for entry in ENTRIES}
+
+
+def repaired(japanese, english, seen=None):
+    found = re.finditer("|".join(BY_JAPANESE), japanese)
+    mentions = [Mention(Span(*name.span()), BY_JAPANESE[name[0]]) for name in found]
+    return repair_names(japanese, mentions, english, set() if seen is None else seen)
+
+
+WRONG = [
+    ("東海林さんが到着しました。", "Mr. {Tokairin|Shoji} has arrived."),
+    ("東海林さんの鞄です。", "It is {Tokairin|Shoji}-san's bag."),
+    ("河野一真が優勝した。", "{Isshin Kawano|Kono Kazuma} won the title."),
+    ("河野一真が優勝した。", "{Kazuma Kono|Kono Kazuma} won the title."),
+    ("ミレーユは来ない。", "{Mireyu|Mireille} is not coming."),
+    ("青空銀行に振り込みます。", "I will transfer it to {Blue Sky Bank|Aozora Bank}."),
+    ("青空銀行の口座です。", "It is {a Blue Sky Bank|an Aozora Bank} account."),
+    ("石狩川で釣りをした。", "We fished in {the Ishikari River|Ishikarigawa}."),
+    ("ルーブル美術館に行った。", "I went to {Ruburu Museum|the Louvre}."),
+    ("米国に住んでいます。", "I live in {America|the US}."),
+    ("ミレーユの本です。", "It is {Mireyus'|Mireille's} book."),
+    ("マクドナルドの店員です。", "I am {Makudonarudo's|McDonald's} clerk."),
+    ("「月の雫」を買った。", 'I bought "{Drops of the Moon|Moondrop}".'),
+    ("月の雫", "{A drop of the moon|Moondrop}"),
+    ("小鳥遊さんが来た。", "Ms. {小鳥遊|Takanashi} came."),
+    ("霧ヶ浜駅は霧ヶ浜の北です。", "{Kirigahama Stop|Kirigahama Station} is north of Kirigahama."),
+    ("東海林さんと田中さんが会った。", "{Tokairin|Shoji} and Tanaka met."),
+    ("東海林は寝た。東海林は起きた。", "{Tokairin|Shoji} slept. {Tokairin|Shoji} woke up."),
+    ("東海林さんの予約", '<a title="Tokairin">{Tokairin|Shoji}</a>\'s booking: x.jp/Tokairin'),
+]
+
+
+def sides(template):
+    return [re.sub(r"\{(.*?)\|(.*?)\}", group, template) for group in (r"\1", r"\2")]
+
+
+@pytest.mark.parametrize(("japanese", "template"), WRONG)
+def test_a_wrong_name_is_replaced_and_nothing_else(japanese, template):
+    wrong, right = sides(template)
+    text, names = repaired(japanese, wrong)
+    assert text == right
+    assert Outcome.REPAIRED in {name.outcome for name in names} - {Outcome.UNSURE}
+    again = repaired(japanese, right)
+    assert again.text == right and {name.outcome for name in again.names} == {Outcome.RIGHT}
+
+
+@pytest.mark.parametrize(
+    ("japanese", "english"),
+    [
+        ("東海林さんが田中さんに会った。", "He met Tanaka."),
+        ("東海林さんが小鳥遊さんに会った。", "He met Takanashi."),
+        ("ミレーユは東京でiPhoneを買った。", "She bought an iPhone in Tokyo."),
+        ("東海林さんにメールして。", "Write to tokairin@example.com or {Tokairin}."),
+        ("河野一真が優勝した。", "<b>Isshin</b> Kawano won."),
+        ("ミレーユは来ない。", ""),
+    ],
+)
+def test_a_dropped_name_is_reported_and_takes_no_other_words(japanese, english):
+    text, names = repaired(japanese, english)
+    assert text == english and names[0].outcome is Outcome.UNSURE
+
+
+def test_an_adjective_and_a_pronoun_for_a_repeat_are_right():
+    english = "Shoji said that he likes Japanese food."
+    text, names = repaired("東海林は、東海林は日本の料理が好きだと言った。", english)
+    assert text == english and {name.outcome for name in names} == {Outcome.RIGHT}
+
+
+def test_a_surname_alone_is_right_only_after_the_full_name():
+    seen = set()
+    assert repaired("河野一真は笑った。", "Kono laughed.").text == "Kono Kazuma laughed."
+    repaired("河野一真が来た。", "Kono Kazuma came.", seen)
+    text, (name,) = repaired("河野一真は笑った。", "Kono laughed.", seen)
+    assert (text, name.outcome) == ("Kono laughed.", Outcome.RIGHT)
+    assert (
+        repaired("河野一真は笑った。", "Isshin Kono laughed.", seen).text == "Kono Kazuma laughed."
+    )
+
+
+def test_a_long_segment_is_mended_throughout():
+    filler = "今日は雨が降っています。" * 60, "It is raining today. " * 60
+    japanese = f"ミレーユは来ない。{filler[0]}東海林さんが来た。{filler[0]}"
+    template = f"{{Mireyu|Mireille}} is not coming. {filler[1]}{{Tokairin|Shoji}} came. {filler[1]}"
+    wrong, right = sides(template)
+    assert repaired(japanese, wrong).text == right
+
+
+def test_any_english_keeps_its_markup_and_its_right_names():
+    chance = random.Random(0)
+    codes = ["<b>", "</b>", "{0}", "%s", "https://a.jp/Tokairin", "&amp;"]
+    words = [word for _, template in WRONG for side in sides(template) for word in side.split()]
+    words = [word for word in words if "<" not in word and '="' not in word] + 9 * codes
+    for _ in range(300):
+        japanese = "".join(ja for ja, _ in chance.sample(WRONG, 2))
+        english = " ".join(chance.choices([*words, "", "İ", "\udcff"], k=chance.randrange(14)))
+        text, names = repaired(japanese, english)
+        assert [text.count(code) for code in codes] == [english.count(code) for code in codes]
+        for name in names:
+            entry = name.mention.entry
+            if name.outcome is Outcome.REPAIRED or holds_name(entry.en, english):
+                assert holds_name(entry.en, text), (english, text)
+        if Outcome.REPAIRED not in {name.outcome for name in names}:
+            assert text == english
