@@ -75,9 +75,7 @@ def run_stages(
     for name in order:
         stage = plan[name]
         quoted = _quoted_files(work, plan, name)
-        # An input may have been closed since the stage ran.
-        results = [work / artefact for artefact in stage.artefacts]
-        _restrict_all([*results, *map(history_of, results)], quoted)
+        _restrict_all(_results_in_place(work, stage), quoted)  # An input may be private by now.
         if _can_keep_without_input(work, name, stage):
             continue
         key = stage_key(work, stage, probed.get(name))
@@ -111,6 +109,13 @@ def _quoted_files(work: WorkDir, plan: dict[str, Stage], name: str) -> list[Path
     files = [path for stage in (*earlier, plan[name]) for path in stage.files]
     # An artefact is still as private as an input that has since been removed.
     return [*files, *(work / artefact for stage in earlier for artefact in stage.artefacts)]
+
+
+def _results_in_place(work: WorkDir, stage: Stage) -> list[Path]:
+    """The stage's artefacts, with their earlier versions and the logs of their making."""
+    results = [work / artefact for artefact in stage.artefacts]
+    logs = [work / workdir.LOGS] if workdir.CLASSIFIER in stage.artefacts else []
+    return [*results, *map(history_of, results), *logs]
 
 
 def _restrict_all(paths: Iterable[Path], quoted: Sequence[Path | None]) -> None:
