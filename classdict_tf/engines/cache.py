@@ -85,7 +85,8 @@ class CachedEngine(Wrapper):
                 self._released.notify_all()
 
     def _ask(self, sources: dict[str, Source]) -> dict[str, Translation]:
-        keys, found = list(sources), {}
+        keys = list(sources)
+        found: dict[str, Translation] = {}
         for part in translate_in_parts(self._engine, list(sources.values())) if keys else ():
             answers = {keys[index]: translation for index, translation in part.items()}
             self._store(answers)
