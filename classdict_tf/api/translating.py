@@ -97,7 +97,8 @@ def translator_for(
     classes = fitted_classes(work) if work.key_of("classes") else []
     words = open_word_chooser(work.root) if translating.word_model else None
     with open_engine(work, threads, cache=translating.cache_translations) as opened:
-        yield Translator(opened, classes, entries, strategy_for(opened, translating), words)
+        strategy = strategy_for(opened, translating, work.settings.naming)
+        yield Translator(opened, classes, entries, strategy, words)
 
 
 def dictionary_path(work: WorkDir, dictionary: DictionaryChoice) -> Path:

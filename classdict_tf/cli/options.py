@@ -21,6 +21,7 @@ GROUP_TITLES: dict[type[Group], str] = {
     settings.Connection: "Classifying on a server",
     settings.Evaluation: "The evaluation",
     settings.Translating: "Translating",
+    settings.Naming: "Names that the dictionary lacks",
     settings.Hosted: "A hosted engine",
     settings.Neural: "A CTranslate2 model as the engine",
     settings.Command: "A program as the engine",

@@ -1,11 +1,12 @@
 """One entry of a dictionary, and one mention of it in a sentence."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from classdict_tf.corpus.occurrences import Attestation
 from classdict_tf.formats.records import Name
+from classdict_tf.names.plausible import find_plausible
 from classdict_tf.text.spans import Span
 
 # A name is familiar if two sentences of the corpus translate it as its entry does. The count is
@@ -31,6 +32,25 @@ class Entry:
     is_edited: bool = False  # A person wrote its English or its class in the dictionary itself.
     is_extracted: bool = False  # It was found in the corpus, and no person has edited it.
     is_pending: bool = False  # Its English is only a suggestion, so it is not enabled yet.
+    is_listed: bool = True  # If not, its English is a guess, and it has the fields below.
+    kind: str = ""  # One of kinds.tsv.
+    certainty: float = 1.0  # The probability that a translator would write this English.
+    variants: frozenset[str] = frozenset()  # Other English that would do; see `variants_of`.
+    _used: list[str] = field(default_factory=list, compare=False, repr=False)
+
+    @property
+    def english_in_use(self) -> str:
+        return self._used[0] if self._used else self.en
+
+    def settle(self, english: str) -> str:
+        """A guessed name's English for the rest of its document: the first that is offered."""
+        if not self._used:
+            self._used.append(english)
+        return self._used[0]
+
+    def find_plausible(self, text: str) -> Span | None:
+        """Where a translation has a guessed name, in any form that it may take."""
+        return find_plausible(self.ja, self.en, self.variants, text)
 
     @property
     def is_usual(self) -> bool:

@@ -1,5 +1,6 @@
 """Finding the dictionary entries that a sentence mentions."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,17 +9,18 @@ from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.dictionary.homographs import Homographs
 from classdict_tf.dictionary.policy import (
     LEAVES_PLACE_OPEN,
+    RULES_OUT_A_GUESS,
     Occurrence,
     Reason,
     reason_to_pass_over,
 )
 from classdict_tf.dictionary.rows import read_entries
 from classdict_tf.lexicon.word_classes import WordClass
-from classdict_tf.text.families import DEFAULT_FAMILIES, family_of
+from classdict_tf.text.families import DEFAULT_FAMILIES, THINGS, family_of
 from classdict_tf.text.matching import Words
 from classdict_tf.text.normalising import fold, fold_with_offsets, normalise
 from classdict_tf.text.spans import Span
-from classdict_tf.text.variants import VariantFinder, spelling_key
+from classdict_tf.text.variants import Hit, VariantFinder, spelling_key
 
 
 class PassedOver(NamedTuple):
@@ -31,6 +33,17 @@ class PassedOver(NamedTuple):
 class Found(NamedTuple):
     mentions: Sequence[Mention] = ()  # In order, without overlaps.
     passed_over: Sequence[PassedOver] = ()
+    # Where the dictionary has the last word: an entry applies, or a person has switched it off.
+    taken: Sequence[Span] = ()
+
+
+class _Layer:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = list(entries)
+        self.by_key: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            self.by_key.setdefault(spelling_key(entry.ja), []).append(entry)
+        self.finder = VariantFinder(self.by_key)
 
 
 class Dictionary:
@@ -41,11 +54,7 @@ class Dictionary:
         text: Path | None = None,
     ) -> None:
         """`text` is the folder of a tokenised corpus, which helps to choose among homographs."""
-        self.entries = list(entries)
-        self._by_key: dict[str, list[Entry]] = {}
-        for entry in self.entries:
-            self._by_key.setdefault(spelling_key(entry.ja), []).append(entry)
-        self._finder = VariantFinder(self._by_key)
+        self._layers = [_Layer(entries)]  # The last one that has a spelling speaks for it.
         self._families = DEFAULT_FAMILIES | {c.name: family_of(c) for c in classes}
         self._homographs = Homographs(classes, text)
 
@@ -55,9 +64,29 @@ class Dictionary:
     ) -> "Dictionary":
         return cls(read_entries(path, classes), classes, text)
 
+    def with_entries(self, entries: Iterable[Entry]) -> "Dictionary":
+        """This dictionary under a glossary, whose entries replace those of the same spelling.
+
+        The two share this one's index, so the cost depends on the glossary alone.
+        """
+        layered = copy.copy(self)
+        layered._layers = [*self._layers, _Layer(entries)]
+        return layered
+
+    @property
+    def entries(self) -> list[Entry]:
+        if len(self._layers) == 1:
+            return self._layers[0].entries
+        by_key = {key: own for layer in self._layers for key, own in layer.by_key.items()}
+        return [entry for own in by_key.values() for entry in own]
+
+    def _hits(self, folded: str) -> dict[Hit, list[Entry]]:
+        layers = self._layers
+        return {hit: layer.by_key[hit.key] for layer in layers for hit in layer.finder.find(folded)}
+
     def spellings(self, text: str) -> list[Span]:
         """Where any entry's spelling occurs, whether or not it applies there."""
-        if not (hits := self._finder.find(fold(text))):
+        if not (hits := self._hits(fold(text))):
             return []
         offsets = fold_with_offsets(text)[1]
         return [original for hit in hits if (original := _in_original(hit.span, offsets))]
@@ -70,15 +99,15 @@ class Dictionary:
         Longer spellings are tried first, and an exact spelling before a variant. No entry applies
         inside one of the `protected` spans.
         """
-        if not self._finder.find(fold(sentence)):
+        if not self._hits(fold(sentence)):
             return Found()
         folded, offsets = fold_with_offsets(sentence)
-        words, hits = Words(folded), self._finder.find(folded)
+        words, hits = Words(folded), self._hits(folded)
         spans = [hit.span for hit in hits]
         taken: list[Span] = []
-        mentions, passed_over = [], []
-        for span, key in sorted(hits, key=lambda hit: (hit.span.start - hit.span.end, hit.span)):
-            original, entries = _in_original(span, offsets), self._by_key[key]
+        mentions, passed_over, decided = [], [], []
+        for hit in sorted(hits, key=lambda hit: (hit.span.start - hit.span.end, hit.span)):
+            span, original, entries = hit.span, _in_original(hit.span, offsets), hits[hit]
             if not original:
                 continue
             if any(map(span.overlaps, taken)):
@@ -92,7 +121,9 @@ class Dictionary:
                 mentions.append(Mention(original, chosen))
             if chosen or any(reason not in LEAVES_PLACE_OPEN for _, reason in others):
                 taken.append(span)
-        return Found(sorted(mentions, key=lambda mention: mention.span), passed_over)
+            if chosen or any(reason in RULES_OUT_A_GUESS for _, reason in others):
+                decided.append(original)
+        return Found(sorted(mentions, key=lambda mention: mention.span), passed_over, decided)
 
     def _choose(
         self, entries: Sequence[Entry], at: Occurrence, engine_saw_corpus: bool
@@ -103,7 +134,7 @@ class Dictionary:
         others = [PassedOver(e, Reason.LONGER_ENTRY) for e in entries if e not in exact]
         fitting = []
         for entry in exact:
-            family = self._families.get(entry.word_class, "thing")
+            family = self._families.get(entry.word_class, THINGS)
             if reason := reason_to_pass_over(entry, family, at, engine_saw_corpus):
                 others.append(PassedOver(entry, reason))
             else:

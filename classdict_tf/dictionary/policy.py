@@ -52,6 +52,8 @@ LEAVES_PLACE_OPEN = (
     Reason.PART_OF_WORD,
     Reason.COMMON_WORD,
 )
+# After one of these, no English is guessed for the place either.
+RULES_OUT_A_GUESS = (Reason.SWITCHED_OFF, Reason.ORDINARY_WORD, Reason.NUMBER, Reason.ERA)
 
 
 class Occurrence(NamedTuple):

@@ -44,14 +44,12 @@ _WORDS = f"""
         FROM Kana k WHERE text = :text) found USING (idseq)
     ORDER BY found.is_common DESC, s.ID"""
 _LONGER_READINGS = """
-    SELECT r.text FROM NEKanji k JOIN NEKana r USING (idseq)
-    WHERE k.text > :text AND k.text < :end LIMIT 400"""
+    SELECT r.text FROM NEKanji k JOIN NEKana r USING (idseq) JOIN NETranslation t USING (idseq)
+    WHERE k.text > :text AND k.text < :end
+        AND EXISTS (SELECT 1 FROM NETransType WHERE tid = t.ID AND +text = :type) LIMIT 200"""
 _KANJI_READINGS = """
     SELECT r.value FROM character c JOIN rm_group g ON g.cid = c.ID JOIN reading r ON r.gid = g.ID
     WHERE c.literal = :text AND r.r_type = :kind"""
-_HAS_ENGLISH = """
-    SELECT EXISTS (SELECT 1 FROM NETransGloss WHERE text = :name)
-        OR EXISTS (SELECT 1 FROM SenseGloss WHERE text IN (:name, :word))"""
 
 
 class Listing(NamedTuple):
@@ -110,18 +108,15 @@ class Gazetteer:
             if glosses
         )
 
-    def longer_readings(self, spelling: str) -> list[str]:
+    def longer_readings(self, spelling: str, of_type: str) -> list[str]:
         """The readings of longer names that start so. They show how it is usually read."""
-        rows = self._rows(_LONGER_READINGS, text=spelling, end=spelling + _LAST_CHARACTER)
+        end = spelling + _LAST_CHARACTER
+        rows = self._rows(_LONGER_READINGS, text=spelling, end=end, type=of_type)
         return [reading for (reading,) in rows]
 
     def kanji_readings(self, kanji: str, kind: str) -> list[str]:
         """`kind` is one of KANJIDIC's: ja_on, ja_kun, pinyin or korean_r."""
         return [reading for (reading,) in self._rows(_KANJI_READINGS, text=kanji, kind=kind)]
-
-    def has_english(self, word: str) -> bool:
-        """Whether this is the whole English of some name or word."""
-        return bool(self._rows(_HAS_ENGLISH, name=word.capitalize(), word=word.lower())[0][0])
 
     def katakana_pairs(self) -> Iterator[tuple[str, str]]:
         """Every name that has no kanji, with each of its glosses."""

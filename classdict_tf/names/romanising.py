@@ -85,10 +85,16 @@ def _spelling(word: Morpheme) -> str | None:
     if not kana and len(word.surface) > 1:  # UniDic lacks the word, but may have its characters.
         pieces = [_spelling(analyse(character)[0]) for character in word.surface]
         return None if None in pieces else "".join(filter(None, pieces))
+    return hepburn(kana) or None
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def hepburn(kana: str) -> str:
+    """In lower case. It is empty if the text is not all kana."""
     letters = "".join(map(_syllable, _SYLLABLE.findall(jaconv.hira2kata(kana))))
     for pattern, replacement in _HEPBURN:
         letters = pattern.sub(replacement, letters)
-    return letters if kana and letters.isascii() else None
+    return letters if letters.isascii() else ""
 
 
 @functools.cache

@@ -7,13 +7,24 @@ as 駅 or ホテル that ends or begins many names.
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator, KeysView, Sequence
 from typing import NamedTuple
 
 from classdict_tf.lexicon import read_lexicon
-from classdict_tf.lexicon.kinds import cue_table, kinds, seed_names
-from classdict_tf.text.japanese import KATAKANA, PERSON, PLACE, Morpheme, analyse, readings
+from classdict_tf.lexicon.kinds import cue_table, final_cue, kinds, seed_names
+from classdict_tf.names.gazetteer import Gazetteer, open_gazetteer, without_note
+from classdict_tf.names.known import USUAL
+from classdict_tf.text.japanese import (
+    JAPANESE,
+    KATAKANA,
+    PERSON,
+    PLACE,
+    Morpheme,
+    analyse,
+    readings,
+)
 from classdict_tf.text.name_words import DERIVING_SUFFIXES
 from classdict_tf.text.spans import Span
 
@@ -23,6 +34,10 @@ _ORDINARY_COMPOUNDS = tuple(_EDGES["compound"])
 _NOMINAL = ("名詞", "接頭辞", "接尾辞-名詞的", "記号", "形状詞-一般")
 _FOREIGN = re.compile(f"[{KATAKANA}・]*[{KATAKANA}]・?|[A-Za-zÀ-ɏ]+")
 _KATAKANA = re.compile(f"[{KATAKANA}]+")
+_KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}")
+_POSITION = re.compile("[A-Z]{2}")  # A player's: FW, QB.
+_HIRAGANA = re.compile("[ぁ-ゖ]")
+_CODE_OR_COUNT = re.compile(r"[A-Z][a-z]+\d+|\d+.")  # Product1, 200部
 _JOINERS = frozenset("・=-&.'+/!")
 _INTRODUCED = "|".join(f"(?<={word}「)" for word in sorted(_EDGES["introduces"]))
 _TITLE_OF_WORK = re.compile(
@@ -53,18 +68,111 @@ class _Word(NamedTuple):
         return self.morpheme.surface
 
 
+class Spotted(NamedTuple):
+    """A stretch of a sentence that looks like a name."""
+
+    span: Span
+    words: tuple[Morpheme, ...]
+    is_titled: bool = False  # A title such as さん follows, so it is a person.
+    is_in_compound: bool = False  # Another noun touches it.
+
+    def proper_nouns(self, text: str) -> Iterator["Spotted"]:
+        """Each run of proper nouns of one sort that is only a part of this name."""
+        offset = self.span.start
+        for _, group in itertools.groupby(self.words, lambda word: word.tag[: len(PERSON)]):
+            words = tuple(group)
+            start = text.find(words[0].surface, offset)
+            for word in words:
+                offset = text.find(word.surface, offset) + len(word.surface)
+            is_cut = any(_KATAKANA_JOINT.match(text, at - 1) for at in (start, offset) if at)
+            if words[0].is_proper and len(words) < len(self.words) and not is_cut:
+                yield Spotted(Span(start, offset), words, is_in_compound=True)
+
+
 def spot_names(text: str) -> list[Span]:
     """The names of a normalised sentence, in order and without overlaps."""
-    text, spans = _NOT_TEXT.sub(_blank, text), []
+    return [spotted.span for spotted in spot(text, open_gazetteer())]
+
+
+def spot(text: str, gazetteer: Gazetteer) -> list[Spotted]:
+    """As `spot_names`, with what is known of each."""
+    text, found = _NOT_TEXT.sub(_blank, text), []
     if "『" in text or "「" in text:
-        spans = [Span(*match.span()) for match in _TITLE_OF_WORK.finditer(text)]
+        titles = _TITLE_OF_WORK.finditer(text)
+        found = [Spotted(Span(*match.span()), tuple(analyse(match[0]))) for match in titles]
         text = _TITLE_OF_WORK.sub(_blank, text)
     words = _words(text)
     for run in _runs(words):
+        if run.end - run.start == 1 and _is_plain(words[run.start].morpheme, gazetteer):
+            continue
         for start, end in _segments(words, run):
-            if span := _name_in(words, start, end, text):
-                spans.append(span)
-    return sorted(spans)
+            if spotted := _name_in(words, start, end, text, gazetteer):
+                found.append(spotted)
+            else:
+                found += _known_names(words, Span(start, end), text, gazetteer)
+    return sorted(found)
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _is_plain(word: Morpheme, gazetteer: Gazetteer) -> bool:
+    """Whether a noun that stands alone is surely no name. Most are, and need no further look."""
+    is_listed = word.surface in _listed_names() or _is_known(word.surface, gazetteer)
+    return not (_marks_name(word) or is_listed)
+
+
+def _spotted(words: Sequence[_Word], start: int, end: int, is_titled: bool = False) -> Spotted:
+    own = words[start:end]
+    span = Span(own[0].start, own[-1].end)
+    span = Span(
+        span.start + own[0].surface.startswith("・"), span.end - own[-1].surface.endswith("・")
+    )
+    touching = [word for word in words[max(start - 1, 0) : start] if word.end == span.start]
+    touching += [word for word in words[end : end + 1] if word.start == span.end and not is_titled]
+    is_in_compound = any(_is_nominal(word.morpheme) for word in touching)
+    return Spotted(span, tuple(word.morpheme for word in own), is_titled, is_in_compound)
+
+
+def _known_names(
+    words: Sequence[_Word], segment: Span, text: str, gazetteer: Gazetteer
+) -> Iterator[Spotted]:
+    """The longest names that the gazetteer knows, in a run of nouns that shows no other sign."""
+    start = segment.start
+    while start < segment.end:
+        for end in range(min(segment.end, start + _LONGEST_CUE), start, -1):
+            span = Span(words[start].start, words[end - 1].end)
+            is_cut = any(_KATAKANA_JOINT.match(text, edge - 1) for edge in span if edge)
+            derives = "".join(word.surface for word in words[end : end + 1]) in DERIVING_SUFFIXES
+            is_known = _is_known(span.of(text), gazetteer)
+            if not (is_cut or derives) and (
+                is_known or end - start == 1 and _abbreviates(words, start)
+            ):
+                yield _spotted(words, start, end)
+                start = end - 1
+                break
+        start += 1
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _is_known(spelling: str, gazetteer: Gazetteer) -> bool:
+    """Whether the gazetteer has this as a name, and not as an ordinary word."""
+    if len(spelling) < 2 or spelling in _EDGES["common"] or not JAPANESE.search(spelling):
+        return False
+    if spelling in USUAL:
+        return True
+    if _HIRAGANA.search(spelling) or not (listings := gazetteer.names(spelling)):
+        return False
+    types = {name for listing in listings for name in listing.types}
+    if _is_ordinary(spelling, gazetteer):
+        return False
+    is_body = not types.isdisjoint({"company", "organization", "person", "product", "work"})
+    is_place = "place" in types and len(spelling) > 2 and final_cue(spelling)
+    return is_body or bool(is_place) or (bool(_KATAKANA.fullmatch(spelling)) and len(spelling) > 2)
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _is_ordinary(spelling: str, gazetteer: Gazetteer) -> bool:
+    """Whether JMdict has it as a word whose first sense is no name."""
+    return any(without_note(s.glosses[0]).islower() for s in gazetteer.words(spelling)[:1])
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -135,10 +243,14 @@ def _segments(words: Sequence[_Word], run: Span) -> Iterator[Span]:
             yield Span(start, index - 1)
             start = index + 1
         elif word.surface in _TITLES and not _is_clan(words, index):
-            if not _cue_length(words, index, run.end):
+            if previous.morpheme.tag.startswith(PERSON) or not _cue_length(words, index, run.end):
                 yield Span(start, index)
                 start = index + 1
-        elif index > start and _opens_persons_name(words, index, run.end):
+        elif index > start and (
+            _opens_persons_name(words, index, run.end)
+            or _follows_full_name(words, index, run)
+            or _continues_address(words, index, run)
+        ):
             yield Span(start, index)
             start = index
     yield Span(start, run.end)
@@ -147,11 +259,47 @@ def _segments(words: Sequence[_Word], run: Span) -> Iterator[Span]:
 def _opens_persons_name(words: Sequence[_Word], index: int, end: int) -> bool:
     """True for 式場 in 病理学者式場隆三郎: a whole name follows an ordinary word."""
     previous, rest = words[index - 1].morpheme, words[index : min(end, index + _LONGEST_CUE)]
+    if _POSITION.fullmatch(previous.surface):
+        return rest[0].morpheme.tag.startswith(PERSON) or any("・" in w.surface for w in rest)
     if previous.is_proper or _FOREIGN.fullmatch(previous.surface) or previous.surface in _JOINERS:
         return False
     is_noun = len(previous.surface) > 1 or previous.tag.startswith("接尾辞")
     tags = [word.morpheme.tag for word in rest if word.surface not in _JOINERS]
     return is_noun and len(tags) > 1 and all(tag.startswith(PERSON) for tag in tags)
+
+
+def _follows_full_name(words: Sequence[_Word], index: int, run: Span) -> bool:
+    """True for 主演 in 山田太郎主演, but not for the 記念館 of a museum's name."""
+    tags = [word.morpheme.tag for word in words[max(index - 2, run.start) : index]]
+    is_word = len(words[index].surface) > 1 and not _cue_length(words, index - 1, run.end)
+    return tags == [f"{PERSON}-姓", f"{PERSON}-名"] and is_word
+
+
+def _continues_address(words: Sequence[_Word], index: int, run: Span) -> bool:
+    """True for 横浜 in 神奈川県横浜市, and for the 2 in 銀座2丁目: each part is a name."""
+    previous, word = words[index - 1], words[index]
+    if word.surface.isdecimal():
+        return previous.morpheme.is_proper and not previous.surface.isascii()
+    if _abbreviates(words, index - 1) and index - 1 == run.start:
+        return True
+    if previous.surface not in _EDGES["division"] or index - 1 == run.start:
+        return False
+    rest = words[index : min(run.end, index + _LONGEST_CUE)]
+    is_place = word.morpheme.is_proper or any(w.surface in _EDGES["division"] for w in rest[1:])
+    return is_place and _cue_kind(words, run) in ("", "town")
+
+
+def _abbreviates(words: Sequence[_Word], index: int) -> bool:
+    """True for 米 in 米フロリダ州 and 米CNN, where it is the U.S. and not rice."""
+    word, *rest = words[index : index + 2]
+    is_short = word.surface in USUAL and USUAL[word.surface]["abbreviates"]
+    return bool(is_short) and any(w.start == word.end and _marks_name(w.morpheme) for w in rest)
+
+
+def _cue_kind(words: Sequence[_Word], run: Span) -> str:
+    length = _cue_length(words, *run)
+    cue = "".join(word.surface for word in words[run.end - length : run.end])
+    return cue_table()[cue][1].name if cue else ""
 
 
 def _is_clan(words: Sequence[_Word], index: int) -> bool:
@@ -167,8 +315,10 @@ def _cue_length(words: Sequence[_Word], start: int, end: int) -> int:
     return 0
 
 
-def _name_in(words: Sequence[_Word], start: int, end: int, text: str) -> Span | None:
-    """The characters of the name in these words, if they hold one once their ends are trimmed."""
+def _name_in(
+    words: Sequence[_Word], start: int, end: int, text: str, gazetteer: Gazetteer
+) -> Spotted | None:
+    """The name in these words, if they hold one once their ends are trimmed."""
     following = words[end].surface if end < len(words) else ""
     while start < end and _is_outside(words, start, end):
         start += 1
@@ -178,14 +328,16 @@ def _name_in(words: Sequence[_Word], start: int, end: int, text: str) -> Span | 
         end -= 1
     if start == end or (end < limit and words[end].surface in DERIVING_SUFFIXES):
         return None
-    span = Span(words[start].start, words[end - 1].end)
-    span = Span(span.start + (text[span.start] == "・"), span.end - (text[span.end - 1] == "・"))
-    name = span.of(text)
-    if name in _EDGES["common"] or len(name) > _LONGEST_NAME:
+    spotted = _spotted(words, start, end, is_titled)
+    span, name = spotted.span, spotted.span.of(text)
+    if name in _EDGES["common"] or len(name) > _LONGEST_NAME or _CODE_OR_COUNT.fullmatch(name):
+        return None
+    is_tagged = all(word.is_proper for word in spotted.words)
+    if not (is_titled or is_tagged or name in _listed_names()) and _is_ordinary(name, gazetteer):
         return None
     is_quoted = text[span.start - 1 : span.start] + text[span.end : span.end + 1] == "「」"
     is_name = is_titled or (len(name) > 1 and _is_name(words, start, end, name, is_quoted))
-    return span if is_name else None
+    return spotted if is_name else None
 
 
 def _is_outside(words: Sequence[_Word], start: int, end: int) -> bool:
@@ -231,7 +383,8 @@ def _is_name(words: Sequence[_Word], start: int, end: int, name: str, is_quoted:
         return True
     if len(own) == 1 and words[end : end + 1] and _is_era(own[0], words[end].surface):
         return False
-    if any(map(_marks_name, own)):
+    is_abroad = own[0].surface in USUAL and _cue_length(words, start, end)  # 米国務省
+    if any(map(_marks_name, own)) or is_abroad:
         return True
     if name.endswith(_ORDINARY_COMPOUNDS):
         return False

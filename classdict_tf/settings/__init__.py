@@ -24,6 +24,7 @@ from classdict_tf.settings.engines import (
 )
 from classdict_tf.settings.groups import MAX_SEED, Group, plain_values, require_known, setting
 from classdict_tf.settings.inputs import Inputs, Reading
+from classdict_tf.settings.naming import Naming
 from classdict_tf.settings.service import Service
 from classdict_tf.settings.translating import Translating
 
@@ -43,6 +44,7 @@ __all__ = [
     "Inputs",
     "Moses",
     "MtTraining",
+    "Naming",
     "Network",
     "Neural",
     "Objective",
@@ -124,6 +126,7 @@ class Settings:
     engine: EngineChoice = EngineChoice()
     fitting: Fitting = Fitting()
     translating: Translating = Translating()
+    naming: Naming = Naming()
     ribes: Ribes = Ribes()
     embedding: Embedding = Embedding()
     network: Network = Network()

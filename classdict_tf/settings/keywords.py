@@ -102,6 +102,9 @@ class TranslationKeywords(SearchKeywords, total=False):
     protect: Sequence[str]
     word_model: bool
     cache_translations: bool
+    unlisted_names: bool
+    name_order: str
+    gazetteer: PathLike | None
 
 
 class CheckKeywords(TranslationKeywords, total=False):

@@ -43,8 +43,8 @@ def likeness(japanese: Sequence[Morpheme], english: Sequence[str]) -> float:
         for sound in {spoken, origin} - {""}:
             best = max(best, *(Indel.normalized_similarity(sound, text) for text in written))
         if 0 < best < 1 and all(_LOANWORD.fullmatch(word.surface) for word in words):
-            skeleton = _consonants(spoken)
-            alike = max(Indel.normalized_similarity(skeleton, _consonants(w)) for w in written)
+            skeleton = consonants(spoken)
+            alike = max(Indel.normalized_similarity(skeleton, consonants(w)) for w in written)
             best = max(best, 0.3 * best + 0.7 * alike)
     return best
 
@@ -62,24 +62,26 @@ def _written(english: tuple[str, ...]) -> tuple[set[str], frozenset[str]]:
     words = [word.lower() for word in english]
     plain = [word for word in words if word not in HEAD_WORDS] or words
     orders = words, plain, plain[::-1], [word for word in plain if word != "no"] or plain
-    return {"".join(map(_spelling, order)) for order in orders}, HEAD_WORDS.intersection(words)
+    return {"".join(map(spelling, order)) for order in orders}, HEAD_WORDS.intersection(words)
 
 
 @functools.lru_cache(maxsize=1 << 17)
 def _sounds(word: Morpheme) -> tuple[str, str]:
     """The word as it is read, and as its original is spelt if it is a loan."""
-    spoken = _spelling(jaconv.kata2alphabet(word.reading or word.surface))
-    return spoken, _spelling(word.lemma.partition("-")[2]) or spoken
+    spoken = spelling(jaconv.kata2alphabet(word.reading or word.surface))
+    return spoken, spelling(word.lemma.partition("-")[2]) or spoken
 
 
 @functools.lru_cache(maxsize=1 << 17)
-def _spelling(text: str) -> str:
+def spelling(text: str) -> str:
+    """The same for all romanisations of one sound: Ōno, Ohno and Oono."""
     return _rewrite(unicodedata.normalize("NFKD", text.lower()), _ROMAJI)
 
 
 @functools.lru_cache(maxsize=1 << 17)
-def _consonants(spelling: str) -> str:
-    return _rewrite(spelling, _CONSONANTS)
+def consonants(spelt: str) -> str:
+    """The consonants of a `spelling`, as Japanese would borrow them."""
+    return _rewrite(spelt, _CONSONANTS)
 
 
 def _rewrite(text: str, rules: list[tuple[str, str]]) -> str:

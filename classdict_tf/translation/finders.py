@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from classdict_tf.dictionary.guessing import UnlistedNames
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.text.protected import Protected
 from classdict_tf.text.spans import Span
@@ -20,20 +21,26 @@ class Finders:
     ) -> None:
         self.strategy = strategy
         self._dictionary, self._engine_saw_corpus = dictionary, engine_saw_corpus
+        self._unlisted = UnlistedNames(strategy.naming) if strategy.naming.unlisted_names else None
 
     def spellings(self, text: str) -> list[Span]:
-        """Where a listed name may be. A line is never cut into sentences there."""
-        return self._dictionary.spellings(text)
+        """Where a listed name may be, or a person who is addressed. No sentence ends there."""
+        addressed = self._unlisted.addressed(text) if self._unlisted else []
+        return [*self._dictionary.spellings(text), *addressed]
 
     def annotate(self, text: str, protected: Sequence[Protected] = ()) -> Sentence:
         """The sentence with its names, and with those of its protected spans that remain.
 
         The rule for overlaps: a listed name takes in any protected span that it covers, as AKB48
-        does its number. A name that would cut into a protected span does not apply.
+        does its number. A name that would cut into a protected span does not apply. An unlisted
+        name takes what the dictionary leaves, and a protected span only if its English keeps it.
         """
         spans = [item.span for item in protected]
-        mentions, passed_over = self._dictionary.look_up(text, spans, self._engine_saw_corpus)
+        listed = self._dictionary.look_up(text, spans, self._engine_saw_corpus)
+        mentions = listed.mentions
+        if self._unlisted and (guessed := self._unlisted.find(text, listed, spans)):
+            mentions = sorted([*mentions, *guessed], key=lambda mention: mention.span)
         if mentions:
             names = [mention.span for mention in mentions]
             protected = [item for item in protected if not any(map(item.span.overlaps, names))]
-        return Sentence(text, mentions, protected, passed_over)
+        return Sentence(text, mentions, protected, listed.passed_over)

@@ -33,7 +33,6 @@ from classdict_tf.translation.stand_ins import (
     grammatical_form,
 )
 
-MOST_CALLS = 5000  # The most sentences that fitting sends. The first round may use half.
 _KEPT_STAND_INS = 5  # How many go into the table, for each class and form.
 # To save calls, every candidate is tried in a few frames, and only the finalists in the rest.
 _FIRST_ROUND_FRAMES = 8
@@ -105,6 +104,11 @@ class _Contest(NamedTuple):
         return [*self.pinned, *usable] or others[:1]
 
 
+def most_calls(engine: Engine) -> int:
+    """The most sentences that fitting sends. A hosted engine is paid, and loses few stand-ins."""
+    return 1500 if engine.capabilities.is_hosted else 5000
+
+
 def unfitted(classes: Sequence[WordClass]) -> list[Fitted]:
     """The stand-ins as they were given, as in the paper."""
     spans = [
@@ -126,13 +130,14 @@ def fit_stand_ins(
     trials = {contest.family: _Trials(frames[contest.family]) for contest in contests}
 
     entrants = {(c.family, s): None for c in contests for s in c.bonuses}
-    calls = _try(engine, trials, list(entrants), _FIRST_ROUND_FRAMES, MOST_CALLS // 2)
+    budget = most_calls(engine)
+    calls = _try(engine, trials, list(entrants), _FIRST_ROUND_FRAMES, budget // 2)
     figures = {family: its_trials.figures() for family, its_trials in trials.items()}
     entrants = {
         (c.family, s): None for c in contests for s in c.ranked(figures[c.family])[:_FINALISTS]
     }
     if not engine.capabilities.enforces_marks:
-        _try(engine, trials, list(entrants), max(map(len, frames.values())), MOST_CALLS - calls)
+        _try(engine, trials, list(entrants), max(map(len, frames.values())), budget - calls)
     figures = {family: its_trials.figures() for family, its_trials in trials.items()}
 
     fitted = []

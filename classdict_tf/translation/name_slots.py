@@ -4,15 +4,18 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from classdict_tf.dictionary.entries import Mention
+from classdict_tf.lexicon.kinds import kinds
 from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.english import find_phrase, without_article
-from classdict_tf.text.families import NEUTRAL_WORDS
+from classdict_tf.text.families import NEUTRAL_WORDS, PEOPLE, PLACES
 from classdict_tf.text.name_words import DERIVING_LINKS, HEADS
-from classdict_tf.text.spans import Span
+from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation import locating
 from classdict_tf.translation.document import Sentence
 from classdict_tf.translation.mending import Replacement, may_be_adjective
 from classdict_tf.translation.phrases import Phrase, name_phrases
+from classdict_tf.translation.repair.checking import is_reversed
 from classdict_tf.translation.results import Method, Placed
 from classdict_tf.translation.slots import (
     FALLBACK_WEIGHT,
@@ -40,13 +43,15 @@ class NameSlot(Slot):
 
     @property
     def may_go_as_written(self) -> bool:
-        return self.phrase.entries[0].is_familiar
+        return self.phrase.entries[0].is_familiar or self.phrase.is_guess
 
     def locate_as_written(self, carrier: Carrier, search: Search) -> Location:
         """A place may have become an adjective.
 
         Further copies of the name are left alone, since they are not a stand-in's English.
         """
+        if self.phrase.is_guess and not self.phrase.derives:
+            return self._locate_guess(search)
         text, english = search.english, carrier.stand_in.en
         found = find_phrase(english, text)
         adjectives = []
@@ -60,37 +65,76 @@ class NameSlot(Slot):
         place = next(filter(search.claims.claim, search.among_aligned(found + adjectives)), None)
         return Location([place] if place and place in found else [], bool(place))
 
+    def _locate_guess(self, search: Search) -> Location:
+        """Any plausible form will do, but a person keeps the first one through the document."""
+        entry, text = self.phrase.entries[0], search.english
+        blanks = [(span, "_" * (span.end - span.start)) for span in search.claims.spans]
+        place = entry.find_plausible(splice(text, blanks)[0])
+        if not (place and search.claims.claim(place)):
+            return Location([], False)
+        if kinds()[entry.kind].family != PEOPLE:
+            return Location([], True)
+        written = place.of(text)
+        is_own = written[0].isupper() and not is_reversed(entry.en, written)
+        return Location(
+            [] if entry.settle(written if is_own else entry.en) == written else [place], True
+        )
+
     def replacement(self, carrier: Carrier, place: Span, translation: str) -> Replacement:
-        plain = super().replacement(carrier, place, translation)
+        english = self.english
+        if self.phrase.is_guess and carrier.method is Method.ITSELF and not self.phrase.derives:
+            english = self.phrase.entries[0].en  # The engine has translated its title.
+        for entry in self.phrase.entries:
+            if not entry.is_listed:
+                english = english.replace(entry.en, entry.settle(entry.en))
         return replace(
-            plain, form=self.phrase.form, is_name=True, takes_article=not self.phrase.derives
+            super().replacement(carrier, place, translation),
+            english=english,
+            form=self.phrase.form,
+            is_name=True,
+            takes_article=not self.phrase.derives,
         )
 
     def placed(self, carrier: Carrier, method: Method) -> list[Placed]:
-        return [Placed(entry, method, carrier.stand_in.ja) for entry in self.phrase.entries]
+        entries = (
+            entry if entry.is_listed else replace(entry, en=entry.english_in_use)
+            for entry in self.phrase.entries
+        )
+        return [Placed(entry, method, carrier.stand_in.ja) for entry in entries]
 
 
 class NameSlotMaker(SlotMaker):
     def slots(self, sentence: Sentence) -> Iterator[NameSlot]:
         text, family = sentence.text, self.stand_ins.family
         others = [item.span for item in sentence.protected]
-        for phrase in name_phrases(
-            text, sentence.mentions, others, family, self.strategy.honorifics
-        ):
+        mentions = list(map(self._with_own_class, sentence.mentions))
+        for phrase in name_phrases(text, mentions, others, family, self.strategy):
             neutral = NEUTRAL_WORDS[family(phrase.entries[0].word_class)]
             carriers = distinct(self._carriers(text, phrase))
             yield NameSlot(phrase.span, phrase.english, carriers, neutral, phrase)
 
+    def _with_own_class(self, mention: Mention) -> Mention:
+        entry, word_class = mention.entry, self.stand_ins.class_of(mention.entry)
+        if word_class == entry.word_class:
+            return mention
+        return Mention(mention.span, replace(entry, word_class=word_class))
+
     def _carriers(self, text: str, phrase: Phrase) -> Iterator[Carrier]:
         """The carriers for a name, in the order in which they are tried."""
-        entry, form, strategy = phrase.entries[0], phrase.form, self.strategy
-        english = without_article(phrase.english)
-        inline = Carrier(StandIn(english, english), Method.INLINE, FALLBACK_WEIGHT)
-        placeholders = self.placeholders()
         if phrase.derives:
-            yield from self._derived_carriers(text, phrase)
-            return
-        if entry.is_familiar and phrase.is_bare:
+            return self._derived_carriers(text, phrase)
+        return itertools.chain(self._itself(text, phrase), self._substitutes(phrase))
+
+    def _itself(self, text: str, phrase: Phrase) -> Iterator[Carrier]:
+        """Carriers that send the name as written, for one that the engine may know."""
+        entry, english = phrase.entries[0], without_article(phrase.english)
+        if phrase.is_guess:
+            # With one call there is no second try, so only a country is left to the engine.
+            may_fail = self.strategy.budget.allows_retry or entry.kind == "country"
+            if may_fail and not phrase.has_honorific:
+                itself = StandIn(phrase.span.of(text), english)
+                yield Carrier(itself, Method.ITSELF, is_required=False)
+        elif entry.is_familiar and phrase.is_bare:
             # The engine knows this name, so it is first sent as written. With no constraint, the
             # engine translates as it would with no dictionary, which does no harm.
             is_unconstrained = entry.is_usual or may_be_adjective(text, phrase)
@@ -98,6 +142,12 @@ class NameSlotMaker(SlotMaker):
                 is_unconstrained if self.enforces_marks else self.strategy.budget.allows_retry
             )
             yield from self.as_written(StandIn(entry.ja, english), is_unconstrained)
+
+    def _substitutes(self, phrase: Phrase) -> Iterator[Carrier]:
+        entry, form, strategy = phrase.entries[0], phrase.form, self.strategy
+        english = without_article(phrase.english)
+        inline = Carrier(StandIn(english, english), Method.INLINE, FALLBACK_WEIGHT)
+        placeholders = self.placeholders()
         if strategy.first_method is Method.INLINE:
             yield inline
         if strategy.first_method is not Method.STAND_IN:
@@ -137,7 +187,7 @@ class NameSlotMaker(SlotMaker):
         entry = phrase.entries[0]
         if self.strategy.budget.allows_retry:
             yield Carrier(StandIn(phrase.span.of(text), entry.en), Method.ITSELF, is_required=False)
-        is_place = self.stand_ins.family(entry.word_class) == "place"
+        is_place = self.stand_ins.family(entry.word_class) == PLACES
         lacks_adjective = is_place and phrase.english == without_article(entry.en)
         # With no adjective, the engine is led to write "a person from Slovenia".
         link = DERIVING_LINKS[phrase.derives] if lacks_adjective else ""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.text.english import without_article
+from classdict_tf.text.families import PEOPLE
 from classdict_tf.text.japanese import KATAKANA
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import (
@@ -25,11 +26,13 @@ from classdict_tf.text.name_words import (
 from classdict_tf.text.normalising import fold, normalise
 from classdict_tf.text.sounds import is_reading
 from classdict_tf.text.spans import Span
+from classdict_tf.translation.strategy import Strategy
 
 _READING = re.compile(rf"\s*[(（〔［《]([ぁ-ゖ{KATAKANA}・\s]+)[)）〕］》]")
 _FOREIGN = re.compile(f"[{KATAKANA}ｦ-ﾟA-Za-z]+")
 _GAP_IN_NAME = re.compile(r"\s?")
 _GAP_IN_FOREIGN_NAME = re.compile(r"[\s・･=＝]?")
+_FAMILIAR = ("{}-chan", "{}-kun")  # English gives a child or a friend no title.
 _HAS_TITLE = re.compile("|".join(map(re.escape, TITLES)))
 
 
@@ -41,6 +44,12 @@ class Phrase:
     form: str
     head: str = ""  # A head that the entry lacks, as the 駅 of 霧ヶ浜駅.
     derives: str = ""  # A suffix that follows it and makes a new word, as the 人 of タイ人.
+    has_honorific: bool = False  # Its English has the -san or the Ms. that the user asked for.
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether it is one name that the dictionary lacks."""
+        return len(self.entries) == 1 and not self.entries[0].is_listed
 
     @property
     def is_bare(self) -> bool:
@@ -58,7 +67,7 @@ def name_phrases(
     mentions: Sequence[Mention],
     others: Sequence[Span],
     family: Callable[[str], str],
-    honorifics: str = "drop",
+    strategy: Strategy = Strategy(),
 ) -> list[Phrase]:
     """The phrase of each mention. None grows into the next, or into one of the `others`."""
     starts = sorted([*(m.span.start for m in mentions), *(s.start for s in others), len(text)])
@@ -68,13 +77,15 @@ def name_phrases(
         phrase = _with_reading(
             text[: following[span.start]], Phrase(span, entry.en, [entry], entry.form)
         )
-        if phrases and (full_name := _full_name(text, phrases[-1], phrase, family)):
+        if phrases and (
+            full_name := _full_name(text, phrases[-1], phrase, family, strategy.naming.name_order)
+        ):
             phrases[-1] = full_name
         else:
             phrases.append(phrase)
     for index, phrase in enumerate(phrases):
         before_next = text[: next(start for start in starts if start >= phrase.span.end)]
-        is_person = family(phrase.entries[0].word_class) == "person"
+        is_person = family(phrase.entries[0].word_class) == PEOPLE
         suffix = before_next[phrase.span.end : phrase.span.end + 1]
         if suffix in DERIVING_SUFFIXES and _derives_a_word(before_next, phrase.span):
             name = without_article(phrase.english)
@@ -82,7 +93,7 @@ def name_phrases(
             phrases[index] = replace(phrase, english=english, derives=suffix, form="")
             continue
         phrase = _with_head(before_next, phrase)
-        phrases[index] = _with_suffixes(before_next, phrase, is_person, honorifics)
+        phrases[index] = _with_suffixes(before_next, phrase, is_person, strategy.honorifics)
     return phrases
 
 
@@ -103,13 +114,13 @@ def _with_reading(text: str, phrase: Phrase) -> Phrase:
 
 
 def _full_name(
-    text: str, first: Phrase, second: Phrase, family: Callable[[str], str]
+    text: str, first: Phrase, second: Phrase, family: Callable[[str], str], name_order: str
 ) -> Phrase | None:
-    """A given name and a surname that are listed apart. English puts the given name first."""
+    """A given name and a surname that are listed apart."""
     entries = [*first.entries, *second.entries]
     is_foreign = all(_FOREIGN.fullmatch(entry.ja) for entry in entries)
     gap = text[first.span.end : second.span.start]
-    people = sum(family(entry.word_class) == "person" for entry in entries)
+    people = sum(family(entry.word_class) == PEOPLE for entry in entries)
     allowed_gap = _GAP_IN_FOREIGN_NAME if is_foreign else _GAP_IN_NAME
     if len(entries) > 2 or not allowed_gap.fullmatch(gap):
         return None
@@ -120,10 +131,11 @@ def _full_name(
         return None
     given, surname = (first, second) if is_foreign else (second, first)
     people_first = sorted(
-        [*given.entries, *surname.entries], key=lambda e: family(e.word_class) != "person"
+        [*given.entries, *surname.entries], key=lambda e: family(e.word_class) != PEOPLE
     )
     span = Span(first.span.start, second.span.end)
-    return Phrase(span, f"{given.english} {surname.english}", people_first, given.form)
+    order = (first, second) if is_foreign or name_order == "family_first" else (second, first)
+    return Phrase(span, " ".join(part.english for part in order), people_first, given.form)
 
 
 def _with_head(text: str, phrase: Phrase) -> Phrase:
@@ -146,6 +158,7 @@ def _with_suffixes(text: str, phrase: Phrase, is_person: bool, honorifics: str) 
             break
         if kind == "honorific":
             template = _honorific(template, phrase, honorifics) if is_person else "{}"
+            phrase = replace(phrase, has_honorific=phrase.has_honorific or template != "{}")
         elif kind == "title" and _HAS_TITLE.match(phrase.english):
             template = "{}"
         phrase = replace(phrase.extended(match.end(), template), form=form or phrase.form)
@@ -160,6 +173,8 @@ def _after_space(text: str, position: int) -> int:
 
 def _honorific(template: str, phrase: Phrase, honorifics: str) -> str:
     """The template for a name with an honorific, under the `honorifics` setting."""
-    if honorifics == "title" and phrase.form in TITLE_OF_FORM:
-        return "{}" if _HAS_TITLE.match(phrase.english) else f"{TITLE_OF_FORM[phrase.form]} {{}}"
-    return template if honorifics == "keep" else "{}"
+    if honorifics != "title":
+        return template if honorifics == "keep" else "{}"
+    if template in _FAMILIAR or _HAS_TITLE.match(phrase.english):
+        return "{}"
+    return f"{TITLE_OF_FORM[phrase.form]} {{}}" if phrase.form in TITLE_OF_FORM else template

@@ -4,9 +4,11 @@ import functools
 import itertools
 from collections.abc import Iterator, Sequence
 
+from classdict_tf.corpus.cues import classes_of_kinds
+from classdict_tf.dictionary.entries import Entry
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.lexicon.word_classes import StandIn, WordClass
-from classdict_tf.text.families import family_of
+from classdict_tf.text.families import DEFAULT_FAMILIES, THINGS, family_of
 
 # Classes with no dictionary. A placeholder is a made-up word that the engine copies through.
 PLACEHOLDER, NUMBER, YEAR, TIME, DATE = "(placeholder)", "(number)", "(year)", "(time)", "(date)"
@@ -34,10 +36,22 @@ class StandIns:
         """Those of SPAN_CLASSES that `classes` lack get the shipped candidates."""
         self._by_class = {name: candidate_pool()[name] for name in SPAN_CLASSES}
         self._by_class |= {word_class.name: word_class.stand_ins for word_class in classes}
-        self._families = {c.name: family_of(c) for c in classes if c.name not in SPAN_CLASSES}
+        self._classes = [c for c in classes if c.name not in SPAN_CLASSES]
+        self._families = {c.name: family_of(c) for c in self._classes}
 
     def family(self, word_class: str) -> str:
-        return self._families.get(word_class, "thing")
+        return self._families.get(word_class) or DEFAULT_FAMILIES.get(word_class, THINGS)
+
+    def class_of(self, entry: Entry) -> str:
+        """An entry's class. A guess has a default class, which a user's own classes may lack."""
+        if entry.is_listed or entry.word_class in self._families:
+            return entry.word_class
+        return self._classes_of_kinds.get(entry.kind, entry.word_class)
+
+    @functools.cached_property
+    def _classes_of_kinds(self) -> dict[str, str]:
+        indices = classes_of_kinds(self._classes) if self._classes else {}
+        return {kind: self._classes[own[0]].name for kind, own in indices.items() if own}
 
     def of(self, word_class: str, form: str = "") -> list[StandIn]:
         """The class's stand-ins of this form, best first; other classes', if it has none."""

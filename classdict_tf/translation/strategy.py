@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from classdict_tf.settings import Translating
+from classdict_tf.settings import Naming, Translating
 from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.results import Method
@@ -17,8 +17,13 @@ class Strategy:
     first_method: Method = Method.STAND_IN  # An evaluation's baselines use PASTED or INLINE.
     honorifics: str = "drop"
     protect: tuple[re.Pattern[str], ...] = ()  # The user's own codes.
+    naming: Naming = Naming(unlisted_names=False)  # So an evaluation or a label guesses nothing.
 
 
-def strategy_for(engine: Engine, settings: Translating = Translating()) -> Strategy:
+def strategy_for(
+    engine: Engine, settings: Translating = Translating(), naming: Naming = Strategy.naming
+) -> Strategy:
     budget = Budget.of(complete(engine).capabilities, settings.calls_per_line)
-    return Strategy(budget, honorifics=settings.honorifics, protect=settings.patterns())
+    return Strategy(
+        budget, honorifics=settings.honorifics, protect=settings.patterns(), naming=naming
+    )

@@ -74,7 +74,7 @@ def test_an_exact_entry_beats_a_variant():
     ],
 )
 def test_a_name_or_an_ordinary_word(line, reason):
-    mentions, passed_over = DICTIONARY.look_up(line)
+    mentions, passed_over, _ = DICTIONARY.look_up(line)
     assert [why for _, why in passed_over] == ([reason] if reason else [])
     assert len(mentions) == (not reason)
 
@@ -104,7 +104,7 @@ def test_a_corpus_that_the_engine_never_saw_overrules_no_listed_name():
     [
         ("drop", "Takamiya と Rena です。"),
         ("keep", "Takamiya-sama と Rena-san です。"),
-        ("title", "Takamiya と Ms. Rena です。"),
+        ("title", "Takamiya-sama と Ms. Rena です。"),
     ],
 )
 def test_honorifics_follow_one_setting(honorifics, expected):

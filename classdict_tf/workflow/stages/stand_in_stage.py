@@ -12,6 +12,7 @@ from classdict_tf.lexicon.word_classes import WordClass, from_plain, to_plain
 from classdict_tf.runtime.files import read_json, write_json
 from classdict_tf.translation.stand_ins import SPAN_CLASSES
 from classdict_tf.workflow import workdir
+from classdict_tf.workflow.costs import announce_fitting
 from classdict_tf.workflow.engines import (
     engine_identity,
     engine_spec,
@@ -67,12 +68,13 @@ def fit(step: Step) -> None:
 
 def write_stand_ins(step: Step, names: Sequence[records.Name], edits_in: WorkDir) -> None:
     """`names` are the corpus's names that may serve as stand-ins."""
-    from classdict_tf.translation.fitting import Fitted, fit_stand_ins, unfitted
+    from classdict_tf.translation.fitting import Fitted, fit_stand_ins, most_calls, unfitted
 
     work, classes = step.work, stored_classes(step.work)
     rows = unfitted(classes)
     if step.settings.fitting.fit_stand_ins:
         with open_engine(work, step.threads) as engine:
+            announce_fitting(work, most_calls(engine))
             rows = fit_stand_ins(engine, classes, names, are_users=bool(step.inputs.classes))
     order = [*(c.name for c in classes), *SPAN_CLASSES]
     measured = [WordClass(n, tuple(r.stand_in for r in rows if r.word_class == n)) for n in order]

@@ -1,0 +1,103 @@
+"""Entries for the names that the dictionary lacks, made up as a document is read."""
+
+from collections.abc import Sequence
+
+from classdict_tf.dictionary.entries import Entry, Mention
+from classdict_tf.dictionary.lookup import Found
+from classdict_tf.lexicon.kinds import kinds
+from classdict_tf.names.plausible import variants_of
+from classdict_tf.names.unlisted import Guess, open_guesser
+from classdict_tf.settings.naming import Naming
+from classdict_tf.text.families import PEOPLE
+from classdict_tf.text.japanese import analyse
+from classdict_tf.text.name_words import HONORIFIC
+from classdict_tf.text.normalising import fold_with_offsets, normalise
+from classdict_tf.text.sounds import spelling
+from classdict_tf.text.spans import Span
+
+_REMEMBERED = 10_000  # Names, for a document with no end, such as a stream of chat.
+_ROUGH = 0.3  # A guess with less confidence is more often wrong in some word than right.
+_UNKNOWN_KIND = "company"  # Most names that nothing tells about are those of firms and brands.
+
+
+class UnlistedNames:
+    """Finds them in the sentences of one document. A name keeps the English that it first got."""
+
+    def __init__(self, naming: Naming = Naming()) -> None:
+        self._guesser = open_guesser(naming.gazetteer, naming.name_order)
+        self._entries: dict[tuple[str, bool], Entry] = {}
+        self._full_names: dict[str, Entry] = {}  # By each start and each end of their spelling.
+
+    def addressed(self, text: str) -> list[Span]:
+        """Where a name stands before さん or the like. The document does not remember it."""
+        if not HONORIFIC.search(text):
+            return []
+        folded, offsets = fold_with_offsets(text)
+        spans = (guess.span for guess in self._guesser.guesses(folded))
+        return [_given(span, offsets) for span in spans if HONORIFIC.match(folded, span.end)]
+
+    def find(
+        self, text: str, listed: Found = Found(), protected: Sequence[Span] = ()
+    ) -> list[Mention]:
+        """The names in a sentence that the dictionary does not speak for, in order.
+
+        A name may take in a `protected` span only if its English keeps that as it is.
+        """
+        folded, offsets = fold_with_offsets(text)
+
+        def is_free(guess: Guess) -> bool:
+            span = _given(guess.span, offsets)
+            inside = [other for other in protected if span.overlaps(other)]
+            is_kept = all(span.covers(at) and at.of(text) in guess.english for at in inside)
+            is_whole = normalise(span.of(text)) == guess.span.of(folded)  # It does not cut ㍿.
+            return is_kept and is_whole and not any(map(span.overlaps, listed.taken))
+
+        return [
+            Mention(_given(guess.span, offsets), self._entry(guess.span.of(folded), guess))
+            for guess in self._guesser.guesses(folded, is_free)
+        ]
+
+    def _entry(self, ja: str, guess: Guess) -> Entry:
+        kind = kinds()[guess.kind or _UNKNOWN_KIND]
+        is_person = kind.family == PEOPLE
+        if (earlier := self._entries.get((ja, is_person))) and not guess.is_told:
+            return earlier
+        is_rough = guess.confidence < _ROUGH
+        variants = variants_of(self._guesser.writer.gazetteer, ja, guess.english, is_rough)
+        english = guess.english
+        if guess.is_told:
+            variants = frozenset()
+        elif is_person and (full_name := self._full_names.get(ja)):
+            parts = full_name.english_in_use.split()
+            english = next((part for part in parts if spelling(part) in variants), english)
+        entry = Entry(
+            ja,
+            english,
+            kind.default_class,
+            guess.form,
+            is_listed=False,
+            kind=kind.name,
+            certainty=guess.confidence,
+            variants=variants,
+        )
+        if len(self._entries) == _REMEMBERED:
+            self._entries.clear()
+            self._full_names.clear()
+        self._entries[ja, is_person] = entry
+        if kind.name.endswith("full_name"):
+            for cut in range(1, len(ja)):
+                self._full_names[ja[:cut]] = self._full_names[ja[cut:]] = entry
+        return entry
+
+
+def default_class(ja: str) -> tuple[str, str]:
+    """A name's class among the default ones, and its form, where there is no classifier."""
+    ja = normalise(ja)
+    written = open_guesser().writer.write(ja, tuple(analyse(ja)))
+    if not (written and written.kind):
+        return "other", ""
+    return kinds()[written.kind].default_class, written.form
+
+
+def _given(span: Span, offsets: Sequence[int]) -> Span:
+    return Span(offsets[span.start], offsets[span.end])

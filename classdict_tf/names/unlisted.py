@@ -1,0 +1,138 @@
+"""Guessing the names of a sentence that nobody listed: where they are, and their English.
+
+A guess's confidence is the probability that a translator would write that very English. It comes
+from a logistic regression, whose weights scripts/learn_confidence.py writes.
+"""
+
+import functools
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from classdict_tf.lexicon import read_lexicon
+from classdict_tf.names.gazetteer import open_gazetteer
+from classdict_tf.names.known import FOREIGN, Written
+from classdict_tf.names.spotting import Spotted, spot
+from classdict_tf.names.writing import Writer
+from classdict_tf.text.japanese import JAPANESE, KATAKANA, Morpheme
+from classdict_tf.text.spans import Span
+
+# A guess with less confidence is no better than whatever an engine makes of the words. If they
+# are surely a name, even a rough guess is better than an English that has no trace of it.
+_LIKELY, _LIKELY_IF_SURELY_A_NAME = 0.3, 0.04
+_READING = re.compile(r" ?[(〔\[《]([ぁ-ゖ]{2,12}(?:[ ・][ぁ-ゖ]{1,12})?)[)〕\]》、]")
+_LATIN_SPELLING = re.compile(r" ?\(([A-Z][A-Za-zÀ-ɏ.'& -]{1,60})\)")
+_HIRAGANA, _KATAKANA = re.compile("[ぁ-ゖ]+"), re.compile(f"[{KATAKANA}・=]+")
+
+
+class Guess(NamedTuple):
+    span: Span
+    english: str
+    kind: str  # One of kinds.tsv, or empty if nothing tells.
+    form: str
+    confidence: float
+    is_told: bool = False  # The text itself gives its reading or its spelling.
+
+
+class Guesser:
+    def __init__(self, writer: Writer) -> None:
+        self.writer = writer
+
+    def guesses(self, text: str, is_free: Callable[[Guess], bool] = bool) -> list[Guess]:
+        """For a folded sentence, in order. A name that is doubtful, or whose place is not free,
+        gives way to the names inside it.
+        """
+        found = []
+        for spotted in spot(text, self.writer.gazetteer):
+            if (whole := self._if_likely(text, spotted)) and is_free(whole):
+                found.append(whole)
+                continue
+            parts = (self._if_likely(text, part) for part in spotted.proper_nouns(text))
+            found += [part for part in parts if part and is_free(part)]
+        return found
+
+    def _if_likely(self, text: str, spotted: Spotted) -> Guess | None:
+        if not (guess := self.guess(text, spotted)):
+            return None
+        is_marked = spotted.is_titled or len(spotted.words) > 1 and _tags(spotted.words) != "common"
+        is_sure = guess.kind and is_marked and not spotted.is_in_compound
+        return (
+            guess
+            if guess.confidence >= (_LIKELY_IF_SURELY_A_NAME if is_sure else _LIKELY)
+            else None
+        )
+
+    def guess(self, text: str, spotted: Spotted) -> Guess | None:
+        """None if the name needs no guess, as one in Latin letters does not, or cannot be read."""
+        if not (written := self.written(text, spotted)):
+            return None
+        log_odds = sum(_weights().get(sign, 0.0) for sign in self.signs(text, spotted, written))
+        confidence = 1 / (1 + math.exp(-log_odds))
+        told = self._as_told(text, spotted.span, written)
+        if told:  # What is left to doubt is whether it is a name at all.
+            return Guess(spotted.span, told, written.kind, written.form, confidence**0.5, True)
+        return Guess(spotted.span, written.english, written.kind, written.form, confidence)
+
+    def written(self, text: str, spotted: Spotted) -> Written | None:
+        ja = spotted.span.of(text)
+        is_japanese = JAPANESE.search(ja)
+        return self.writer.write(ja, spotted.words, spotted.is_titled) if is_japanese else None
+
+    def signs(self, text: str, spotted: Spotted, written: Written) -> Iterator[str]:
+        """What the confidence is worked out from. A sign may come several times."""
+        ja, words = spotted.span.of(text), spotted.words
+        yield "any name"
+        yield from written.sources
+        yield f"pieces: {min(len(written.sources), 4)}"
+        yield f"kind: {written.kind}" if written.kind in _COMMON_KINDS else "kind: another"
+        yield f"tags: {_tags(words)}"
+        yield f"characters: {_script(ja)}, {min(len(ja), 4)}"
+        senses = self.writer.gazetteer.words(ja)
+        if spotted.is_titled:
+            yield "before a title"
+        elif senses and senses[0].glosses[0][0].islower():
+            yield "also a common word" if senses[0].is_common else "also a rare word"
+        if spotted.is_in_compound:
+            yield "in a compound"
+
+    def _as_told(self, text: str, span: Span, written: Written) -> str:
+        """What brackets after the name give: 東海林（しょうじ）, ビーズリー（Beasley）."""
+        ja = span.of(text)
+        if FOREIGN.fullmatch(ja):
+            latin = _LATIN_SPELLING.match(text, span.end)
+            return latin[1] if latin and not latin[1].isupper() else ""
+        reading = _READING.match(text, span.end)
+        is_kanji = reading and not _HIRAGANA.fullmatch(ja)
+        return self.writer.read_as(ja, written, reading[1]) if reading and is_kanji else ""
+
+
+@functools.lru_cache(maxsize=8)
+def open_guesser(gazetteer: Path | None = None, name_order: str = "given_first") -> Guesser:
+    """The guesser for these settings, which the whole process shares."""
+    return Guesser(Writer(open_gazetteer(gazetteer), name_order))
+
+
+_COMMON_KINDS = frozenset(
+    "country town surname given_name foreign_given_name foreign_surname full_name".split() + [""]
+)
+
+
+@functools.cache
+def _weights() -> dict[str, float]:
+    return {row["sign"]: float(row["weight"]) for row in read_lexicon("guess_weights.tsv")}
+
+
+def _tags(words: Sequence[Morpheme]) -> str:
+    if all(word.is_proper and word.reading for word in words):
+        return "proper"
+    if any(word.is_proper and word.reading for word in words):
+        return "partly proper"
+    return "common" if all(word.reading for word in words) else "unknown"
+
+
+def _script(ja: str) -> str:
+    if _HIRAGANA.fullmatch(ja):
+        return "hiragana"
+    return "katakana" if _KATAKANA.fullmatch(ja) else "kanji"
