@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import MAJORITY, Entry
 from classdict_tf.dictionary.ordinary_words import is_ambiguous, is_common_word, name_evidence
-from classdict_tf.text.amounts import counter_after
 from classdict_tf.text.japanese import KANJI, analyse
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HEAD, HONORIFIC, PERSONAL_SUFFIX
 from classdict_tf.text.normalising import normalise
+from classdict_tf.text.quantities.units import counter_after
 from classdict_tf.text.spans import Span
 
 # With this many sentences, an engine trained on the corpus has learnt its own wording of a name.

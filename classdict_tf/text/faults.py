@@ -11,7 +11,7 @@ from classdict_tf.text.normalising import fold
 from classdict_tf.text.opaque.finding import find_pieces
 from classdict_tf.text.opaque.pieces import EMOJI, Piece, Shape
 from classdict_tf.text.opaque.stretches import FORMAT_ARGUMENT, blanked
-from classdict_tf.text.quantities.checking import read_english, role_in, role_of
+from classdict_tf.text.quantities.checking import read_english, reversed_roles, role_of
 from classdict_tf.text.quantities.numerals import numerals
 from classdict_tf.text.spans import Span
 
@@ -58,6 +58,7 @@ def find_faults(
         for piece in find_pieces(japanese, protect)
         if not any(piece.span.overlaps(span) for span, _ in names)
     ]
+    pieces = [piece._replace(text=_as_checked(piece, japanese)) for piece in pieces]
     quantities = [piece.quantity for piece in pieces if piece.quantity]
     taken = [at for _, name in names for at in find_phrase(name, english)]
     codes = [piece for piece in pieces if piece.shape in (Shape.CODE, Shape.VARIABLE, Shape.TAG)]
@@ -67,29 +68,20 @@ def find_faults(
     rest = blanked(japanese, [quantity.span for quantity in quantities])
     places, added = read_english(english, quantities, rest, taken)
     faults = [Fault(Flaw.ADDED, span.of(english)) for span in added]
-    roles = []
+    roles = {}
     for quantity, its_places in zip(quantities, places, strict=True):
-        if its_places:
-            role = "" if quantity.values[1:] else role_of(japanese, quantity.span)
-            roles.append((role, its_places, quantity.english))
-        else:
+        if not its_places:
             faults.append(Fault(Flaw.MISSING, quantity.english))
-    faults += reversed_roles(english, roles)
+        elif len(quantity.values) == 1:
+            roles[quantity] = role_of(japanese, quantity.span), its_places
+    faults += [Fault(Flaw.REVERSED, item.english) for item in reversed_roles(english, roles)]
     return [*faults, *_code_faults(codes, english)]
 
 
-def reversed_roles(english: str, roles: Sequence[tuple[str, Sequence[Span], str]]) -> list[Fault]:
-    """The starts that English gives as ends, and the reverse, if the source has both.
-
-    Each of `roles` is a role in the source, the places in the English, and the right English.
-    """
-    if not {"start", "end"} <= {role for role, _, _ in roles}:
-        return []
-    return [
-        Fault(Flaw.REVERSED, text)
-        for role, places, text in roles
-        if role and places and role_in(english, min(places)) not in (role, "")
-    ]
+def _as_checked(piece: Piece, japanese: str) -> str:
+    """English may give the parts of a street number in any order."""
+    is_street = piece.shape is Shape.CODE and re.search("丁目|番", piece.span.of(japanese))
+    return piece.text.replace("-", " ") if is_street and piece.text[0].isdigit() else piece.text
 
 
 def _code_faults(codes: Sequence[Piece], english: str) -> Iterator[Fault]:

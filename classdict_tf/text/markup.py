@@ -1,40 +1,29 @@
-"""Taking a line's ruby and markup out of its text, and remembering where the markup stood."""
+"""Taking a line's markup out of its text, and remembering where it stood."""
 
 import re
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from classdict_tf.text.japanese import JAPANESE, KANJI, KATAKANA
-from classdict_tf.text.protected import Kind, Protected, find_protected
-from classdict_tf.text.sounds import is_reading
-from classdict_tf.text.span_patterns import BULLETS, EMOJI
+from classdict_tf.text.japanese import JAPANESE
+from classdict_tf.text.labels import COLON, label_marks, starts_with_particle
+from classdict_tf.text.opaque.pieces import BLOCKS, BULLETS, EMOJI
+from classdict_tf.text.protected import SEPARATORS, Kind, Protected, find_protected
+from classdict_tf.text.ruby import without_ruby
 from classdict_tf.text.spans import Span
 
-COLON = ": "
-_KANA = f"[ぁ-ゖ{KATAKANA}・\\s]{{1,40}}"
-# A reading has no place in English. Each alternative's one group, if any, is the base text.
-_RUBY = re.compile(
-    rf"""(?=[<｜|《\[{{])(?:
-      <(?:rt|rp)\b[^<>]{{0,200}}>[^<>]{{0,200}}(?:</(?:rt|rp)>)?
-    | </?(?:ruby|rb)\b[^<>]{{0,200}}> | </?r(?:=[^<>]{{1,80}})?> | \[/?ruby\b[^\[\]]{{0,80}}\]
-    | [｜|]([^｜|《》]{{1,40}})《[^《》]{{1,40}}》
-    | \[\[rb:\s*([^\[\]>]{{1,40}}?)\s*>[^\[\]]{{1,40}}\]\] | \{{([{KANJI}]{{1,20}})\|{_KANA}\}})""",
-    re.VERBOSE,
-)
-_BARE_RUBY = re.compile(f"([{KANJI}]{{1,12}})《({_KANA})》")
 _TAG = re.compile(r"[<\[{](/?)([A-Za-z][\w:-]*|\d+(?=/?>))")
 _STYLE = re.compile(r"\{\\([biu])([01])\}|\\([Cc])\[(\d+)\]")  # Subtitle and game codes; 0 closes.
-_BLOCKS = frozenset(
-    "br hr p div li ul ol dl dt dd tr td th table h1 h2 h3 h4 h5 h6 title option button".split()
+_BRACKETS = dict(zip("】》)]}>＞］｝", "【《([{<＜［｛", strict=True))
+_BRACKETS |= {"&gt;": "&lt;", "&rdquo;": "&ldquo;", "&rsquo;": "&lsquo;", "]]>": "<![CDATA["}
+_TOGGLES = ("**", "~~", "__", "_", '"', "&quot;", "&#34;", "&#x22;", "&apos;", "&#39;", "&#x27;")
+_EMOTION = re.compile(rf"[{EMOJI}]|.{{0,3}}[(（](?<!\].).|:")  # An emoji, a face or a short code.
+_FOLLOWS_ITS_WORD = re.compile(
+    rf"\[[\d^注]|[※*™®©¹²³ ]|\\[Nnrt.|!^]|§r|\x1b\[0?m|{_EMOTION.pattern}"
 )
-_EMOTION = re.compile(rf"[{EMOJI}]|.{{0,3}}[(（](?<!\].)|:")  # An emoji, a face or a short code.
-_FOLLOWS_ITS_WORD = re.compile(rf"\[[\d^注]|[※*™®©¹²³]|\\[Nnrt.|!^]|{_EMOTION.pattern}")
 _STARTS_AN_ITEM = re.compile(f"[{BULLETS}]")
 _ESCAPED_BREAK = re.compile(r"\\[nrt]")
 _CLAUSE_END = re.compile("[ぁ-ゖー〜～。！？!?](?<![のはがをにとも])")
 _CLAUSE_GOES_ON = re.compile("[のはがをにとも、]")
-# A short label before a colon, as in お名前：鷹宮 or 玲奈：今どこ？
-_FIELD = re.compile(rf"[:：](?<=[ぁ-ゖ{KANJI}{KATAKANA}*>].)\s*(?![/a-z])")
-_LONGEST_FIELD_NAME = 12  # In characters. Longer text before a colon is taken for a clause.
 
 
 class Markup(NamedTuple):
@@ -43,6 +32,7 @@ class Markup(NamedTuple):
     closes: bool = False  # It belongs to the text before it.
     partner: int = -1  # The index of the other half of its pair.
     is_break: bool = False  # A sentence ends here.
+    ends_label: bool = False  # So the text before it needs no full stop.
 
 
 class PlainText(NamedTuple):
@@ -51,50 +41,55 @@ class PlainText(NamedTuple):
     protected: list[Protected]
 
 
-def strip_markup(line: str) -> PlainText:
-    """The line without ruby and markup. All positions in the result refer to that text."""
-    line = _RUBY.sub(lambda match: match[match.lastindex] if match.lastindex else "", line)
-    line = _BARE_RUBY.sub(_without_reading, line) if "《" in line else line
+def strip_markup(
+    line: str,
+    protect: Sequence[re.Pattern[str]] = (),
+    spellings: Callable[[str], Sequence[Span]] = lambda line: (),
+) -> PlainText:
+    """The line without ruby and markup. All positions in the result refer to that text.
+
+    `spellings` says where a name may be. A sign inside one stays, like the ☆ of つのだ☆ひろ.
+    """
+    line = without_ruby(line)
+    found = find_protected(line, protect)
+    if any(item.kind is Kind.MARKUP for item in found):
+        inside = {at for name in spellings(line) for at in range(*name)}
+        found = [
+            item
+            for item in found
+            if item.kind is not Kind.MARKUP or not inside.issuperset(range(*item.span))
+        ]
+    taken = {at for item in found for at in range(*item.span)}
+    labels = [
+        Protected(span, Kind.MARKUP, english)
+        for span, english in label_marks(line)
+        if taken.isdisjoint(range(*span))
+    ]
+    return _stripped(line, sorted([*found, *labels], key=lambda item: item.span), set(labels))
+
+
+def _stripped(line: str, found: Sequence[Protected], labels: set[Protected]) -> PlainText:
     pieces: list[str] = []
     markup: list[Markup] = []
     protected: list[Protected] = []
     done = removed = 0
-    for found in _with_field_colons(line, list(find_protected(line))):
-        if found.kind is Kind.MARKUP:
-            pieces.append(line[done : found.span.start])
-            markup.append(
-                Markup(found.span.start - removed, found.english, is_break=found.english == COLON)
-            )
-            done, removed = found.span.end, removed + found.span.end - found.span.start
-            # Without a space, 10😀20 would become 1020.
-            ends_span = protected and protected[-1].span.end == markup[-1].position
-            if ends_span and line[done : done + 1].isalnum() and not JAPANESE.match(line, done):
-                pieces.append(" ")
-                removed -= 1
-        else:
-            protected.append(found._replace(span=found.span.shifted(-removed)))
+    for item in found:
+        if item.kind is not Kind.MARKUP:
+            protected.append(item._replace(span=item.span.shifted(-removed)))
+            continue
+        pieces.append(line[done : item.span.start])
+        is_break = item.english in SEPARATORS or item in labels
+        ends_label = is_break and item.english != '"'
+        position = item.span.start - removed
+        markup.append(Markup(position, item.english, is_break=is_break, ends_label=ends_label))
+        done, removed = item.span.end, removed + item.span.end - item.span.start
+        # Without a space, 10😀20 would become 1020.
+        ends_span = protected and protected[-1].span.end == position
+        if ends_span and line[done : done + 1].isalnum() and not JAPANESE.match(line, done):
+            pieces.append(" ")
+            removed -= 1
     text = "".join(pieces) + line[done:]
     return PlainText(text, _classified(text, markup), protected)
-
-
-def _without_reading(match: re.Match[str]) -> str:
-    """Drops the brackets only if they give a reading, as they may hold a title: 映画《トトロ》."""
-    base, kana = match.groups()
-    is_ruby = any(is_reading(kana, base[start:], "") for start in range(len(base)))
-    return base if is_ruby else match[0]
-
-
-def _with_field_colons(line: str, protected: list[Protected]) -> list[Protected]:
-    """The colon after a field's name is markup too, so that its value is translated apart."""
-    if not (colons := [Span(*colon.span()) for colon in _FIELD.finditer(line)]):
-        return protected
-    taken = {at for item in protected for at in range(*item.span)}
-    for span in colons:
-        start = max(span.start - _LONGEST_FIELD_NAME - 1, 0)
-        is_short = not start or re.search(r"[\s!-~。！？】]", line[start : span.start])
-        if is_short and taken.isdisjoint(range(*span)):
-            protected.append(Protected(span, Kind.MARKUP, COLON))
-    return sorted(protected)
 
 
 def _classified(text: str, markup: list[Markup]) -> list[Markup]:
@@ -104,9 +99,11 @@ def _classified(text: str, markup: list[Markup]) -> list[Markup]:
     for index, item in enumerate(markup):
         name, closes = _name_of(item.text, counts)
         previous = text[item.position - 1 : item.position]
-        is_break = name in _BLOCKS or item.is_break or _separates_sentences(item.text, previous)
+        is_break = item.is_break or name in BLOCKS or _separates_sentences(item.text, previous)
         follows = closes or name in ("br", "hr") or bool(_FOLLOWS_ITS_WORD.match(item.text))
-        markup[index] = item._replace(closes=follows, is_break=is_break)
+        follows = follows or item.text in (COLON, *SEPARATORS) and item.position > 0
+        ends_label = item.ends_label or closes and name in ("td", "th", "option", "button")
+        markup[index] = item._replace(closes=follows, is_break=is_break, ends_label=ends_label)
         if name and not closes:
             opened.append((name, index))
             counts[name] = counts.get(name, 0) + 1
@@ -114,11 +111,32 @@ def _classified(text: str, markup: list[Markup]) -> list[Markup]:
             its_name, opener = opened.pop()
             counts[its_name] -= 1
             if its_name == name:
-                is_break |= name == "【" and _is_label(text, markup[opener].position, item.position)
-                markup[opener] = markup[opener]._replace(partner=index, is_break=is_break)
-                markup[index] = markup[index]._replace(partner=opener, is_break=is_break)
+                _pair(text, markup, opener, index, name)
                 break
     return markup
+
+
+def _pair(text: str, markup: list[Markup], opener: int, closer: int, name: str) -> None:
+    start, end = markup[opener].position, markup[closer].position
+    # Brackets at the start of a sentence hold a label, and so does a link that another follows.
+    starts = (
+        not start or text[start - 1] in "。！？!? 　" or opener and markup[opener - 1].ends_label
+    )
+    is_label = name in _BRACKETS.values() and len(name) == 1 and starts
+    is_label = is_label and not starts_with_particle(text, end)
+    beside = markup[opener - 1 : opener] + markup[closer + 1 : closer + 2]
+    is_in_a_menu = name == "a" and any(
+        (item.text, item.position) == ("</a>", start)
+        or item.position == end
+        and re.match(r"<a\b", item.text)
+        for item in beside
+    )
+    ends_label = bool(is_label or is_in_a_menu and not starts_with_particle(text, end))
+    is_break = markup[closer].is_break or ends_label
+    markup[opener] = markup[opener]._replace(partner=closer, is_break=is_break)
+    markup[closer] = markup[closer]._replace(
+        partner=opener, is_break=is_break, ends_label=markup[closer].ends_label or ends_label
+    )
 
 
 def _separates_sentences(markup: str, previous: str) -> bool:
@@ -131,20 +149,21 @@ def _separates_sentences(markup: str, previous: str) -> bool:
 def _name_of(text: str, opened: dict[str, int]) -> tuple[str, bool]:
     """The name that a piece of markup shares with its partner, and whether it closes the pair."""
     if tag := _TAG.match(text):
-        return tag[2].lower(), bool(tag[1])
+        is_whole = "</" in text[1:] and tag[2].lower() not in BLOCKS or text.endswith("/>")
+        return (
+            ("", False)
+            if is_whole and tag[2].lower() not in BLOCKS
+            else (tag[2].lower(), bool(tag[1]))
+        )
     if style := _STYLE.fullmatch(text):
         return f"\\{style[1] or style[3]}", (style[2] or style[4]) == "0"
-    if text == "[" or text.startswith("]("):  # A link in Markdown.
-        return "[", text != "["
-    if text in ("**", "~~"):
+    if text in ("![", "[") or text.startswith("]("):  # A link in Markdown.
+        return "[", text[0] == "]"
+    if text in _TOGGLES:
         return text, bool(opened.get(text))
-    return ("【", text == "】") if text in "【】" else ("", False)
-
-
-def _is_label(text: str, start: int, end: int) -> bool:
-    """Whether 【】 holds a label, such as a speaker's name, and not a word of the sentence."""
-    starts = not start or text[start - 1] in "。！？!? 　"
-    return starts and not re.match("[はがをにのでとへも](?![ぁ-ゖ])|です", text[end : end + 3])
+    if text in _BRACKETS:
+        return _BRACKETS[text], True
+    return (text, False) if text in _BRACKETS.values() else ("", False)
 
 
 def wrapped(markup: list[Markup], index: int) -> Span:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from classdict_tf.text.japanese import JAPANESE
-from classdict_tf.text.span_patterns import NESTED
+from classdict_tf.text.opaque.pieces import NESTED
 from classdict_tf.text.spans import Span
 
 # Characters. Marian's models take 512 tokens, and most others degrade long before that.

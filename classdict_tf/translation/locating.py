@@ -2,7 +2,7 @@
 
 import functools
 import re
-from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -10,8 +10,8 @@ from rapidfuzz.distance import Indel
 
 from classdict_tf.text.english import find_phrase
 from classdict_tf.text.name_words import ADJECTIVES
-from classdict_tf.text.numerals import loose_words, numerals
-from classdict_tf.text.protected import Kind, Protected
+from classdict_tf.text.quantities.english_moments import CLOCK_ENDING
+from classdict_tf.text.quantities.numerals import numerals
 from classdict_tf.text.spans import Span
 from classdict_tf.translation import stand_ins as classes
 from classdict_tf.translation.results import Method
@@ -19,10 +19,8 @@ from classdict_tf.translation.slots import Carrier
 
 _CAPITALISED = re.compile(r"\b[A-Z]\w*")
 _WORD = re.compile(r"\w+")
-_CLOCK_ENDING = re.compile(r"(?::00)?(?: o'clock)?(?: ?[ap]\.?m\b(?:\.(?! [A-Z]|$))?)?", re.I)
-_WITHIN_DATE = re.compile(r"\W*(?:[a-z']+\W+){0,2}")  # As in "the fifth of March".
-_PAST = re.compile(r"(?: minutes?)? (?:past|after) $")
-_MORNING = re.compile(r"(?: o'clock)? ?(?:a\.?m\b|in the morning)", re.IGNORECASE)
+_JOINED_BEFORE = re.compile(r"(?:[0-9][:/,.]|(?<![^ ])-)$")
+_JOINED_AFTER = re.compile(r"[:/,.][0-9]+")
 _GARBLED_SIMILARITY = 0.75  # A word at least this similar to a stand-in is a garbled copy of it.
 # English that was sent inline is corrected if it comes out at least this similar, out of 100.
 _NEAR_COPY_RATIO = 80
@@ -31,7 +29,6 @@ _MAX_REPEATABLE = 12  # A good translation may add a number this small: "one of 
 _MIN_FUZZY_LENGTH = 4
 _MIN_STEM_LENGTH = 4  # A shorter stem would match unrelated words.
 _PLACE_ENDING_LENGTH = 2  # The letters at the end of a place's name that its adjective may change.
-_NOON = 12
 
 
 class Matches(NamedTuple):
@@ -47,8 +44,8 @@ def find_carrier(carrier: Carrier, text: str, source: str) -> Matches:
     """
     ja, en = carrier.stand_in.ja, carrier.stand_in.en
     is_numeral = carrier.span_class in (classes.NUMBER, classes.YEAR, classes.TIME)
-    if is_numeral and (numeral := next(numerals(en), None)):
-        return _find_number(numeral.value, text, carrier.span_class == classes.TIME)
+    if is_numeral and (found := numerals(en)):
+        return _find_number(found[0].value, text, carrier.span_class == classes.TIME)
     exact = find_phrase(en, text)
     if ja != en and ja in text:  # Left untranslated.
         exact += find_phrase(ja, text)
@@ -75,92 +72,31 @@ def find_derived(english: str, text: str) -> list[Span]:
     return [Span(*match.span()) for match in re.finditer(rf"\b(?:{pattern})\b", text)]
 
 
-def find_as_written(protected: Protected, text: str, taken: list[Span]) -> list[Span] | None:
-    """The words that translate a protected span that was sent as written; None if it is wrong.
-
-    Words in `taken` belong to other slots.
-    """
-
-    def first_free(spans: list[Span]) -> Span | None:
-        return next((at for at in spans if not any(map(at.overlaps, [*taken, *found]))), None)
-
-    found: list[Span] = []
-    if protected.kind is Kind.TIME:
-        time = first_free(_find_time(protected, text))
-        return [time] if time else None
-    wanted = [_renderings(value, text, protected.kind) for value in protected.values]
-    if protected.unit:
-        initial = re.compile(f"[ -]?{protected.unit[0]}", re.IGNORECASE)
-        wanted = [[at for at in wanted[0] if initial.match(text, at.end)]]
-    if protected.month:
-        spellings = f"{protected.month}|{protected.month[:3]}"  # Not "may" or "march".
-        wanted.append([Span(*month.span()) for month in re.finditer(rf"\b(?:{spellings})\b", text)])
-    if not wanted:
-        wanted.append([*find_phrase(protected.english, text)])
-        wanted[0] += [
-            Span(at.start, at.end - 1) for at in find_phrase(f"{protected.english}s", text)
-        ]
-    for spans in wanted:
-        if not (span := first_free(spans)):
-            return None
-        found.append(span)
-    ordered = sorted(found)
-    gaps = (text[a.end : b.start] for a, b in zip(ordered, ordered[1:], strict=False))
-    return found if all(map(_WITHIN_DATE.fullmatch, gaps)) else None
-
-
-def is_repeated(protected: Protected, text: str, times: int) -> bool:
-    """Whether the span came out more often than the `times` that the source has it."""
-    if not protected.values:
-        return len(find_phrase(protected.english, text)) > times and not protected.month
-    value = protected.values[0]
-    return value > _MAX_REPEATABLE and sum(n.value == value for n in numerals(text)) > times
-
-
-def _find_time(protected: Protected, text: str) -> list[Span]:
-    """Where the hour stands with the right minutes: 15:30, 3:30 p.m., or half past three."""
-    hour, minute = (*protected.values, Decimal(0))[:2]
-    found, spans = list(numerals(text)), []
-    for (start, end), value in found:
-        if value not in (hour, hour - _NOON) or text[start - 1 : start] == ":":
-            continue
-        following = next((n for n in found if n.span.start == end + 1 and text[end] in ": -"), None)
-        past = _PAST.search(text, 0, start)
-        minutes_found = [following.value] if following else [Decimal(0)] * (not past)
-        minutes_found += [n.value for n in found if past and n.span.end == past.start()]
-        minutes_found += [minute] * bool(
-            past and text[: past.start()].lower().endswith(tuple(loose_words(minute)))
-        )
-        is_morning = hour > _NOON and _MORNING.match(text, following.span.end if following else end)
-        spans += [Span(start, end)] * (minute in minutes_found and not is_morning)
-    loose = (
-        at
-        for word in loose_words(hour)
-        if word in ("noon", "midnight")
-        for at in find_phrase(word, text)
-    )
-    return spans + list(loose) * (not minute)
-
-
-def _renderings(value: Decimal, text: str, kind: Kind) -> list[Span]:
-    """Where the text gives this number. Except for a price, a word such as "twice" counts."""
-    spans = [numeral.span for numeral in numerals(text) if numeral.value == value]
-    if kind is not Kind.PRICE:
-        spans += [at for word in loose_words(value) for at in find_phrase(word, text)]
-    return spans
-
-
-def _find_number(value: Decimal, text: str, is_time: bool) -> Matches:
+def _find_number(value: Fraction, text: str, is_time: bool) -> Matches:
     exact, garbled = [], []
     for span, its_value in numerals(text):
         if its_value == value:
-            ending = _CLOCK_ENDING.match(text, span.end) if is_time else None
-            exact.append(Span(span.start, ending.end()) if ending else span)
-        elif not is_time and str(its_value).rstrip("0") == str(value).rstrip("0") != "":
-            garbled += [span] * (its_value > _MAX_REPEATABLE)  # 5000 for 500.
-    if is_time and any(text[at.end : at.end + 1] == ":" for at in exact):  # "7:30" for 7時.
-        return Matches([], exact)
+            ending = (
+                CLOCK_ENDING.match(text, span.end + _zero_minutes(text, span)) if is_time else None
+            )
+            whole = Span(span.start, ending.end()) if ending else span
+            # It is no longer the stand-in in 8:30, 1/50 or -50.
+            before = _JOINED_BEFORE.search(text, max(span.start - 2, 0), span.start)
+            if after := _JOINED_AFTER.match(text, whole.end):
+                whole = Span(whole.start, after.end())
+            (garbled if before or after else exact).append(whole)
+        elif not is_time and its_value > _MAX_REPEATABLE and _differ_in_zeros(its_value, value):
+            garbled.append(span)
     return Matches(exact, garbled)
+
+
+def _differ_in_zeros(first: Fraction, second: Fraction) -> bool:
+    """As 5000 and 500 do."""
+    return str(first).rstrip("0") == str(second).rstrip("0")
+
+
+def _zero_minutes(text: str, hour: Span) -> int:
+    return len(":00") if text.startswith(":00", hour.end) else 0
 
 
 def _is_garbled(word: str, english: str, is_placeholder: bool) -> bool:

@@ -28,6 +28,7 @@ class Insertion(NamedTuple):
     span: Span
     before: str
     after: str
+    source: Span  # What the markup stood around in the Japanese.
 
 
 def find_words(text: str, own: str, rest: str | None, near: float) -> Span:
@@ -63,23 +64,26 @@ def all_words(text: str) -> Span:
     return Span(0, len(text.rstrip(".!? ")))
 
 
-def nearest_gap(text: str, share: float) -> Span:
-    """The space between words that is nearest to this share of the text's length."""
+def nearest_gap(text: str, share: float, is_before_word: bool = False) -> Span:
+    """The edge of the space between words that is nearest to this share of the text's length."""
     gaps = [at for at, character in enumerate(text) if character == " "] or [len(text)]
     at = min(gaps, key=lambda at: abs(at - share * len(text)))
+    at = min(at + 1, len(text)) if is_before_word else at
     return Span(at, at)
 
 
 def insert_markup(text: str, insertions: Sequence[Insertion]) -> str:
-    """The text with its markup. Of two pairs that would cross, the later one shrinks to nest."""
+    """The text with its markup. Pairs nest, or stand apart, as they did in the source."""
     spans: list[Span] = []
-    for span, _, _ in insertions:
-        for other in spans:
-            if span.overlaps(other) and not (other.covers(span) or span.covers(other)):
-                span = Span(max(span.start, other.start), min(span.end, other.end))
+    for span, _, _, source in insertions:
+        for other, earlier in zip(spans, insertions, strict=False):
+            if span.overlaps(other) and not earlier.source.covers(source):
+                span = _beside(span, other, text)
+            elif span.overlaps(other):
+                span = _within(span, other)
         spans.append(span)
     events = []
-    for order, (span, (_, before, after)) in enumerate(zip(spans, insertions, strict=True)):
+    for order, (span, (_, before, after, _)) in enumerate(zip(spans, insertions, strict=True)):
         length = span.end - span.start
         # At one offset the order is closing markup, inner first; then markup with an empty span;
         # then opening markup, outer first.
@@ -95,6 +99,19 @@ def insert_markup(text: str, insertions: Sequence[Insertion]) -> str:
         pieces += [text[done:at], markup]
         done = at
     return "".join(pieces) + text[done:]
+
+
+def _within(span: Span, outer: Span) -> Span:
+    return Span(max(span.start, outer.start), min(span.end, outer.end))
+
+
+def _beside(span: Span, other: Span, text: str) -> Span:
+    """The longer part of the span that lies outside the other, or else an empty one after that."""
+    left = text[span.start : other.start].rstrip()
+    right = text[other.end : span.end].lstrip()
+    if len(left) > len(right):
+        return Span(span.start, span.start + len(left))
+    return Span(span.end - len(right), span.end) if right else Span(other.end, other.end)
 
 
 def _stem(word: str) -> str:

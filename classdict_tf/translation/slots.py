@@ -40,6 +40,7 @@ class Location(NamedTuple):
     # English, or if no trace of the carrier was found.
     places: list[Span]
     is_certain: bool  # If not, the slot counts as lost.
+    written: Sequence[Span] = ()  # Where the engine itself wrote the right English.
 
 
 class Claims:

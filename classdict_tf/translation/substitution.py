@@ -10,18 +10,21 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.english import from_japanese_punctuation, uncapitalise
-from classdict_tf.text.japanese import JAPANESE
+from classdict_tf.text.japanese import JAPANESE, split_at
 from classdict_tf.text.normalising import fold
+from classdict_tf.text.quantities.checking import read_english
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.text.splitting import bracketed
-from classdict_tf.translation.attempts import Attempt, Draft, uses
+from classdict_tf.translation.attempts import Attempt, Draft, added_number, uses
 from classdict_tf.translation.budget import MOST_SLOTS_COUNTED, Budget
 from classdict_tf.translation.choosing import Hypothesis, most_agreed
 from classdict_tf.translation.document import Sentence
 from classdict_tf.translation.engine import Capabilities, Source, Translation
+from classdict_tf.translation.joined_slots import Joiner
 from classdict_tf.translation.name_slots import NameSlotMaker
 from classdict_tf.translation.results import Method, Result
 from classdict_tf.translation.scheduler import Job, together
@@ -75,7 +78,9 @@ class _Attempts:
             is_done = self._best_texts and (is_agreed or self._calls >= compared)
             if is_done or last.translation.error:
                 break
-            if attempts := self._successors(last.attempt, last.lost, calls - self._calls):
+            if attempts := self._successors(
+                last.attempt, last.lost or self._suspects(last), calls - self._calls
+            ):
                 last = yield from self._send(attempts)
         if self._hypotheses:
             hypotheses, drafts = zip(*self._hypotheses, strict=True)
@@ -90,7 +95,7 @@ class _Attempts:
         A neutral word cannot leave a garbled stand-in behind.
         """
         best = self._with_fewest_lost(self._drafts)
-        if self._has_last_resort:
+        if self._has_last_resort and best.lost:
             neutral = yield from self._send([self._with_neutral_words(best)])
             best = neutral if set(neutral.lost) <= set(best.lost) else best
         return Settled(best.result(self._calls))
@@ -104,10 +109,10 @@ class _Attempts:
             drafts = [Draft(attempt, t) for t in (translation, *translation.alternatives)]
             one_best.append(drafts[0])
             self._drafts += drafts
-            self._best_texts += [draft.text for draft in drafts if not draft.lost][:1]
+            self._best_texts += [draft.text for draft in drafts if draft.is_sound][:1]
             weight = min(carrier.weight for carrier in attempt.carriers)
             # If no name was swapped, there is nothing to compare, so only the best draft is kept.
-            kept = [d for d in drafts if not d.lost][: None if self._swapped_names(attempt) else 1]
+            kept = [d for d in drafts if d.is_sound][: None if self._swapped_names(attempt) else 1]
             for draft in kept:
                 share = 1 if draft is drafts[0] else _ALTERNATIVE_WEIGHT
                 hypothesis = Hypothesis(draft.text, weight * share, draft.translation.score)
@@ -154,6 +159,10 @@ class _Attempts:
             if slot.is_name and carrier.method is not Method.ITSELF
         ]
 
+    def _suspects(self, draft: Draft) -> list[int]:
+        """The slots to change if a draft lost none, but added a number."""
+        return list(range(len(self._slots))) if draft.added else []
+
     def _with_neutral_words(self, draft: Draft) -> Attempt:
         """The draft's attempt, with a neutral word in each lost slot."""
         carriers = list(draft.attempt.carriers)
@@ -165,19 +174,26 @@ class _Attempts:
         """With no Japanese outside its slots, a sentence needs no engine."""
         carriers = [Carrier(StandIn(s.span.of(self._text), ""), Method.ITSELF) for s in self._slots]
         attempt = Attempt(self._text, self._rest, self._slots, carriers)
-        text = splice(self._text, [(slot.span, slot.english) for slot in self._slots])[0]
-        return attempt.result(from_japanese_punctuation(text), [], 0)
+        # Only the text between the slots has its punctuation changed.
+        gaps = split_at(self._text, [slot.span for slot in self._slots])[::2]
+        joined = "\0".join(gap.replace("\0", " ") for gap in gaps).replace("\0\0", "\0 \0")
+        first, *others = from_japanese_punctuation(joined).split("\0")
+        pairs = zip(self._slots, others, strict=True)
+        return attempt.result(first + "".join(slot.english + gap for slot, gap in pairs), [], 0)
 
     @staticmethod
     def _with_fewest_lost(drafts: Sequence[Draft]) -> Draft:
-        return min(drafts, key=lambda draft: (bool(draft.translation.error), len(draft.lost)))
+        return min(
+            drafts,
+            key=lambda draft: (bool(draft.translation.error), len(draft.lost), len(draft.added)),
+        )
 
 
 class StandInPlan:
     """Makes the job that translates a sentence with stand-ins."""
 
     def __init__(self, engine: Capabilities, stand_ins: StandIns, strategy: Strategy) -> None:
-        self._strategy = strategy
+        self._strategy, self._stand_ins = strategy, stand_ins
         self._names = NameSlotMaker(stand_ins, strategy, engine.enforces_marks)
         self._spans = SpanSlotMaker(stand_ins, strategy, engine.enforces_marks)
 
@@ -187,7 +203,8 @@ class StandInPlan:
 
     def _slots(self, sentence: Sentence) -> list[Slot]:
         slots = [*self._spans.slots(sentence), *self._names.slots(sentence)]
-        return sorted(slots, key=lambda slot: slot.span)
+        slots.sort(key=lambda slot: slot.span)
+        return Joiner(sentence.text, self._stand_ins).join(slots) if len(slots) > 1 else slots
 
     def _whole_or_in_clauses(self, sentence: Sentence) -> Job[Settled]:
         """Translates the sentence whole, and if that loses a slot, also in two halves.
@@ -196,7 +213,7 @@ class StandInPlan:
         """
         attempts = _Attempts(sentence.text, self._slots(sentence), self._strategy)
         settled = yield from attempts.rounds()
-        if not settled.result.lost or settled.result.error:
+        if not settled.result.problems or settled.result.error:
             return settled
         if not (self._strategy.budget.allows_parts and (cut := _middle_comma(sentence))):
             return (yield from attempts.last_resort())
@@ -206,7 +223,7 @@ class StandInPlan:
         whole, first, second = (settled.result for settled in (yield from jobs))
         text = f"{first.text.rstrip('.')}, {uncapitalise(second.text)}"
         halves = Result.joined(text, [first, second])
-        best = whole if halves.error or len(halves.lost) >= len(whole.lost) else halves
+        best = whole if halves.error or len(halves.problems) >= len(whole.problems) else halves
         return Settled(best._replace(calls=whole.calls + halves.calls))
 
     def _clause(self, clause: Sentence) -> Job[Settled]:
@@ -231,17 +248,20 @@ def _plain(text: str) -> Job[Settled]:
         return Settled(Result(from_japanese_punctuation(text)))
     source = Source(text)
     (best,) = yield [source]
-    versions = [Version(source, t, _plain_result) for t in (best, *best.alternatives)]
-    return Settled(_plain_result(best), () if best.error else versions)
+    finish = partial(_plain_result, text)
+    versions = [Version(source, t, finish) for t in (best, *best.alternatives)]
+    return Settled(finish(best), () if best.error else versions)
 
 
-def _plain_result(translation: Translation) -> Result:
-    return Result(translation.text, calls=1, error=translation.error)
+def _plain_result(text: str, translation: Translation) -> Result:
+    added = read_english(translation.text, [], text).added
+    faults = [added_number(span.of(translation.text)) for span in added]
+    return Result(translation.text, calls=1, error=translation.error, faults=faults)
 
 
 def _version(draft: Draft) -> Version:
     def finish(translation: Translation) -> Result | None:
         other = Draft(draft.attempt, translation)
-        return None if other.lost else other.result(0)
+        return other.result(0) if other.is_sound else None
 
     return Version(draft.attempt.source, draft.translation, finish)

@@ -10,7 +10,7 @@ from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.runtime.arguments import strings
 from classdict_tf.text.japanese import MAX_CHARACTERS
-from classdict_tf.text.span_patterns import NESTED
+from classdict_tf.text.opaque.pieces import NESTED
 from classdict_tf.translation.document import Document, Sentence
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.finders import Finders

@@ -150,7 +150,7 @@ def translate(text, engine, classes=CLASSES, strategy=None):
         ("アイフォンだ。", "人形だ。", "Doll it is.", "iPhone it is."),
         ("たこ焼きだ。", "ピザだ。", "Yes. Pizza is good.", "Yes. Takoyaki is good."),
         # Several names of one class, and a stand-in that is there already.
-        ("タイとペルー", "カナダとドイツ", "Germany and Canada", "Peru and Thailand"),
+        ("タイがペルー", "カナダがドイツ", "Germany is Canada", "Peru is Thailand"),
         ("カナダとタイ", "カナダとドイツ", "Canada and Germany", "Canada and Thailand"),
     ],
 )
@@ -299,8 +299,7 @@ def test_the_built_in_engine_keeps_text_and_lines(sample):
     lines = ["", "  ", "| ||| [x] <b> &amp; 😀", paragraph, "ﾌｨﾘﾋﾟﾝから来ました。"]
     with open_translator(sample) as translator:
         results = [result.text for result in translator.translate(lines)]
-    assert results[:2] == ["", ""]
-    assert sorted(results[2].lower().replace(" ", "")) == sorted(lines[2].replace(" ", ""))
+    assert results[:3] == lines[:3]
     assert results[3:] == [
         " ".join(["I am from the Philippines."] * 40),
         "I am from the Philippines.",

@@ -123,5 +123,5 @@ def test_explain_shows_what_was_passed_over_and_why(sample, write, classdict):
     dictionary = write("d.csv", "ja,en,class\n森,Mori,japanese_last_name\n")
     flags = f"--work_dir={sample}", f"--dictionary={dictionary}", "--explain"
     explained = json.loads(classdict("translate", *flags, stdin="深い森は500円です。\n").stdout)
-    assert explained["entries"] == [] and explained["protected"][0]["text"] == "500"
+    assert explained["entries"] == [] and explained["protected"][0]["text"] == "500 yen"
     assert explained["passed_over"][0]["reason"] == "it is an ordinary word there"

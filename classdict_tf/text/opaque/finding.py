@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from classdict_tf.text.opaque.pieces import PROSE, Piece, Shape
-from classdict_tf.text.opaque.stretches import blanked, find_stretches, narrowed
+from classdict_tf.text.opaque.stretches import blanked, find_stretches
 from classdict_tf.text.opaque.syntax import FINDERS
 from classdict_tf.text.quantities.finding import MAY_HOLD_ANY
 from classdict_tf.text.spans import Span
@@ -32,7 +32,7 @@ def find_pieces(line: str, protect: Sequence[re.Pattern[str]] = ()) -> list[Piec
             rest = take(list(finder(rest)))
     elif not MAY_HOLD_ANY.search(rest):
         return pieces
-    pieces += find_stretches(narrowed(rest))
+    pieces += find_stretches(rest)
     return _joined(line, _with_opening_tags(sorted(pieces, key=lambda piece: piece.span)))
 
 

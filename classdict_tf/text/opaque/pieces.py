@@ -13,11 +13,15 @@ NESTED = "".join(map(chr, range(0xFDD0, 0xFDF0)))
 # With half-width kana, radicals that stand for kanji, and words in one square such as ㍿.
 LETTERS = f"ぁ-ゟ{KATAKANA}ヽ-ヿ{KANJI}〇ｦ-ﾟ\u2e80-\u2fdf㈠-㉃㊀-㊰㌀-㍗㍻-㍿"
 HAS_JAPANESE = re.compile(f"[{LETTERS}](?<![ーｰﾞﾟヽ゛゜])")
-_PUNCTUATION = "、。「」『』（）！？・…‥〜―—“”‘’〈〉〔〕〝〟゠｡｢｣､･"
+_PUNCTUATION = "、。「」『』（）！？・…‥〜―—“”‘’〈〉《》〔〕〝〟゠｡｢｣､･"
 _INVISIBLE = "\u00ad\u200b\u2060\ufeff\U000e0100-\U000e01ef"
 PROSE = LETTERS + _PUNCTUATION + _INVISIBLE
 EMOJI = "\u231a-\u23ff\u2600-\u27bf\u2b50\u2b55\u203c\u2049\U0001f000-\U0001faff"
 BULLETS = "①-⑳■□●○◆◇▼▶"
+BLOCKS = frozenset(
+    """br hr p div li ul ol dl dt dd tr td th table h1 h2 h3 h4 h5 h6 title option button html head
+    body meta section article header footer nav blockquote caption label""".split()
+)
 
 
 class Shape(enum.Enum):

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 
 from classdict_tf.text.japanese import KANJI, KATAKANA
-from classdict_tf.text.opaque.pieces import HAS_JAPANESE, PROSE, Piece, Shape
+from classdict_tf.text.opaque.pieces import PROSE, Piece, Shape
+from classdict_tf.text.quantities.amounts import value_of
 from classdict_tf.text.quantities.finding import find_quantities
 from classdict_tf.text.spans import Span, splice
 
-_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "！？（）"}
+_NARROW = {
+    code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "！？（）＜＞＆"
+}
 _NARROW[ord("￥")] = ord("¥")
 # Japanese marks that stand inside a code: 090ー1234, A〜Z, （06）0000.
 _IN_A_CODE = re.compile(
@@ -23,8 +26,16 @@ _OWN_END = re.compile(r"(?:/[^ ]*/|&#?\w{1,10};|\(\))$")  # As in a URL, an enti
 _BRACKET = re.compile("[()]")
 _GLUED_BEFORE = re.compile(r"(?:[A-Za-z0-9_#@\\][-.+=_]?|[0-9][:/,])$")
 _GLUED_AFTER = re.compile(r"[A-Za-z0-9_]|[-./:][0-9]")
+_BLOCK = "[0-9]{1,4}|[一二三四五六七八九十]{1,3}"
+_STREET_NUMBER = re.compile(
+    rf"""(?<![0-9])(?:{_BLOCK})
+    (?: 丁目(?:\ ?(?:{_BLOCK})(?:番地?の?|[-の])(?:{_BLOCK})(?:-[0-9]{{1,4}})?(?![0-9]|号室|階)号?
+              |\ ?(?:{_BLOCK})番地?)?
+      | 番地?の?(?:{_BLOCK})号(?![室車]) | 番地の?(?:{_BLOCK}))""",
+    re.VERBOSE,
+)
 _MULTIPLIED = re.compile("[百千万億兆]")
-_WORDS = re.compile(r"[^\W\d_]+(?:[ '&][^\W\d_]+)*+")
+_WORDS = re.compile(r"[^\W\d_]+(?:[ '&＆][^\W\d_]+)*+")
 # The T of Tシャツ, laughter, and the = of a foreign name are Japanese.
 _PROSE = re.compile(rf"[A-Za-z](?=[{KANJI}{KATAKANA}])|w++|(?<=[{KATAKANA}])=(?=[{KATAKANA}])")
 FORMAT_ARGUMENT = re.compile(
@@ -33,7 +44,7 @@ FORMAT_ARGUMENT = re.compile(
 _VARIABLE = re.compile(rf"{FORMAT_ARGUMENT.pattern}|%\w+%?$|\$[A-Za-z_]|:[a-z]|#$")
 
 
-def narrowed(line: str) -> str:
+def _narrowed(line: str) -> str:
     """The line with narrow letters, digits and signs. Its length stays the same."""
     return _IN_A_CODE.sub(lambda mark: mark[0].translate(_AS_ASCII), line.translate(_NARROW))
 
@@ -43,12 +54,15 @@ def blanked(text: str, spans: list[Span]) -> str:
     return splice(text, [(span, "\0" * (span.end - span.start)) for span in spans])[0]
 
 
-def find_stretches(text: str) -> Iterator[Piece]:
-    """The quantities, words, codes and signs of narrow text, in no particular order.
+def find_stretches(line: str) -> Iterator[Piece]:
+    """The quantities, words, codes and signs of the line, in no particular order.
 
     A number that is only a part of a stretch, as in AB-1234, is no quantity.
     """
-    in_digits, in_japanese = {}, []
+    text, in_digits, in_japanese = _narrowed(line), {}, []
+    if streets := list(_street_numbers(text) if "丁目" in text or "番" in text else ()):
+        yield from streets
+        text = blanked(text, [street.span for street in streets])
     for quantity in find_quantities(text):
         piece = Piece(quantity.span, Shape.QUANTITY, quantity.english, quantity)
         if not re.search(f"[{PROSE}]", quantity.span.of(text)):
@@ -62,7 +76,7 @@ def find_stretches(text: str) -> Iterator[Piece]:
             span = _trimmed(rest, part)
             prose = _PROSE.match(rest, span.start)
             if span.start < span.end and not (prose and prose.end() == span.end):
-                yield in_digits.get(span) or Piece(span, _shape(span.of(rest)), span.of(rest))
+                yield in_digits.get(span) or _piece(span, span.of(rest), span.of(line))
 
 
 def _is_glued(text: str, span: Span) -> bool:
@@ -116,9 +130,17 @@ def _trimmed(text: str, span: Span) -> Span:
     return Span(start, end)
 
 
-def _shape(text: str) -> Shape:
-    if text == "&amp;" or not any(map(str.isalnum, text)) and not _VARIABLE.match(text):
-        return Shape.SIGN
-    if _WORDS.fullmatch(text) and not HAS_JAPANESE.search(text):
-        return Shape.WORD
-    return Shape.VARIABLE if _VARIABLE.match(text) else Shape.CODE
+def _piece(span: Span, narrow: str, written: str) -> Piece:
+    if _VARIABLE.match(narrow):
+        return Piece(span, Shape.VARIABLE, narrow)
+    if not any(map(str.isalnum, narrow)):
+        return Piece(span, Shape.SIGN, written)
+    return Piece(span, Shape.WORD if _WORDS.fullmatch(narrow) else Shape.CODE, narrow)
+
+
+def _street_numbers(text: str) -> Iterator[Piece]:
+    """2丁目5番8号 is 2-5-8, and 2丁目 alone is 2-chome."""
+    for match in _STREET_NUMBER.finditer(text):
+        numbers = [str(value_of(number)) for number in re.findall(_BLOCK, match[0])]
+        english = "-".join(numbers if len(numbers) > 1 else [*numbers, "chome"])
+        yield Piece(Span(*match.span()), Shape.CODE, english)

@@ -71,10 +71,10 @@ def _end_of_element(line: str, name: str, position: int) -> int:
     return 0
 
 
-def brace_groups(line: str) -> Iterator[tuple[Span, Shape]]:
-    """The outermost braces that hold no prose, or hold a choice of messages."""
-    groups, opened = [], []
-    for brace in _BRACE.finditer(line):
+def outermost_braces(text: str) -> list[Span]:
+    groups: list[Span] = []
+    opened = []
+    for brace in _BRACE.finditer(text):
         if brace[0] == "{":
             opened.append(brace.start())
         elif opened:
@@ -82,7 +82,12 @@ def brace_groups(line: str) -> Iterator[tuple[Span, Shape]]:
             while groups and groups[-1].start > start:
                 groups.pop()
             groups.append(Span(start, brace.end()))
-    for start, end in groups:
+    return groups
+
+
+def brace_groups(line: str) -> Iterator[tuple[Span, Shape]]:
+    """The outermost braces that hold no prose, or hold a choice of messages."""
+    for start, end in outermost_braces(line):
         start -= line[start - 1 : start] in ("$", "%", "#")
         text = line[start:end]
         if is_choice(text) and HAS_JAPANESE.search(text):
@@ -143,7 +148,7 @@ faces = _matches(
 )
 ornaments = _matches(
     Shape.TAG,
-    rf"""[【】《》™®©{BULLETS}] | (?<![A-Za-z0-9])[¹²³]
+    rf"""[【】™®©{BULLETS}] | (?<![A-Za-z0-9])[¹²³]
     | (?<![A-Za-z0-9|])[※＊*][0-9]?(?![|A-Za-z0-9,.])(?![名人泊円日時月]) | ※
     | [{EMOJI}][{EMOJI}\ufe0f\u200d]*+ | \t""",
 )

@@ -64,6 +64,8 @@ def read_amount(text: str, position: int) -> tuple[Amount, int] | None:
     unit, template = _unit(counter, value), ""
     if match["currency"]:
         unit, template, counter = CURRENCY_SIGNS[match["currency"]], match["currency"] + "{}", ""
+    elif match["denominator"] and not counter:  # English treats a share as it does a percentage.
+        return Amount(value, english, NO_UNIT, "%", "{}"), end
     elif match["tenths"]:
         unit, counter, end = UNITS["%"], "%", match.start("counter") if counter else end
     elif counter[:1].isascii() and counter[1:] != "2" and counter.isalpha():

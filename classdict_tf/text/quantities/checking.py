@@ -1,9 +1,9 @@
 """Whether an English text holds the quantities of its source, and which numbers it has besides."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.name_words import any_of
@@ -13,9 +13,10 @@ from classdict_tf.text.quantities.english_amounts import find_amount
 from classdict_tf.text.quantities.english_moments import find_moment
 from classdict_tf.text.quantities.numerals import numerals
 from classdict_tf.text.quantities.units import unit_beside
-from classdict_tf.text.quantities.values import Amount, Link, Quantity
+from classdict_tf.text.quantities.values import Amount, Leeway, Link, Quantity
 from classdict_tf.text.spans import Span
 
+_Key = TypeVar("_Key")
 _IMPLIED = {
     ja: [Fraction(number) for number in row["numbers"].split()]
     for row in read_lexicon("number_words.tsv")
@@ -44,17 +45,21 @@ class Reading(NamedTuple):
 
 
 def read_english(
-    english: str, quantities: Sequence[Quantity], rest: str, taken: Sequence[Span] = ()
+    english: str,
+    quantities: Sequence[Quantity],
+    rest: str,
+    taken: Sequence[Span] = (),
+    most_leeway: Leeway = Leeway.FREE,
 ) -> Reading:
     """`rest` is the source without these quantities, and the English in `taken` is passed over."""
     claimed = list(taken)
     places: list[list[Span]] = [[] for _ in quantities]
     # A date is surer of its words than a bare number is, and a loose match takes what is left.
     order = sorted(range(len(quantities)), key=lambda i: _vagueness(quantities[i]))
-    for is_loose in (False, True):
+    for leeway in map(Leeway, range(most_leeway + 1)):
         for index in order:
             if not places[index]:
-                places[index] = _find(quantities[index], english, claimed, is_loose)
+                places[index] = _find(quantities[index], english, claimed, leeway)
                 claimed += places[index]
     for index, quantity in enumerate(quantities):
         if not places[index] and any(quantity.values == other.values for other in quantities):
@@ -69,13 +74,27 @@ def read_english(
 
 
 def role_of(japanese: str, span: Span) -> str:
-    """ "start" if から follows the span, "end" if まで does, and otherwise nothing."""
+    """Its role in a range: "start" if から follows the span, "end" if まで does, or nothing."""
     role = _ROLE.match(japanese, span.end)
     return role.lastgroup or "" if role else ""
 
 
-def role_in(english: str, place: Span) -> str:
-    """ "start" if "from" stands before the place, "end" if "to" does, and otherwise nothing."""
+def reversed_roles(english: str, roles: Mapping[_Key, tuple[str, Sequence[Span]]]) -> list[_Key]:
+    """The starts that English gives as ends, and the reverse, if the source has both.
+
+    Each item of `roles` has its `role_of` in the source, and its places in the English.
+    """
+    if not {"start", "end"} <= {role for role, _ in roles.values()}:
+        return []
+    return [
+        key
+        for key, (role, places) in roles.items()
+        if role and places and _role_in(english, min(places)) not in (role, "")
+    ]
+
+
+def _role_in(english: str, place: Span) -> str:
+    """The same for English, by the "from" or "to" that stands before the place."""
     role = _PREPOSITION.search(english, max(place.start - _LOOK_BACK, 0), place.start)
     return role.lastgroup or "" if role else ""
 
@@ -87,18 +106,18 @@ def _vagueness(quantity: Quantity) -> tuple[int, int]:
     return 0 if first.month or first.hour is not None else 1, -len(quantity.english)
 
 
-def _find(quantity: Quantity, english: str, claimed: Sequence[Span], is_loose: bool) -> list[Span]:
+def _find(quantity: Quantity, english: str, claimed: Sequence[Span], leeway: Leeway) -> list[Span]:
     found: list[list[Span]] = []
     for value in quantity.values:
         taken = [*claimed, *(at for spans in found for at in spans)]
         candidates = (
-            find_amount(value, english, is_loose, quantity.values)
+            find_amount(value, english, leeway, quantity.values)
             if isinstance(value, Amount)
-            else find_moment(value, english, is_loose)
+            else find_moment(value, english, bool(leeway))
         )
         free = [c for c in candidates if not any(at.overlaps(t) for at in c[:1] for t in taken)]
         if not free:
-            return _find_whole(quantity, english) if is_loose else []
+            return _find_whole(quantity, english) if leeway else []
         # Of several places, the one after the previous value is this value's.
         found.append(next((c for c in free if found and c[0] > found[-1][0]), free[0]))
     if quantity.link is Link.RANGE and _is_reversed(english, min(found[0]), min(found[1])):
@@ -115,13 +134,13 @@ def _find_whole(quantity: Quantity, english: str) -> list[Span]:
     if quantity.link is not Link.SUM or not amounts[0].unit.base:
         return []
     total = sum(amount.value * amount.unit.size for amount in amounts) / amounts[0].unit.size
-    return next(find_amount(amounts[0]._replace(value=total), english, True), [])
+    return next(find_amount(amounts[0]._replace(value=total), english, Leeway.SAME_MEANING), [])
 
 
 def _is_reversed(english: str, start: Span, end: Span) -> bool:
-    if role_in(english, end) == "start":
+    if _role_in(english, end) == "start":
         return True
-    return end < start and role_in(english, start) != "start"
+    return end < start and _role_in(english, start) != "start"
 
 
 def _added(
@@ -132,8 +151,9 @@ def _added(
         if any(map(span.overlaps, claimed)) or _is_free(english, span):
             continue
         if allowed is None:
-            allowed = {*_numbers_of(fold(rest)), *_repeatable(quantities)}
-        if value not in allowed:
+            allowed = set(_numbers_of(fold(rest)))
+        word = unit_beside(english, span)[0]
+        if value not in allowed and not _is_repeatable(value, word, quantities):
             yield span
 
 
@@ -158,10 +178,14 @@ def _numbers_of(japanese: str) -> Iterable[Fraction]:
         yield from _IMPLIED[word]
 
 
-def _repeatable(quantities: Sequence[Quantity]) -> Iterable[Fraction]:
-    for quantity in quantities:
-        for value in quantity.values:
-            if not isinstance(value, Amount):
-                yield from map(Fraction, filter(None, [value.year, value.era_year]))
-            elif abs(value.value) <= _LARGEST_REPEATABLE:
-                yield abs(value.value)
+def _is_repeatable(number: Fraction, word: str, quantities: Sequence[Quantity]) -> bool:
+    """English may say a year twice, or a small number, if it gives that no other unit."""
+    for value in (value for quantity in quantities for value in quantity.values):
+        if not isinstance(value, Amount):
+            if number in (value.year, value.era_year):
+                return True
+            continue
+        has_other_unit = word and value.unit.kind and word not in value.unit.spellings
+        if number == abs(value.value) <= _LARGEST_REPEATABLE and not has_other_unit:
+            return True
+    return False

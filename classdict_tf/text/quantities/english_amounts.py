@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from classdict_tf.text.name_words import any_of
-from classdict_tf.text.quantities.numerals import Numeral, loosely, numerals
+from classdict_tf.text.quantities.numerals import Numeral, in_other_words, numerals
 from classdict_tf.text.quantities.units import NO_UNIT, UNITS, unit_beside
-from classdict_tf.text.quantities.values import Amount, Value
+from classdict_tf.text.quantities.values import Amount, Leeway, Value
 from classdict_tf.text.spans import Span
 
 _MINUS = re.compile(r"(?:(?<![\w%.)])(?<!\d )[-−–▲△]|\b(?:minus|negative) )[¥$€£]?$", re.IGNORECASE)
@@ -29,26 +29,35 @@ _IN_A_TIME = re.compile(r"(?<=[0-9]:)[0-9]{2}|[0-9]+:[0-9]{2}")
 
 
 def find_amount(
-    amount: Amount, text: str, is_loose: bool, beside: Sequence[Value] = ()
+    amount: Amount, text: str, leeway: Leeway, beside: Sequence[Value] = ()
 ) -> Iterator[list[Span]]:
     """Each place that has the amount's value and sign, and no other unit.
 
-    Unless `is_loose`, it must have the number itself, with the unit. `beside` are the values of its
-    range or list, which may share their unit and their "million".
+    `beside` are the values of its range or list, which may share their unit and their "million".
     """
     size, unit = abs(amount.value), amount.unit
     for span in _with_value(size, text, is_shared=len(beside) > 1):
         word, whole = unit_beside(text, span)
         if not _has_sign(amount, text, whole):
             continue
-        may_be_bare = not word and (unit.kind != "measure" or _has_unit(amount, text))
-        is_counted = not unit.is_definite and word in ("people", "person", "point")
         if word in unit.spellings or not unit.spellings and not (unit.kind and word):
             yield [whole]
-        elif is_loose and (may_be_bare or is_counted):
+        elif leeway and _may_lack_unit(amount, word, text, span, leeway):
             yield [span]
-    if is_loose and amount.value >= 0:
-        yield from ([span] for span in _paraphrases(amount, text))
+    if leeway and amount.value >= 0:
+        yield from ([span] for span in _paraphrases(amount, text, leeway is Leeway.FREE))
+
+
+def _may_lack_unit(amount: Amount, word: str, text: str, span: Span, leeway: Leeway) -> bool:
+    """`word` is the unit that the number has in place of its own, if any."""
+    unit = amount.unit
+    if word:
+        return not unit.is_definite and word in ("people", "person", "point")
+    if not unit.is_definite or unit.kind != "measure" and leeway is Leeway.FREE:
+        return True
+    # 25日 may be "the 25th", and a range gives its unit once.
+    is_ordinal = span.of(text).endswith(("st", "nd", "rd", "th"))
+    return is_ordinal and amount.counter in ("日", "年") or _has_unit(amount, text)
 
 
 def _with_value(value: Fraction, text: str, is_shared: bool) -> Iterator[Span]:
@@ -88,7 +97,7 @@ def _as_fraction(value: Fraction, text: str) -> Iterator[Span]:
         yield from parts
         return
     starts = [numeral.span for numeral in found if numeral.value == whole]
-    for start in [*starts, *(loosely(Fraction(1), text) if whole == 1 else ())]:
+    for start in [*starts, *(in_other_words(Fraction(1), text) if whole == 1 else ())]:
         between = re.compile(r"(?:[ -][a-z]+)?[ -]and[ -]| ?")
         ends = (at.end for at in parts if between.fullmatch(text, start.end, at.start))
         yield from (Span(start.start, end) for end in ends)
@@ -106,7 +115,7 @@ def _has_unit(amount: Amount, text: str) -> bool:
     return bool(re.search(pattern, text, re.IGNORECASE))
 
 
-def _paraphrases(amount: Amount, text: str) -> Iterator[Span]:
+def _paraphrases(amount: Amount, text: str, is_free: bool) -> Iterator[Span]:
     """Finds 90 minutes for 1.5 hours, "a day" for 24 hours, "twice" for 2, and 2020 for 20年."""
     value, unit = amount.value, amount.unit
     for span, number in numerals(text):
@@ -122,7 +131,7 @@ def _paraphrases(amount: Amount, text: str) -> Iterator[Span]:
     if unit.kind == "time":
         yield from _one_unit(amount, text)
     if unit.kind != "price" and not (unit.is_definite and value == 1):
-        yield from loosely(value, text)
+        yield from in_other_words(value, text, is_free)
 
 
 def _one_unit(amount: Amount, text: str) -> Iterator[Span]:

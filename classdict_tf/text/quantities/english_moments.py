@@ -36,7 +36,7 @@ _LOOK_BACK = 60  # Characters.
 def find_moment(moment: Moment, text: str, is_loose: bool) -> Iterator[list[Span]]:
     """Each way in which the text has all its parts. Only the first span must be its alone.
 
-    Unless `is_loose`, a day must stand with its month.
+    If `is_loose`, the year may be that of its era, and a day may be given by its name.
     """
     parts = []
     if moment.hour is not None:

@@ -49,7 +49,9 @@ _IDIOMS = [
 _IDIOM = re.compile(any_of(_IDIOMS))
 _COUNTED = re.compile(f"{COUNTER}|[月時割]|[、・〜~]{_NUMERAL}|から{_NUMERAL}")
 _IN_A_QUANTITY = re.compile(f"(?:{_NUMERAL}[年月時、]|{HALF})の?$")
-_MOST_VALUES = 12
+_PER = re.compile("(?:あたり|当たり|につき)?")
+_DASH_AFTER = re.compile(f"(?:{_DASH}|から){_NUMERAL}")
+_MOST_VALUES, _MOST_IN_A_RATE = 12, 2
 
 
 def find_quantities(text: str) -> Iterator[Quantity]:
@@ -107,7 +109,24 @@ def _quantity(text: str, start: int) -> Quantity | None:
     quantity = Quantity(Span(start, first[1]), (first[0],))
     while len(quantity.values) < _MOST_VALUES and (longer := _extended(text, quantity)):
         quantity = longer
-    return quantity
+    return _as_rate(text, quantity) or quantity
+
+
+def _as_rate(text: str, quantity: Quantity) -> Quantity | None:
+    """A price for one of something: 1泊1名12,000円, 1時間あたり500円."""
+    values, (start, end) = quantity.values, quantity.span
+    while len(values) <= _MOST_IN_A_RATE and all(map(_is_one_unit, values)):
+        gap = _PER.match(text, end)
+        if not (gap and (read := read_amount(text, gap.end()))) or _DASH_AFTER.match(text, read[1]):
+            return None
+        values, end = (*values, read[0]), read[1]
+        if read[0].unit.kind == "price":
+            return Quantity(Span(start, end), values, Link.RATE)
+    return None
+
+
+def _is_one_unit(value: Value) -> bool:
+    return isinstance(value, Amount) and value.english.startswith("1 ") and value.value == 1
 
 
 def _value(text: str, position: int) -> tuple[Value, int] | None:

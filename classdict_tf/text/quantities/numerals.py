@@ -76,19 +76,18 @@ def _in_digits(value: Fraction) -> str:
 
 
 @functools.cache
-def _loose_words() -> dict[Fraction, re.Pattern[str]]:
+def _other_words(is_free: bool) -> dict[Fraction, re.Pattern[str]]:
+    words = {row["value"]: f"{row['also']} {row['loose'] if is_free else ''}" for row in _ROWS}
     return {
-        Fraction(row["value"]): re.compile(
-            rf"\b(?:{any_of(row['loose'].split()).replace('_', ' ')})\b", re.IGNORECASE
-        )
-        for row in _ROWS
-        if row["loose"]
+        Fraction(value): re.compile(rf"\b(?:{any_of(its.split()).replace('_', ' ')})\b", re.I)
+        for value, its in words.items()
+        if its.strip()
     }
 
 
-def loosely(value: Fraction, text: str) -> list[Span]:
-    """Where the text gives this number by a word that is no numeral, such as "twice" for 2."""
-    pattern = _loose_words().get(value)
+def in_other_words(value: Fraction, text: str, is_free: bool = False) -> list[Span]:
+    """Where other words give this number: "twice" for 2, or if `is_free`, even "again"."""
+    pattern = _other_words(is_free).get(value)
     return [Span(*word.span()) for word in pattern.finditer(text)] if pattern else []
 
 

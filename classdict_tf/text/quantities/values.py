@@ -4,6 +4,7 @@ import enum
 from fractions import Fraction
 from typing import NamedTuple
 
+from classdict_tf.text.english import indefinite_article
 from classdict_tf.text.quantities.numerals import MONTHS, WEEKDAYS, ordinal_ending
 from classdict_tf.text.quantities.units import NO_UNIT, Unit
 from classdict_tf.text.spans import Span
@@ -86,6 +87,15 @@ class Link(enum.Enum):
     LIST = " and "
     CHOICE = " or "  # 2、3日
     SUM = " "  # 1時間30分
+    RATE = ""  # 1泊1名12,000円
+
+
+class Leeway(enum.IntEnum):
+    """How far English may depart from a value's own number and unit."""
+
+    NONE = 0
+    SAME_MEANING = 1  # "Half an hour" for 30分.
+    FREE = 2  # "Sophomore" for 2年生, and a price with no currency.
 
 
 class Quantity(NamedTuple):
@@ -97,6 +107,10 @@ class Quantity(NamedTuple):
     @property
     def english(self) -> str:
         last = self.values[-1]
+        if self.link is Link.RATE:
+            first, *others = (value.english.removeprefix("1 ") for value in self.values[:-1])
+            first = f"{indefinite_article(first)} {first}"
+            return " per ".join([f"{last.english} {first}", *others])
         if self.number and isinstance(last, Amount):
             return "from " * self.says_from + last.with_unit(self.number)
         parts = [value.english for value in self.values]
