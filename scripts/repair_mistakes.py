@@ -9,7 +9,7 @@ from classdict_tf.text.english import FUNCTION_WORDS
 from classdict_tf.text.japanese import KANJI, KATAKANA, Morpheme, analyse
 from classdict_tf.text.name_words import HEAD_WORDS, HEADS
 from classdict_tf.translation.repair import lookups
-from classdict_tf.translation.repair.links import romanised
+from classdict_tf.translation.repair.lookups import romanised
 
 _RESPELLINGS = """l:r r:l v:b b:v o:ou o:oh u:uu ou:o i:y y:i i:ee k:c c:k s:z j:g sh:s ch:t f:h
     e:a a:e o:a a:o u:o i:e e:i er:a ph:f th:s n:m tsu:zu k:g g:k t:d n:nn e: u: h: i: a:ar"""

@@ -1,13 +1,11 @@
 """Which parts of a Japanese sentence can account for an English word, by sound or by meaning."""
 
 import bisect
-import functools
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import jaconv
 from rapidfuzz.distance import Indel
 
 from classdict_tf.text.english import FUNCTION_WORDS
@@ -17,10 +15,10 @@ from classdict_tf.text.sounds import _consonants as consonants
 from classdict_tf.text.sounds import _spelling as spelling
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair import lookups
+from classdict_tf.translation.repair.lookups import SYLLABLE, romanised
 from classdict_tf.translation.repair.words import Word, split_words
 
 _KANJI = re.compile(f"[{KANJI}]")
-_SYLLABLE = re.compile(f"[ッっ]?[ぁ-ゖ{KATAKANA}][ァィゥェォャュョゃゅょー]*")
 _LOANWORD = re.compile(f"[{KATAKANA}]{{2,}}")
 _LONGEST_WORD = 30  # Letters. Nothing longer is sounded out.
 _WEAKEST_LINK = 0.5
@@ -49,7 +47,7 @@ class Links:
         self._found: dict[tuple[str, bool], list[Link]] = {}
         for word in split_words(text):
             self._copies[word.key].append(Link(word.span, 1, True))
-        for syllable in _SYLLABLE.finditer(text):
+        for syllable in SYLLABLE.finditer(text):
             self._sounds[romanised(syllable[0])].append(Span(*syllable.span()))
         for kanji in _KANJI.finditer(text):
             self._add_kanji(kanji.start())
@@ -145,11 +143,6 @@ class Links:
                 strength = max(strength, 0.8)
             if strength >= _WEAKEST_LINK:
                 yield Link(span, strength, True)
-
-
-@functools.lru_cache(maxsize=1 << 16)
-def romanised(kana: str) -> str:
-    return spelling(jaconv.kata2alphabet(jaconv.hira2kata(kana.lstrip("ッっ"))).replace("xtsu", ""))
 
 
 def loan_likeness(first: str, second: str) -> float:

@@ -8,6 +8,7 @@ import jaconv
 
 from classdict_tf.names.gazetteer import open_gazetteer
 from classdict_tf.text.english import FUNCTION_WORDS
+from classdict_tf.text.japanese import KATAKANA
 from classdict_tf.text.sounds import _spelling as spelling
 
 _GLOSSES = """SELECT g.text FROM Sense s JOIN SenseGloss g ON g.sid = s.ID WHERE s.idseq IN
@@ -20,6 +21,7 @@ _OF_KANJI = """SELECT literal, value FROM (SELECT gid, group_concat(value, '/') 
     GROUP BY gid) JOIN rm_group r ON r.ID = gid JOIN character c ON c.ID = r.cid"""
 _NANORI = """SELECT literal, group_concat(value, '/') FROM nanori
     JOIN character c ON c.ID = cid GROUP BY cid"""
+SYLLABLE = re.compile(f"[ッっ]?[ぁ-ゖ{KATAKANA}][ァィゥェォャュョゃゅょー]*")
 _REMARK = re.compile(r" ?\([^()]*\)")
 _ENDING = re.compile("(?<=...)(?:ies|ied|ing|es|ed|s|e|y)$")
 _STEM_LETTERS = 6
@@ -87,13 +89,21 @@ def kanji_readings(kanji: str) -> tuple[str, ...]:
     listed = (_kanji_table(sql).get(kanji, "") for sql in (_OF_KANJI.format(kinds), _NANORI))
     readings = set()
     for reading in filter(None, "/".join(listed).split("/")):
-        letters = jaconv.kata2alphabet(jaconv.hira2kata(reading.strip("-0123456789")))
-        for form in (
-            letters.partition(".")[0],
-            letters,
-            re.sub("(?<=.)(tsu|ku|chi)$", "", letters),
-        ):
-            readings.add(form := spelling(form))
+        root, _, ending = reading.strip("-0123456789").partition(".")
+        # A last tsu, ku or chi may merge with the next sound: Nippon.
+        for kana in {root, root + ending, root[0] + root[1:].rstrip("ツクチ")} if root else ():
+            readings.add(form := romanised(kana))
             start = form[:2] if form[:2] in _VOICED else form[:1]
             readings.update(voiced + form[len(start) :] for voiced in _VOICED.get(start, ""))
     return tuple(sorted(readings - {""}))
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def romanised(text: str) -> str:
+    """Kana or Latin letters, as `spelling` writes them."""
+    return spelling(SYLLABLE.sub(lambda syllable: _letters(syllable[0]), text))
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _letters(syllable: str) -> str:
+    return jaconv.kata2alphabet(jaconv.hira2kata(syllable.lstrip("ッっ")))
