@@ -46,7 +46,6 @@ class Mistakes:
             self.rearranged: 3,
             self.abbreviated: 3,
             self.lower_case: 2,
-            self.unrelated: 3,
         }
 
     def draw(self, ja: str, en: str) -> str:
@@ -152,5 +151,9 @@ class Mistakes:
     def lower_case(self, ja: str, en: str) -> str:
         return en.lower()
 
-    def unrelated(self, ja: str, en: str) -> str:
-        return self._pick(self.names)
+    def stray(self) -> str:
+        """Words that no Japanese accounts for, as when an engine adds or garbles something."""
+        if self.chance.random() < 0.5:
+            return self._pick(self.names)
+        words = " ".join(self.chance.choices(self.common, k=self.chance.choice([1, 2, 2, 3])))
+        return words if self.chance.random() < 0.5 else words.lower()

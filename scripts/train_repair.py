@@ -23,6 +23,7 @@ from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.formats.records import read_examples, read_names, read_pairs
 from classdict_tf.lexicon import LEXICON
 from classdict_tf.names.romanising import romanise
+from classdict_tf.text.english import FUNCTION_WORDS
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.name_words import HEAD, HEAD_WORDS
 from classdict_tf.text.spans import Span, splice
@@ -36,7 +37,7 @@ from classdict_tf.translation.repair.words import words_of, words_within
 CASES, HELD_OUT, UNITS, PENALTY = 14_000, 0.1, 13, 1.0
 # Shares of the cases.
 FROM_CORPUS, HEADLINES, QUOTED, SWAPPED, LISTED_TOO = 0.85, 0.08, 0.1, 0.5, 0.6
-DROPPED, ORDINARY = 0.2, 0.04
+DROPPED, ORDINARY, UNFAITHFUL = 0.22, 0.04, 0.3
 GAZETTEER_NAMES = """SELECT coalesce((SELECT text FROM NEKanji WHERE idseq = t.idseq),
     (SELECT text FROM NEKana WHERE idseq = t.idseq)),
     (SELECT text FROM NETransGloss WHERE tid = t.ID)
@@ -113,14 +114,16 @@ def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> Case | None:
     """The frame with `name` in the target's place, gone wrong."""
     chance, listed = mistakes.chance, name.en
     if is_dropped := chance.random() < DROPPED:
-        written = chance.choice(["", "", "it", "he", "them", "this place"])
+        written = chance.choice(["", "", "it", "he", "this place", mistakes.stray()])
     else:
         draws = (" ".join(mistakes.draw(name.ja, listed).split()) for _ in range(9))
         written = next((w for w in draws if usable([w]) and not holds_name(listed, f"A {w}")), "")
         if written != written.lower() and chance.random() < 0.3:
             listed, written = written, listed
-    if chance.random() < QUOTED and not is_dropped:
+    if chance.random() < QUOTED:
         frame = in_quotation_marks(frame)
+    while chance.random() < UNFAITHFUL:
+        frame = with_addition(frame, mistakes.stray(), chance)
     (start, end), place = frame.target.span, frame.place
     ja = frame.ja[:start] + name.ja + frame.ja[end:]
     en = frame.en[: place.start] + written + frame.en[place.end :]
@@ -144,6 +147,17 @@ def in_quotation_marks(frame: Frame) -> Frame:
     target = frame.target._replace(span=Span(span.start + 1, span.end - 1))
     others = [m._replace(span=m.span.shifted(2 * (m.span > span))) for m in frame.others]
     return Frame(ja, en, target, Span(place.start + 1, place.end - 1), others)
+
+
+def with_addition(frame: Frame, words: str, chance: random.Random) -> Frame:
+    """The frame with more words in its English, after a function word that is not the target's."""
+    ends = [word.span.end for word in words_of(frame.en) if word.text in FUNCTION_WORDS]
+    ends = [end for end in ends if not frame.place.start - 5 <= end <= frame.place.end]
+    if not ends:
+        return frame
+    end, added = chance.choice(ends), f" {words} {chance.choice(['in', 'and', 'of', 'with'])}"
+    place = frame.place.shifted(len(added) if end < frame.place.start else 0)
+    return frame._replace(en=frame.en[:end] + added + frame.en[end:], place=place)
 
 
 def ordinary_use(frame: Frame, chance: random.Random) -> Case | None:

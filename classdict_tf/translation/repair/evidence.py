@@ -28,7 +28,7 @@ _VERB = re.compile("[A-Za-z][a-z]{2,}(?:ed|ing)")
 _LOANWORD = re.compile(f"[{KATAKANA}]")
 _TITLES = frozenset(title.rstrip(".").lower() for title in TITLES)
 _ABBREVIATION = re.compile(r"(?:.\.)*.|Mt|St|Co|Inc|Ltd|Corp|Jr|No")
-_LINKING_WORDS = FUNCTION_WORDS | {"s"}
+_LINKING_WORDS = FUNCTION_WORDS | {"s", "d", "ll", "m", "re", "ve"}
 _EXTRA_WORDS = 4  # A span may have this many more words than the listed English.
 _SIMILAR = 0.6  # Words that are less alike than this are unrelated.
 _STRONG_LINK = 0.7
@@ -154,7 +154,7 @@ class _Name:
     def _quotations(self) -> Iterator[Span]:
         longest = 2 * len(self.listed) + _EXTRA_WORDS
         for first, word in enumerate(self.words):
-            if not _OPENS.search(word.gap):
+            if not _OPENS.search(word.gap) or (first and word.gap == "'"):
                 continue
             for end in range(first + 1, min(len(self.words), first + longest) + 1):
                 if self._is_taken(end - 1):
@@ -176,7 +176,8 @@ class _Name:
     def _is_taken(self, index: int) -> bool:
         """Whether the word is another name, or a code or number from elsewhere in the Japanese."""
         word, support = self.words[index], self.support[index]
-        if index in self.evidence.placed or (not word.key.isalpha() and support.own < 1):
+        is_number = any(map(str.isdigit, word.key))
+        if index in self.evidence.placed or (is_number and support.own < 1):
             return True
         if JAPANESE.search(word.text):
             return word.text not in self.span.of(self.japanese)
@@ -184,7 +185,7 @@ class _Name:
 
     def _may_be_edge(self, index: int) -> bool:
         word, support = self.words[index], self.support[index]
-        if word.key in _LINKING_WORDS:
+        if word.key in _LINKING_WORDS or "'" in word.key:
             return support.listed == 1 or (word.text.isupper() and len(word.text) > 1)
         if support.other > support.own and support.is_ordinary and not support.is_proper:
             return word.gap in _HYPHENS

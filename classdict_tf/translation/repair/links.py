@@ -73,7 +73,9 @@ class Links:
                 stem = lookups.stem(word.key)
                 links += [link for stems, link in self._meanings if stem in stems]
                 if may_be_name or len(word.key) <= len("machi"):
-                    links += self._read(spelling(word.key))
+                    # Part of an ordinary word may sound like some kanji by chance.
+                    least = 1 if lookups.is_ordinary(word.key) else _WEAKEST_LINK
+                    links += (link for link in self._read(spelling(word.key)) if link.strength >= least)
                 if may_be_name:
                     links += self._borrowed(spelling(word.key))
             self._found[word.key, may_be_name] = links
@@ -131,7 +133,7 @@ class Links:
         for stop, ends in enumerate(runs):
             for end, (offset, start) in ends.items():
                 share = (stop - offset) / len(letters)
-                if share >= _WEAKEST_LINK and stop - offset >= min(3, len(letters)):
+                if stop - offset >= min(3, len(letters)):
                     yield Link(Span(start, end), share, True)
 
     def _borrowed(self, letters: str) -> Iterator[Link]:

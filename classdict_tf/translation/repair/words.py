@@ -11,7 +11,7 @@ from classdict_tf.text.spans import Span
 
 OPAQUE = "\0"  # It stands for each character of markup or of a code.
 _LATIN = "0-9A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ０-９Ａ-Ｚａ-ｚ\u0300-\u036f"
-_WORD = re.compile(rf"[A-Z](?:\.[A-Z]\b){{1,5}}|[{_LATIN}]+|[^\W_{_LATIN}]+|[&+]")
+_WORD = re.compile(rf"[A-Z](?:\.[A-Z]\b){{1,5}}|[A-Za-z]{{1,6}}n['’]t\b|[{_LATIN}]+|[^\W_{_LATIN}]+|[&+]")
 # Every alternative is bounded, or starts only where a run of its characters does.
 _NOT_PROSE = re.compile(
     r"""</?[A-Za-z\d][\w:-]{0,40}(?:\s[^<>=]{0,200}=[^<>]{0,2000}|\s*/)?>  # A tag.
@@ -23,7 +23,7 @@ _NOT_PROSE = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_UNDECOMPOSED = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
 class Word(NamedTuple):
@@ -39,7 +39,7 @@ class Word(NamedTuple):
 
 @functools.lru_cache(maxsize=256)
 def words_of(text: str) -> tuple[Word, ...]:
-    """Hyphens and apostrophes divide words: Todai-ji's is three. U.S is one."""
+    """Hyphens and apostrophes divide words: Todai-ji's is three. U.S and don't are one each."""
     return split_words(_NOT_PROSE.sub(lambda code: OPAQUE * len(code[0]), text))
 
 
