@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from classdict_tf.dictionary.entries import Entry
+from classdict_tf.dictionary.guessing import default_class
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.dictionary.rows import entry_of
 from classdict_tf.documents.file_types import read_pairs
@@ -13,11 +14,9 @@ from classdict_tf.errors import ArgumentError
 from classdict_tf.formats.aligned import check_alignment
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import read_names
-from classdict_tf.lexicon.kinds import cue_table, final_cue
 from classdict_tf.runtime.arguments import PathLike, as_path, strings
 from classdict_tf.runtime.files import write_text
 from classdict_tf.runtime.permissions import quoting
-from classdict_tf.text.japanese import PERSON, PLACE, analyse
 from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.repair.lines import RepairedLine as RepairedLine
 from classdict_tf.translation.repair.lines import repair_lines
@@ -93,14 +92,7 @@ def _dictionary(dictionary: PathLike | None, work_dir: PathLike | None) -> Dicti
 
 
 def _with_class(entry: Entry) -> Entry:
-    if entry.word_class or not (words := analyse(entry.ja)):
+    if entry.word_class:
         return entry
-    if words[-1].tag.startswith(PERSON):
-        word_class = "japanese_last_name"
-    elif cue := final_cue(entry.ja):
-        word_class = cue_table()[cue][1].default_class
-    elif words[0].tag.startswith(PERSON):
-        word_class = "japanese_last_name"
-    else:
-        word_class = "landmark" if words[-1].tag.startswith(PLACE) else "other"
-    return dataclasses.replace(entry, word_class=word_class)
+    word_class, form = default_class(entry.ja)
+    return dataclasses.replace(entry, word_class=word_class, form=entry.form or form)

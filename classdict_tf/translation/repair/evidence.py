@@ -12,7 +12,7 @@ from classdict_tf.dictionary.entries import Mention
 from classdict_tf.text.english import FUNCTION_WORDS, without_article
 from classdict_tf.text.japanese import JAPANESE, KATAKANA
 from classdict_tf.text.name_words import HEAD_WORDS, PERSONAL_SUFFIX, TITLES
-from classdict_tf.text.sounds import _spelling as spelling
+from classdict_tf.text.sounds import spelling
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair import lookups
 from classdict_tf.translation.repair.links import Link, Links, loan_likeness

@@ -11,8 +11,7 @@ from rapidfuzz.distance import Indel
 from classdict_tf.text.english import FUNCTION_WORDS
 from classdict_tf.text.japanese import KANJI, KATAKANA, Morpheme, analyse
 from classdict_tf.text.normalising import fold_with_offsets
-from classdict_tf.text.sounds import _consonants as consonants
-from classdict_tf.text.sounds import _spelling as spelling
+from classdict_tf.text.sounds import consonants, spelling
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair import lookups
 from classdict_tf.translation.repair.lookups import SYLLABLE, romanised
@@ -75,7 +74,9 @@ class Links:
                 if may_be_name or len(word.key) <= len("machi"):
                     # Part of an ordinary word may sound like some kanji by chance.
                     least = 1 if lookups.is_ordinary(word.key) else _WEAKEST_LINK
-                    links += (link for link in self._read(spelling(word.key)) if link.strength >= least)
+                    links += (
+                        link for link in self._read(spelling(word.key)) if link.strength >= least
+                    )
                 if may_be_name:
                     links += self._borrowed(spelling(word.key))
             self._found[word.key, may_be_name] = links

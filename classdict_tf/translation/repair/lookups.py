@@ -9,7 +9,7 @@ import jaconv
 from classdict_tf.names.gazetteer import open_gazetteer
 from classdict_tf.text.english import FUNCTION_WORDS
 from classdict_tf.text.japanese import KATAKANA
-from classdict_tf.text.sounds import _spelling as spelling
+from classdict_tf.text.sounds import spelling
 
 _GLOSSES = """SELECT g.text FROM Sense s JOIN SenseGloss g ON g.sid = s.ID WHERE s.idseq IN
     (SELECT idseq FROM Kanji WHERE text = :text

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Entry, Mention
-from classdict_tf.text.families import DEFAULT_FAMILIES
+from classdict_tf.text.families import DEFAULT_FAMILIES, PEOPLE
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.articles import replace_name
 from classdict_tf.translation.repair.checking import holds_name, is_reversed
@@ -84,7 +84,7 @@ def _drops_the(entry: Entry, written: str) -> bool:
 
 
 def _is_person(entry: Entry) -> bool:
-    return DEFAULT_FAMILIES.get(entry.word_class) == "person"
+    return DEFAULT_FAMILIES.get(entry.word_class) == PEOPLE
 
 
 def _short_forms(entry: Entry, seen: set[str]) -> list[str]:

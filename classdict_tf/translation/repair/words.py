@@ -11,7 +11,9 @@ from classdict_tf.text.spans import Span
 
 OPAQUE = "\0"  # It stands for each character of markup or of a code.
 _LATIN = "0-9A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ０-９Ａ-Ｚａ-ｚ\u0300-\u036f"
-_WORD = re.compile(rf"[A-Z](?:\.[A-Z]\b){{1,5}}|[A-Za-z]{{1,6}}n['’]t\b|[{_LATIN}]+|[^\W_{_LATIN}]+|[&+]")
+_WORD = re.compile(
+    rf"[A-Z](?:\.[A-Z]\b){{1,5}}|[A-Za-z]{{1,6}}n['’]t\b|[{_LATIN}]+|[^\W_{_LATIN}]+|[&+]"
+)
 # Every alternative is bounded, or starts only where a run of its characters does.
 _NOT_PROSE = re.compile(
     r"""</?[A-Za-z\d][\w:-]{0,40}(?:\s[^<>=]{0,200}=[^<>]{0,2000}|\s*/)?>  # A tag.
@@ -23,7 +25,9 @@ _NOT_PROSE = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_UNDECOMPOSED = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_UNDECOMPOSED = str.maketrans(
+    {"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+)
 
 
 class Word(NamedTuple):
