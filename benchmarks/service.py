@@ -34,6 +34,12 @@ TEXT = flags.DEFINE_string("text", None, "Japanese lines with no name.")
 PART = flags.DEFINE_enum(
     "part", "speed", ["speed", "faults", "fairness", "plain"], "plain is the rival."
 )
+LOADS = flags.DEFINE_multi_enum(
+    "load",
+    ["text", "names"],
+    ["text", "names"],
+    "A large request: --text, or one sentence of names.",
+)
 CLIENTS, SECONDS, FAIRNESS_SECONDS = 16, 60, 20
 MAX_REQUEST_BYTES = 128 << 10
 NAMES = ["五十嵐", "東海林", "小鳥遊", "勅使河原"]
@@ -188,15 +194,16 @@ def fairness(dictionary):
     chance = random.Random(1)
     names = [chance.choice(NAMES) + chance.choice(["さん", "様", "先生"]) for _ in range(20_000)]
     loads = {
-        "real text": [largest(lines, "\n"), largest(lines[::-1], "\n")],
-        "one sentence of names": [largest(names, "と"), largest(names[::-1], "、")],
+        "text": [largest(lines, "\n"), largest(lines[::-1], "\n")],
+        "names": [largest(names, "と"), largest(names[::-1], "、")],
     }
     engine = (
         f"--ctranslate2_model={MODEL.value}"
         if MODEL.value
         else f"--translate_command={COMMAND.value}"
     )
-    for load, texts in loads.items():
+    for load in LOADS.value:
+        texts = loads[load]
         with (
             service(engine, f"--dictionary={dictionary}") as (_, address),
             ThreadPoolExecutor(2) as pool,

@@ -15,6 +15,7 @@ from contextlib import contextmanager
 
 from classdict_tf.engines.check_lines import CHECK_LINES
 from classdict_tf.engines.command_run import CommandRun
+from classdict_tf.engines.markers import plain_english
 from classdict_tf.engines.processes import CountError, StallError, split_command
 from classdict_tf.errors import EngineError
 from classdict_tf.runtime.files import fingerprint
@@ -122,7 +123,7 @@ class CommandEngine(Engine):
                 batch = batch[: self._batch_lines]
             outcomes, fault = self._attempt(batch, is_retry=batch[0] in blamed)
             settled = {
-                line: self._translation(outcome)
+                line: self._translation(line, outcome)
                 for line, outcome in outcomes.items()
                 if isinstance(outcome, str) or line in blamed
             }
@@ -166,11 +167,12 @@ class CommandEngine(Engine):
             self._batch_lines = min(max(self._batch_lines, fitting), _MAX_BATCH_LINES)
         return outcomes, fault
 
-    def _translation(self, outcome: str | EngineError) -> Translation:
+    def _translation(self, line: str, outcome: str | EngineError) -> Translation:
         if isinstance(outcome, EngineError):
             return Translation("", error=str(outcome))
-        error = "" if outcome else f"`{self._settings.translate_command}` gave an empty line"
-        return Translation(outcome, error=error)
+        text = plain_english(outcome, line)
+        error = "" if text else f"`{self._settings.translate_command}` gave an empty line"
+        return Translation(text, error=error)
 
     def _require_up(self) -> None:
         """Raises if the program crashes or stalls on a harmless line too."""
@@ -184,7 +186,7 @@ class CommandEngine(Engine):
             return False
         if unanswered >= _FAILURES_BEFORE_OUTAGE:
             return True
-        return bool(self._translation(self._probe()).error)
+        return bool(self._translation("", self._probe()).error)
 
     def _probe(self) -> str | EngineError:
         outcomes, _ = self._attempt([CHECK_LINES[0]], is_retry=True)
