@@ -9,6 +9,7 @@ import scipy.linalg  # noqa: F401 (its BLAS can be limited only once it is loade
 from classdict_tf.errors import InputError
 from classdict_tf.runtime.arguments import PathLike
 from classdict_tf.runtime.files import file_fingerprint
+from classdict_tf.runtime.permissions import quoting
 from classdict_tf.settings.groups import takes_settings
 from classdict_tf.settings.keywords import WordKeywords
 from classdict_tf.settings.words import WordInputs, WordSettings
@@ -49,13 +50,16 @@ def word_train(
             cure = "give its inputs again, such as --memory, or use another --work_dir"
             raise InputError(work / MODEL, f"would be replaced by the sample's model; {cure}")
         translator, memory = train_translator(material, settings, threads)
-        save_translator(work / MODEL, translator)
+        sources = [value for value in vars(inputs).values() if isinstance(value, Path)]
+        with quoting(*sources):
+            save_translator(work / MODEL, translator)
         work.record(MODEL, file_fingerprint(work / MODEL) if is_sample else "", {})
         path = work / MEMORY
         if path.exists() and file_fingerprint(path) != work.key_of(MEMORY):
             _log.info("%s has been edited, so it stays as it is; --memory reads it", path)
         else:
-            write_memory(path, memory)
+            with quoting(*sources):
+                write_memory(path, memory)
             work.record(MEMORY, file_fingerprint(path), {})
     return translator
 

@@ -43,7 +43,7 @@ class PrefixSearch:
         The cost is the present translation's log-probability minus the candidate's, in nats.
         """
         translate = functools.partial(
-            self._model.translate_batch, max_batch_size=_SENTENCES_AT_ONCE
+            self._model.translate_batch, max_batch_size=_SENTENCES_AT_ONCE, disable_unk=True
         )
         sources = [job.source for job in jobs]
         beams = translate(sources, beam_size=_N_BEST, num_hypotheses=_N_BEST)

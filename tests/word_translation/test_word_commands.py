@@ -141,6 +141,20 @@ def test_other_peoples_files_are_never_overwritten(tmp_path, write):
     assert theirs.read_text() == "mine"
 
 
+@pytest.mark.parametrize("private", ["examples", "corpus", "ja_text"])
+def test_the_model_and_the_memory_are_as_private_as_each_input(tmp_path, write, private):
+    inputs = {
+        "examples": write("a.csv", "headword,ja,translation\n出る,家を出た,leave\n"),
+        "corpus": write("corpus.tsv", "ja\ten\n駅を出た。\tI left the station.\n"),
+        "ja_text": write("text.ja", "部屋を出た。\n"),
+    }
+    for mode in (0o644, 0o600):  # The second run replaces files that everyone could read.
+        inputs[private].chmod(mode)
+        word_train(tmp_path / "work", **inputs)
+        modes = {(tmp_path / "work" / name).stat().st_mode & 0o777 for name in (MODEL, MEMORY)}
+        assert modes == {mode}
+
+
 def test_an_edited_memory_overrides_and_survives(tmp_path):
     word_train(tmp_path)
     path = tmp_path / MEMORY
