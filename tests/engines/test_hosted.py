@@ -3,6 +3,7 @@
 import json
 import logging
 import random
+import re
 import threading
 import time
 from contextlib import closing
@@ -254,6 +255,10 @@ def test_a_run_says_what_it_sends_stores_no_key_and_needs_consent(
     messages.set_level(logging.DEBUG)
     run(work, ["stand_ins"], engine_url=server.url)
     assert f"Checking {server.url}" in messages.text and KEY not in messages.text
+    announced = re.search(r"Fitting will send at most ([\d,]+) sentences", messages.text)[1]
+    sent = [text for request in server.requests[1:] for text in request.texts]
+    assert len(set(sent)) == len(sent) <= int(announced.replace(",", ""))
+    assert "Labelling will send about" in messages.text
     assert not any(KEY.encode() in p.read_bytes() for p in work.rglob("*") if p.is_file())
     assert translate(work, [CAT.text])[0].text == english(CAT.text)
 
