@@ -35,7 +35,7 @@ from classdict_tf.translation.engine import Translation
 
 WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict run`.", required=True)
 FILES = flags.DEFINE_string("files", None, "A folder of files to translate.")
-ECHO = flags.DEFINE_bool("echo", False, "Uses an engine that returns its input, and no dictionary.")
+ECHO = flags.DEFINE_bool("echo", False, "Uses an engine that returns its input, and no names.")
 TEXT = flags.DEFINE_string("text", None, "Japanese lines, to measure the cost on.")
 ROUNDS = flags.DEFINE_integer("rounds", 2, "A file and its lines take turns so many times.")
 
@@ -135,7 +135,7 @@ def letters(text):
 
 def check_files(scratch):
     totals = defaultdict(Counter)
-    options = {"engine": Echo(), "dictionary": False} if ECHO.value else {}
+    options = {"engine": Echo(), "dictionary": False, "unlisted_names": False} if ECHO.value else {}
     for path in sorted(Path(FILES.value).iterdir()):
         name, output = file_type(path).name, scratch / path.name
         try:

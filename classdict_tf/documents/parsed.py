@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from classdict_tf.documents.line_breaks import goes_on
 from classdict_tf.documents.passages import (
+    WORDLIKE,
     Code,
     Escape,
     Part,
@@ -26,6 +27,8 @@ GoesOn = Callable[[str, str], bool]  # Whether a sentence goes on from one line 
 MAX_DEPTH = 200  # Of elements, or of JSON's arrays and objects. Real files nest a few dozen deep.
 # Kana and kanji. The marks ・ and ー alone do not make text Japanese.
 PROSE = re.compile("[ぁ-ゖァ-ヺ\u3400-\u9fff\uf900-\ufaffｦ-ｯｱ-ﾝ\U00020000-\U000323af]")
+_NO_WORDS = re.compile(r"\s*+(?:[\[(（※*†]++注?\d*+[\])）]?)?\s*+")  # At most a footnote's mark.
+_MOST_FOLDED = 8  # Pieces.
 _NEWLINE = re.compile(r"([\n\r\x0b\x0c\x85\u2028\u2029]\s*|\t\s*)")
 
 
@@ -82,7 +85,7 @@ class Parsed:
 
         Spaces and codes at a stretch's edges stay outside its segment, so they cannot be lost.
         """
-        pieces = list(_with_spaces_apart(pieces))
+        pieces = _folded(list(_with_spaces_apart(pieces)), escape)
         partner = partners(pieces)
         parts: list[Part] = []
         done, waiting = 0, [range(len(pieces))]
@@ -139,6 +142,23 @@ def _with_spaces_apart(pieces: Iterable[Piece]) -> Iterator[Piece]:
             yield piece
 
 
+def _folded(pieces: list[Piece], escape: Escape) -> list[Piece]:
+    """A pair around no words, such as a link to a footnote, becomes one code."""
+    partner = partners(pieces)
+    done: list[Piece] = []
+    starts: dict[int, int] = {}
+    for at, piece in enumerate(pieces):
+        starts[at] = len(done)
+        done.append(piece)
+        start = starts[partner[at]] if partner.get(at, at) < at else None
+        if start is not None and len(done) - start <= _MOST_FOLDED:
+            roles = [item.role for item in done[start + 1 : -1] if isinstance(item, Code)]
+            if _NO_WORDS.fullmatch(text_of(done[start:])):
+                role = next((role for role in WORDLIKE if role in roles), Role.MARK)
+                done[start:] = [Code(role, as_parts(done[start:], escape))]
+    return done
+
+
 def _trimmed(pieces: Sequence[Piece], partner: dict[int, int], stretch: range) -> range:
     """The stretch without the spaces and codes at its edges that belong to no word."""
 
@@ -146,7 +166,7 @@ def _trimmed(pieces: Sequence[Piece], partner: dict[int, int], stretch: range) -
         piece = pieces[at]
         if isinstance(piece, str):
             return piece.isspace()
-        return piece.role not in (Role.WORD, Role.RUBY) and at not in partner
+        return piece.role not in (*WORDLIKE, Role.RUBY) and at not in partner
 
     first, last = stretch.start, stretch.stop - 1
     while first <= last:
@@ -176,7 +196,7 @@ def _nearest_text(pieces: Sequence[Piece], indices: range) -> list[str]:
     for at in indices:
         if isinstance(piece := pieces[at], str):
             texts.append(piece)
-        elif piece.role is Role.WORD:
+        elif piece.role in WORDLIKE:
             texts.append("X")  # A noun, to the analyser.
         elif piece.role in (Role.BREAK, Role.BOUNDARY):
             break

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 Translations = Mapping[str, str]  # By segment id.
 Escape = Callable[[str], str]
 
-TAG = re.compile(r"(</?g\d{1,9}>|<x\d{1,9}/>)")
+TAG = re.compile(r"(</?g\d{1,9}>|<x\d{1,9}/>|\{x\d{1,9}\})")
 NUMBERED_ARGUMENT = re.compile(r"%(\d{1,3})\$")
 _LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]+")
 _LETTER = re.compile("[A-Za-z0-9]")
@@ -28,11 +28,15 @@ def rendered(parts: Iterable[Part], translations: Translations) -> str:
 class Role(enum.Enum):
     OPEN = enum.auto()
     CLOSE = enum.auto()
-    WORD = enum.auto()  # It stands for a word of the sentence, as a placeholder does.
+    WORD = enum.auto()  # A word of the sentence that is not translated, such as a command's name.
+    OBJECT = enum.auto()  # It may or may not stand for a word, as an image or XLIFF's <ph> may.
     MARK = enum.auto()  # It has a place and no meaning, as a comment does.
     RUBY = enum.auto()  # A reading, or its markup. It has no place in English.
     BREAK = enum.auto()  # A line break, which may fall inside a sentence.
     BOUNDARY = enum.auto()  # No sentence goes on past it.
+
+
+WORDLIKE = (Role.WORD, Role.OBJECT)
 
 
 class Code(NamedTuple):
@@ -75,7 +79,10 @@ def as_parts(pieces: Iterable[Piece], escape: Escape) -> list[Part]:
 
 
 class Passage:
-    """One segment. Its `text` has `<g1>…</g1>` for a pair of codes and `<x2/>` for any other."""
+    """One segment, whose `text` has numbered tags for its codes.
+
+    A pair is `<g1>…</g1>`, a word is the placeholder `{x2}`, and any other code is `<x3/>`.
+    """
 
     def __init__(self, id: str, pieces: Sequence[Piece], escape: Escape) -> None:
         self.id, self._pieces, self._escape = id, pieces, escape
@@ -97,7 +104,7 @@ class Passage:
                 self._breaks.append(piece)
                 text = " " if texts and _LETTER.match(texts[-1][-1:]) else ""
             elif index not in partner:
-                text = self._add("<x{}/>", piece)
+                text = self._add("{{x{}}}" if piece.role is Role.WORD else "<x{}/>", piece)
             elif piece.role is Role.OPEN:
                 text = tags[index] = self._add("<g{}>", piece)
                 self._extents[text] = range(index, partner[index])
@@ -113,7 +120,7 @@ class Passage:
         return tag
 
     def _hide(self, match: re.Match[str]) -> str:
-        return self._add("<x{}/>", Code(Role.WORD, [self._escape(match[0])]))
+        return self._add("{{x{}}}", Code(Role.WORD, [self._escape(match[0])]))
 
     def render(self, translations: Translations) -> str:
         """The translation as the file holds it. If there is none, the source stays."""
@@ -170,7 +177,7 @@ class Passage:
         source = TAG.split(self.text)
         neighbours = {source[at]: (source[at - 1], source[at + 1]) for at in _odd(source)}
         for at in _odd(tokens):
-            if self._codes[tokens[at]].role is Role.WORD:
+            if self._codes[tokens[at]].role in WORDLIKE:
                 before, after = neighbours[tokens[at]]
                 if _LETTER.match(tokens[at - 1][-1:]) and not _LETTER.match(before[-1:]):
                     tokens[at - 1] += " "

@@ -85,7 +85,12 @@ class Walk:
             return Code(Role.OPEN if name in _OPENING else Role.CLOSE, parts, f"#{key}")
         if name == "br":
             return Code(Role.BREAK, parts, name)
-        return Code(Role.MARK if name in (OTHER, "it", "sm", "em") else Role.WORD, parts)
+        if name in (OTHER, "it", "sm", "em"):
+            return Code(Role.MARK, parts)
+        is_word = element.name in self.options.ignore_tags or (
+            element.children and name not in _NATIVE_CODES
+        )
+        return Code(Role.WORD if is_word else Role.OBJECT, parts)
 
     def pieces(self, nodes: Sequence[Node]) -> Iterator[Piece]:
         for node in nodes:

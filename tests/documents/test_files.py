@@ -53,8 +53,8 @@ FRAMES = {"a.srt": SRT, "a.vtt": VTT, "a.ass": ASS, "a.txt": "{}\n", "a.json": '
         (
             "a.json",
             "{n, plural, =0 {なし} other {#件の{x}}}",
-            ["なし", "<x1/>件の<x2/>"],
-            ["None", "<x1/> of<x2/>"],
+            ["なし", "{x1}件の{x2}"],
+            ["None", "{x1} of{x2}"],
             "{n, plural, =0 {None} other {# of {x}}}",
         ),
     ],

@@ -34,13 +34,18 @@ from classdict_tf.errors import InputError
         ("<p translate=no>猫<b>猫</b><p>犬", ["犬"], "<p translate=no>猫<b>猫</b><p>E"),
         (
             "<b class='a notranslate'>猫</b>が好き",
-            ["<x1/>が好き"],
+            ["{x1}が好き"],
             "<b class='a notranslate'>猫</b> E",
         ),
         (
             "<div translate=no>猫<i translate=yes>犬</i></div>",
             ["犬"],
             "<div translate=no>猫<i translate=yes>E</i></div>",
+        ),
+        (
+            "猫<a><sup>[1] </sup></a>と<a><code>犬</code></a>",
+            ["猫<x1/>と{x2}"],
+            "E<a><sup>[1] </sup></a>E <a><code>犬</code></a>",
         ),
         ("<img src=猫.png ALT=猫 id='猫'>", ["猫"], "<img src=猫.png ALT=\"E\" id='猫'>"),
         ("<input type=hidden value=猫><input type=submit name=a value=猫>", [], None),
@@ -49,7 +54,7 @@ from classdict_tf.errors import InputError
             ["猫<"],
             '<html lang="en"><meta charset="utf-8"><title>E&lt;</title>',
         ),
-        ("&lt;g1&gt;は<b>猫</b>", ["<x1/>は<g2>猫</g2>"], "&lt;g1&gt; E<b>E</b>"),
+        ("&lt;g1&gt;は<b>猫</b>", ["{x1}は<g2>猫</g2>"], "&lt;g1&gt; E<b>E</b>"),
         ("😀<b>猫</i>だ", ["猫<x1/>だ"], "😀<b>E</i>E"),
         ("<p><ruby>東<rt>とう</ruby><ruby>京<rp>(<rt>きょう</rt></ruby>へ", ["東京へ"], "<p>E"),
     ],
@@ -67,7 +72,7 @@ def test_html(source, segments, expected):
         ("<b>猫</b><b>犬</b>", {"non_splitting_tags": ["b"]}, ["<g1>猫</g1><g3>犬</g3>"]),
         ("<b>猫</b><b>犬</b>", {"outline_detection": False}, ["<g1>猫</g1><g3>犬</g3>"]),
         ("猫<b>犬</b>鳥", {"splitting_tags": ["b"]}, ["猫", "犬", "鳥"]),
-        ('<x id="0"></x>が<x>猫</x>を見た', {"ignore_tags": ["x"]}, ["<x1/>が<x2/>を見た"]),
+        ('<x id="0"></x>が<x>猫</x>を見た', {"ignore_tags": ["x"]}, ["{x1}が{x2}を見た"]),
         ("<?xml version='1.0'?>\r\n<!--猫--><a k='猫'><![CDATA[犬&]]></a>", {}, ["犬&"]),
         ("<bpt i='1'>猫</bpt>犬<ept i='1'>猫</ept>だ", {}, ["<g1>犬</g1>だ"]),
         ("<!DOCTYPE a SYSTEM 'a.dtd'><a>😀猫&nbsp;犬<b/></a>", {}, ["😀猫<x1/>犬<x2/>"]),
@@ -84,7 +89,7 @@ def test_xml(source, options, segments):
 
 def test_a_placeholder_comes_back_as_weblate_wrote_it():
     parsed = parse_xml('<x id="0"></x>件あります', options=TagOptions(ignore_tags=["x"]))
-    assert with_english(parsed, "There are<x1/>items") == 'There are <x id="0"></x> items'
+    assert with_english(parsed, "There are{x1}items") == 'There are <x id="0"></x> items'
 
 
 @pytest.mark.parametrize("parse", [parse_html, parse_xml])
@@ -139,3 +144,13 @@ def test_the_deepest_nesting_that_is_allowed_is_read():
     for parse in parse_html, parse_xml:
         assert texts(parse("<b>" * 199 + "猫" + "</b>" * 199)) == ["猫"]
         assert len(texts(parse("<b>猫" * 199 + "</b>" * 199))) == 1
+
+
+def test_random_markup_keeps_all_its_tags():
+    tokens = "猫 は 。 [1] <a> </a> <b> </b> <br> <p> </p> <img> <code> </code> <!--a-->".split()
+    generator, tags = random.Random(0), re.compile("<[^>]*>")
+    for _ in range(1000):
+        source = "".join(generator.choices(tokens, k=12))
+        parsed = parse_html(source)
+        assert parsed.render({}) == source
+        assert sorted(tags.findall(with_each(parsed, masked))) == sorted(tags.findall(source))
