@@ -1,6 +1,7 @@
 """Imports point one way, and only the commands that need TensorFlow load it."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from pathlib import Path
@@ -29,6 +30,25 @@ def test_imports_point_up_the_layers():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("classdict_tf."):
                 assert layer(node.module.split(".")[1]) <= own, f"{path} imports {node.module}"
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions count too."""
+    paths = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    imports = {}
+    for module, path in paths.items():
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        imports[module] = {
+            name
+            for node in nodes
+            if isinstance(node, ast.ImportFrom)
+            for name in (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+            if name in paths
+        }
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(paths)
 
 
 def test_help_and_light_commands_need_no_training_library(sample, write, tmp_path):

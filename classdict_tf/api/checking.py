@@ -8,7 +8,7 @@ from classdict_tf.api.discovering import count_new_names
 from classdict_tf.api.translating import DictionaryChoice, configured, translator_for
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.errors import InputError
-from classdict_tf.evaluation import rendering
+from classdict_tf.evaluation.check_report import check_page
 from classdict_tf.evaluation.checking import Tally, scores
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.runtime.arguments import PathLike, as_path
@@ -79,20 +79,20 @@ def check(
                 [hypotheses[row] for row in rows],
                 work.settings.ribes,
             )
-        report["missing"] = _missing(work, read_lines(path, encoding), translator.dictionary)
+        known = [*(entry.ja for entry in translator.dictionary.entries), *tally.guessed_names]
+        report["missing"] = _missing(work, read_lines(path, encoding), known)
 
     with work.locked():
         work.claim([CHECK_REPORT, CHECK_PAGE])
         for name in (CHECK_REPORT, CHECK_PAGE):
             (work / name).touch(0o600)  # They quote the user's text. Writing keeps a file's mode.
         write_json(work / CHECK_REPORT, report)
-        write_text(work / CHECK_PAGE, rendering.check_page(report))
+        write_text(work / CHECK_PAGE, check_page(report))
     return report
 
 
-def _missing(work: WorkDir, lines: Iterable[str], dictionary: Dictionary) -> list[dict[str, Any]]:
-    """The most frequent names that no entry covers, not even as a variant spelling."""
-    known = [entry.ja for entry in dictionary.entries]
+def _missing(work: WorkDir, lines: Iterable[str], known: list[str]) -> list[dict[str, Any]]:
+    """The most frequent names that are not `known`, not even in a variant spelling."""
     keys = set(map(spelling_key, known))
     found = count_new_names((_prose(line) for line in lines if not fault_of(line)), known)
     found = [(ja, count) for ja, count in found if spelling_key(ja) not in keys][:_MOST_MISSING]

@@ -24,7 +24,7 @@ def define_flags(name: str, values: flags.FlagValues) -> None:
 
 def main(name: str, values: flags.FlagValues) -> None:
     from classdict_tf.api.checking import CHECK_PAGE, check
-    from classdict_tf.evaluation.rendering import check_lines
+    from classdict_tf.evaluation.check_report import check_lines
 
     settings = options.given_settings(values)
     report = check(

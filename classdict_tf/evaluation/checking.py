@@ -44,35 +44,51 @@ class Tally:
         self._counts: Counter[str] = Counter()
         self._names: Counter[str] = Counter()
         self._spans: Counter[str] = Counter()
-        self._failures: list[dict[str, Any]] = []
+        self._failures: dict[tuple[str, str], dict[str, Any]] = {}
+        self._guessed: Counter[tuple[str, str]] = Counter()
+        self._guess_examples: dict[tuple[str, str], str] = {}
         self._usages: defaultdict[Entry, _Usage] = defaultdict(_Usage)
         self._passed_over: Counter[tuple[Entry, str]] = Counter()
         self._examples: dict[tuple[Entry, str], str] = {}
 
     def add(self, line: str, result: Result) -> None:
         self._counts.update(lines=1, engine_calls=result.calls)
-        self._counts["lines_at_stake"] += bool(result.names or result.protected or result.error)
+        if result.names or result.protected or result.faults or result.error:
+            self._counts["lines_at_stake"] += 1
         self._names.update(name.method for name in result.names)
         self._spans.update(span.method for span in result.protected)
-        if result.error or result.lost:
-            self._counts["failed_lines"] += 1
-            if len(self._failures) < _MOST_LISTED:
-                cause = result.error or f"lost {', '.join(result.lost)}"
-                about = {
-                    "source": line[:_QUOTED_CHARACTERS],
-                    "translation": result.text,
-                    "cause": cause,
-                }
-                self._failures.append({"line": self._counts["lines"], **about})
-        for entry, method, _ in result.names:
+        if result.error or result.problems:
+            self._add_failure(line, result)
+        for entry in {name.entry for name in result.names if not name.entry.is_listed}:
+            self._guessed[entry.ja, entry.en] += 1
+            self._guess_examples.setdefault((entry.ja, entry.en), line[:_QUOTED_CHARACTERS])
+        for entry, method, _ in (name for name in result.names if name.entry.is_listed):
             usage = self._usages[entry]
             usage.mentions += 1
-            usage.fallbacks += method not in _BY_ITS_CLASS
+            if method not in _BY_ITS_CLASS:
+                usage.fallbacks += 1
             if len(usage.lines) < _TRIED_LINES and line not in usage.lines:
                 usage.lines.append(line)
         for passed in result.passed_over:
             self._passed_over[passed] += 1
             self._examples.setdefault(passed, line[:_QUOTED_CHARACTERS])
+
+    def _add_failure(self, line: str, result: Result) -> None:
+        """A line that fails again in the same way is listed once, with a count."""
+        self._counts["failed_lines"] += 1
+        source, cause = (
+            line[:_QUOTED_CHARACTERS],
+            result.error or "; ".join(map(str, result.problems)),
+        )
+        if failure := self._failures.get((source, cause)):
+            failure["count"] += 1
+        elif len(self._failures) < _MOST_LISTED:
+            about = {"source": source, "translation": result.text, "cause": cause}
+            self._failures[source, cause] = {"line": self._counts["lines"], "count": 1, **about}
+
+    @property
+    def guessed_names(self) -> list[str]:
+        return [ja for ja, _ in self._guessed]
 
     def report(self, translator: Translator, classes: Sequence[WordClass]) -> dict[str, Any]:
         counts, entries = self._counts, translator.dictionary.entries
@@ -101,7 +117,12 @@ class Tally:
             "failure_share": counts["failed_lines"] / max(counts["lines_at_stake"], 1),
             "names": {method: self._names[method] for method in Method},
             "protected": {method: self._spans[method] for method in Method},
-            "failures": self._failures,
+            "failures": list(self._failures.values()),
+            "guessed_count": len(self._guessed),
+            "guessed": [
+                {"ja": ja, "en": en, "count": count, "example": self._guess_examples[ja, en]}
+                for (ja, en), count in self._guessed.most_common(_MOST_LISTED)
+            ],
             "entries": len(entries),
             "never_applied": len(unused),
             "passed_over": passed_over[:_MOST_LISTED],
@@ -132,7 +153,8 @@ class Tally:
         )
         kept: defaultdict[Entry, Counter[str]] = defaultdict(Counter)
         for (entry, name, _), result in zip(trials, results, strict=True):
-            kept[entry][name] += bool(result.names) and not result.lost_a_name
+            if result.names and not result.lost_a_name:
+                kept[entry][name] += 1
         for entry, by_class in kept.items():
             usage = self._usages[entry]
             best = max(by_class, key=lambda name: (by_class[name], name == entry.runner_up))

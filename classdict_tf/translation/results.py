@@ -50,7 +50,7 @@ class Problem(NamedTuple):
 
     kind: str  # "name", or the kind of a protected span.
     text: str
-    cause: str = "it was lost, so its place is unsure"
+    cause: str = "the engine lost it"
 
     def __str__(self) -> str:
         return f"{self.text}: {self.cause}"

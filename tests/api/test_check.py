@@ -73,7 +73,18 @@ def test_it_finds_a_class_that_would_do_better(work, write):
     )
     (better,) = report["better_classes"]
     assert (better["ja"], better["better_class"]) == ("フィリピン", "foreign_first_name")
-    assert [(row["line"], row["cause"]) for row in report["failures"]] == [(3, "lost Peru")]
+    assert [(row["line"], row["cause"]) for row in report["failures"]] == [
+        (3, "Peru: the engine lost it")
+    ]
+
+
+def test_it_opens_with_the_verdict_and_lists_a_repeated_line_once(work, write):
+    text = write("text", "霧のペルー。\nはい。\n霧のペルー。\n")
+    report = check(work, text, dictionary=write("d.csv", ROWS), engine=PeopleOnly())
+    assert [(row["line"], row["count"]) for row in report["failures"]] == [(1, 2)]
+    page = (work / "check.html").read_text("utf-8")
+    assert page.count("霧のペルー。") == 1
+    assert page.index("2 of the 2 lines") < page.index("Have someone read") < page.index("Counts")
 
 
 def test_it_guards_an_update(work, write, classdict):
