@@ -27,6 +27,8 @@ _EXPORTS = {
     "api.decoding": "decode",
     "api.dictionaries": "build_dictionary",
     "api.discovering": "FoundName find_names",
+    "api.documents": "TranslatedSegment translate_file",
+    "translation.document": "Document Segment",
     "api.evaluating": "evaluate",
     "api.model_server": "predict serve",
     "api.previewing": "Preview preview",
@@ -55,6 +57,8 @@ if TYPE_CHECKING:  # Type checkers and editors read these. A test checks that th
     from classdict_tf.api.dictionaries import build_dictionary as build_dictionary
     from classdict_tf.api.discovering import FoundName as FoundName
     from classdict_tf.api.discovering import find_names as find_names
+    from classdict_tf.api.documents import TranslatedSegment as TranslatedSegment
+    from classdict_tf.api.documents import translate_file as translate_file
     from classdict_tf.api.evaluating import evaluate as evaluate
     from classdict_tf.api.model_server import predict as predict
     from classdict_tf.api.model_server import serve as serve
@@ -88,6 +92,8 @@ if TYPE_CHECKING:  # Type checkers and editors read these. A test checks that th
     from classdict_tf.settings import Service as Service
     from classdict_tf.settings.words import WordInputs as WordInputs
     from classdict_tf.settings.words import WordSettings as WordSettings
+    from classdict_tf.translation.document import Document as Document
+    from classdict_tf.translation.document import Segment as Segment
     from classdict_tf.translation.engine import Capabilities as Capabilities
     from classdict_tf.translation.engine import Engine as Engine
     from classdict_tf.translation.engine import Mark as Mark

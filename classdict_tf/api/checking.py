@@ -6,7 +6,6 @@ from typing import Any, Unpack
 
 from classdict_tf.api.discovering import count_new_names
 from classdict_tf.api.translating import DictionaryChoice, configured, translator_for
-from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.errors import InputError
 from classdict_tf.evaluation.check_report import check_page
 from classdict_tf.evaluation.checking import Tally, scores
@@ -68,7 +67,7 @@ def check(
                     lines_with_names[row] = line
         report = tally.report(translator, stored_classes(work) if work.key_of("classes") else [])
         if references:
-            plain = translator.using(Dictionary()).translate(lines_with_names.values())
+            plain = translator.without_names().translate(lines_with_names.values())
             changed = {
                 row: result.text for row, result in zip(lines_with_names, plain, strict=True)
             }

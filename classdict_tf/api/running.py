@@ -15,7 +15,7 @@ from classdict_tf.workflow.workdir import WorkDir
 @takes_settings(*GROUPS["Run"])
 def run(
     work_dir: PathLike,
-    targets: Sequence[str] = EVERYTHING,
+    targets: Sequence[str] = (*EVERYTHING, "plan"),
     threads: int = 0,
     engine: SupportsTranslate | None = None,
     **settings: Unpack[RunKeywords],

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -19,6 +20,7 @@ from classdict_tf.word_translation.stored_chooser import open_word_chooser
 from classdict_tf.workflow import workdir
 from classdict_tf.workflow.engines import engine_spec, open_engine, stored_classes, with_given
 from classdict_tf.workflow.sample import DEMONSTRATION, require_real_engine
+from classdict_tf.workflow.stages.plan_stage import plan_for
 from classdict_tf.workflow.stages.stand_in_stage import fitted_classes
 from classdict_tf.workflow.workdir import WorkDir
 
@@ -98,6 +100,7 @@ def translator_for(
     words = open_word_chooser(work.root) if translating.word_model else None
     with open_engine(work, threads, cache=translating.cache_translations) as opened:
         strategy = strategy_for(opened, translating, work.settings.naming)
+        strategy = replace(strategy, plan=plan_for(work, opened))
         yield Translator(opened, classes, entries, strategy, words)
 
 
@@ -121,6 +124,6 @@ def demonstrate(work_dir: PathLike) -> list[tuple[str, str, str]]:
     """The sample's sentences with new names, each translated without and with the dictionary."""
     lines = list(read_lines(DEMONSTRATION))
     with open_translator(work_dir) as translator:
-        sides = translator.using(Dictionary()), translator
+        sides = translator.without_names(), translator
         columns = [[result.text for result in side.translate(lines)] for side in sides]
     return list(zip(lines, *columns, strict=True))

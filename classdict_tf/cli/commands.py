@@ -11,7 +11,7 @@ class Command(NamedTuple):
     common_flags: str  # `--help` shows these, in this order. `--helpfull` shows all.
 
 
-_ENGINE = "ctranslate2_model translate_command"
+_ENGINE = "engine_url engine_api engine_model ctranslate2_model translate_command"
 SECTIONS = {
     "Building a dictionary": {
         "run": Command(
@@ -36,13 +36,13 @@ SECTIONS = {
     "Translating": {
         "translate": Command(
             "translate",
-            "Translate Japanese lines from standard input, using the dictionary.",
-            "work_dir dictionary explain honorifics calls_per_line",
+            "Translate a file, or the lines of standard input.",
+            "work_dir input output dictionary explain plan unlisted_names honorifics",
         ),
         "repair": Command(
             "repair",
             "Mend the names in a translation that any system has made.",
-            "text translation dictionary work_dir explain",
+            "text translation dictionary work_dir explain input output",
         ),
         "preview": Command(
             "preview",

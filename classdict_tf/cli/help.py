@@ -52,7 +52,7 @@ def _describe(flag: flags.Flag[object]) -> str:
     """A flag is shown with its default. A switch that is on by default is turned off with `no`."""
     if flag.boolean:
         usage = f"--[no]{flag.name} (on by default)" if flag.default else f"--{flag.name}"
-    elif flag.default in (None, ""):
+    elif flag.default in (None, "", []):
         is_required = flag.validators and flag.default is None
         usage = f"--{flag.name}=... (required)" if is_required else f"--{flag.name}=..."
     else:

@@ -38,11 +38,12 @@ GROUP_TITLES: dict[type[Group], str] = {
     settings.Objective: "The classifier",
     settings.Training: "Training the classifier",
 }
-_DEFINE: dict[type, Any] = {
+_DEFINE: dict[Any, Any] = {
     bool: flags.DEFINE_bool,
     int: flags.DEFINE_integer,
     float: flags.DEFINE_float,
-    tuple: flags.DEFINE_list,
+    tuple[int, ...]: flags.DEFINE_list,
+    tuple[str, ...]: flags.DEFINE_multi_string,  # A string may hold a comma.
 }
 
 
@@ -51,7 +52,7 @@ def define_settings(values: flags.FlagValues, *groups: type[Group]) -> None:
     for group in groups:
         title = GROUP_TITLES.get(group, __name__)
         for item in dataclasses.fields(group):
-            define = _DEFINE.get(type(item.default), flags.DEFINE_string)
+            define = _DEFINE.get(item.type, flags.DEFINE_string)
             default = (
                 list(map(str, item.default)) if isinstance(item.default, tuple) else item.default
             )

@@ -6,8 +6,8 @@ from collections import Counter
 from absl import flags
 
 from classdict_tf.cli import options
+from classdict_tf.cli.output import json_line as json_line
 from classdict_tf.cli.output import write_lines
-from classdict_tf.cli.translate import _json_line as json_line
 
 _log = logging.getLogger(__name__)
 

@@ -1,6 +1,5 @@
 """`classdict translate`."""
 
-import json
 import logging
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 from absl import flags
 
 from classdict_tf.cli import options
-from classdict_tf.cli.output import write_lines
+from classdict_tf.cli.output import json_line, write_lines
 from classdict_tf.cli.streams import lenient_batches
 from classdict_tf.errors import ClassdictError
 from classdict_tf.runtime.parallel import chunks
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
     from classdict_tf.translation.results import Method, Result
 
 _LINES_AT_ONCE = 64  # Output is flushed in groups of lines, which saves system calls.
-# JSON allows these characters unescaped, but some readers of JSON lines break a line at them.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 _log = logging.getLogger(__name__)
 
 
@@ -51,7 +48,7 @@ class _Tally:
     def __init__(self, unit: str) -> None:
         self._unit = unit
         self._methods: Counter[Method] = Counter()
-        self.done = self._failed = 0
+        self.done = self._failed = self._doubtful = 0
 
     def add(self, place: str, result: "Result") -> None:
         self.done += 1
@@ -60,15 +57,18 @@ class _Tally:
             _log.error("%s: %s", place, result.error)
         elif result.names or result.protected or result.faults:
             self._methods.update(name.method for name in result.names)
-            for english in result.lost:
-                _log.warning("%s: the engine lost %s, so its place is unsure", place, english)
-            for fault in result.faults:
-                _log.warning("%s: %s", place, fault)
+            for problem in result.problems:
+                _log.warning("%s: %s", place, problem)
+            if result.problems:
+                self._doubtful += 1
 
     def finish(self, consequence: str = "") -> None:
         if names := self._methods.total():
             rates = (f"{method} {n / names:.1%}" for method, n in self._methods.most_common())
             _log.info("%d %s, %d names: %s", self.done, self._unit, names, ", ".join(rates))
+        if self._doubtful:
+            count = f"{self._doubtful} of {self.done} {self._unit}"
+            _log.warning("%s lost or changed a name, a number or a code; see above", count)
         if self._failed:
             count = f"{self._failed} of {self.done} {self._unit}"
             raise ClassdictError(f"{count} could not be translated{consequence}")
@@ -82,7 +82,7 @@ def _translate_lines(values: flags.FlagValues) -> None:
 
     def output(line: str, result: "Result") -> str:
         tally.add(f"line {tally.done + 1}", result)
-        return _json_line(result.explained(line)) if values.explain else result.text
+        return json_line(result.explained(line)) if values.explain else result.text
 
     with open_translator(values.work_dir, dictionary, values.threads, **settings) as translator:
         for batch in lenient_batches(values.encoding, only_lines=True):
@@ -102,11 +102,7 @@ def _translate_file(values: flags.FlagValues) -> None:
     for id, source, result in segments:
         tally.add(f"{values.input}, {id}", result)
         if values.explain:
-            write_lines([_json_line({"id": id, **result.explained(source)})])
+            write_lines([json_line({"id": id, **result.explained(source)})])
     if not segments:
         _log.warning("%s has no Japanese that needs a translation", values.input)
     tally.finish(f"; {values.output} has them as they were")
-
-
-def _json_line(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS)

@@ -27,7 +27,7 @@ _TRIED_ENTRIES, _TRIED_LINES = 20, 8
 # An entry is tried under other classes if this share of its mentions needed a fallback.
 _MIN_FALLBACK_SHARE = 1 / 3
 _CLEAR_GAIN = 2  # A better class must keep the name in this many more lines. One may be chance.
-_BY_ITS_CLASS = (Method.ITSELF, Method.STAND_IN, Method.OTHER_STAND_IN)
+_BY_ITS_CLASS = (Method.ITSELF, Method.REPAIRED, Method.STAND_IN, Method.OTHER_STAND_IN)
 
 
 @dataclass

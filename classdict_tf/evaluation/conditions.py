@@ -11,6 +11,7 @@ from classdict_tf.evaluation.outputs import Output, Outputs
 from classdict_tf.evaluation.translations import Translations
 from classdict_tf.formats.records import Example
 from classdict_tf.runtime.arrays import Array
+from classdict_tf.settings.translating import AS_WRITTEN
 from classdict_tf.text.normalising import normalise
 from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.results import Method
@@ -26,6 +27,7 @@ DESCRIPTIONS = {
     "manual": "The class that is given with each example",
     "best_single_class": "One class for all names, chosen on the training folds",
     "paper": "Takai et al.'s classifier",
+    "as_written": "The sentence sent unchanged and repaired, with stand-ins only as a fallback",
     "classdict_one_call": "The default classifier, with one engine call for each sentence",
     "classdict_no_choosing": "The same with fallbacks, taking the first that has the name",
     "classdict": "The default classifier, as `translate` uses it",
@@ -147,6 +149,7 @@ def translated(
             name: condition(runs, first if name == "oracle" else strategy)
             for name, runs in chosen.items()
         },
+        "as_written": condition(own[:1], replace(strategy, plan=AS_WRITTEN)),
         "classdict_one_call": condition(own, replace(first, budget=Budget(limit=1))),
         "classdict_no_choosing": condition(own, first),
     }

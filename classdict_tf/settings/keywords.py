@@ -97,6 +97,7 @@ class TranslationKeywords(SearchKeywords, total=False):
     moses_tokenizer: str
     moses_casing: str
     moses_timeout: float
+    plan: str
     calls_per_line: int
     honorifics: str
     protect: Sequence[str]

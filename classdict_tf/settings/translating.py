@@ -6,9 +6,18 @@ from dataclasses import dataclass
 from classdict_tf.errors import ClassdictError
 from classdict_tf.settings.groups import Group, setting
 
+AUTO, AS_WRITTEN, STAND_INS = "auto", "as_written", "stand_ins"
+
 
 @dataclass(frozen=True)
 class Translating(Group):
+    plan: str = setting(
+        AUTO,
+        "What is tried first. as_written sends a line unchanged, and repairs the names in its "
+        "English. stand_ins swaps each name for a word that the engine knows. auto is as_written "
+        "for a hosted engine, and for a local one whichever `run` found better.",
+        choices=(AUTO, AS_WRITTEN, STAND_INS),
+    )
     calls_per_line: int = setting(
         0,
         "The engine is called at most this many times for each sentence. Use 1 for an engine "

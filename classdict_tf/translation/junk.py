@@ -27,7 +27,7 @@ class JunkFinder:
         }
         for _, method, sent in result.names:
             stand_in = self._stand_ins.get(sent, StandIn(sent, sent) if sent.isascii() else None)
-            if stand_in and method not in (Method.ITSELF, Method.INLINE):
+            if stand_in and method not in (Method.ITSELF, Method.REPAIRED, Method.INLINE):
                 exact, garbled = find_carrier(Carrier(stand_in, method), result.text, expected)
                 words += [
                     at.of(result.text)

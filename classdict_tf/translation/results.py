@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import PassedOver
+from classdict_tf.text.faults import Fault
 
 
 class Method(enum.StrEnum):
     """How a name or a protected span got into a translation."""
 
     ITSELF = "itself"
+    REPAIRED = "repaired"
     STAND_IN = "stand_in"
     OTHER_STAND_IN = "other_stand_in"
     OTHER_CLASS = "other_class"
@@ -22,6 +24,7 @@ class Method(enum.StrEnum):
 
 METHOD_DESCRIPTIONS = {
     Method.ITSELF: "It was sent as it is, and came out right",
+    Method.REPAIRED: "It was sent as it is, and what the engine made of it was replaced",
     Method.STAND_IN: "By its class's first usable stand-in",
     Method.OTHER_STAND_IN: "By another stand-in of its class",
     Method.OTHER_CLASS: "By a stand-in of another class",
@@ -48,12 +51,16 @@ class Kept(NamedTuple):
 class Problem(NamedTuple):
     """Something of the source that the English does not keep, or that it adds."""
 
-    kind: str  # "name", or the kind of a protected span.
+    kind: str  # "name" or the kind of a protected span if it was lost, and otherwise a Flaw.
     text: str
-    cause: str = "the engine lost it"
+    cause: str = "was lost by the engine"
+
+    @classmethod
+    def of(cls, fault: Fault) -> "Problem":
+        return cls(fault.flaw, fault.text, str(fault).removeprefix(f"{fault.text} "))
 
     def __str__(self) -> str:
-        return f"{self.text}: {self.cause}"
+        return f"{self.text} {self.cause}"
 
 
 class WordOutcome(enum.StrEnum):
@@ -121,10 +128,18 @@ class Result(NamedTuple):
         def about(entry: Entry) -> dict[str, str]:
             return {"ja": entry.ja, "en": entry.en, "class": entry.word_class}
 
+        def origin(entry: Entry) -> dict[str, object]:
+            if entry.is_listed:
+                return {"listed": True}
+            return {"listed": False, "confidence": round(entry.certainty, 2)}
+
         return {
             "source": source,
             "translation": self.text,
-            "entries": [{**about(e), "method": m, "sent_as": sent} for e, m, sent in self.names],
+            "entries": [
+                {**about(entry), **origin(entry), "method": method, "sent_as": sent}
+                for entry, method, sent in self.names
+            ],
             "passed_over": [{**about(entry), "reason": why} for entry, why in self.passed_over],
             "protected": [span._asdict() for span in self.protected],
             "words": [word._asdict() for word in self.words],

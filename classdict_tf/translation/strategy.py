@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from classdict_tf.settings import Naming, Translating
+from classdict_tf.settings.translating import STAND_INS
 from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.results import Method
@@ -13,6 +14,7 @@ from classdict_tf.translation.wrappers import complete
 @dataclass(frozen=True)
 class Strategy:
     budget: Budget = Budget()
+    plan: str = STAND_INS  # Or AS_WRITTEN.
     leaves_class: bool = True  # Whether a lost name may be carried by another class, or inline.
     first_method: Method = Method.STAND_IN  # An evaluation's baselines use PASTED or INLINE.
     honorifics: str = "drop"

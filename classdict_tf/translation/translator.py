@@ -2,29 +2,33 @@
 
 import copy
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Mention
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.runtime.arguments import strings
+from classdict_tf.settings import Naming
+from classdict_tf.settings.translating import AS_WRITTEN
 from classdict_tf.text.japanese import MAX_CHARACTERS
 from classdict_tf.text.opaque.pieces import NESTED
 from classdict_tf.translation.document import Document, Sentence
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.lines import Line
+from classdict_tf.translation.plans import AsWrittenFirst, Pending, StandInsFirst
 from classdict_tf.translation.results import Result
 from classdict_tf.translation.scheduler import Job, Scheduler, together
 from classdict_tf.translation.stand_ins import StandIns
 from classdict_tf.translation.strategy import Strategy, strategy_for
-from classdict_tf.translation.substitution import StandInPlan
-from classdict_tf.translation.wording import Settled, WordChooser
+from classdict_tf.translation.wording import WordChooser
 from classdict_tf.translation.wrappers import complete
 
 # Lone surrogates, which undecodable bytes become, and the character that marks nested spans.
 _INVALID = re.compile(f"[\ud800-\udfff{NESTED}]")
+_Plan = StandInsFirst | AsWrittenFirst
 
 
 class Change(NamedTuple):
@@ -33,13 +37,6 @@ class Change(NamedTuple):
     row: int  # The line's index in the input.
     before: Result
     after: Result
-
-
-class _Pending(NamedTuple):
-    """A segment whose sentences are translated, before a word model revises them."""
-
-    sentences: dict[Sentence, Settled]
-    assemble: Callable[[Mapping[Sentence, Result]], Result]
 
 
 def fault_of(line: str) -> str:
@@ -86,6 +83,11 @@ class Translator:
         other._strategy = strategy
         return other
 
+    def without_names(self) -> "Translator":
+        """The same translator with no dictionary and no guesses, to compare with."""
+        strategy = replace(self._strategy, naming=Naming(unlisted_names=False))
+        return self.under(strategy).using(Dictionary())
+
     def translate(
         self,
         lines: Iterable[str],
@@ -107,13 +109,12 @@ class Translator:
 
         A line break in a segment is kept, and the text on each side of it is translated separately.
         """
-        finders, plan = self._finders(dictionary or self.dictionary), self._plan()
-        return self._run((key, _job(text, finders, plan)) for key, text in document.segments)
+        plan = self._plan(dictionary or self.dictionary, document.context)
+        return self._run((key, _job(text, plan)) for key, text in document.segments)
 
     def translate_each(self, lines: Iterable[tuple[str, Dictionary]]) -> Iterator[Result]:
         """As `translate`, but each line is a document of its own, with its own dictionary."""
-        plan = self._plan()
-        jobs = (("", _job(text, self._finders(dictionary), plan)) for text, dictionary in lines)
+        jobs = (("", _job(text, self._plan(dictionary))) for text, dictionary in lines)
         return (result for _, result in self._run(jobs))
 
     def changes(self, lines: Iterable[str], old: Dictionary) -> Iterator[Change]:
@@ -137,17 +138,20 @@ class Translator:
     def _finders(self, dictionary: Dictionary) -> Finders:
         return Finders(dictionary, self._strategy, self.engine.capabilities.saw_corpus)
 
-    def _plan(self) -> StandInPlan:
-        return StandInPlan(self.engine.capabilities, self._stand_ins, self._strategy)
+    def _plan(self, dictionary: Dictionary, context: Sequence[str] = ()) -> _Plan:
+        finders, engine = self._finders(dictionary), self.engine.capabilities
+        if self._strategy.plan == AS_WRITTEN:
+            return AsWrittenFirst(finders, engine, self._stand_ins, context)
+        return StandInsFirst(finders, engine, self._stand_ins, self._strategy.budget)
 
     def _mentions(self, text: str, finders: Finders) -> list[tuple[str, Sequence[Mention]]]:
         sentences = Line(text, finders, self._strategy.budget).sentences
         return [(sentence.text, list(sentence.mentions)) for sentence in sentences]
 
-    def _run(self, jobs: Iterable[tuple[str, Job[_Pending]]]) -> Iterator[tuple[str, Result]]:
+    def _run(self, jobs: Iterable[tuple[str, Job[Pending]]]) -> Iterator[tuple[str, Result]]:
         return Scheduler(self.engine).run(jobs, self._finish)
 
-    def _finish(self, segments: Sequence[_Pending]) -> list[Result]:
+    def _finish(self, segments: Sequence[Pending]) -> list[Result]:
         """Lets the word model revise the sentences, and puts each segment together."""
         settled = {key: value for segment in segments for key, value in segment.sentences.items()}
         revised = [value.result for value in settled.values()]
@@ -160,28 +164,20 @@ class Translator:
         return [segment.assemble(results) for segment in segments]
 
 
-def _job(text: str, finders: Finders, plan: StandInPlan) -> Job[_Pending]:
-    """Annotates the segment now, so that the finders see a document in its order."""
+def _job(text: str, plan: _Plan) -> Job[Pending]:
     if "\n" in text:
-        return _joined([_job(line.rstrip("\r"), finders, plan) for line in text.split("\n")])
+        return _joined([_job(line.rstrip("\r"), plan) for line in text.split("\n")])
     if fault := fault_of(text):
-        return _done(Result("", error=fault))
-    return _with_stand_ins(Line(text, finders, finders.strategy.budget), plan)
+        return _refused(fault)
+    return plan.job(text)
 
 
-def _with_stand_ins(line: Line, plan: StandInPlan) -> Job[_Pending]:
-    jobs = list(map(plan.job, line.sentences))
-    settled = [(yield from jobs[0])] if len(jobs) == 1 else (yield from together(jobs))
-    return _Pending(dict(zip(line.sentences, settled, strict=True)), line.assemble)
-
-
-def _done(result: Result) -> Job[_Pending]:
-    """A job that needs no engine."""
+def _refused(cause: str) -> Job[Pending]:
     yield from ()
-    return _Pending({}, lambda results: result)
+    return Pending.of(Result("", error=cause))
 
 
-def _joined(jobs: Sequence[Job[_Pending]]) -> Job[_Pending]:
+def _joined(jobs: Sequence[Job[Pending]]) -> Job[Pending]:
     """The job for a segment of several lines."""
     lines = yield from together(jobs)
 
@@ -190,4 +186,4 @@ def _joined(jobs: Sequence[Job[_Pending]]) -> Job[_Pending]:
         return Result.joined("\n".join(part.text for part in parts), parts)
 
     sentences = {key: value for line in lines for key, value in line.sentences.items()}
-    return _Pending(sentences, assemble)
+    return Pending(sentences, assemble)

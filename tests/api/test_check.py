@@ -32,12 +32,15 @@ def test_it_counts_lists_and_scores(work, write):
     references = ["I am from the Philippines.", "It is a deep forest.", "Hello."]
     text, reference = write("text", "\n".join(lines)), write("reference", "\n".join(references))
     report = check(work, text, reference, write("d.csv", ROWS))
-    assert (report["names"]["stand_in"], report["failed_lines"], report["never_applied"]) == (
-        1,
+    assert (sum(report["names"].values()), report["failed_lines"], report["never_applied"]) == (
+        2,
         0,
         2,
     )
-    assert report["missing"] == [{"ja": "佐々木", "en": "Sasaki", "count": 1}]
+    assert [(row["ja"], row["en"]) for row in report["guessed"]] == [("佐々木", "Sasaki")]
+    assert not report["missing"]
+    unguessed = check(work, text, dictionary=write("d.csv", ROWS), unlisted_names=False)
+    assert unguessed["missing"] == [{"ja": "佐々木", "en": "Sasaki", "count": 1}]
     assert [row["ja"] for row in report["absent"]] == ["ペルー"]
     assert [(row["ja"], row["reason"]) for row in report["passed_over"]] == [
         ("森", "it is an ordinary word there")
@@ -74,7 +77,7 @@ def test_it_finds_a_class_that_would_do_better(work, write):
     (better,) = report["better_classes"]
     assert (better["ja"], better["better_class"]) == ("フィリピン", "foreign_first_name")
     assert [(row["line"], row["cause"]) for row in report["failures"]] == [
-        (3, "Peru: the engine lost it")
+        (3, "Peru was lost by the engine")
     ]
 
 

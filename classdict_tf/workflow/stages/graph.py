@@ -11,6 +11,7 @@ from classdict_tf.workflow.stage import Stage, reading
 from classdict_tf.workflow.stages import corpus_stages as steps
 from classdict_tf.workflow.stages.classifier_stages import classifier_stages
 from classdict_tf.workflow.stages.dictionary_stage import dictionary_stage
+from classdict_tf.workflow.stages.plan_stage import plan_stage
 from classdict_tf.workflow.stages.stand_in_stage import STAND_INS, fitting_stage
 from classdict_tf.workflow.workdir import WorkDir
 
@@ -73,4 +74,5 @@ def stages(work: WorkDir) -> dict[str, Stage]:
         "label": labelling(work, Stage(steps.label, [workdir.LABELS], ["extract"], [examples])),
         **classifier_stages(work),
         "dictionary": dictionary_stage(work),
+        "plan": plan_stage(work),
     }
