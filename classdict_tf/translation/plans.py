@@ -36,6 +36,8 @@ _LONGEST_FOR_HOSTED = 5000
 # A hosted engine words a sentence much the same whichever name is in it. If a translation with
 # stand-ins overlaps the first one less than this, it has lost more than it has mended.
 _LEAST_OVERLAP = 0.4
+# Each call to a hosted engine is paid for and waited for, and it seldom loses a stand-in.
+_HOSTED_FALLBACK = Budget(limit=2)
 _METHODS = {
     Outcome.RIGHT: Method.ITSELF,
     Outcome.REPAIRED: Method.REPAIRED,
@@ -90,7 +92,8 @@ class AsWrittenFirst:
         self._stand_ins = StandInsFirst(finders, engine, stand_ins, budget)
         self._fallback = None
         if budget.allows_retry:
-            rest = Budget(budget.limit and budget.limit - 1)
+            usual = _HOSTED_FALLBACK if engine.is_hosted else Budget()
+            rest = Budget(budget.limit - 1) if budget.limit else usual
             self._fallback = StandInsFirst(finders, engine, stand_ins, rest)
 
     def job(self, text: str) -> Job[Pending]:
@@ -126,8 +129,12 @@ class AsWrittenFirst:
             return not second.error
         if len(second.problems) >= len(first.problems):
             return False
-        shared = overlap(scoring_tokens(first.text), scoring_tokens(second.text))
+        shared = overlap(_words(first.text), _words(second.text))
         return shared >= _LEAST_OVERLAP or not self._engine.is_hosted
+
+
+def _words(english: str) -> list[str]:
+    return [token for token in scoring_tokens(english) if token[0].isalnum()]
 
 
 def _needs_engine(prose: Sentence) -> bool:
