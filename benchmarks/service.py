@@ -41,6 +41,7 @@ LOADS = flags.DEFINE_multi_enum(
     "A large request: --text, or one sentence of names.",
 )
 CLIENTS, SECONDS, FAIRNESS_SECONDS = 16, 60, 20
+SHORT_LINES = ["こんにちは。", "五十嵐さんの部屋はどこですか。"]
 MAX_REQUEST_BYTES = 128 << 10
 NAMES = ["五十嵐", "東海林", "小鳥遊", "勅使河原"]
 
@@ -179,6 +180,13 @@ def faults(dictionary):
     print(f"{dict(outcomes)}; an edit took at most {delay:.1f} s to apply; MB in use: {memory}")
 
 
+def metrics(address, pattern):
+    with closing(http.client.HTTPConnection(address, timeout=60)) as connection:
+        connection.request("GET", "/metrics")
+        lines = connection.getresponse().read().decode().splitlines()
+    return [line for line in lines if re.match(pattern, line) and "_created" not in line]
+
+
 def largest(pieces, separator):
     """The longest text of these pieces that a request may hold."""
     sizes = itertools.accumulate(
@@ -205,26 +213,22 @@ def fairness(dictionary):
     for load in LOADS.value:
         texts = loads[load]
         with (
-            service(engine, f"--dictionary={dictionary}") as (_, address),
             ThreadPoolExecutor(2) as pool,
+            service(engine, f"--dictionary={dictionary}") as (process, address),
         ):
-            large = [
-                pool.submit(client, address, itertools.repeat(t), FAIRNESS_SECONDS) for t in texts
-            ]
-            short = itertools.cycle(["こんにちは。", "五十嵐さんの部屋はどこですか。"])
-            records = client(address, short, FAIRNESS_SECONDS)
-            statuses = Counter(
-                text if isinstance(text, int) else 200
-                for job in large
-                for _, text, _, _ in job.result()
-            )
+            client(address, SHORT_LINES, FAIRNESS_SECONDS)  # The first requests load tables.
+            for text in texts:
+                pool.submit(client, address, itertools.repeat(text), FAIRNESS_SECONDS)
+            records = client(address, itertools.cycle(SHORT_LINES), FAIRNESS_SECONDS)
+            counts = metrics(address, "classdict_(waiting|engine_calls|requests)_")
+            process.kill()  # The large requests may take minutes.
         times = sorted(end - start for _, _, start, end in records)
         median, slow = statistics.median(times), times[len(times) * 99 // 100]
         errors = sum(isinstance(text, int) for _, text, _, _ in records)
         print(
             f"beside {load}: {len(times)} short requests, {errors} errors; median "
             f"{median:.3f} s, 99th percentile {slow:.3f} s; "
-            f"the large requests' statuses: {dict(statuses)}"
+            f"at the end: {counts}"
         )
 
 
