@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from classdict_tf.documents.parsed import Parsed
 
 MAX_BYTES = 32 << 20  # A file is held in memory, at up to a few hundred bytes for each element.
+MAX_TAGS = 2_000_000
 _HEAD = 8192  # Bytes or characters: enough of a file's start to tell its format.
 
 
@@ -138,5 +139,7 @@ def _read(path: Path, encoding: str, kinds: list[FileType]) -> tuple[FileType, s
     if len(data) > MAX_BYTES:
         raise InputError(path, f"holds over {MAX_BYTES >> 20} MiB, the limit; split it")
     text = "".join(decode([data], path, encoding)).removeprefix("\ufeff")
+    if text.count("<") > MAX_TAGS:
+        raise InputError(path, f"has over {MAX_TAGS:,} tags, the limit; split it")
     text = _DECLARED_ENCODING.sub(r"\1UTF-8", text)  # That is what will be written.
     return kind, text.replace("\r\n", "\n").replace("\r", "\n")

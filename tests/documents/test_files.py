@@ -114,13 +114,15 @@ def docx():
         ("a.json", '{"a":\n}', "a.json:2: is not valid JSON"),
         ("a.json", "[" * 100_000, "nested over 200 deep"),
         ("a.json", "[" * 300 + "]" * 300, "nested over 200 deep"),
+        ("a.html", "<br>" * 2_000_001, "over 2,000,000 tags"),
+        ("a.ass", "[a" * 1000, "open bracket"),
         ("a.srt", "猫です。", "has no cues"),
         ("a.srt", SRT.replace("00:00:03,000", "00:03"), "a.srt:6: .*timing"),
         ("a.vtt", VTT.replace("00:01.000", "1"), "not valid WebVTT"),
         ("a.ass", ASS.replace("0:00:01.00", "x"), "not valid ASS"),
         ("a.html.gz", gzip.compress(b" " * (file_types.MAX_BYTES + 1), 1), "over 32 MiB"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_refusals(write, name, content, cause):
     with pytest.raises(InputError, match=cause):
