@@ -21,7 +21,13 @@ from classdict_tf.text.masking import masked
         ("住所は札幌市中央区北一条西二丁目です", "札幌", "住所は札幌XXです"),
         ("八尋さんは横浜市港北区日吉1234に住む", "八尋", "八尋さんはXXに住む"),
         ("八尋さんは221B Baker Streetにいる", "八尋", "八尋さんはXXにいる"),
-        ("五十嵐さんはJRとWi-Fiが一番好き", "五十嵐", "五十嵐さんはJRとWi-Fiが一番好き"),
+        ("五十嵐さんはJRとWi-Fiが一番好き", "五十嵐", "五十嵐さんはXXとXXが一番好き"),
+        ("八尋さんの予約はQXZK、合言葉はHunter", "八尋", "八尋さんの予約はXX、合言葉はXX"),
+        ("八尋さん! 鍵は$%Tr0ub4dor&!です", "八尋", "八尋さん! 鍵はXXです"),
+        ("八尋さんの暗証番号はイチニーサンヨンです", "八尋", "八尋さんの暗証番号はXXです"),
+        ("八尋さんは〒150-0001 渋谷区神宮前に住む", "八尋", "八尋さんはXXに住む"),
+        ("八尋さんは神宮前4-12、青葉荘203号室に住む", "八尋", "八尋さんはXX、XXに住む"),
+        ("八尋さんはhttps://example.com/予約/山田?k=aへ", "八尋", "八尋さんはXXへ"),
         ("AKB 48の券は2枚", "ＡＫＢ４８", "AKB 48の券はXX枚"),
         ("109で109-109と言う", "109", "109でXXと言う"),
     ],
@@ -32,7 +38,15 @@ def test_only_the_name_and_the_prose_stay(sentence, name, expected):
 
 def test_no_digit_stays_and_masking_twice_changes_nothing():
     chance = random.Random(1)
-    pieces = [*"0５٣①一十万のは-ー.@/ 、区町aZ円\ue000", "丁目", "JR", "http://", "八尋"]
+    pieces = [
+        *"0５٣①一十万のは-ー.@/ 、区町aZ円\ue000",
+        "丁目",
+        "イチニ",
+        "!",
+        "JR",
+        "http://",
+        "八尋",
+    ]
     for _ in range(5000):
         parts = ("".join(chance.choices(pieces, k=chance.randint(0, 8))) for _ in range(2))
         once = masked("八尋".join(parts), "八尋")
