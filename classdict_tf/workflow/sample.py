@@ -70,5 +70,6 @@ def require_real_engine(work: WorkDir) -> None:
         raise ClassdictError(
             f"{work.root} has no engine for your text: the built-in one has learnt only the "
             f"sample. Run `classdict run --work_dir={work.root}` with your engine, such as "
-            "--translate_command or --ctranslate2_model, or with a --corpus to train one on"
+            "--engine_url, --ctranslate2_model or --translate_command, or with a --corpus to train "
+            "one on"
         )

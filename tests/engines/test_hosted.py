@@ -13,8 +13,11 @@ from hosted_server import Reply, chat, english, serving
 
 from classdict_tf.api.running import run
 from classdict_tf.api.translating import translate
+from classdict_tf.engines.cache import CachedEngine
+from classdict_tf.engines.hosted.api import RequestError
 from classdict_tf.engines.hosted.engine import HostedEngine
 from classdict_tf.engines.hosted.prompt import read_answer
+from classdict_tf.engines.hosted.retrying import Retrier
 from classdict_tf.errors import ClassdictError, EngineError
 from classdict_tf.settings import Hosted
 from classdict_tf.translation.engine import Source, Term
@@ -35,7 +38,7 @@ def server(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
-    """The clients' back-off is recorded, and takes no time."""
+    """The back-off is recorded, and takes no time."""
     seconds = []
     monkeypatch.setattr(time, "sleep", seconds.append)
     return seconds
@@ -104,6 +107,74 @@ def test_it_backs_off_on_429_and_5xx(server, api, waits):
 
 
 @each_api
+def test_a_limit_by_the_minute_is_waited_out(server, api, waits):
+    minutes = set()
+
+    def one_a_minute(request):
+        minute = sum(waits) // 60
+        return Reply(429) if minute in minutes else minutes.add(minute)
+
+    server.misbehave = one_a_minute
+    sources = [Source(f"{number}" + "あ" * 3000) for number in range(4)]
+    assert all(t.text for t in ask(server.url, api, sources, engine_concurrency=1))
+
+
+def test_a_request_waits_for_its_turn_as_long_as_others_get_through(waits):
+    retrier = Retrier()
+
+    def unlucky():
+        if len(waits) == 50:
+            return "answer"
+        retrier.call(lambda: "another's answer", tries=1)
+        raise RequestError(429, "", retry_after="40")
+
+    assert retrier.call(unlucky, tries=1) == "answer" and min(waits) > 40
+
+
+@each_api
+def test_no_line_is_lost_to_an_outage_that_ends(server, api, waits):
+    server.misbehave = lambda request: Reply(503) if sum(waits) < 15 else None
+    assert ask(server.url, api, [CAT])[0].text == english(CAT.text)
+
+
+def test_answers_that_were_paid_for_are_kept_when_the_quota_ends(server, tmp_path):
+    together = threading.Barrier(4, timeout=20)
+
+    def refuse_the_first(request):
+        together.wait()
+        return Reply(402) if request.texts == ["0番です。"] else None
+
+    pytest.importorskip("openai")
+    server.misbehave = refuse_the_first
+    with (
+        closing(HostedEngine(Hosted(server.url, "openai", "model"))) as engine,
+        closing(CachedEngine(engine, tmp_path / "cache")) as cached,
+    ):
+        with pytest.raises(EngineError, match="quota"):
+            cached.translate(numbered(4))
+        server.misbehave = lambda request: None
+        cached.translate(numbered(4))
+    assert len(server.requests) == 5
+
+
+@each_api
+def test_a_key_that_the_server_echoes_is_not_shown(server, api, monkeypatch):
+    monkeypatch.setenv("CLASSDICT_ENGINE_KEY", "abc/secret")
+    server.misbehave = lambda request: Reply(400, rb'{"error": "abc\/secret is wrong"}')
+    with pytest.raises(EngineError) as caught:
+        ask(server.url, api, [CAT])
+    assert "secret" not in str(caught.value)
+
+
+@each_api
+def test_a_text_that_breaks_the_connection_fails_alone(server, api):
+    cut_short = Reply(200, b"{", {"Content-Length": 99})
+    server.misbehave = lambda request: cut_short if "2番です。" in request.texts else None
+    found = ask(server.url, api, numbered(4))
+    assert [number for number, t in enumerate(found) if t.error or not t.text] == [2]
+
+
+@each_api
 @pytest.mark.parametrize(
     "reply, cause",
     [
@@ -133,7 +204,7 @@ def test_openais_spent_quota_is_told_from_its_rate_limit(server):
 
 
 @each_api
-@pytest.mark.parametrize("status", [400, 413, 500])
+@pytest.mark.parametrize("status", [400, 403, 413, 500])
 def test_a_text_that_the_server_cannot_take_fails_alone(server, api, status):
     server.misbehave = lambda request: Reply(status) if "7番です。" in request.texts else None
     found = ask(server.url, api, numbered(12))
@@ -141,7 +212,8 @@ def test_a_text_that_the_server_cannot_take_fails_alone(server, api, status):
 
 
 def test_an_answer_is_one_line_without_unknown_tokens(server):
-    server.misbehave = lambda request: Reply(200, {"translatedText": ["I ⁇ like\n▁cats<unk>", "⁇"]})
+    answers = ["I ⁇ like\n▁cats<unk>\x1b\ud83d", "⁇"]
+    server.misbehave = lambda request: Reply(200, {"translatedText": answers})
     found = ask(server.url, "libretranslate", [CAT, Source("⁇")])
     assert [t.text for t in found] == ["I like cats", "⁇"]
 
@@ -217,6 +289,14 @@ def test_an_option_that_the_model_refuses_is_left_out_from_then_on(server):
         (chat("Sure! Here is the translation: I like cats."), "talked about"),
         (chat("I like cats.\n\nNote: neko means cat."), "added lines"),
         (chat('{"english": "I like'), "broken JSON"),
+        (chat("{'english': 'I like cats.'}"), "broken JSON"),
+        (chat("```I like cats.```"), "broken JSON"),
+        (chat("<think>The user wants"), "broken JSON"),
+        (chat("Sure! Here it is: I like cats."), "talked about"),
+        (chat("English: I like cats."), "talked about"),
+        (chat("I like cats. Let me know if you need more!"), "talked about"),
+        (chat('{"english": "I like cats. (Note: no subject.)"}'), "talked about"),
+        (chat("I'm sorry, but I can't do that."), "refused"),
         (chat("猫が好きです。"), "not English"),
         (chat("I like cats. " * 20), "too long"),
     ],
@@ -233,6 +313,12 @@ def test_an_answer_that_is_no_translation_is_asked_for_again_and_then_fails(serv
         (CAT.text, "I like cats.", None),
         (CAT.text, 'Sure!\n```json\n{"english": "I like cats."}\n```\nEnjoy!', "I like cats."),
         (CAT.text, '<think>{"english": "Cat?"}</think>\nI like cats.', "I like cats."),
+        (CAT.text, '{"text": "I like cats."}', "I like cats."),
+        (CAT.text, 'In {this} form: {"English": "I like cats."}', "I like cats."),
+        (CAT.text, '"I like cats."', "I like cats."),
+        ("「猫が好き」", '"I like cats."', None),
+        ('{"a": "b"}と書く。', 'Write {"a": "b"}.', None),
+        ("以上です。何かあればご連絡を。", "That is all. Let me know if you need more.", None),
         ("{0}個あります。", "There are {0}.", None),
         ("申し訳ありませんが、お手伝いできません。", "I'm sorry, but I can't help you.", None),
         ("翻訳はこちらです。", "Here is the translation.", None),

@@ -7,15 +7,15 @@ from classdict_tf.translation.engine import Source, Translation
 
 
 class RequestError(Exception):
-    """A request failed, after any retries. `status` is HTTP's, or 0 if no answer came."""
+    """A request failed. `status` is HTTP's, or 0 if no answer came."""
 
-    def __init__(self, status: int, detail: str) -> None:
+    def __init__(self, status: int, detail: str, retry_after: str = "") -> None:
         super().__init__(status, detail)
-        self.status, self.detail = status, detail
+        self.status, self.detail, self.retry_after = status, detail, retry_after
 
 
 class Api(Protocol):
-    """A client that threads can share. It backs off on 429 and 5xx, and follows no redirect."""
+    """A client that threads can share. It follows no redirect, and leaves retries to its caller."""
 
     max_texts: int  # In one request.
     reads_hints: bool = False

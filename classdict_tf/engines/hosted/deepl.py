@@ -1,6 +1,7 @@
 """DeepL's API, through DeepL's own client."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import deepl
 from requests.adapters import HTTPAdapter
@@ -20,7 +21,9 @@ class Client(Api):
             server_url=base_url(settings.engine_url, "/translate", "/v2"),
             send_platform_info=False,
         )
-        session = self._client._client._session  # The client has no option for what follows.
+        http: Any = self._client._client  # The client has no option of its own for what follows.
+        http._should_retry = lambda *_: False
+        session = http._session
         session.max_redirects = 0
         for scheme in ("http://", "https://"):
             session.mount(scheme, HTTPAdapter(pool_maxsize=settings.engine_concurrency))

@@ -2,10 +2,12 @@
 
 import importlib
 import os
+import re
 import threading
 from collections.abc import Iterator, Sequence
 
 from classdict_tf.engines.hosted.api import Api, RequestError
+from classdict_tf.engines.hosted.retrying import Retrier
 from classdict_tf.engines.markers import plain_english
 from classdict_tf.errors import ClassdictError, EngineError
 from classdict_tf.runtime.extras import require_extra
@@ -19,7 +21,8 @@ BATCH_SIZE = 400  # Enough to keep several requests in flight.
 # In one request, unless a single text is longer. DeepL takes 128 KiB, at 6 bytes a character.
 _MAX_CHARACTERS = 5000
 _MAX_DETAIL = 300  # How many characters of a server's message are shown.
-# The failures that no text can cause. A server's own message may quote the key, so few have it.
+# What a status means if it is not a text's fault. A server's message may quote a part of the key,
+# so few have it.
 _STOPS = {
     0: "cannot be reached: {detail}",
     **dict.fromkeys((301, 302, 303, 307, 308), "redirects to another address; give that one"),
@@ -28,6 +31,9 @@ _STOPS = {
     **dict.fromkeys((404, 405), "has no such API or model; check the --engine_ flags: {detail}"),
     429: "still says that requests come too fast; wait, or give a lower --engine_concurrency",
 }
+# One text can crash or stall a server, and a firewall or a moderator can forbid it.
+_TEXT_MAY_CAUSE = (0, 403)
+_TRIES, _PROBE_TRIES = 3, 6
 
 
 class HostedEngine(Engine):
@@ -40,8 +46,9 @@ class HostedEngine(Engine):
         require_extra(name, f"--engine_api={name}")
         module = importlib.import_module(f"{__package__}.{name}")
         self._api: Api = module.Client(settings, self._key)
+        self._retrier = Retrier()
         self._in_flight = threading.Semaphore(settings.engine_concurrency)
-        self.sentences_sent = self.characters_sent = 0  # With those that were sent again in halves.
+        self.sentences_sent = self.characters_sent = 0  # With those that were sent again.
         self._counting = threading.Lock()
         self.capabilities = Capabilities(
             threads=settings.engine_concurrency,
@@ -59,6 +66,7 @@ class HostedEngine(Engine):
         return fingerprint(s.engine_api, s.engine_url.rstrip("/"), s.engine_model, self._version)
 
     def close(self) -> None:
+        self._retrier.close()
         self._api.close()
 
     def translate(self, sources: Sequence[Source]) -> list[Translation]:
@@ -66,11 +74,22 @@ class HostedEngine(Engine):
         return [found[index] for index in range(len(sources))]
 
     def translate_in_parts(self, sources: Sequence[Source]) -> Iterator[dict[int, Translation]]:
+        """If the engine must stop, the answers that were paid for are still yielded first."""
+        stops: list[EngineError] = []
+
         def send(indices: list[int]) -> dict[int, Translation]:
-            return dict(zip(indices, self._send([sources[i] for i in indices]), strict=True))
+            try:
+                if not stops:
+                    answers = self._send([sources[index] for index in indices])
+                    return dict(zip(indices, answers, strict=True))
+            except EngineError as error:
+                stops.append(error)
+            return {}
 
         yield {i: Translation("") for i, source in enumerate(sources) if not source.text.strip()}
         yield from map_threads(send, self._batches(sources), self._settings.engine_concurrency)
+        if stops:
+            raise stops[0]
 
     def _batches(self, sources: Sequence[Source]) -> Iterator[list[int]]:
         """The indices of each request's sources. A blank source is not sent."""
@@ -87,46 +106,58 @@ class HostedEngine(Engine):
         if batch:
             yield batch
 
-    def _send(self, sources: Sequence[Source], is_known_to_work: bool = False) -> list[Translation]:
+    def _send(self, sources: Sequence[Source]) -> list[Translation]:
+        try:
+            return self._request(sources, _TRIES)
+        except RequestError:
+            pass
+        self._require_working()
+        return self._send_in_halves(sources)
+
+    def _send_in_halves(self, sources: Sequence[Source]) -> list[Translation]:
         """A request that fails though the engine works is halved, until the bad text is alone."""
         try:
-            return self._request(sources)
+            return self._request(sources, _TRIES if len(sources) == 1 else 1)
         except RequestError as error:
             cause = self._describe(error)
-        if not is_known_to_work:
-            self._require_working()
         if len(sources) == 1:
             return [Translation("", error=f"the engine could not translate it: {cause}")]
-        halves = sources[: len(sources) // 2], sources[len(sources) // 2 :]
-        return [found for half in halves for found in self._send(half, is_known_to_work=True)]
+        middle = len(sources) // 2
+        return self._send_in_halves(sources[:middle]) + self._send_in_halves(sources[middle:])
 
     def _require_working(self) -> None:
         """The error is that of a fixed sentence, so it cannot quote a user's text."""
         try:
-            self._request([Source(PROBES[0])])
+            self._request([Source(PROBES[0])], _PROBE_TRIES)
         except RequestError as error:
-            url, api = self._settings.engine_url, self._settings.engine_api
-            cause = self._describe(error)
-            raise EngineError(f"{url} does not translate as --engine_api={api}: {cause}") from None
+            raise self._stop(error) from None
 
-    def _request(self, sources: Sequence[Source]) -> list[Translation]:
-        with self._counting:
-            self.sentences_sent += len(sources)
-            self.characters_sent += sum(len(source.text) for source in sources)
+    def _request(self, sources: Sequence[Source], tries: int) -> list[Translation]:
         try:
-            with self._in_flight:
-                answers = self._api.request(sources)
+            answers = self._retrier.call(lambda: self._request_once(sources), tries)
         except RequestError as error:
-            if stop := _STOPS.get(error.status):
-                cause = stop.format(detail=self._describe(error))
-                raise EngineError(f"{self._settings.engine_url} {cause}") from None
+            if error.status in _STOPS and error.status not in _TEXT_MAY_CAUSE:
+                raise self._stop(error) from None
             raise
         if len(answers) != len(sources):
             raise RequestError(200, f"{len(answers)} translations came for {len(sources)} texts")
         return list(map(_tidied, sources, answers))
 
+    def _request_once(self, sources: Sequence[Source]) -> list[Translation]:
+        with self._counting:
+            self.sentences_sent += len(sources)
+            self.characters_sent += sum(len(source.text) for source in sources)
+        with self._in_flight:
+            return self._api.request(sources)
+
+    def _stop(self, error: RequestError) -> EngineError:
+        usual = f"does not translate as --engine_api={self._settings.engine_api}: {{detail}}"
+        cause = _STOPS.get(error.status, usual).format(detail=self._describe(error))
+        return EngineError(f"{self._settings.engine_url} {cause}")
+
     def _describe(self, error: RequestError) -> str:
-        detail = error.detail.replace(self._key, "(the key)") if self._key else error.detail
+        key = r"\\?".join(map(re.escape, self._key))  # JSON may put a backslash before a character.
+        detail = re.sub(key, "(the key)", error.detail) if key else error.detail
         detail = "".join(c if c.isprintable() else " " for c in detail[:_MAX_DETAIL])
         return f"{detail} (HTTP {error.status})" if error.status else detail
 

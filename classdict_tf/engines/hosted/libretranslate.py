@@ -4,23 +4,10 @@ from collections.abc import Sequence
 
 import requests
 from requests.adapters import HTTPAdapter
-from urllib3.util import Retry
 
 from classdict_tf.engines.hosted.api import Api, RequestError, base_url
 from classdict_tf.settings import Hosted
 from classdict_tf.translation.engine import Source, Translation
-
-# The waits add up to over a minute, because LibreTranslate limits the requests in a minute.
-_RETRY = Retry(
-    total=6,
-    connect=2,
-    read=2,
-    backoff_factor=1,
-    backoff_jitter=1,
-    allowed_methods=["POST"],
-    status_forcelist=[429, *range(500, 600)],
-    raise_on_status=False,
-)
 
 
 class Client(Api):
@@ -33,7 +20,7 @@ class Client(Api):
         if key:
             self._fields["api_key"] = key
         self._session = requests.Session()
-        adapter = HTTPAdapter(pool_maxsize=settings.engine_concurrency, max_retries=_RETRY)
+        adapter = HTTPAdapter(pool_maxsize=settings.engine_concurrency)
         for scheme in ("http://", "https://"):
             self._session.mount(scheme, adapter)
 
@@ -52,9 +39,11 @@ class Client(Api):
         match response.status_code, answer:
             case 200, {"translatedText": list(texts)}:
                 return list(map(Translation, texts))
-            case _, {"error": str(detail)}:
-                raise RequestError(response.status_code, detail)
-        raise RequestError(response.status_code, "the answer is not LibreTranslate's")
+            case _, {"error": str(message)}:
+                detail = message
+            case _:
+                detail = "the answer is not LibreTranslate's"
+        raise RequestError(response.status_code, detail, response.headers.get("Retry-After", ""))
 
     def close(self) -> None:
         self._session.close()

@@ -12,7 +12,6 @@ from classdict_tf.errors import ClassdictError
 from classdict_tf.settings import Hosted
 from classdict_tf.translation.engine import Source, Translation
 
-_RETRIES = 6
 # An answer is cut off in case the model repeats itself. The spare tokens are for one that thinks.
 _TOKENS_PER_CHARACTER, _SPARE_TOKENS = 3, 2000
 _PAYMENT_REQUIRED = 402
@@ -35,7 +34,7 @@ class Client(Api):
             api_key="unused",
             base_url=url + "v1" if urlsplit(url).path == "/" else url,
             timeout=settings.engine_timeout,
-            max_retries=_RETRIES,
+            max_retries=0,
             http_client=openai.DefaultHttpxClient(
                 follow_redirects=False, event_hooks={"request": [self._set_headers]}
             ),
@@ -89,7 +88,8 @@ class Client(Api):
                     continue
                 is_spent = error.code == "insufficient_quota"
                 status = _PAYMENT_REQUIRED if is_spent else error.status_code
-                raise RequestError(status, error.response.text) from None
+                retry_after = error.response.headers.get("Retry-After", "")
+                raise RequestError(status, error.response.text, retry_after) from None
             except openai.OpenAIError as error:
                 raise RequestError(0, str(error.__cause__ or error)) from None
             except ValueError:
