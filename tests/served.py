@@ -38,13 +38,21 @@ def serving(work, *flags, key=""):
             process.kill()
 
 
-def ask(process, path="/v2/translate", body=None, kind="application/json", key=KEY, **fields):
+def ask(
+    process,
+    path="/v2/translate",
+    body=None,
+    kind="application/json",
+    key=KEY,
+    method=None,
+    **fields,
+):
     if fields:
         body = json.dumps({"target_lang": "EN", **fields}).encode()
     headers = {"Content-Type": kind, **({"Authorization": f"DeepL-Auth-Key {key}"} if key else {})}
     try:
         response = OPENER.open(
-            urllib.request.Request(process.url + path, body, headers), timeout=60
+            urllib.request.Request(process.url + path, body, headers, method=method), timeout=60
         )
     except urllib.error.HTTPError as error:
         response = error

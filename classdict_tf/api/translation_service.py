@@ -1,5 +1,6 @@
 """Running the translation service on a work directory."""
 
+import functools
 import ipaddress
 import logging
 import os
@@ -10,6 +11,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Unpack
 
+from classdict_tf.api.glossary_classes import classify_terms
 from classdict_tf.api.signals import on_stop_signal
 from classdict_tf.api.translating import (
     DictionaryChoice,
@@ -38,6 +40,7 @@ from classdict_tf.workflow import workdir
 from classdict_tf.workflow.stages.stand_in_stage import STAND_INS, fitted_classes
 from classdict_tf.workflow.workdir import WorkDir
 
+_GLOSSARIES = "glossaries.sqlite"
 _BACKLOG = 1024  # How many connections may wait to be accepted, so that a burst is not refused.
 # Running requests get this long to finish, so that a hung engine cannot prevent a stop.
 _SHUTDOWN_SECONDS = 25
@@ -64,15 +67,17 @@ def serve_translation(
     require_extra("service", "serve_translation")
     import uvicorn
 
-    from classdict_tf.service.endpoints import Endpoints, build_app
+    from classdict_tf.service.endpoints import Endpoints
+    from classdict_tf.service.glossaries import Glossaries
+    from classdict_tf.service.glossary_store import GlossaryStore
     from classdict_tf.service.reception import Reception
 
     service = service.updated(settings)
     translating = {name: value for name, value in settings.items() if name not in vars(service)}
-    key = _key(service)
+    customers = _customers(service)
     work = configured(work_dir, engine, {**translating, "cache_translations": False})
     with ExitStack() as stack:
-        listener = stack.enter_context(_listen(service, key))
+        listener = stack.enter_context(_listen(service, bool(customers)))
         for handler in logging.getLogger("classdict_tf").handlers:
             handler.addFilter(_without_stderr)
         opened = stack.enter_context(translator_for(work, False, threads))
@@ -90,8 +95,11 @@ def serve_translation(
         files += [dictionary_path(work, dictionary)] if dictionary else []
         live = stack.enter_context(closing(LiveTranslator(load, files)))
         readiness = stack.enter_context(closing(Readiness(queue)))
-        reception = Reception(key, lambda: server.should_exit)
-        app = build_app(Endpoints(live, queue, readiness, reception, service), key)
+        store = GlossaryStore(Path(service.glossary_file or work.root / _GLOSSARIES).expanduser())
+        classify = functools.partial(classify_terms, work_dir)
+        glossaries = Glossaries(store, classify, service.glossary_memory_mb << 20)
+        endpoints = Endpoints(live, queue, readiness, glossaries, service)
+        app = endpoints.app(Reception(customers, lambda: server.should_exit))
         config = uvicorn.Config(
             app,
             access_log=False,
@@ -113,20 +121,32 @@ def serve_translation(
             server.run([listener])
 
 
-def _key(service: Service) -> str:
+def _customers(service: Service) -> dict[str, str]:
+    """The customer of each key. A key that is given with no name is that of the customer ""."""
     if not service.key_file:
-        return os.environ.get(KEY_VARIABLE, "").strip()
-    if not (key := "".join(read_lines(Path(service.key_file).expanduser(), "utf-8")).strip()):
+        key = os.environ.get(KEY_VARIABLE, "").strip()
+        return {key: ""} if key else {}
+    customers: dict[str, str] = {}
+    for number, line in enumerate(read_lines(Path(service.key_file).expanduser(), "utf-8"), 1):
+        if not line.strip():
+            continue
+        name, _, key = (part.strip() for part in line.rpartition("\t"))
+        if not key or key in customers:
+            raise InputError(service.key_file, "has no key, or repeats one", number)
+        customers[key] = name
+    if "" in customers.values() and len(customers) > 1:
+        raise InputError(service.key_file, "has several keys, so each needs a name and a tab first")
+    if not customers:
         raise InputError(service.key_file, "holds no key")
-    return key
+    return customers
 
 
-def _listen(service: Service, key: str) -> socket.socket:
+def _listen(service: Service, has_key: bool) -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(
             service.host or None, service.port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
         )[0]
-        if not (key or ipaddress.ip_address(address[0]).is_loopback):
+        if not (has_key or ipaddress.ip_address(address[0]).is_loopback):
             cure = f"set {KEY_VARIABLE}, or give --key_file"
             raise ClassdictError(f"listening on {address[0]} needs a key; {cure}")
         listener = socket.create_server(address, family=family, backlog=_BACKLOG)

@@ -1,60 +1,116 @@
-"""The part of DeepL's HTTP API that the translation service speaks."""
+"""The parameters and answers of DeepL's HTTP API, as far as the service speaks it."""
 
-import re
-from typing import Annotated, Any, Literal
-from urllib.parse import parse_qs
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from classdict_tf.service.refusals import Refusal
 from classdict_tf.text.japanese import MAX_CHARACTERS
 
-JSON, FORM = "application/json", "application/x-www-form-urlencoded"
-_TO_UPPER_CASE = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
+_MAX_GLOSSARIES_AT_ONCE, _MAX_NAME_CHARACTERS = 5, 1024
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _split_at_commas(value: Any) -> Any:
+    if not isinstance(given := _as_list(value), list):
+        return value
+    return [part.strip() for item in given for part in str(item).split(",") if part.strip()]
+
+
+_UPPER_CASE = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
 _INTEGER_TO_TEXT = BeforeValidator(lambda value: str(value) if type(value) is int else value)
-_NOT_TO_TRANSLATE = re.compile(r"""translate\s*=\s*["']?no|notranslate|<(?:script|style)\b""", re.I)
-_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
-_NEWLINE = re.compile(r"(\r?\n)")
+_Texts = Annotated[
+    list[Annotated[str, Field(max_length=MAX_CHARACTERS)]], BeforeValidator(_as_list)
+]
+_Names = Annotated[list[str], BeforeValidator(_split_at_commas)]
+_Japanese = Annotated[Literal["JA"], _UPPER_CASE]
+_English = Annotated[Literal["EN", "EN-US", "EN-GB"], _UPPER_CASE]
+_Name = Annotated[str, Field(min_length=1, max_length=_MAX_NAME_CHARACTERS)]
 
 
-class TranslateRequest(BaseModel):
-    """The options that the service can honour. Any other option or value is refused."""
+class Parameters(BaseModel):
+    """A parameter or a value that is not declared is refused, as ignoring it would mislead."""
 
     model_config = ConfigDict(extra="forbid")
 
-    text: list[Annotated[str, Field(min_length=1, max_length=MAX_CHARACTERS)]] = Field(
-        min_length=1, examples=[["星のやに泊まっています。"]]
+
+class Translate(Parameters):
+    text: _Texts = Field(min_length=1, examples=[["星のやに泊まっています。"]])
+    target_lang: _English = Field(description="All three give the engine's own English.")
+    source_lang: _Japanese | None = None
+    context: str = Field("", description="Japanese that comes before the texts.")
+    glossary_id: str = ""
+    glossary_ids: _Names = Field(
+        [], max_length=_MAX_GLOSSARIES_AT_ONCE, description="An earlier one overrides a later one."
     )
-    target_lang: Annotated[Literal["EN", "EN-US", "EN-GB"], _TO_UPPER_CASE] = Field(
-        description="All three give the engine's own English."
-    )
-    source_lang: Annotated[Literal["JA", ""] | None, _TO_UPPER_CASE] = "JA"
-    split_sentences: Annotated[Literal["1", "nonewlines"], _INTEGER_TO_TEXT] = "1"
-    tag_handling: Literal["html", "xml"] | None = Field(
-        None, description="Tags are always kept. With this, a bare & is escaped as well."
-    )
-    formality: Literal["default", "prefer_more", "prefer_less"] = "default"
-    model_type: Literal["latency_optimized", "prefer_quality_optimized"] | None = None
-    preserve_formatting: Literal[False, "0", "false"] = False
+    split_sentences: Annotated[Literal["0", "1", "nonewlines"], _INTEGER_TO_TEXT] = "1"
+    tag_handling: Literal["html", "xml"] | None = None
+    outline_detection: bool = True
+    ignore_tags: _Names = []
+    splitting_tags: _Names = []
+    non_splitting_tags: _Names = []
     show_billed_characters: bool = False
-    auth_key: str = Field("", description="For old clients. Prefer the Authorization header.")
+    # These are accepted, and change nothing.
+    formality: Literal["default", "prefer_more", "prefer_less"] = "default"
+    model_type: (
+        Literal["latency_optimized", "prefer_quality_optimized", "quality_optimized"] | None
+    ) = None
+    preserve_formatting: bool = False
+    tag_handling_version: Literal["v1", "v2"] = "v2"
+    enable_beta_languages: bool = False
+    translation_memory_threshold: int = 75
 
-    def pieces(self) -> list[list[str]]:
-        """Splits each text into lines, at the even indices, and line breaks, at the odd ones."""
-        if self.split_sentences == "nonewlines":
-            return [[_NEWLINE.sub(" ", text)] for text in self.text]
-        return [_NEWLINE.split(text) for text in self.text]
 
-    def finished(self, translation: str) -> str:
-        """The translation as it is sent back. Markup must not hold a bare ampersand."""
-        return _BARE_AMPERSAND.sub("&amp;", translation) if self.tag_handling else translation
+class Languages(Parameters):
+    type: Literal["source", "target"] = "source"
+
+
+class Resource(Parameters):
+    resource: Literal[
+        "translate_text",
+        "glossary",
+        "translate_document",
+        "voice",
+        "write",
+        "style_rules",
+        "translation_memory",
+    ]
+    include: _Names = []
+
+
+class Pair(Parameters):
+    source_lang: _Japanese
+    target_lang: _English
+
+
+class Entries(Pair):
+    entries: str
+    entries_format: Literal["tsv", "csv"] = "tsv"
+
+
+class NewGlossary(Entries):
+    name: _Name
+
+
+class NewGlossaryV3(Parameters):
+    name: _Name
+    dictionaries: list[Entries] = Field(min_length=1, max_length=1)
+
+
+class GlossaryChange(Parameters):
+    name: _Name | None = None
+    dictionaries: list[Entries] = Field([], max_length=1)
 
 
 class TranslatedText(BaseModel):
-    detected_source_language: Literal["JA"]
+    detected_source_language: str
     text: str
     billed_characters: int | None = None
     model_type_used: str | None = None
+    tag_handling_version: str | None = None
 
 
 class TranslateResponse(BaseModel):
@@ -65,31 +121,24 @@ class ErrorResponse(BaseModel):
     message: str
 
 
-def parse_request(body: bytes, content_type: str) -> TranslateRequest:
-    kind = content_type.partition(";")[0].strip().lower()
+_Parameters = TypeVar("_Parameters", bound=Parameters)
+
+
+def validated(model: type[_Parameters], values: dict[str, Any]) -> _Parameters:
+    """A parameter that is null or empty asks for nothing, so it counts as not given."""
+    given = {
+        name: value
+        for name, value in values.items()
+        if name == "text" or value not in (None, "", [])
+    }
     try:
-        if kind == JSON:
-            request = TranslateRequest.model_validate_json(body)
-        elif kind == FORM:
-            form = parse_qs(body.decode(), keep_blank_values=True, errors="strict")
-            values = {name: given if name == "text" else given[-1] for name, given in form.items()}
-            request = TranslateRequest.model_validate(values)
-        else:
-            raise Refusal(415, f"The Content-Type must be {JSON} or {FORM}.")
-    except UnicodeError as error:
-        raise Refusal(400, "The request is not in UTF-8.") from error
+        return model.model_validate(given)
     except ValidationError as error:
         raise _refusal(error.errors()[0]) from error
-    if request.tag_handling == "html" and any(map(_NOT_TO_TRANSLATE.search, request.text)):
-        cause = "Elements that must stay untranslated, such as scripts, are not supported."
-        raise Refusal(400, cause)
-    return request
 
 
 def _refusal(error: Any) -> Refusal:
-    if not error["loc"]:
-        return Refusal(400, f"The request must be a JSON object. {error['msg']}.")
-    name = error["loc"][0]
+    name = next(part for part in reversed(error["loc"]) if isinstance(part, str))
     if error["type"] == "missing":
         return Refusal(400, f"Parameter '{name}' not specified.")
     if error["type"] == "extra_forbidden":

@@ -7,6 +7,7 @@ from prometheus_client.core import CounterMetricFamily
 from prometheus_client.registry import Collector
 
 from classdict_tf.service.fair_queue import FairQueue
+from classdict_tf.service.glossaries import Glossaries
 from classdict_tf.service.live_translator import LiveTranslator
 from classdict_tf.service.workers import Workers
 from classdict_tf.translation.results import Result
@@ -26,7 +27,9 @@ class _EngineUse(Collector):
 
 
 class Metrics:
-    def __init__(self, live: LiveTranslator, queue: FairQueue, workers: Workers) -> None:
+    def __init__(
+        self, live: LiveTranslator, queue: FairQueue, workers: Workers, glossaries: Glossaries
+    ) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         registry.register(_EngineUse(queue))
@@ -48,6 +51,10 @@ class Metrics:
             "dictionary_entries": (
                 "Entries in use.",
                 lambda: len(live.translator.dictionary.entries),
+            ),
+            "glossary_bytes": (
+                "The estimated memory of loaded glossaries.",
+                lambda: glossaries.size,
             ),
             "dictionary_stale": (
                 "1 while the dictionary's file is broken, or looks half-written.",

@@ -1,15 +1,12 @@
 """Running each request on a thread of its own, with its own share of the engine."""
 
 import asyncio
-import logging
-import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from fastapi import Request
 
-from classdict_tf.errors import EngineError
 from classdict_tf.service.fair_queue import FairQueue
 from classdict_tf.service.refusals import Refusal
 from classdict_tf.service.shares import Share
@@ -18,7 +15,6 @@ from classdict_tf.settings import Service
 # A request up to this size is let in however many characters larger ones have waiting.
 _SHORT_CHARACTERS = 1000
 _Answer = TypeVar("_Answer")
-_log = logging.getLogger(__name__)
 
 
 class Workers:
@@ -43,22 +39,8 @@ class Workers:
         self.waiting += 1
         self._characters += size
         try:
-            return await asyncio.wrap_future(self._threads.submit(_guarded, work, share))
+            return await asyncio.wrap_future(self._threads.submit(work, share))
         finally:
             departure.cancel()
             self.waiting -= 1
             self._characters -= size
-
-
-def _guarded(work: Callable[[Share], _Answer], share: Share) -> _Answer:
-    try:
-        return work(share)
-    except Refusal:
-        raise
-    except EngineError as error:
-        _log.error("A request failed: %s", error)
-        raise Refusal(503, "The engine gave no translation; see the service's log.") from error
-    except Exception as error:  # Its message may quote the text, so only its origin is logged.
-        origin = traceback.extract_tb(error.__traceback__)[-1]
-        _log.error("%s at %s:%s", type(error).__name__, origin.filename, origin.lineno)
-        raise Refusal(500, "Internal error; see the service's log.") from None

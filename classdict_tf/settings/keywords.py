@@ -117,6 +117,8 @@ class ServiceKeywords(TranslationKeywords, total=False):
     host: str
     port: int
     key_file: PathLike
+    glossary_file: PathLike
+    glossary_memory_mb: int
     max_request_kb: int
     max_request_calls: int
     engine_silence: float

@@ -17,9 +17,19 @@ class Service(Group):
     port: int = setting(8600, "The port to listen on; 0 picks a free one.", low=0, high=65535)
     key_file: str = setting(
         "",
-        "A file that holds the API key that clients must send. By default, the key is read from "
+        "A file that holds the API key that clients must send, or a line for each customer with "
+        "a name, a tab and a key. By default, one key is read from "
         f"the environment variable {KEY_VARIABLE}.",
         accepts="PathLike",
+    )
+    glossary_file: str = setting(
+        "",
+        "The file in which glossaries are kept. By default, it is glossaries.sqlite in the work "
+        "directory.",
+        accepts="PathLike",
+    )
+    glossary_memory_mb: int = setting(
+        600, "The glossaries that were used last stay in memory, up to about this many MiB.", low=1
     )
     max_request_kb: int = setting(
         128, "A request larger than this many KiB is refused. The default is DeepL's limit.", low=1
