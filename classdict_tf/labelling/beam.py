@@ -16,10 +16,12 @@ from typing import Any
 
 import apache_beam as beam
 import grpc
+from apache_beam.options.pipeline_options import StandardOptions
 
 from classdict_tf.errors import ClassdictError
 from classdict_tf.formats.records import Example
 from classdict_tf.labelling.scoring import Labelled, Labeller
+from classdict_tf.runtime.extras import require_extra
 from classdict_tf.runtime.files import SCRATCH_PREFIX, read_json, write_json
 
 OpenLabeller = Callable[[], contextlib.AbstractContextManager[Labeller]]
@@ -46,9 +48,7 @@ def label_on_beam(
     `open_labeller` must pickle, and every worker must see `shared_folder` at the same path.
     `options` and `runner` are as for `beam.Pipeline`.
     """
-    if not (runner or options and options.get_all_options()["runner"]):
-        runner = _DEFAULT_RUNNER
-    with _results_folder(shared_folder) as folder:
+    with _results_folder(shared_folder) as folder, _runner_of(options, runner) as runner:
         try:
             with _servers_on_loopback(), beam.Pipeline(runner, options) as pipeline:
                 numbered = pipeline | beam.Create(list(enumerate(batches)))
@@ -60,6 +60,24 @@ def label_on_beam(
         for number, batch in enumerate(batches):
             for example, fields in zip(batch, read_json(folder / f"{number}.json"), strict=True):
                 yield Labelled(example, *fields) if fields else None
+
+
+@contextlib.contextmanager
+def _runner_of(options: Any, given: Any) -> Iterator[Any]:
+    runner = given or (options and options.view_as(StandardOptions).runner) or _DEFAULT_RUNNER
+    if runner != "DaskRunner":
+        yield runner
+        return
+    # Beam knows this runner, and its options, only once their module has been imported.
+    require_extra("dask", "DaskRunner")
+    import distributed
+    from apache_beam.runners.dask.dask_runner import DaskRunner
+
+    try:
+        yield DaskRunner()
+    finally:
+        with contextlib.suppress(ValueError):  # It never connected.
+            distributed.default_client().close()  # Beam leaves its client open.
 
 
 def _cause(error: Exception, folder: Path) -> str:

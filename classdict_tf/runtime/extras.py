@@ -13,6 +13,7 @@ _MODULES = {
     "beam": ("apache_beam",),
     "ctranslate2": ("ctranslate2", "sentencepiece"),
     "deepl": ("deepl",),
+    "dask": ("apache_beam", "dask", "distributed"),
     "encoder": ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers"),
     "libretranslate": ("requests",),
     "openai": ("openai",),

@@ -167,3 +167,14 @@ def test_a_workers_error_is_one_line_and_the_last_labels_stay(work, sample, monk
     with pytest.raises(ClassdictError, match="^labelling on Beam failed: the model is gone$"):
         run(work, ["label"], beam_pipeline_options="job_name=labels", ribes_alpha=0.5)
     assert_same_records(read_labels(work / "tfds"), read_labels(sample / "tfds"))
+
+
+def test_a_dask_cluster_gives_the_same_records(sample, work):
+    distributed = pytest.importorskip("distributed")
+    shutil.rmtree(work / "tfds")
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
+        options = f"runner=DaskRunner,dask_client_address={cluster.scheduler_address}"
+        run(work, ["label"], beam_pipeline_options=options)
+        assert cluster.scheduler.n_tasks
+    assert_same_records(read_labels(work / "tfds"), read_labels(sample / "tfds"))
