@@ -14,7 +14,9 @@ from classdict_tf.text.spans import Span
 _FAMILIAR_SENTENCES = 1.5
 _MIN_SENTENCES_TO_DISPUTE = 3  # Fewer do not show how the corpus usually translates a name.
 MAJORITY = 0.5  # A translation is the corpus's usual one if it has this share of the sentences.
-_GLOSS = re.compile(r"(?<=\S) \([a-z].* .*\)$")
+_ONE_WORD = re.compile(r"\w{1,3}")
+_GLOSS = re.compile(r"(?<=\S) \([a-z][^()]*\)$")
+_ALTERNATIVES = re.compile(r"(?:, | ?/ ?|; )(?=[a-z]{3})")
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,9 @@ class Mention(NamedTuple):
 def running_english(name: Name) -> str:
     """The English to put in a sentence.
 
-    A gloss at the end is dropped, as in "Sasumata (a forked weapon)".
+    A gloss at the end is dropped, as in "Sasumata (a forked weapon)". Of a term's alternatives, as
+    in "pattern, design", the first is taken.
     """
-    return name.en if name.ja.endswith((")", "）")) else _GLOSS.sub("", name.en)
+    english = name.en if name.ja.endswith((")", "）")) else _GLOSS.sub("", name.en)
+    is_list = english.islower() and _ONE_WORD.fullmatch(name.ja) and len(english.split()) <= 4
+    return _ALTERNATIVES.split(english)[0] if is_list else english

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.dictionary.lookup import Found
+from classdict_tf.dictionary.policy import Occurrence, is_ordinary_word
 from classdict_tf.lexicon.kinds import kinds
 from classdict_tf.names.plausible import variants_of
 from classdict_tf.names.unlisted import Guess, open_guesser
 from classdict_tf.settings.naming import Naming
-from classdict_tf.text.families import PEOPLE
+from classdict_tf.text.families import DEFAULT_FAMILIES, PEOPLE
 from classdict_tf.text.japanese import analyse
+from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HONORIFIC
 from classdict_tf.text.normalising import fold_with_offsets, normalise
 from classdict_tf.text.sounds import spelling
@@ -17,6 +19,7 @@ from classdict_tf.text.spans import Span
 
 _REMEMBERED = 10_000  # Names, for a document with no end, such as a stream of chat.
 _ROUGH = 0.3  # A guess with less confidence is more often wrong in some word than right.
+_PRIOR = -1.0  # An unlisted homonym needs this much more evidence than a listed one.
 _UNKNOWN_KIND = "company"  # Most names that nothing tells about are those of firms and brands.
 
 
@@ -52,9 +55,12 @@ class UnlistedNames:
             is_whole = normalise(span.of(text)) == guess.span.of(folded)  # It does not cut ㍿.
             return is_kept and is_whole and not any(map(span.overlaps, listed.taken))
 
+        guesses = self._guesser.guesses(folded, is_free)
+        words, spans = Words(folded), [guess.span for guess in guesses]
         return [
             Mention(_given(guess.span, offsets), self._entry(guess.span.of(folded), guess))
-            for guess in self._guesser.guesses(folded, is_free)
+            for guess in guesses
+            if guess.is_titled or not _is_ordinary_word(guess, words, spans)
         ]
 
     def _entry(self, ja: str, guess: Guess) -> Entry:
@@ -97,6 +103,12 @@ def default_class(ja: str) -> tuple[str, str]:
     if not (written and written.kind):
         return "other", ""
     return kinds()[written.kind].default_class, written.form
+
+
+def _is_ordinary_word(guess: Guess, words: Words, neighbours: Sequence[Span]) -> bool:
+    entry = Entry(guess.span.of(words.text), guess.english, "")
+    family = DEFAULT_FAMILIES[kinds()[guess.kind or _UNKNOWN_KIND].default_class]
+    return is_ordinary_word(entry, family, Occurrence(words, guess.span, False, neighbours, _PRIOR))
 
 
 def _given(span: Span, offsets: Sequence[int]) -> Span:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.dictionary.homographs import Homographs
+from classdict_tf.dictionary.ordinary_words import prior_log_odds
 from classdict_tf.dictionary.policy import (
     LEAVES_PLACE_OPEN,
     RULES_OUT_A_GUESS,
@@ -43,6 +44,7 @@ class _Layer:
         self.by_key: dict[str, list[Entry]] = {}
         for entry in self.entries:
             self.by_key.setdefault(spelling_key(entry.ja), []).append(entry)
+        self.prior = prior_log_odds(sum(not entry.is_extracted for entry in self.entries))
         self.finder = VariantFinder(self.by_key)
 
 
@@ -80,9 +82,8 @@ class Dictionary:
         by_key = {key: own for layer in self._layers for key, own in layer.by_key.items()}
         return [entry for own in by_key.values() for entry in own]
 
-    def _hits(self, folded: str) -> dict[Hit, list[Entry]]:
-        layers = self._layers
-        return {hit: layer.by_key[hit.key] for layer in layers for hit in layer.finder.find(folded)}
+    def _hits(self, folded: str) -> dict[Hit, _Layer]:
+        return {hit: layer for layer in self._layers for hit in layer.finder.find(folded)}
 
     def spellings(self, text: str) -> list[Span]:
         """Where any entry's spelling occurs, whether or not it applies there."""
@@ -107,14 +108,15 @@ class Dictionary:
         taken: list[Span] = []
         mentions, passed_over, decided = [], [], []
         for hit in sorted(hits, key=lambda hit: (hit.span.start - hit.span.end, hit.span)):
-            span, original, entries = hit.span, _in_original(hit.span, offsets), hits[hit]
+            span, original = hit.span, _in_original(hit.span, offsets)
+            entries = hits[hit].by_key[hit.key]
             if not original:
                 continue
             if any(map(span.overlaps, taken)):
                 passed_over += [PassedOver(entry, Reason.LONGER_ENTRY) for entry in entries]
                 continue
             is_protected = any(original.overlaps(p) and not original.covers(p) for p in protected)
-            at = Occurrence(words, span, is_protected, spans)
+            at = Occurrence(words, span, is_protected, spans, hits[hit].prior)
             chosen, others = self._choose(entries, at, engine_saw_corpus)
             passed_over += others
             if chosen:

@@ -1,115 +1,149 @@
-"""Evidence for the policy: is 森 the surname Mori in this sentence, or a forest?
+"""Is 森 the surname Mori in this sentence, or a forest? Listed and unlisted names alike ask here.
 
 A name takes no determiner or adjective, and forms no compound. The words near it differ too: a
 person speaks and arrives, while a forest is deep and quiet. Each such observation is a feature of a
-linear model, whose weights are in lexicon/name_evidence.tsv.
+logistic regression, whose weights scripts/learn_name_evidence.py writes.
 """
 
+import enum
 import functools
+import math
 import re
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from classdict_tf.lexicon import read_lexicon
+from classdict_tf.names.gazetteer import open_gazetteer, without_note
+from classdict_tf.text.english import without_article
+from classdict_tf.text.families import FOOD, PEOPLE, PLACES, THINGS
 from classdict_tf.text.japanese import KATAKANA, PERSON, Morpheme, analyse, readings
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HEAD, HEAD_AFTER_NAME, HONORIFIC
-from classdict_tf.text.sounds import likeness
+from classdict_tf.text.sounds import likeness, spelling
 from classdict_tf.text.spans import Span
 
-_WEIGHTS = {row["observation"]: row for row in read_lexicon("name_evidence.tsv")}
+COLUMNS = PEOPLE, PLACES, "other"
+_SURE_LENGTH = 5  # A phrase of so many characters is not spelt like a name by chance.
+_SHORT_LIST = 1000  # Entries.
 _SET_PHRASES = tuple(row["ja"] for row in read_lexicon("set_phrases.tsv"))
 # The kinds in word_contexts.tsv that suggest an ordinary word.
 _ORDINARY_KINDS = {"nature", "food"}
-_BORROWED_FAMILIES = ("food", "thing")
 _NUMERAL = "名詞-数詞"
 _DECAY = 0.6  # Each further context word of a known kind counts this much of the one before it.
 # Phrases in which MeCab is asked to tag a spelling. The first makes it read nearly any name as an
-# ordinary word, so `_ordinary_reading` leaves it out.
+# ordinary word, so `ordinary_reading` leaves it out.
 _FRAMES = ("この{}を", "{}は", "{}を見る", "{}が", "{}に", "{}の")
 # The likeness above which English is taken for a transcription, not a translation.
 _SOUNDS_ALIKE = 0.7
 _INTRODUCES_A_NAME = re.compile(
     "[」』]?(?:と申|と(?:い|言)(?:い|う)|って(?:い|言)|でござい|宛)|\\([ぁ-ゖ]+\\)"
 )
-_QUOTED = re.compile("「」|『』")
+_QUOTED = re.compile(r"「」|『』|〈〉|\(\)")
 _PLAIN_FORM = re.compile("[うくぐすつぬぶむるい]$")
 _JOINERS = ("", " ", "・", "と", "、", "や")
 _CONTENT = ("名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞")
 
 
-@functools.lru_cache(maxsize=1 << 16)
-def is_ambiguous(spelling: str, english: str, family: str, is_variant: bool = False) -> bool:
-    """Whether the spelling is also an ordinary word with a meaning other than the entry's.
+class Meaning(enum.Enum):
+    """How an entry's English stands to the ordinary word of its spelling."""
 
-    A person is never the ordinary word, and neither is an entry of which the spelling is only a
-    variant. Otherwise, English that sounds like the word is a name (スイカ, Suica), and any other
-    English is assumed to be the word's translation.
-    """
-    ordinary = _ordinary_reading(spelling)
-    if english.islower() or not ordinary:
-        return False
-    if family == "person" or is_variant:
-        return True
-    # The word is a loan of this very English, as イースター is of Easter.
-    is_its_origin = ordinary[0].lemma.partition("-")[2].lower() == english.lower()
-    analyses = [ordinary, *([word] for word in readings(spelling))]
-    sound = max(likeness(analysis, english.split()) for analysis in analyses)
-    # English borrows the words for dishes and things as they sound: 歌舞伎, Kabuki. A word that can
-    # also be a name, such as ひかり, is more likely to have been given to a product.
-    may_be_name = any(word.is_proper for word in readings(spelling))
-    is_borrowed = family in _BORROWED_FAMILIES and sound == 1 and not may_be_name
-    return sound >= _SOUNDS_ALIKE and not (is_its_origin or is_borrowed)
+    ONLY = enum.auto()  # There is no such word, or the entry is a term for a rare one.
+    TERM = enum.auto()  # It translates a common word: 客室, guest room; 歌舞伎, Kabuki.
+    HOMONYM = enum.auto()  # It is a name, and the word means something else: 森, Mori.
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def is_common_word(spelling: str, english: str) -> bool:
+def meaning_of(written: str, english: str, family: str, is_variant: bool = False) -> Meaning:
+    """`is_variant` says that the entry is spelt otherwise, as コピ is where the text has コピー."""
+    if not (words := ordinary_reading(written)):
+        return Meaning.ONLY
+    name, gazetteer = without_article(english), open_gazetteer()
+    senses = [
+        s for s in gazetteer.words(written) if s.reading == gazetteer.words(written)[0].reading
+    ]
+    term = Meaning.TERM if any(sense.is_common for sense in senses) else Meaning.ONLY
+    if name.islower() and len(written) > 1:
+        return term
+    glosses = {spelling(without_note(gloss)) for sense in senses for gloss in sense.glosses}
+    # English borrows the words for dishes and things. A word that can also be a name, such as 桜,
+    # is more likely to have been given to a product.
+    may_be_name = any(word.is_proper for word in readings(written))
+    is_borrowed = family in (FOOD, THINGS) and not may_be_name
+    if spelling(name) in glosses and (name.islower() or is_borrowed or " " in name):
+        return term
+    analyses = [words, *([word] for word in readings(written))]
+    sounds = [likeness(analysis, name.split()) for analysis in analyses]
+    sounds += [float(spelling(n.glosses[0]) == spelling(name)) for n in gazetteer.names(written)]
+    is_name = family == PEOPLE or is_variant or len(written) == 1 or max(sounds) >= _SOUNDS_ALIKE
+    return Meaning.HOMONYM if is_name else term
+
+
+def prior_log_odds(entries: int) -> float:
+    """Each row of a longer list is less likely to be what a text means."""
+    return -math.log(max(entries / _SHORT_LIST, 1))
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def is_common_word(written: str, english: str) -> bool:
     """Whether an entry is a word that no stand-in can replace, such as a verb, 客 or もう.
 
     The English of such a word depends on the sentence. A name may look like one, but then its
     English sounds like the Japanese (ひかる, Hikaru) or is the title of a work.
     """
-    is_plain = _PLAIN_FORM.search(spelling)
-    if not (english.islower() or is_plain) or not (words := analyse(spelling)):
+    is_plain = _PLAIN_FORM.search(written)
+    if not (english.islower() or is_plain) or not (words := analyse(written)):
         return False
-    if len(spelling) > 1 and any(word.major == "名詞" for word in readings(spelling)):
+    if len(written) > 1 and any(word.major == "名詞" for word in readings(written)):
         return False
     if is_plain and words[-1].major in ("動詞", "形容詞"):
         is_title = not english.islower() and (len(words) > 1 or " " in english)
         return not (is_title or likeness(words, english.split()) >= _SOUNDS_ALIKE)
-    return english.islower() and not Words(spelling).may_be_noun(Span(0, len(spelling)))
+    return english.islower() and not Words(written).may_be_noun(Span(0, len(written)))
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def _ordinary_reading(spelling: str) -> list[Morpheme]:
+def ordinary_reading(written: str) -> list[Morpheme]:
     """The spelling analysed as ordinary words, or an empty list if it cannot be read so."""
-    is_kana = re.fullmatch("[ぁ-ゖ]+", spelling)
-    single = [[word] for word in readings(spelling)] if len(spelling) == 1 else []
-    for words in (*_in_frames(spelling)[1:], *single):
-        # Such as 九十九 or 五条.
-        is_phrase = is_kana or all(word.tag == _NUMERAL for word in words[:-1])
-        is_known = all(word.reading and not word.is_proper for word in words)
-        # Other runs of common nouns, such as 金閣寺, are names.
-        if is_known and (len(words) == 1 or is_phrase):
+    is_kana = re.fullmatch("[ぁ-ゖ]+", written)
+    senses = open_gazetteer().words(written)
+    is_word = any(without_note(sense.glosses[0]).islower() for sense in senses)
+    single = [[word] for word in readings(written)] if len(written) == 1 else []
+    for words in (*_in_frames(written)[1:], *single):
+        if not all(word.reading and not word.is_proper for word in words):
+            continue
+        # Such as かなで, 木の下 or 五条. Other runs of common nouns, such as 金閣寺, are names.
+        is_counted = all(word.tag == _NUMERAL for word in words[:-1])
+        is_phrase = is_kana or is_counted or (len(written) < _SURE_LENGTH and "の" in written)
+        if is_phrase if len(words) > 1 else is_word or is_kana:
             return words
     return []
 
 
 @functools.lru_cache(maxsize=1 << 12)
-def _in_frames(spelling: str) -> list[list[Morpheme]]:
+def _in_frames(written: str) -> list[list[Morpheme]]:
     """MeCab's analysis of the spelling in each of _FRAMES."""
-    places = (Span(f.index("{"), f.index("{") + len(spelling)) for f in _FRAMES)
-    return [Words(f.format(spelling)).within(at) for f, at in zip(_FRAMES, places, strict=True)]
+    places = (Span(f.index("{"), f.index("{") + len(written)) for f in _FRAMES)
+    return [Words(f.format(written)).within(at) for f, at in zip(_FRAMES, places, strict=True)]
 
 
 def name_evidence(words: Words, span: Span, family: str, names: Sequence[Span]) -> float:
-    """The log-odds that the span is a name. `names` are the spans of all listed spellings."""
-    column = family if family in ("person", "place", "venue") else "other"
+    """The log-odds that a short list's homonym is the name here. `names` are all listed spans."""
+    weights, column = _weights(), column_of(family)
     return sum(
-        amount * float(_WEIGHTS[observation][column])
+        amount * float(weights[observation][column])
         for observation, amount in observe(words, span, family, names)
-        if observation in _WEIGHTS
+        if observation in weights
     )
+
+
+def column_of(family: str) -> str:
+    """The column of the table of weights."""
+    return family if family in COLUMNS else COLUMNS[-1]
+
+
+@functools.cache
+def _weights() -> dict[str, dict[str, str]]:
+    return {row["observation"]: row for row in read_lexicon("name_evidence.tsv")}
 
 
 def observe(
@@ -117,14 +151,19 @@ def observe(
 ) -> Iterator[tuple[str, float]]:
     """Yields the features of the span, each with its value."""
     before, own, after = words.before(span), words.within(span), words.after(span)
-    spelling = span.of(words.text)
+    written = span.of(words.text)
     yield "listed", 1
     yield (
         "usually a name",
-        fmean(any(w.is_proper for w in analysis) for analysis in _in_frames(spelling)),
+        fmean(any(w.is_proper for w in analysis) for analysis in _in_frames(written)),
     )
     yield "read as a name here", any(word.is_proper for word in own)
-    yield "katakana", bool(re.fullmatch(f"[{KATAKANA}]+", spelling))
+    yield "not read as a noun", not all(word.major in ("名詞", "代名詞", "接尾辞") for word in own)
+    senses = open_gazetteer().words(written)
+    yield "a common word", any(sense.is_common for sense in senses)
+    yield "no word of the dictionary", not senses
+    yield "one character", len(written) == 1
+    yield "katakana", bool(re.fullmatch(f"[{KATAKANA}]+", written))
     yield "a number and its counter", any("数詞" in word.tag for word in own) and len(own) > 1
     around = words.text[span.start - 1 : span.start] + words.text[span.end : span.end + 1]
     yield "in quotation marks", bool(_QUOTED.fullmatch(around))
@@ -137,12 +176,15 @@ def observe(
         yield "before a head", 1
     else:
         yield _what_precedes(before), 1
-        yield _what_follows(own, after), 1
+        yield _what_follows(after), 1
 
+    predicate = next((word for word in after if word.is_content), None)
+    if predicate and after[0].major == "助詞":
+        yield f"then {predicate.bare_lemma}", 1
     particles = [word.surface for word in after if word.tag.startswith("助詞")]
     is_subject = bool(after) and after[0].surface in ("は", "が", "も", "って", "なら")
     yield "subject with an object", is_subject and "を" in particles[1:3]
-    own_kinds = {family, "role"} if family == "person" else {family}
+    own_kinds = {family, "role"} if family == PEOPLE else {family}
     # What a subject does is better evidence than what is done to an object, so they weigh
     # differently.
     role = "as a subject" if is_subject else "otherwise"
@@ -166,21 +208,18 @@ def _is_beside_a_name(words: Words, span: Span, names: Sequence[Span]) -> bool:
     return bool(people) or any(gap.removeprefix("さん") in _JOINERS for gap in gaps)
 
 
-def _is_usually_ordinary(spelling: str) -> bool:
-    is_ever_a_name = any(word.is_proper for analysis in _in_frames(spelling) for word in analysis)
-    return bool(_ordinary_reading(spelling)) and not is_ever_a_name
+def _is_usually_ordinary(written: str) -> bool:
+    is_ever_a_name = any(word.is_proper for analysis in _in_frames(written) for word in analysis)
+    return bool(ordinary_reading(written)) and not is_ever_a_name
 
 
-def _what_follows(own: Sequence[Morpheme], after: Sequence[Morpheme]) -> str:
+def _what_follows(after: Sequence[Morpheme]) -> str:
     if not after or after[0].tag.startswith("補助記号"):
         return "before punctuation"
     word = after[0]
     if word.tag.startswith(("名詞", "接尾辞")):
         return "" if word.surface.isdigit() else "before a noun"
-    if f"before {word.surface}" in _WEIGHTS:
-        return f"before {word.surface}"
-    is_noun = all(part.tag.startswith(("名詞", "代名詞")) for part in own)
-    return "" if is_noun else "not read as a noun"
+    return f"before {word.surface}"
 
 
 def _what_precedes(before: Sequence[Morpheme]) -> str:

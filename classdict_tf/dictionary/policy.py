@@ -6,8 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import MAJORITY, Entry
-from classdict_tf.dictionary.ordinary_words import is_ambiguous, is_common_word, name_evidence
-from classdict_tf.text.japanese import KANJI, analyse
+from classdict_tf.dictionary.ordinary_words import (
+    Meaning,
+    is_common_word,
+    meaning_of,
+    name_evidence,
+)
+from classdict_tf.text.families import PEOPLE, THINGS
+from classdict_tf.text.japanese import KANJI, PERSON, readings
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HEAD, HONORIFIC, PERSONAL_SUFFIX
 from classdict_tf.text.normalising import normalise
@@ -19,6 +25,10 @@ _ESTABLISHED_SENTENCES = 20
 # If the corpus mostly translates a spelling differently, the sentence must favour the name by this
 # much. Otherwise any log-odds above 0 are enough.
 _DISPUTED_LOG_ODDS = 0.5
+# The log-odds that a short list's term is wanted. A list of over 12,000 rows is a lexicon, whose
+# rows for common words are no better than the engine's own choice.
+_TERM_LOG_ODDS = 2.5
+_WORDS_PER_CHARACTER, _LONGEST_TERM = 1.5, 4  # English with more words than both is a definition.
 _KANJI_PAIR = re.compile(f"[{KANJI}]{{2}}")
 _YEAR = re.compile(r"(?:\s*\(.*?\))?(?:[\d元一二三四五六七八九十]+年|年間|時代)")
 _NUMBER = re.compile(r"[\d,.〇一二三四五六七八九十百千万億]+")
@@ -40,6 +50,8 @@ class Reason(enum.StrEnum):
     ERA = "it names an era there"
     ORDINARY_WORD = "it is an ordinary word there"
     COMMON_WORD = "it is a verb or a common word, which `classdict word_train` teaches"
+    DEFINITION = "its English is a definition"
+    PERSON = "it is a person's name there"
     COMPOUND = "the engine has learnt the compound that it is in"
     CORPUS = "the corpus mostly translates it in other ways"
 
@@ -51,6 +63,7 @@ LEAVES_PLACE_OPEN = (
     Reason.PROTECTED,
     Reason.PART_OF_WORD,
     Reason.COMMON_WORD,
+    Reason.DEFINITION,
 )
 # After one of these, no English is guessed for the place either.
 RULES_OUT_A_GUESS = (Reason.SWITCHED_OFF, Reason.ORDINARY_WORD, Reason.NUMBER, Reason.ERA)
@@ -63,6 +76,7 @@ class Occurrence(NamedTuple):
     span: Span  # In `words.text`.
     is_protected: bool  # It cuts into a protected span.
     neighbours: Sequence[Span]  # Where the dictionary's spellings occur in the sentence.
+    prior: float = 0.0  # The list's `prior_log_odds`.
 
 
 def reason_to_pass_over(
@@ -76,10 +90,21 @@ def reason_to_pass_over(
         return Reason.PROTECTED
     if words.cuts_a_word(span) and not _is_tokenising_error(at):
         return Reason.PART_OF_WORD
-    is_listed_person = family == "person" and not entry.is_extracted
+    is_listed_person = family == PEOPLE and not entry.is_extracted
     is_titled = (PERSONAL_SUFFIX if is_listed_person else HONORIFIC).match(words.text, span.end)
-    if entry.is_forced or is_titled:
+    if entry.is_forced:
         return None
+    if is_definition(entry):
+        return Reason.DEFINITION
+    if is_titled:
+        return Reason.PERSON if _is_a_persons_name(entry, family, at) else None
+    return _reason_in_the_words(entry, family, at, engine_saw_corpus)
+
+
+def _reason_in_the_words(
+    entry: Entry, family: str, at: Occurrence, engine_saw_corpus: bool
+) -> Reason | None:
+    words, span = at.words, at.span
     if is_refused(entry):
         return Reason.COMMON_WORD
     if words.derives_a_word(span) and (
@@ -99,12 +124,20 @@ def reason_to_pass_over(
         return Reason.CORPUS
     if trusts_corpus and entry.is_usual:
         return None
-    return Reason.ORDINARY_WORD if _is_ordinary_word(entry, family, at) else None
+    return Reason.ORDINARY_WORD if is_ordinary_word(entry, family, at) else None
 
 
 def is_refused(entry: Entry) -> bool:
     """Whether the entry is a verb or a common word, which belongs in a word model instead."""
     return not entry.is_forced and is_common_word(normalise(entry.ja), entry.en)
+
+
+def is_definition(entry: Entry) -> bool:
+    """Whether the English explains the word, and so cannot stand in a sentence."""
+    words = entry.en.split()
+    is_long = len(words) > max(_LONGEST_TERM, _WORDS_PER_CHARACTER * len(entry.ja))
+    is_prose = 2 * sum(word.islower() for word in words) > len(words)
+    return is_long and is_prose and not entry.is_forced
 
 
 def _is_tokenising_error(at: Occurrence) -> bool:
@@ -140,7 +173,7 @@ def _is_number(at: Occurrence) -> bool:
 def _is_named_after_era(entry: Entry, family: str) -> bool:
     """Whether the English says more than the era's name, as "Meiji Co." does."""
     is_era = re.search(r"(?i)\b(era|period)\b", entry.en)
-    return family != "person" and " " in entry.en and not (is_era or entry.is_extracted)
+    return family != PEOPLE and " " in entry.en and not (is_era or entry.is_extracted)
 
 
 def _is_in_compound(at: Occurrence) -> bool:
@@ -155,24 +188,29 @@ def _yields_to_corpus(entry: Entry, family: str, at: Occurrence) -> bool:
     only_rewords = sentences >= _ESTABLISHED_SENTENCES and share < MAJORITY <= word_share
     if entry.is_extracted or entry.en.islower() or (only_rewords and not entry.is_edited):
         return True
-    if is_ambiguous(at.span.of(at.words.text), entry.en, family):
+    if meaning_of(at.span.of(at.words.text), entry.en, family) is Meaning.HOMONYM:
         # The corpus only shows that an ordinary word exists too, so the sentence decides.
-        return name_evidence(at.words, at.span, family, at.neighbours) <= _DISPUTED_LOG_ODDS
+        return is_ordinary_word(entry, family, at, _DISPUTED_LOG_ODDS)
     return not any(word.is_proper or not word.reading for word in at.words.within(at.span))
 
 
-def _is_phrase(written: str, entry: Entry) -> bool:
-    """Whether a variant has a particle that the entry lacks: 山の内 may be "in the mountains"."""
-    return any(particle in written and particle not in entry.ja for particle in "のが") and not any(
-        word.is_proper for word in analyse(written)
-    )
+def _is_a_persons_name(entry: Entry, family: str, at: Occurrence) -> bool:
+    """Whether さん shows a person, where the entry is a thing of that name: the Nozomi, a train."""
+    is_given_name = any(word.tag == f"{PERSON}-名" for word in readings(normalise(entry.ja)))
+    return family == THINGS and " " in entry.en and is_given_name
 
 
-def _is_ordinary_word(entry: Entry, family: str, at: Occurrence) -> bool:
+def is_ordinary_word(entry: Entry, family: str, at: Occurrence, more_needed: float = 0.0) -> bool:
+    """Whether the spelling more likely means an ordinary word here than what the entry says."""
     written = at.span.of(at.words.text)
-    is_variant = len(written) != len(normalise(entry.ja))  # Such as コピー for the entry コピ.
-    if _is_phrase(written, entry) or is_ambiguous(written, entry.en, family, is_variant):
-        return name_evidence(at.words, at.span, family, at.neighbours) <= 0
     # A lower-case term applies only where it is a noun: のみ is a chisel, but more often a
     # particle.
-    return entry.en.islower() and not at.words.may_be_noun(at.span)
+    if entry.en.islower() and not at.words.may_be_noun(at.span):
+        return True
+    meaning = meaning_of(written, entry.en, family, len(written) != len(normalise(entry.ja)))
+    if meaning is Meaning.ONLY:
+        return False
+    evidence = _TERM_LOG_ODDS
+    if meaning is Meaning.HOMONYM:
+        evidence = name_evidence(at.words, at.span, family, at.neighbours)
+    return at.prior + evidence <= more_needed

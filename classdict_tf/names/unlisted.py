@@ -22,6 +22,7 @@ from classdict_tf.text.spans import Span
 # A guess with less confidence is no better than whatever an engine makes of the words. If they
 # are surely a name, even a rough guess is better than an English that has no trace of it.
 _LIKELY, _LIKELY_IF_SURELY_A_NAME = 0.3, 0.04
+_IF_TOLD = 0.9  # The confidence in a reading or a spelling that the text gives.
 _READING = re.compile(r" ?[(〔\[《]([ぁ-ゖ]{2,12}(?:[ ・][ぁ-ゖ]{1,12})?)[)〕\]》、]")
 _LATIN_SPELLING = re.compile(r" ?\(([A-Z][A-Za-zÀ-ɏ.'& -]{1,60})\)")
 _HIRAGANA, _KATAKANA = re.compile("[ぁ-ゖ]+"), re.compile(f"[{KATAKANA}・=]+")
@@ -33,6 +34,7 @@ class Guess(NamedTuple):
     kind: str  # One of kinds.tsv, or empty if nothing tells.
     form: str
     confidence: float
+    is_titled: bool  # A title such as さん follows.
     is_told: bool = False  # The text itself gives its reading or its spelling.
 
 
@@ -70,10 +72,12 @@ class Guesser:
             return None
         log_odds = sum(_weights().get(sign, 0.0) for sign in self.signs(text, spotted, written))
         confidence = 1 / (1 + math.exp(-log_odds))
-        told = self._as_told(text, spotted.span, written)
-        if told:  # What is left to doubt is whether it is a name at all.
-            return Guess(spotted.span, told, written.kind, written.form, confidence**0.5, True)
-        return Guess(spotted.span, written.english, written.kind, written.form, confidence)
+        guess = Guess(
+            spotted.span, written.english, written.kind, written.form, confidence, spotted.is_titled
+        )
+        if told := self._as_told(text, spotted.span, written):
+            return guess._replace(english=told, confidence=max(confidence, _IF_TOLD), is_told=True)
+        return guess
 
     def written(self, text: str, spotted: Spotted) -> Written | None:
         ja = spotted.span.of(text)
