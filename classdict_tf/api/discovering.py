@@ -1,7 +1,7 @@
 """`find_names`: the names of a Japanese text that a dictionary lacks."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -13,12 +13,13 @@ from classdict_tf.formats.records import Name, read_names
 from classdict_tf.formats.skipping import quietly
 from classdict_tf.formats.tables import read_table, write_table
 from classdict_tf.runtime.arguments import PathLike, as_path
+from classdict_tf.runtime.permissions import quoting
 from classdict_tf.settings import Connection
 from classdict_tf.settings.groups import takes_settings
 from classdict_tf.settings.keywords import ConnectionKeywords
 from classdict_tf.text.normalising import normalise
 from classdict_tf.workflow import workdir
-from classdict_tf.workflow.classifying import open_judge
+from classdict_tf.workflow.classifying import open_judge, quoted_files
 from classdict_tf.workflow.suggesting import suggestions
 from classdict_tf.workflow.workdir import WorkDir
 
@@ -70,14 +71,14 @@ def find_names(
     if not source:
         raise InputError(work.root, "remembers no text; give --text")
     known = _known_names(work, dictionary)
-    if path:
-        _check_replaceable(work, path, known)
 
     seen = spot_sightings(read_lines(source, work.encoding_of(source)), known)
     names = sorted((n for n in seen if seen[n].count >= min_count), key=lambda n: -seen[n].count)
-    found = []
+    english = suggestions(work, names, read_lines(source, work.encoding_of(source)))
+    suggested, found = dict(zip(names, english, strict=True)), []
+    if path:
+        _check_replaceable(work, path, known, suggested)
     if names:
-        english = suggestions(work, names)
         with open_judge(work, len(names), connection) as judge:
             # The English is left out, because a suggestion is no evidence of the class.
             verdicts = classify_names(judge, [Name(n, "") for n in names], [seen[n] for n in names])
@@ -86,8 +87,9 @@ def find_names(
                 for ja, en, v in zip(names, english, verdicts, strict=True)
             ]
     if path:
-        _check_replaceable(work, path, known)  # Someone may have saved it meanwhile.
-        write_table(path, _COLUMNS, map(_cells, found))
+        _check_replaceable(work, path, known, suggested)  # Someone may have saved it meanwhile.
+        with quoting(*quoted_files(work)):
+            write_table(path, _COLUMNS, map(_cells, found))
     _log.info("  %d names that the dictionary lacks", len(found))
     return found
 
@@ -108,7 +110,9 @@ def _cells(name: FoundName) -> dict[str, str]:
     return dict(zip(_COLUMNS, [*cells, f"{name.confidence:.3f}", name.example], strict=True))
 
 
-def _check_replaceable(work: WorkDir, path: Path, known: Sequence[str]) -> None:
+def _check_replaceable(
+    work: WorkDir, path: Path, known: Sequence[str], suggested: Mapping[str, str]
+) -> None:
     """Only an earlier table of found names may be replaced, and only if no edit is lost."""
     if not path.absolute().parent.is_dir():
         raise InputError(path, "the folder to write it in does not exist")
@@ -124,7 +128,8 @@ def _check_replaceable(work: WorkDir, path: Path, known: Sequence[str]) -> None:
         raise foreign
     taken = set(map(normalise, known))
     rows = [row for row in rows if normalise(row["ja"]) not in taken]
-    for row, suggested in zip(rows, suggestions(work, [row["ja"] for row in rows]), strict=True):
-        if row["en"] or row["class"] != row["predicted_class"] or row["suggested_en"] != suggested:
+    for row, plain in zip(rows, suggestions(work, [row["ja"] for row in rows]), strict=True):
+        is_ours = row["suggested_en"] in (plain, suggested.get(row["ja"]))
+        if row["en"] or row["class"] != row["predicted_class"] or not is_ours:
             cure = "give it to build_dictionary as --names, or choose another --output"
             raise InputError(path, f"has an edit that the dictionary lacks ({row['ja']}); {cure}")

@@ -55,7 +55,8 @@ class UnlistedNames:
             is_whole = normalise(span.of(text)) == guess.span.of(folded)  # It does not cut ㍿.
             return is_kept and is_whole and not any(map(span.overlaps, listed.taken))
 
-        guesses = self._guesser.guesses(folded, is_free)
+        if not (guesses := self._guesser.guesses(folded, is_free)):
+            return []
         words, spans = Words(folded), [guess.span for guess in guesses]
         return [
             Mention(_given(guess.span, offsets), self._entry(guess.span.of(folded), guess))

@@ -74,6 +74,8 @@ def meaning_of(written: str, english: str, family: str, is_variant: bool = False
     analyses = [words, *([word] for word in readings(written))]
     sounds = [likeness(analysis, name.split()) for analysis in analyses]
     sounds += [float(spelling(n.glosses[0]) == spelling(name)) for n in gazetteer.names(written)]
+    if is_borrowed and max(sounds) == 1 and not any(s.is_common for s in senses):
+        return term
     is_name = family == PEOPLE or is_variant or len(written) == 1 or max(sounds) >= _SOUNDS_ALIKE
     return Meaning.HOMONYM if is_name else term
 
@@ -219,7 +221,7 @@ def _what_follows(after: Sequence[Morpheme]) -> str:
     word = after[0]
     if word.tag.startswith(("名詞", "接尾辞")):
         return "" if word.surface.isdigit() else "before a noun"
-    return f"before {word.surface}"
+    return "before a verb or the like" if word.is_content else f"before {word.surface}"
 
 
 def _what_precedes(before: Sequence[Morpheme]) -> str:

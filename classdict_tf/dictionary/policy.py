@@ -12,6 +12,8 @@ from classdict_tf.dictionary.ordinary_words import (
     meaning_of,
     name_evidence,
 )
+from classdict_tf.names.gazetteer import open_gazetteer
+from classdict_tf.names.spotting import is_ordinary
 from classdict_tf.text.families import PEOPLE, THINGS
 from classdict_tf.text.japanese import KANJI, PERSON, readings
 from classdict_tf.text.matching import Words
@@ -91,12 +93,12 @@ def reason_to_pass_over(
     if words.cuts_a_word(span) and not _is_tokenising_error(at):
         return Reason.PART_OF_WORD
     is_listed_person = family == PEOPLE and not entry.is_extracted
-    is_titled = (PERSONAL_SUFFIX if is_listed_person else HONORIFIC).match(words.text, span.end)
+    title = (PERSONAL_SUFFIX if is_listed_person else HONORIFIC).match(words.text, span.end)
     if entry.is_forced:
         return None
     if is_definition(entry):
         return Reason.DEFINITION
-    if is_titled:
+    if title and not is_ordinary(words.text[span.start : title.end()], open_gazetteer()):
         return Reason.PERSON if _is_a_persons_name(entry, family, at) else None
     return _reason_in_the_words(entry, family, at, engine_saw_corpus)
 

@@ -60,6 +60,7 @@ class Listing(NamedTuple):
     # organization, product, work or unclass, and a few rare ones.
     types: frozenset[str]
     glosses: tuple[str, ...]  # With their notes: "Tamano (city)".
+    is_newer: bool = False  # It comes from the user's copy.
 
 
 class Sense(NamedTuple):
@@ -95,7 +96,7 @@ class Gazetteer:
             query = "SELECT reading, types, glosses FROM names WHERE spelling = :text"
             rows = self._rows(query, self._newer, text=spelling)
         return tuple(
-            Listing(reading, frozenset(_parts(types)), _parts(glosses))
+            Listing(reading, frozenset(_parts(types)), _parts(glosses), bool(rows))
             for reading, types, glosses in rows or self._rows(_NAMES, text=spelling)
             if glosses
         )

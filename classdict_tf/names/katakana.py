@@ -22,7 +22,7 @@ _BEAM = 48
 _SPELLINGS_TRIED = 14  # For each syllable, its commonest.
 # Frequencies are in Zipf's scale: the logarithm, to base 10, of the count in a billion words.
 _RAREST = 1.8  # Rarer words are not loaded. A word that is not known has 0.
-_COMMONEST_NAME = 5.3  # A commoner spelling is a word such as "so", and counts as rare.
+_COMMONEST_NAME = 5.6  # A commoner spelling is a word such as "so", and counts as rare.
 _LOG_ODDS_PER_ZIPF = 1.2
 _LISTED_SHARE = 0.3  # Added to the probability of each spelling that a dictionary gives.
 _LONGEST = 16  # In syllables. A longer word is no name.

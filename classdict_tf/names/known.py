@@ -95,7 +95,8 @@ def usual_english(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme]) -> W
         listed = next((n for n in listings if gloss in map(without_note, n.glosses)), None)
         kind = kind or cue_kind or (kind_of_listing(ja, listed) if listed else "")
         return Written(gloss, kind, sources=("word",))
-    for listing in sorted(listings, key=lambda listing: listing.types.isdisjoint(_BODY_TYPES)):
+    others = [listing for listing in listings if "work" not in listing.types] or listings
+    for listing in sorted(others, key=lambda listing: listing.types.isdisjoint(_BODY_TYPES)):
         english = (gloss for gloss in listing.glosses if HEAD_WORDS & set(gloss.lower().split()))
         gloss = plain_gloss(next(english, listing.glosses[0]), listing.reading)
         is_body = listing.types & _BODY_TYPES and not kind
@@ -132,8 +133,12 @@ def foreign_name(gazetteer: Gazetteer, ja: str, types: Collection[str]) -> Writt
     if not glosses:
         return None
     kind = kind_of_listing(ja, listings[0], types) if listings else "foreign_surname"
-    is_phrase = "・" in ja or " " in glosses[0]
-    english, share = (glosses[0], 1.0) if is_phrase else spell_back(ja, tuple(glosses))
+    english, share = glosses[0], 1.0
+    if "・" not in ja and " " not in english:
+        english, share = spell_back(ja, tuple(glosses))
+        # The user's copy may know a spelling that is newer than our frequencies.
+        if english not in glosses and any(listing.is_newer for listing in listings):
+            english = glosses[0]
     source = "one spelling" if share >= _CLEAR_SHARE else "several spellings"
     return Written(english, kind, _foreign_form(ja, english, listings), (source,))
 
@@ -203,7 +208,7 @@ def plain_gloss(gloss: str, reading: str) -> str:
             words[index] = re.sub("([Oo])[ou](?!e)|([Uu])u", r"\1\2", word)
         elif index and word in HEAD_WORDS:
             words[index] = word.capitalize()
-    return " ".join(words) or gloss
+    return re.sub(r"^M(?:t|ount) ", "Mt. ", " ".join(words)) or gloss
 
 
 def kind_of_listing(ja: str, listing: Listing, wanted: Collection[str] = ()) -> str:

@@ -28,7 +28,7 @@ _SAME_NAME, _SHORTEST_VARIED = 0.75, 5
 
 def holds_english(name: str, text: str) -> bool:
     """Whether the text has this English, in any romanisation and with two words in any order."""
-    return _find(_orders(name), text) is not None
+    return _find(_orders(name), text, is_capitalised=True) is not None
 
 
 def find_plausible(ja: str, guess: str, variants: frozenset[str], text: str) -> Span | None:

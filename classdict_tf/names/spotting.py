@@ -38,6 +38,7 @@ _KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}")
 _POSITION = re.compile("[A-Z]{2}")  # A player's: FW, QB.
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _CODE_OR_COUNT = re.compile(r"[A-Z][a-z]+\d+|\d+.")  # Product1, 200部
+_MAY_BE_A_NAME, _NOUN, _OTHER = "!", "n", "-"
 _JOINERS = frozenset("・=-&.'+/!")
 _INTRODUCED = "|".join(f"(?<={word}「)" for word in sorted(_EDGES["introduces"]))
 _TITLE_OF_WORK = re.compile(
@@ -101,9 +102,13 @@ def spot(text: str, gazetteer: Gazetteer) -> list[Spotted]:
         titles = _TITLE_OF_WORK.finditer(text)
         found = [Spotted(Span(*match.span()), tuple(analyse(match[0]))) for match in titles]
         text = _TITLE_OF_WORK.sub(_blank, text)
-    words = _words(text)
+    morphemes = analyse(text)
+    roles = "".join([_role(word, gazetteer) for word in morphemes])
+    if _MAY_BE_A_NAME not in roles and _NOUN * 2 not in roles:
+        return found
+    words = _words(text, morphemes)
     for run in _runs(words):
-        if run.end - run.start == 1 and _is_plain(words[run.start].morpheme, gazetteer):
+        if roles[run.start : run.end] == _NOUN:
             continue
         for start, end in _segments(words, run):
             if spotted := _name_in(words, start, end, text, gazetteer):
@@ -114,10 +119,17 @@ def spot(text: str, gazetteer: Gazetteer) -> list[Spotted]:
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def _is_plain(word: Morpheme, gazetteer: Gazetteer) -> bool:
-    """Whether a noun that stands alone is surely no name. Most are, and need no further look."""
-    is_listed = word.surface in _listed_names() or _is_known(word.surface, gazetteer)
-    return not (_marks_name(word) or is_listed)
+def _role(word: Morpheme, gazetteer: Gazetteer) -> str:
+    """Most sentences have only common nouns that stand alone, and need no further look."""
+    if not _is_nominal(word):
+        return _OTHER
+    is_known = word.surface in _listed_names() or _is_known_alone(word.surface, gazetteer)
+    return _MAY_BE_A_NAME if is_known or _marks_name(word) else _NOUN
+
+
+def _is_known_alone(word: str, gazetteer: Gazetteer) -> bool:
+    """Of UniDic's common nouns, hardly any but those in katakana are known only as names."""
+    return bool(word in USUAL or _KATAKANA.fullmatch(word)) and _is_known(word, gazetteer)
 
 
 def _spotted(words: Sequence[_Word], start: int, end: int, is_titled: bool = False) -> Spotted:
@@ -142,10 +154,11 @@ def _known_names(
             span = Span(words[start].start, words[end - 1].end)
             is_cut = any(_KATAKANA_JOINT.match(text, edge - 1) for edge in span if edge)
             derives = "".join(word.surface for word in words[end : end + 1]) in DERIVING_SUFFIXES
-            is_known = _is_known(span.of(text), gazetteer)
-            if not (is_cut or derives) and (
-                is_known or end - start == 1 and _abbreviates(words, start)
-            ):
+            if end - start > 1:
+                is_known = _is_known(span.of(text), gazetteer)
+            else:
+                is_known = _is_known_alone(span.of(text), gazetteer) or _abbreviates(words, start)
+            if is_known and not (is_cut or derives):
                 yield _spotted(words, start, end)
                 start = end - 1
                 break
@@ -162,7 +175,7 @@ def _is_known(spelling: str, gazetteer: Gazetteer) -> bool:
     if _HIRAGANA.search(spelling) or not (listings := gazetteer.names(spelling)):
         return False
     types = {name for listing in listings for name in listing.types}
-    if _is_ordinary(spelling, gazetteer):
+    if is_ordinary(spelling, gazetteer):
         return False
     is_body = not types.isdisjoint({"company", "organization", "person", "product", "work"})
     is_place = "place" in types and len(spelling) > 2 and final_cue(spelling)
@@ -170,7 +183,7 @@ def _is_known(spelling: str, gazetteer: Gazetteer) -> bool:
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def _is_ordinary(spelling: str, gazetteer: Gazetteer) -> bool:
+def is_ordinary(spelling: str, gazetteer: Gazetteer) -> bool:
     """Whether JMdict has it as a word whose first sense is no name."""
     return any(without_note(s.glosses[0]).islower() for s in gazetteer.words(spelling)[:1])
 
@@ -180,9 +193,9 @@ def _blank(match: re.Match[str]) -> str:
     return "。" * len(match[0])
 
 
-def _words(text: str) -> list[_Word]:
+def _words(text: str, morphemes: Sequence[Morpheme]) -> list[_Word]:
     words, offset = [], 0
-    for morpheme in analyse(text):
+    for morpheme in morphemes:
         offset = text.find(morpheme.surface, offset)
         words.append(_Word(morpheme, offset, offset + len(morpheme.surface)))
         offset += len(morpheme.surface)
@@ -323,6 +336,8 @@ def _name_in(
     while start < end and _is_outside(words, start, end):
         start += 1
     is_titled = following in _TITLES and start < end and _may_be_person(words[end - 1].morpheme)
+    if is_titled and is_ordinary(text[words[start].start : words[end].end], gazetteer):
+        return None  # 奥さん is a wife.
     limit = end
     while start < end and not (is_titled or _may_end(words, start, end, text)):
         end -= 1
@@ -333,7 +348,7 @@ def _name_in(
     if name in _EDGES["common"] or len(name) > _LONGEST_NAME or _CODE_OR_COUNT.fullmatch(name):
         return None
     is_tagged = all(word.is_proper for word in spotted.words)
-    if not (is_titled or is_tagged or name in _listed_names()) and _is_ordinary(name, gazetteer):
+    if not (is_titled or is_tagged or name in _listed_names()) and is_ordinary(name, gazetteer):
         return None
     is_quoted = text[span.start - 1 : span.start] + text[span.end : span.end + 1] == "「」"
     is_name = is_titled or (len(name) > 1 and _is_name(words, start, end, name, is_quoted))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.names.gazetteer import open_gazetteer
 from classdict_tf.names.known import FOREIGN, Written
-from classdict_tf.names.spotting import Spotted, spot
+from classdict_tf.names.spotting import Spotted, is_ordinary, spot
 from classdict_tf.names.writing import Writer
 from classdict_tf.text.japanese import JAPANESE, KATAKANA, Morpheme
 from classdict_tf.text.spans import Span
@@ -46,8 +46,11 @@ class Guesser:
         """For a folded sentence, in order. A name that is doubtful, or whose place is not free,
         gives way to the names inside it.
         """
-        found = []
+        found: list[Guess] = []
         for spotted in spot(text, self.writer.gazetteer):
+            reading = found and _READING.match(text, found[-1].span.end)
+            if reading and spotted.span.start < reading.end():
+                continue
             if (whole := self._if_likely(text, spotted)) and is_free(whole):
                 found.append(whole)
                 continue
@@ -96,7 +99,7 @@ class Guesser:
         senses = self.writer.gazetteer.words(ja)
         if spotted.is_titled:
             yield "before a title"
-        elif senses and senses[0].glosses[0][0].islower():
+        elif is_ordinary(ja, self.writer.gazetteer):
             yield "also a common word" if senses[0].is_common else "also a rare word"
         if spotted.is_in_compound:
             yield "in a compound"

@@ -244,7 +244,7 @@ class Writer:
             end, piece = self._longest_piece(words, start, kind)
             previous = pieces[-1] if pieces else None
             if piece and previous and _are_one_word(words[start - 1 : end], previous, piece):
-                is_read = not _READ.isdisjoint(piece.sources[:1])
+                is_read = words[start].surface in _LINKS or not _READ.isdisjoint(piece.sources[:1])
                 english = previous.english + (piece.english.lower() if is_read else piece.english)
                 pieces[-1] = Written(english, sources=previous.sources + piece.sources)
             elif words[start].surface not in "・=":

@@ -37,6 +37,8 @@ _CHARACTERS = str.maketrans(
 )
 # A final ー is optional after three katakana. After fewer it makes another name: マリー, マリ.
 _FINAL_LONG_MARK = re.compile(f"(?<=[{KATAKANA}]{{3}})ー$")
+# A name that is called out is drawn out further: ルクスーー, ミレーユゥ.
+_DRAWN_OUT = re.compile(f"[ーァィゥェォ]{{1,8}}(?![{KATAKANA}])|ー")
 
 
 class Hit(NamedTuple):
@@ -69,7 +71,8 @@ class VariantFinder:
             end = offsets[last] + 1
             while padded[end : end + 1] == _MERGED:
                 end += 1
-            end += padded[end : end + 1] == "ー" and bool(_FINAL_LONG_MARK.search(f"{key}ー"))
+            if _FINAL_LONG_MARK.search(f"{key}ー") and (drawn := _DRAWN_OUT.match(padded, end)):
+                end = drawn.end()
             hits.append(Hit(Span(offsets[last + 1 - len(key)], end), key))
         return hits
 

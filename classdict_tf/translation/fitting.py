@@ -27,6 +27,8 @@ from classdict_tf.translation.results import Method
 from classdict_tf.translation.scheduler import Scheduler
 from classdict_tf.translation.slots import Carrier, Slot
 from classdict_tf.translation.stand_ins import (
+    ALWAYS_CARRIED,
+    HEAD_CLASSES,
     PLACEHOLDER,
     SPAN_CLASSES,
     candidate_pool,
@@ -45,6 +47,7 @@ _FREQUENT_NAMES = 300  # How many of those names are searched.
 _GIVEN_BONUS, _OWN_CLASS_BONUS = 0.15, 0.1
 _RANK_PENALTY = 0.002  # Subtracted for each place down a list, to break ties.
 _MIN_SURVIVAL = 0.5  # A worse candidate would waste more calls than it saves.
+_MIN_HEAD_SURVIVAL = 0.8  # It goes before the stand-ins of a class, so it must be as safe.
 _MASK = "NAME"  # It replaces each candidate's English, so that only the rest is compared.
 
 
@@ -92,7 +95,10 @@ class _Contest(NamedTuple):
     bonuses: dict[StandIn, float]  # Every candidate, with what is added to its score.
 
     def ranked(self, figures: Mapping[StandIn, tuple[float, float]]) -> list[StandIn]:
-        """The usable candidates, the best first. If none is usable, just the least bad one."""
+        """The usable candidates, the best first. If none is usable, just the least bad one.
+
+        A head's class can do without, since its names have a class of their own too.
+        """
 
         def score(stand_in: StandIn) -> float:
             survival, agreement = figures[stand_in]
@@ -101,6 +107,8 @@ class _Contest(NamedTuple):
         others = [s for s in self.bonuses if s in figures and s not in self.pinned]
         others.sort(key=score, reverse=True)
         usable = [stand_in for stand_in in others if figures[stand_in][0] >= _MIN_SURVIVAL]
+        if self.word_class in HEAD_CLASSES.values():
+            return [stand_in for stand_in in usable if figures[stand_in][0] >= _MIN_HEAD_SURVIVAL]
         return [*self.pinned, *usable] or others[:1]
 
 
@@ -112,7 +120,7 @@ def most_calls(engine: Engine) -> int:
 def unfitted(classes: Sequence[WordClass]) -> list[Fitted]:
     """The stand-ins as they were given, as in the paper."""
     spans = [
-        Fitted(name, s) for name in SPAN_CLASSES for s in candidate_pool()[name][:_KEPT_STAND_INS]
+        Fitted(name, s) for name in ALWAYS_CARRIED for s in candidate_pool()[name][:_KEPT_STAND_INS]
     ]
     return [*(Fitted(c.name, s) for c in classes for s in c.stand_ins), *spans]
 
@@ -214,7 +222,7 @@ def _try(
 def _attempt(frame: str, stand_in: StandIn, family: str) -> Attempt:
     start = frame.index("{}")
     method = Method.PASTED if family == PLACEHOLDER else Method.STAND_IN
-    span_class = family if family in SPAN_CLASSES and family != PLACEHOLDER else ""
+    span_class = family if family in ALWAYS_CARRIED and family != PLACEHOLDER else ""
     slot = Slot(Span(start, start + 2), _MASK, iter(()), "")
     return Attempt(frame, "", [slot], [Carrier(stand_in, method, span_class=span_class)])
 

@@ -8,7 +8,7 @@ from classdict_tf.dictionary.entries import Mention
 from classdict_tf.lexicon.kinds import kinds
 from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.english import find_phrase, without_article
-from classdict_tf.text.families import NEUTRAL_WORDS, PEOPLE, PLACES
+from classdict_tf.text.families import NEUTRAL_WORDS, PEOPLE, PLACES, VENUES
 from classdict_tf.text.name_words import DERIVING_LINKS, HEADS
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation import locating
@@ -84,16 +84,20 @@ class NameSlot(Slot):
         english = self.english
         if self.phrase.is_guess and carrier.method is Method.ITSELF and not self.phrase.derives:
             english = self.phrase.entries[0].en  # The engine has translated its title.
-        for entry in self.phrase.entries:
-            if not entry.is_listed:
-                english = english.replace(entry.en, entry.settle(entry.en))
         return replace(
             super().replacement(carrier, place, translation),
-            english=english,
+            english=self.settled(english),
             form=self.phrase.form,
             is_name=True,
             takes_article=not self.phrase.derives,
         )
+
+    def settled(self, english: str) -> str:
+        """The English with each guessed name as the document has it."""
+        for entry in self.phrase.entries:
+            if not entry.is_listed:
+                english = english.replace(entry.en, entry.settle(entry.en))
+        return english
 
     def placed(self, carrier: Carrier, method: Method) -> list[Placed]:
         entries = (
@@ -153,11 +157,10 @@ class NameSlotMaker(SlotMaker):
         if strategy.first_method is not Method.STAND_IN:
             yield from itertools.islice(placeholders, max(strategy.budget.compared, _OWN_STAND_INS))
 
-        own = self.stand_ins.of(entry.word_class, form)
-        own_carriers = ranked(own)
-        if phrase.head:  # 駅 itself gets "at the station" right, where the place's class would not.
-            head = StandIn(phrase.head, HEADS[phrase.head][0])
-            own_carriers.insert(0, Carrier(head, Method.STAND_IN, _HEAD_WEIGHT))
+        own_carriers = [
+            *self._of_its_kind(phrase),
+            *ranked(self.stand_ins.of(entry.word_class, form)),
+        ]
         if not strategy.leaves_class:
             yield from own_carriers[:_OWN_STAND_INS]
             yield from placeholders
@@ -178,6 +181,15 @@ class NameSlotMaker(SlotMaker):
         for other, placeholder in zip(others, placeholders, strict=False):
             yield from (other, placeholder)
         yield from placeholders
+
+    def _of_its_kind(self, phrase: Phrase) -> list[Carrier]:
+        """駅 gets "at the station" right, where a stand-in of the place's class would not."""
+        is_place = self.stand_ins.family(phrase.entries[0].word_class) in (PLACES, VENUES)
+        fitted = is_place and self.strategy.leaves_class and self.stand_ins.of_head(phrase.english)
+        heads = [StandIn(phrase.head, HEADS[phrase.head][0])] if phrase.head else []
+        return [
+            Carrier(stand_in, Method.STAND_IN, _HEAD_WEIGHT) for stand_in in (fitted or heads)[:1]
+        ]
 
     def _derived_carriers(self, text: str, phrase: Phrase) -> Iterator[Carrier]:
         """Carriers for a name with a suffix such as 人.

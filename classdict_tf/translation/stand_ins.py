@@ -8,11 +8,20 @@ from classdict_tf.corpus.cues import classes_of_kinds
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.lexicon.word_classes import StandIn, WordClass
+from classdict_tf.text.english import without_article
 from classdict_tf.text.families import DEFAULT_FAMILIES, THINGS, family_of
 
 # Classes with no dictionary. A placeholder is a made-up word that the engine copies through.
 PLACEHOLDER, NUMBER, YEAR, TIME, DATE = "(placeholder)", "(number)", "(year)", "(time)", "(date)"
-SPAN_CLASSES = (PLACEHOLDER, NUMBER, YEAR, TIME, DATE)
+ALWAYS_CARRIED = (PLACEHOLDER, NUMBER, YEAR, TIME, DATE)
+# The class of a place whose English has this head word. English says "on" an island and "at" a
+# station, and a stand-in of the same kind brings the right word.
+HEAD_CLASSES = {
+    **{head: f"({head})" for head in ("station", "mountain", "island", "line", "river", "lake")},
+    **dict.fromkeys(("mt.", "mount"), "(mountain)"),
+}
+# Each carries a span whose kind is known without the classifier.
+SPAN_CLASSES = (*ALWAYS_CARRIED, *dict.fromkeys(HEAD_CLASSES.values()))
 _SPARE_PLACEHOLDERS = ["".join(letters) for letters in itertools.permutations("BFHJKNVW", 3)]
 
 
@@ -33,8 +42,11 @@ def grammatical_form(form: str) -> str:
 
 class StandIns:
     def __init__(self, classes: Sequence[WordClass]) -> None:
-        """Those of SPAN_CLASSES that `classes` lack get the shipped candidates."""
-        self._by_class = {name: candidate_pool()[name] for name in SPAN_CLASSES}
+        """Those of SPAN_CLASSES that `classes` lack get the shipped candidates.
+
+        Those of HEAD_CLASSES do not, as they are used only where the engine is known to keep them.
+        """
+        self._by_class = {name: candidate_pool()[name] for name in ALWAYS_CARRIED}
         self._by_class |= {word_class.name: word_class.stand_ins for word_class in classes}
         self._classes = [c for c in classes if c.name not in SPAN_CLASSES]
         self._families = {c.name: family_of(c) for c in self._classes}
@@ -60,6 +72,12 @@ class StandIns:
         if not fitting and grammatical_form(form):
             fitting = [s for name in self._nearest(word_class) for s in self._of(name, form)]
         return fitting or _of_form(own, "") or list(own)
+
+    def of_head(self, english: str) -> Sequence[StandIn]:
+        """The stand-ins of a place's own kind, if its English shows one: Mt. Hiei, Awaji Island."""
+        words = without_article(english).lower().split()
+        heads = [HEAD_CLASSES[word] for word in words[-1:] + words[:1] if word in HEAD_CLASSES]
+        return self._by_class.get(heads[0], ()) if heads and len(words) > 1 else ()
 
     def of_other_classes(self, word_class: str, form: str = "") -> Iterator[StandIn]:
         """Each other class's best stand-in, those of the same family first."""

@@ -7,6 +7,7 @@ import pytest
 from classdict_tf.classifier.sightings import gather_sightings
 from classdict_tf.corpus.cues import with_cues
 from classdict_tf.corpus.occurrences import attest, find_occurrences
+from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.dictionary.rows import entry_of
 from classdict_tf.formats.records import Name, read_classes
@@ -126,3 +127,45 @@ def test_a_compound_is_left_only_to_an_engine_that_saw_the_corpus():
         bool(Dictionary([entry_of(row)]).look_up("京都在住だ。", (), saw).mentions)
         for saw in (True, False)
     ] == [False, True]
+
+
+def applied(rows, text, others=0):
+    entries = [Entry(*row) for row in rows] + [Entry(f"語{n}", "x", "other") for n in range(others)]
+    return [mention.entry.en for mention in Dictionary(entries).look_up(text).mentions]
+
+
+@pytest.mark.parametrize(
+    ("row", "text", "applies"),
+    [
+        (("よね", "Yone", "japanese_first_name"), "あなたって、ホント人気者よね？", False),
+        (("夏", "Xia", "country"), "この夏はずっと家にいたよ。", False),
+        (("スイカ", "Suica", "other"), "デザートにスイカを食べました。", False),
+        (("木の下", "Kinoshita", "landmark"), "彼らは大きな木の下に座った。", False),
+        (("のぞみ", "the Nozomi", "other"), "のぞみさんは明日来ます。", False),
+        (("のぞみ", "the Nozomi", "other"), "のぞみに乗ります。", True),
+        (("旦那", "a patron of a mistress, geisha or hostess", "other"), "旦那が来た。", False),
+        (("岩手県", "Iwate Prefecture", "landmark"), "岩手県内で増えた。", True),
+        (("玉野市", "Tamano", "landmark"), "玉野市内の店です。", True),
+        (("ポール", "Paul", "foreign_first_name"), "あとポールが監修してるそうです。", True),
+        (("ミレーユ", "Mireille", "foreign_first_name"), "ミレーユゥ、待って！", True),
+        (("ルクス", "Lux", "foreign_first_name"), "ルクスーー！", True),
+        (("青葉区", "Aoba Ward", "landmark"), "\u2ed8葉区に住む。", True),
+    ],
+)
+def test_a_name_applies_and_an_ordinary_word_does_not(row, text, applies):
+    assert applied([row], text) == ([row[1]] if applies else [])
+
+
+def test_a_lexicons_row_for_a_common_word_is_left_to_the_engine():
+    rows = [("普通", "local train", "other"), ("嵐山", "Arashiyama", "landmark")]
+    assert applied(rows, "嵐山まで普通で行く。") == ["Arashiyama", "local train"]
+    assert applied(rows, "嵐山まで普通で行く。", others=20_000) == ["Arashiyama"]
+
+
+def test_a_glossary_lies_over_a_dictionary_and_leaves_it_unchanged():
+    base = Dictionary([Entry("高橋", "Takahashi", "other"), Entry("嵐山", "Arashiyama", "other")])
+    layered = base.with_entries([Entry("髙橋", "Takahasi", "other")])
+    for dictionary, english in ((layered, "Takahasi"), (base, "Takahashi")):
+        mentions = dictionary.look_up("高橋さんは嵐山にいる。").mentions
+        assert [mention.entry.en for mention in mentions] == [english, "Arashiyama"]
+        assert len(dictionary.entries) == 2

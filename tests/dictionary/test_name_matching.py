@@ -102,9 +102,9 @@ def test_a_corpus_that_the_engine_never_saw_overrules_no_listed_name():
 @pytest.mark.parametrize(
     ("honorifics", "expected"),
     [
-        ("drop", "Takamiya と Rena です。"),
-        ("keep", "Takamiya-sama と Rena-san です。"),
-        ("title", "Takamiya-sama と Ms. Rena です。"),
+        ("drop", "Takamiya and Rena です。"),
+        ("keep", "Takamiya-sama and Rena-san です。"),
+        ("title", "Takamiya-sama and Ms. Rena です。"),
     ],
 )
 def test_honorifics_follow_one_setting(honorifics, expected):

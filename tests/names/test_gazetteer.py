@@ -45,7 +45,7 @@ def test_a_newer_copy_wins_where_it_has_the_spelling(write, cache, encoding):
     gazetteer = Gazetteer(write("enamdict.gz", gzip.compress(NEWER.encode(encoding))))
     assert [name.glosses[0] for name in gazetteer.names("浅野")] == ["Azano"]
     assert gazetteer.names("ゼレンスキー")[0] == Listing(
-        "ゼレンスキー", frozenset({"surname"}), ("Zelenskyy", "Zelensky")
+        "ゼレンスキー", frozenset({"surname"}), ("Zelenskyy", "Zelensky"), is_newer=True
     )
     assert gazetteer.names("翔太")
     assert len(list(cache.glob("classdict_tf/*"))) == 1

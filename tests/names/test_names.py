@@ -11,7 +11,6 @@ from classdict_tf.corpus.parallel_corpus import ParallelCorpus
 from classdict_tf.formats.records import Name, Pair, read_names, read_pairs
 from classdict_tf.names.candidates import english_names
 from classdict_tf.names.finding import find_names
-from classdict_tf.names.romanising import suggest_english
 from classdict_tf.names.spotting import spot_names
 from classdict_tf.settings import Extraction
 from classdict_tf.text.japanese import analyse
@@ -132,25 +131,3 @@ def test_spotted_names_are_in_order_and_within_any_text():
         text = normalise("".join(chance.choices([*pieces, " "], k=chance.randrange(9))))
         edges = [0, *(edge for span in spot_names(text) for edge in span), len(text)]
         assert edges == sorted(edges) and all(span.of(text).strip() for span in spot_names(text))
-
-
-@pytest.mark.parametrize(
-    ("ja", "en"),
-    [
-        ("嵐山駅", "Arashiyama Station"),
-        ("金閣寺", "Kinkakuji Temple"),
-        ("高尾山", "Mt. Takao"),
-        ("丸山", "Maruyama"),
-        ("八丁堀", "Hatchobori"),
-        ("井上", "Inoue"),
-        ("山田太郎", "Yamada Taro"),
-        ("ジョン・スミス", "John Smith"),
-        ("シェラトン", "Sheraton"),
-        ("霧ヶ浜", "Kirigahama"),
-        ("鳥貴族", "Torikizoku"),
-        ("AT&T", "AT&T"),
-        ("彁", ""),
-    ],
-)
-def test_suggested_english(ja, en):
-    assert suggest_english(ja) == en

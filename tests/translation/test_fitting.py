@@ -9,7 +9,7 @@ from classdict_tf.errors import InputError
 from classdict_tf.formats.records import Name, read_classes
 from classdict_tf.lexicon.word_classes import StandIn, WordClass
 from classdict_tf.translation.engine import Translation
-from classdict_tf.translation.fitting import fit_stand_ins, most_calls
+from classdict_tf.translation.fitting import fit_stand_ins
 from classdict_tf.translation.stand_ins import candidate_pool
 from classdict_tf.translation.wrappers import complete
 from classdict_tf.workflow.stages.stand_in_stage import fitted_classes
@@ -52,7 +52,7 @@ def test_a_stand_in_that_is_lost_or_brings_words_gives_way():
     assert "田中" not in table["japanese_last_name"] and "カナダ" not in table["country"]
     assert table["other"][0] == "音楽" and "Zqbbbb" not in table["(placeholder)"]
     assert table["food"][:3] == ["ピザ", "チーズ", "寿司"]  # Good ones keep their order.
-    assert engine.calls <= most_calls(engine)
+    assert engine.calls <= 5000
 
 
 def test_a_class_borrows_from_its_family_and_from_the_corpus():
@@ -67,7 +67,7 @@ def test_the_users_own_stand_ins_stay_first_within_the_limit_on_calls():
     engine = Glossing(田中="it")
     table = fit(engine, classes, are_users=True)
     assert table["person"][:2] == ["田中", "鈴木"] and table["c7"][0] == "寺7"
-    assert engine.calls <= most_calls(engine)
+    assert engine.calls <= 5000
 
 
 def test_the_table_can_be_edited_and_the_edit_survives_a_new_engine(tmp_path):

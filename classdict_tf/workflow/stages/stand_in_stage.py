@@ -53,7 +53,7 @@ def fitted_classes(work: WorkDir) -> list[WordClass]:
         return given
     table = _read(work / STAND_INS)
     known = [*given, *from_plain(read_json(work / _AS_FITTED))]
-    if unknown := table.keys() - {word_class.name for word_class in known}:
+    if unknown := table.keys() - {*SPAN_CLASSES, *(word_class.name for word_class in known)}:
         raise InputError(work / STAND_INS, f"there is no class {min(unknown)!r}")
     classes = [dataclasses.replace(c, stand_ins=table.get(c.name, c).stand_ins) for c in given]
     return classes + [table[name] for name in SPAN_CLASSES if name in table]
@@ -78,6 +78,7 @@ def write_stand_ins(step: Step, names: Sequence[records.Name], edits_in: WorkDir
             rows = fit_stand_ins(engine, classes, names, are_users=bool(step.inputs.classes))
     order = [*(c.name for c in classes), *SPAN_CLASSES]
     measured = [WordClass(n, tuple(r.stand_in for r in rows if r.word_class == n)) for n in order]
+    measured = [word_class for word_class in measured if word_class.stand_ins]
     write_json(step.out / _AS_FITTED, to_plain(measured))
 
     figures = {(row.word_class, row.stand_in): row for row in rows}

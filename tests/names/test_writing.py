@@ -1,0 +1,136 @@
+"""The English of names that nobody listed, and the test of an engine's own English for them."""
+
+import random
+
+import pytest
+
+from classdict_tf.dictionary.guessing import UnlistedNames, default_class
+from classdict_tf.names.katakana import spell_back
+from classdict_tf.names.unlisted import open_guesser
+from classdict_tf.settings import Naming
+from classdict_tf.text.japanese import JAPANESE
+
+
+def guessed(text, **settings):
+    return [mention.entry for mention in UnlistedNames(Naming(**settings)).find(text)]
+
+
+@pytest.mark.parametrize(
+    ("ja", "en"),
+    [
+        ("日本", "Japan"),
+        ("中国", "China"),
+        ("ドイツ", "Germany"),
+        ("マイク", "Mike"),
+        ("ジム", "Jim"),
+        ("ボブ", "Bob"),
+        ("トム", "Tom"),
+        ("サンフランシスコ", "San Francisco"),
+        ("嵐山駅", "Arashiyama Station"),
+        ("岩手県", "Iwate Prefecture"),
+        ("金閣寺", "Kinkakuji Temple"),
+        ("高尾山", "Mt. Takao"),
+        ("丸山", "Maruyama"),
+        ("八丁堀", "Hatchobori"),
+        ("井上", "Inoue"),
+        ("松浦", "Matsuura"),
+        ("桐生", "Kiryu"),
+        ("山田太郎", "Taro Yamada"),
+        ("習近平", "Xi Jinping"),
+        ("ジョン・スミス", "John Smith"),
+        ("三井ガーデンホテル", "Mitsui Garden Hotel"),
+        ("シェラトン", "Sheraton"),
+        ("霧ヶ浜", "Kirigahama"),
+        ("鳥貴族", "Torikizoku"),
+        ("AT&T", "AT&T"),
+        ("𪚲", ""),
+    ],
+)
+def test_a_names_english(ja, en):
+    assert open_guesser().writer.english(ja) == en
+
+
+def test_katakana_that_no_dictionary_has_is_spelt_back():
+    assert not open_guesser().writer.gazetteer.names("ペイトリオッツ")
+    assert spell_back("ペイトリオッツ")[0] == "Patriots"
+
+
+@pytest.mark.parametrize(
+    ("text", "english"),
+    [
+        ("渡辺様とチェン様は嵐山に行きました。", ["Watanabe", "Chen", "Arashiyama"]),
+        ("浅野君が来た。", ["Asano"]),
+        ("神奈川県横浜市に住む。", ["Kanagawa Prefecture", "Yokohama City"]),
+        ("東海林（しょうじ）さんです。", ["Shoji"]),
+        ("東海林（とうかいりん）さんです。", ["Tokairin"]),
+        ("山田太郎（やまだ ふとし）さんです。", ["Futoshi Yamada"]),
+        ("ビーズリー（Beazley）選手です。", ["Beazley"]),
+        ("ﾜﾀﾅﾍﾞ様が来た。", ["Watanabe"]),
+        ("人事部の二次会はオンラインで、エンジニアが200部のProduct1を配る。", []),
+        ("奥さんはスポーツ選手で、深い森を歩いた。", []),
+    ],
+)
+def test_the_names_of_a_sentence(text, english):
+    assert [entry.en for entry in guessed(text)] == english
+
+
+def test_full_names_are_in_the_order_asked_for():
+    text = "山田太郎さんと安倍晋三氏とジョン・スミスさん"
+    names = [entry.en for entry in guessed(text, name_order="family_first")]
+    assert names == ["Yamada Taro", "Abe Shinzo", "John Smith"]
+
+
+def test_a_reading_holds_for_the_rest_of_the_document():
+    names = UnlistedNames()
+    names.find("山田太郎さんと東海林（とうかいりん）さんです。")
+    assert [m.entry.en for m in names.find("東海林さんが来た。")] == ["Tokairin"]
+
+
+def test_a_newer_gazetteer_is_used(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    newer = write("enamdict", "ゼレンスキー /(s) Zelenskyy/\n")
+    assert guessed("ゼレンスキー氏が来た。", gazetteer=newer)[0].en == "Zelenskyy"
+
+
+@pytest.mark.parametrize(
+    ("text", "english", "found"),
+    [
+        ("大野さんです。", "This is Mr. Ohno.", "Ohno"),
+        ("東海林さんです。", "Ms. Tōkairin is here.", "Tōkairin"),
+        ("山田太郎さんです。", "It is YAMADA Tarou.", "YAMADA Tarou"),
+        ("ゼレンスキー氏です。", "It is Zelenskyy.", "Zelenskyy"),
+        ("日本の料理です。", "It is Japanese food.", "Japanese"),
+        ("佐賀県に住む。", "I live in Saga.", "Saga"),
+        ("五十嵐さんです。", "It is the storm.", None),
+        ("嵐山に行く。", "I go to Arayama.", None),
+        ("麻生さんです。", "It is also as old.", None),
+    ],
+)
+def test_which_english_is_a_plausible_form(text, english, found):
+    place = guessed(text)[0].find_plausible(english)
+    assert (place and place.of(english)) == found
+
+
+def test_a_known_name_is_surer_than_one_that_is_pieced_together():
+    (known,), (pieced,) = guessed("大阪に行く。"), guessed("三井ガーデンホテルに行く。")
+    assert known.certainty > 0.7 > 0.3 > pieced.certainty
+
+
+def test_the_type_gives_a_class_and_a_form():
+    assert list(map(default_class, ["美咲", "オリビア", "嵐山駅", "フランス"])) == [
+        ("japanese_first_name", "female"),
+        ("foreign_first_name", "female"),
+        ("building", ""),
+        ("country", ""),
+    ]
+
+
+def test_guesses_are_in_order_and_within_any_text():
+    chance = random.Random(1)
+    pieces = "東京 さん ・ の 山田 太郎 （ ） やま 『 』 A - 1 ホテル 米 氏 ー ッ ヴォ ㍿ ｶﾞ 😀 駅 県 寺 =".split()
+    for _ in range(1500):
+        text = "".join(chance.choices([*pieces, " "], k=chance.randrange(9)))
+        mentions = UnlistedNames().find(text)
+        edges = [0, *(edge for mention in mentions for edge in mention.span), len(text)]
+        assert edges == sorted(edges), text
+        assert all(m.entry.en.strip() and not JAPANESE.search(m.entry.en) for m in mentions), text

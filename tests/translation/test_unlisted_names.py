@@ -1,0 +1,98 @@
+"""Names that the dictionary lacks, on their way through an engine."""
+
+import pytest
+
+from classdict_tf.dictionary.entries import Entry
+from classdict_tf.dictionary.lookup import Dictionary
+from classdict_tf.formats.records import read_classes
+from classdict_tf.lexicon.word_classes import StandIn, WordClass
+from classdict_tf.settings import Naming, Translating
+from classdict_tf.translation.engine import Translation
+from classdict_tf.translation.results import Method
+from classdict_tf.translation.strategy import strategy_for
+from classdict_tf.translation.translator import Translator
+
+WORDS = {
+    "さん": "",
+    "が来た。": " came.",
+    "が帰った。": " left.",
+    "に住む。": " is home.",
+    "田中": "Tanaka",
+    "太郎": "Taro",
+    "ボストン": "Boston",
+    "日本": "Japan",
+    "五十嵐": "The storm",
+}
+
+
+class WordForWord:
+    def __init__(self, **more):
+        self.words, self.sent = more | WORDS, []
+
+    def translate(self, sources):
+        self.sent += [source.text for source in sources]
+        return [Translation(self._english(source.text)) for source in sources]
+
+    def _english(self, text):
+        for ja, en in self.words.items():
+            text = text.replace(ja, en)
+        return text
+
+
+def translate(lines, entries=(), engine=None, classes=None, naming=Naming(), **settings):
+    engine = engine or WordForWord()
+    strategy = strategy_for(engine, Translating(**settings), naming)
+    translator = Translator(engine, classes or read_classes(), Dictionary(entries), strategy)
+    return list(translator.translate(lines))
+
+
+def test_a_plausible_english_is_left_alone_and_costs_one_call():
+    (result,) = translate(["日本に住む。"])
+    assert (result.text, result.calls) == ("Japan is home.", 1)
+    assert [(n.entry.is_listed, n.method) for n in result.names] == [(False, Method.ITSELF)]
+
+
+@pytest.mark.parametrize("calls", [0, 1])
+def test_the_guess_replaces_an_english_that_is_not(calls):
+    assert translate(["五十嵐さんが来た。"], calls_per_line=calls)[0].text == "Igarashi came."
+
+
+def test_nothing_is_guessed_when_it_is_switched_off():
+    (result,) = translate(["五十嵐さんが来た。"], naming=Naming(unlisted_names=False))
+    assert (result.text, list(result.names)) == ("The storm came.", [])
+
+
+def test_a_listed_entry_wins_and_one_that_is_switched_off_stops_the_guess():
+    entry = Entry("五十嵐", "Ikarashi", "japanese_last_name")
+    assert translate(["五十嵐さんが来た。"], [entry])[0].text == "Ikarashi came."
+    entry = Entry("五十嵐", "Ikarashi", "japanese_last_name", is_enabled=False)
+    assert translate(["五十嵐さんが来た。"], [entry])[0].text == "The storm came."
+
+
+def test_a_person_keeps_one_english_through_a_document():
+    engine = WordForWord(**{"東海林さんが来": "Tokairinが来", "東海林さんが帰": "Shojiが帰"})
+    lines = ["東海林さんが来た。", "東海林さんが帰った。", "東海林さんに住む。"]
+    assert [result.text for result in translate(lines, engine=engine)] == [
+        "Tokairin came.",
+        "Tokairin left.",
+        "Tokairin is home.",
+    ]
+
+
+def test_a_guess_gets_one_of_the_users_own_classes():
+    classes = [WordClass("place", (StandIn("ボストン", "Boston"),))]
+    (result,) = translate(["横浜に住む。"], classes=classes)
+    assert (result.text, result.names[0].entry.word_class) == ("Yokohama is home.", "place")
+
+
+def test_a_place_gets_a_stand_in_of_its_own_kind_if_one_was_fitted():
+    classes = [*read_classes(), WordClass("(island)", (StandIn("無人島", "islet"),))]
+    engine = WordForWord(無人島に住む="I live on the islet")
+    entry = Entry("淡路島", "Awaji Island", "landmark")
+    (result,) = translate(["淡路島に住む"], [entry], engine, classes, calls_per_line=1)
+    assert result.text == "I live on Awaji Island"
+
+
+def test_titles_are_given_only_where_they_are_known_to_fit():
+    results = translate(["五十嵐様が来た。", "美咲ちゃんが来た。"], honorifics="title")
+    assert [result.text.split()[0] for result in results] == ["Igarashi-sama", "Misaki"]
