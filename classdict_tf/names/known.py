@@ -60,7 +60,7 @@ _ORIGIN = re.compile("-([A-Z][A-Za-z' ]*)$")  # In a lemma: ポール-Paul.
 _BODY_TYPES = frozenset({"company", "organization", "product"})
 _TITLE_CASE = re.compile(r"(?:the )?[A-ZÀ-Þ]\S*(?: (?:[^a-z]\S*|of|the|and|for|de|on|in|no))*")
 _MACRONS = str.maketrans("āīūēōĀĪŪĒŌûô", "aiueoAIUEOuo")
-_OPTIONAL_WORDS = re.compile(r"^\([^()]*\) ")  # (the) Netherlands
+_OPTIONAL_WORDS = re.compile(r"^\([^()]*\) |,? (?:Inc|Ltd|Co\.,? Ltd)\.?$")  # (the) Netherlands
 # What each sign adds to the log-odds of a reading.
 _READ_SO_HERE, _IN_UNIDIC, _FITS_TYPE, _PER_LOG_OF_LONGER_NAMES = 2.0, 1.0, 1.5, 1.2
 _IN_WHOLE_NAME = 5.0
@@ -101,7 +101,8 @@ def usual_english(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme]) -> W
         gloss = plain_gloss(next(english, listing.glosses[0]), listing.reading)
         is_body = listing.types & _BODY_TYPES and not kind
         is_translated = not (_only_reads(gloss, listing.reading) or FOREIGN.fullmatch(ja))
-        if is_body or (is_translated and not listing.types & PERSON_TYPES and len(words) > 1):
+        is_only = len(words) > 1 or all(other.reading == listing.reading for other in listings)
+        if is_body or (is_translated and not listing.types & PERSON_TYPES and is_only):
             return Written(gloss, cue_kind or kind_of_listing(ja, listing), sources=("translated",))
     return None
 
@@ -202,7 +203,7 @@ def romanised(gazetteer: Gazetteer, ja: str, reading: str) -> str:
 def plain_gloss(gloss: str, reading: str) -> str:
     """A gloss as running text, in our romanisation: Chuo University for "Chuuou university"."""
     spoken = jaconv.kata2alphabet(jaconv.hira2kata(reading))
-    words = without_note(_OPTIONAL_WORDS.sub("", gloss)).translate(_MACRONS).split()
+    words = _OPTIONAL_WORDS.sub("", without_note(gloss)).translate(_MACRONS).split()
     for index, word in enumerate(words):
         if word.lower() in spoken:
             words[index] = re.sub("([Oo])[ou](?!e)|([Uu])u", r"\1\2", word)

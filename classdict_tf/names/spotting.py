@@ -12,15 +12,29 @@ import re
 from collections.abc import Iterator, KeysView, Sequence
 from typing import NamedTuple
 
-from classdict_tf.lexicon import read_lexicon
-from classdict_tf.lexicon.kinds import cue_table, final_cue, kinds, seed_names
+from classdict_tf.lexicon.kinds import cue_table, final_cue
 from classdict_tf.names.gazetteer import Gazetteer, open_gazetteer, without_note
 from classdict_tf.names.known import USUAL
+from classdict_tf.names.runs import (
+    EDGES,
+    FOREIGN_WORD,
+    JOINERS,
+    LONGEST_CUE,
+    TITLES,
+    Word,
+    abbreviates,
+    cue_length,
+    is_nominal,
+    listed_names,
+    located,
+    marks_name,
+    noun_runs,
+    segments,
+)
 from classdict_tf.text.japanese import (
     JAPANESE,
     KATAKANA,
     PERSON,
-    PLACE,
     Morpheme,
     analyse,
     readings,
@@ -28,19 +42,13 @@ from classdict_tf.text.japanese import (
 from classdict_tf.text.name_words import DERIVING_SUFFIXES
 from classdict_tf.text.spans import Span
 
-_EDGES = {row["role"]: frozenset(row["words"].split()) for row in read_lexicon("name_edges.tsv")}
-_TITLES = _EDGES["title"]
-_ORDINARY_COMPOUNDS = tuple(_EDGES["compound"])
-_NOMINAL = ("名詞", "接頭辞", "接尾辞-名詞的", "記号", "形状詞-一般")
-_FOREIGN = re.compile(f"[{KATAKANA}・]*[{KATAKANA}]・?|[A-Za-zÀ-ɏ]+")
+_ORDINARY_COMPOUNDS = tuple(EDGES["compound"])
 _KATAKANA = re.compile(f"[{KATAKANA}]+")
 _KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}")
-_POSITION = re.compile("[A-Z]{2}")  # A player's: FW, QB.
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _CODE_OR_COUNT = re.compile(r"[A-Z][a-z]+\d+|\d+.")  # Product1, 200部
 _MAY_BE_A_NAME, _NOUN, _OTHER = "!", "n", "-"
-_JOINERS = frozenset("・=-&.'+/!")
-_INTRODUCED = "|".join(f"(?<={word}「)" for word in sorted(_EDGES["introduces"]))
+_INTRODUCED = "|".join(f"(?<={word}「)" for word in sorted(EDGES["introduces"]))
 _TITLE_OF_WORK = re.compile(
     f"(?<=『)[^『』。]{{2,40}}(?=』)|(?:{_INTRODUCED})[^「」。]{{2,40}}(?=」)"
 )
@@ -50,23 +58,9 @@ _NOT_TEXT = re.compile(
     r"|(?<![A-Za-z])[A-Z]{1,4}-?\d{4,}[A-Z\d-]*",
     re.ASCII,
 )
-_DATE_UNITS = frozenset("年 月 日 年度 年代 世紀 時 分 歳 人 名 円 位 件 泊 個 本 枚 度".split())
-_LONGEST_CUE = 4  # In words, as MeCab splits a long cue into several.
 _LONGEST_GIVEN_NAME = 3  # In characters. Longer Japanese given names are rare.
 _LONGEST_NAME = 40  # In characters. A longer run of nouns is a heading or a list.
-_SHORTEST_UNKNOWN_NAME = 3  # In characters. A shorter word that UniDic lacks may be a fragment.
-_SHORTEST_LISTED_NAME = 3  # In characters. A shorter seed name may be an ordinary word too.
 _MIN_KATAKANA_PIECES = 3  # Katakana that MeCab cuts into this many words is taken for a name.
-
-
-class _Word(NamedTuple):
-    morpheme: Morpheme
-    start: int
-    end: int
-
-    @property
-    def surface(self) -> str:
-        return self.morpheme.surface
 
 
 class Spotted(NamedTuple):
@@ -106,11 +100,11 @@ def spot(text: str, gazetteer: Gazetteer) -> list[Spotted]:
     roles = "".join([_role(word, gazetteer) for word in morphemes])
     if _MAY_BE_A_NAME not in roles and _NOUN * 2 not in roles:
         return found
-    words = _words(text, morphemes)
-    for run in _runs(words):
+    words = located(text, morphemes)
+    for run in noun_runs(words):
         if roles[run.start : run.end] == _NOUN:
             continue
-        for start, end in _segments(words, run):
+        for start, end in segments(words, run):
             if spotted := _name_in(words, start, end, text, gazetteer):
                 found.append(spotted)
             else:
@@ -121,10 +115,10 @@ def spot(text: str, gazetteer: Gazetteer) -> list[Spotted]:
 @functools.lru_cache(maxsize=1 << 16)
 def _role(word: Morpheme, gazetteer: Gazetteer) -> str:
     """Most sentences have only common nouns that stand alone, and need no further look."""
-    if not _is_nominal(word):
+    if not is_nominal(word):
         return _OTHER
-    is_known = word.surface in _listed_names() or _is_known_alone(word.surface, gazetteer)
-    return _MAY_BE_A_NAME if is_known or _marks_name(word) else _NOUN
+    is_known = word.surface in listed_names() or _is_known_alone(word.surface, gazetteer)
+    return _MAY_BE_A_NAME if is_known or marks_name(word) else _NOUN
 
 
 def _is_known_alone(word: str, gazetteer: Gazetteer) -> bool:
@@ -132,7 +126,7 @@ def _is_known_alone(word: str, gazetteer: Gazetteer) -> bool:
     return bool(word in USUAL or _KATAKANA.fullmatch(word)) and _is_known(word, gazetteer)
 
 
-def _spotted(words: Sequence[_Word], start: int, end: int, is_titled: bool = False) -> Spotted:
+def _spotted(words: Sequence[Word], start: int, end: int, is_titled: bool = False) -> Spotted:
     own = words[start:end]
     span = Span(own[0].start, own[-1].end)
     span = Span(
@@ -140,24 +134,24 @@ def _spotted(words: Sequence[_Word], start: int, end: int, is_titled: bool = Fal
     )
     touching = [word for word in words[max(start - 1, 0) : start] if word.end == span.start]
     touching += [word for word in words[end : end + 1] if word.start == span.end and not is_titled]
-    is_in_compound = any(_is_nominal(word.morpheme) for word in touching)
+    is_in_compound = any(is_nominal(word.morpheme) for word in touching)
     return Spotted(span, tuple(word.morpheme for word in own), is_titled, is_in_compound)
 
 
 def _known_names(
-    words: Sequence[_Word], segment: Span, text: str, gazetteer: Gazetteer
+    words: Sequence[Word], segment: Span, text: str, gazetteer: Gazetteer
 ) -> Iterator[Spotted]:
     """The longest names that the gazetteer knows, in a run of nouns that shows no other sign."""
     start = segment.start
     while start < segment.end:
-        for end in range(min(segment.end, start + _LONGEST_CUE), start, -1):
+        for end in range(min(segment.end, start + LONGEST_CUE), start, -1):
             span = Span(words[start].start, words[end - 1].end)
             is_cut = any(_KATAKANA_JOINT.match(text, edge - 1) for edge in span if edge)
             derives = "".join(word.surface for word in words[end : end + 1]) in DERIVING_SUFFIXES
             if end - start > 1:
                 is_known = _is_known(span.of(text), gazetteer)
             else:
-                is_known = _is_known_alone(span.of(text), gazetteer) or _abbreviates(words, start)
+                is_known = _is_known_alone(span.of(text), gazetteer) or abbreviates(words, start)
             if is_known and not (is_cut or derives):
                 yield _spotted(words, start, end)
                 start = end - 1
@@ -168,7 +162,7 @@ def _known_names(
 @functools.lru_cache(maxsize=1 << 16)
 def _is_known(spelling: str, gazetteer: Gazetteer) -> bool:
     """Whether the gazetteer has this as a name, and not as an ordinary word."""
-    if len(spelling) < 2 or spelling in _EDGES["common"] or not JAPANESE.search(spelling):
+    if len(spelling) < 2 or spelling in EDGES["common"] or not JAPANESE.search(spelling):
         return False
     if spelling in USUAL:
         return True
@@ -185,7 +179,10 @@ def _is_known(spelling: str, gazetteer: Gazetteer) -> bool:
 @functools.lru_cache(maxsize=1 << 16)
 def is_ordinary(spelling: str, gazetteer: Gazetteer) -> bool:
     """Whether JMdict has it as a word whose first sense is no name."""
-    return any(without_note(s.glosses[0]).islower() for s in gazetteer.words(spelling)[:1])
+    glosses = [without_note(sense.glosses[0]) for sense in gazetteer.words(spelling)[:1]]
+    if _KATAKANA.fullmatch(spelling):
+        glosses = [gloss.rpartition(" ")[2] for gloss in glosses]  # Hamburg steak
+    return any(gloss.islower() for gloss in glosses)
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -193,149 +190,14 @@ def _blank(match: re.Match[str]) -> str:
     return "。" * len(match[0])
 
 
-def _words(text: str, morphemes: Sequence[Morpheme]) -> list[_Word]:
-    words, offset = [], 0
-    for morpheme in morphemes:
-        offset = text.find(morpheme.surface, offset)
-        words.append(_Word(morpheme, offset, offset + len(morpheme.surface)))
-        offset += len(morpheme.surface)
-    return words
-
-
-@functools.lru_cache(maxsize=1 << 16)
-def _is_nominal(word: Morpheme) -> bool:
-    if _FOREIGN.fullmatch(word.surface):
-        return True
-    return word.surface[0].isalnum() and word.tag.startswith(_NOMINAL)
-
-
-def _runs(words: Sequence[_Word]) -> Iterator[Span]:
-    """Stretches of nouns, with the marks that join the parts of a foreign name."""
-    start = None
-    for index, word in enumerate(words):
-        is_inside = _is_nominal(word.morpheme) or (start is not None and _joins(words, index))
-        is_apart = index and words[index - 1].end < word.start and not _space_joins(words, index)
-        if start is not None and (is_apart or not is_inside):
-            yield Span(start, index)
-            start = None
-        if start is None and _is_nominal(word.morpheme):
-            start = index
-    if start is not None:
-        yield Span(start, len(words))
-
-
-def _joins(words: Sequence[_Word], index: int) -> bool:
-    """Whether this mark or particle links the words on its two sides into one name."""
-    if index + 1 == len(words):
-        return False
-    before, word, after = words[index - 1 : index + 2]
-    if word.surface == "の":  # 関ヶ原の戦い
-        return before.morpheme.is_proper and f"の{after.surface}" in cue_table()
-    if word.surface not in _JOINERS or before.end < word.start:
-        return False
-    if word.surface not in "・=":
-        return all(w.surface.isascii() and w.surface.isalnum() for w in (before, after))
-    are_countries = before.morpheme.tag == after.morpheme.tag == f"{PLACE}-国"
-    are_foreign = all(_FOREIGN.fullmatch(w.surface) for w in (before, after))
-    return are_foreign and not are_countries
-
-
-def _space_joins(words: Sequence[_Word], index: int) -> bool:
-    """Whether the space before this word is inside a name: 山田 太郎, or Hard Rock."""
-    before, after = words[index - 1 : index + 1]
-    is_full_name = before.morpheme.tag == f"{PERSON}-姓" and after.morpheme.tag == f"{PERSON}-名"
-    return is_full_name or (before.surface.isascii() and after.surface.isascii())
-
-
-def _segments(words: Sequence[_Word], run: Span) -> Iterator[Span]:
-    """The parts of a run between its titles, dates and amounts."""
-    start = run.start
-    for index in range(run.start, run.end):
-        word, previous = words[index], words[index - 1]
-        if word.surface in _DATE_UNITS and index > start and previous.surface.isdecimal():
-            yield Span(start, index - 1)
-            start = index + 1
-        elif word.surface in _TITLES and not _is_clan(words, index):
-            if previous.morpheme.tag.startswith(PERSON) or not _cue_length(words, index, run.end):
-                yield Span(start, index)
-                start = index + 1
-        elif index > start and (
-            _opens_persons_name(words, index, run.end)
-            or _follows_full_name(words, index, run)
-            or _continues_address(words, index, run)
-        ):
-            yield Span(start, index)
-            start = index
-    yield Span(start, run.end)
-
-
-def _opens_persons_name(words: Sequence[_Word], index: int, end: int) -> bool:
-    """True for 式場 in 病理学者式場隆三郎: a whole name follows an ordinary word."""
-    previous, rest = words[index - 1].morpheme, words[index : min(end, index + _LONGEST_CUE)]
-    if _POSITION.fullmatch(previous.surface):
-        return rest[0].morpheme.tag.startswith(PERSON) or any("・" in w.surface for w in rest)
-    if previous.is_proper or _FOREIGN.fullmatch(previous.surface) or previous.surface in _JOINERS:
-        return False
-    is_noun = len(previous.surface) > 1 or previous.tag.startswith("接尾辞")
-    tags = [word.morpheme.tag for word in rest if word.surface not in _JOINERS]
-    return is_noun and len(tags) > 1 and all(tag.startswith(PERSON) for tag in tags)
-
-
-def _follows_full_name(words: Sequence[_Word], index: int, run: Span) -> bool:
-    """True for 主演 in 山田太郎主演, but not for the 記念館 of a museum's name."""
-    tags = [word.morpheme.tag for word in words[max(index - 2, run.start) : index]]
-    is_word = len(words[index].surface) > 1 and not _cue_length(words, index - 1, run.end)
-    return tags == [f"{PERSON}-姓", f"{PERSON}-名"] and is_word
-
-
-def _continues_address(words: Sequence[_Word], index: int, run: Span) -> bool:
-    """True for 横浜 in 神奈川県横浜市, and for the 2 in 銀座2丁目: each part is a name."""
-    previous, word = words[index - 1], words[index]
-    if word.surface.isdecimal():
-        return previous.morpheme.is_proper and not previous.surface.isascii()
-    if _abbreviates(words, index - 1) and index - 1 == run.start:
-        return True
-    if previous.surface not in _EDGES["division"] or index - 1 == run.start:
-        return False
-    rest = words[index : min(run.end, index + _LONGEST_CUE)]
-    is_place = word.morpheme.is_proper or any(w.surface in _EDGES["division"] for w in rest[1:])
-    return is_place and _cue_kind(words, run) in ("", "town")
-
-
-def _abbreviates(words: Sequence[_Word], index: int) -> bool:
-    """True for 米 in 米フロリダ州 and 米CNN, where it is the U.S. and not rice."""
-    word, *rest = words[index : index + 2]
-    is_short = word.surface in USUAL and USUAL[word.surface]["abbreviates"]
-    return bool(is_short) and any(w.start == word.end and _marks_name(w.morpheme) for w in rest)
-
-
-def _cue_kind(words: Sequence[_Word], run: Span) -> str:
-    length = _cue_length(words, *run)
-    cue = "".join(word.surface for word in words[run.end - length : run.end])
-    return cue_table()[cue][1].name if cue else ""
-
-
-def _is_clan(words: Sequence[_Word], index: int) -> bool:
-    """True for 氏 in 平氏, where it is part of a listed name and not a title."""
-    return words[index].surface == "氏" and words[index - 1].surface + "氏" in _listed_names()
-
-
-def _cue_length(words: Sequence[_Word], start: int, end: int) -> int:
-    """How many words at the end make up a cue, or 0. The cue may not include the first word."""
-    for first in range(max(start + 1, end - _LONGEST_CUE), end):
-        if "".join(word.surface for word in words[first:end]) in cue_table():
-            return end - first
-    return 0
-
-
 def _name_in(
-    words: Sequence[_Word], start: int, end: int, text: str, gazetteer: Gazetteer
+    words: Sequence[Word], start: int, end: int, text: str, gazetteer: Gazetteer
 ) -> Spotted | None:
     """The name in these words, if they hold one once their ends are trimmed."""
     following = words[end].surface if end < len(words) else ""
     while start < end and _is_outside(words, start, end):
         start += 1
-    is_titled = following in _TITLES and start < end and _may_be_person(words[end - 1].morpheme)
+    is_titled = following in TITLES and start < end and _may_be_person(words[end - 1].morpheme)
     if is_titled and is_ordinary(text[words[start].start : words[end].end], gazetteer):
         return None  # 奥さん is a wife.
     limit = end
@@ -345,35 +207,35 @@ def _name_in(
         return None
     spotted = _spotted(words, start, end, is_titled)
     span, name = spotted.span, spotted.span.of(text)
-    if name in _EDGES["common"] or len(name) > _LONGEST_NAME or _CODE_OR_COUNT.fullmatch(name):
+    if name in EDGES["common"] or len(name) > _LONGEST_NAME or _CODE_OR_COUNT.fullmatch(name):
         return None
     is_tagged = all(word.is_proper for word in spotted.words)
-    if not (is_titled or is_tagged or name in _listed_names()) and is_ordinary(name, gazetteer):
+    if not (is_titled or is_tagged or name in listed_names()) and is_ordinary(name, gazetteer):
         return None
     is_quoted = text[span.start - 1 : span.start] + text[span.end : span.end + 1] == "「」"
     is_name = is_titled or (len(name) > 1 and _is_name(words, start, end, name, is_quoted))
     return spotted if is_name else None
 
 
-def _is_outside(words: Sequence[_Word], start: int, end: int) -> bool:
+def _is_outside(words: Sequence[Word], start: int, end: int) -> bool:
     """Whether the first word is no part of a name."""
     word = words[start].morpheme
-    if word.surface in _JOINERS or word.tag.startswith("接尾辞"):
+    if word.surface in JOINERS or word.tag.startswith("接尾辞"):
         return True
     if word.surface == "全":  # 全日本
         return False
-    return word.surface in _EDGES["before"] or word.tag.endswith("副詞可能")
+    return word.surface in EDGES["before"] or word.tag.endswith("副詞可能")
 
 
-def _may_end(words: Sequence[_Word], start: int, end: int, text: str) -> bool:
+def _may_end(words: Sequence[Word], start: int, end: int, text: str) -> bool:
     """Whether a name that starts at word `start` can stop just before word `end`."""
     word = words[end - 1].morpheme
-    if text[words[start].start : words[end - 1].end] in _listed_names():
+    if text[words[start].start : words[end - 1].end] in listed_names():
         return True
-    cue = _cue_length(words, start, end)
-    if cue < 2 and word.surface in _EDGES["after"] or word.surface in _JOINERS:
+    cue = cue_length(words, start, end)
+    if cue < 2 and word.surface in EDGES["after"] or word.surface in JOINERS:
         return False
-    if cue or word.is_proper or not word.reading or _FOREIGN.fullmatch(word.surface):
+    if cue or word.is_proper or not word.reading or FOREIGN_WORD.fullmatch(word.surface):
         return not word.surface.isdecimal() or words[end - 2].surface[-1].isascii()
     # MeCab often cuts a rare given name into common nouns.
     if words[start].morpheme.tag == f"{PERSON}-姓":
@@ -381,7 +243,7 @@ def _may_end(words: Sequence[_Word], start: int, end: int, text: str) -> bool:
     return end - start > 1 and _opens_with_cue(words, start)
 
 
-def _opens_with_cue(words: Sequence[_Word], start: int) -> bool:
+def _opens_with_cue(words: Sequence[Word], start: int) -> bool:
     """Whether a cue such as ホテル starts here. It may be two words to MeCab, as 株式会社 is."""
     first = words[start].surface
     return bool({first, "".join(w.surface for w in words[start : start + 2])} & _opening_cues())
@@ -391,37 +253,29 @@ def _opening_cues() -> KeysView[str]:
     return cue_table(is_prefix=True).keys()
 
 
-def _is_name(words: Sequence[_Word], start: int, end: int, name: str, is_quoted: bool) -> bool:
+def _is_name(words: Sequence[Word], start: int, end: int, name: str, is_quoted: bool) -> bool:
     """Whether anything marks these words, which spell `name`, as a name."""
     own = [word.morpheme for word in words[start:end]]
-    if name in _listed_names() or is_quoted and len(own) > 1:
+    if name in listed_names() or is_quoted and len(own) > 1:
         return True
     if len(own) == 1 and words[end : end + 1] and _is_era(own[0], words[end].surface):
         return False
-    is_abroad = own[0].surface in USUAL and _cue_length(words, start, end)  # 米国務省
-    if any(map(_marks_name, own)) or is_abroad:
+    is_abroad = own[0].surface in USUAL and cue_length(words, start, end)  # 米国務省
+    if any(map(marks_name, own)) or is_abroad:
         return True
     if name.endswith(_ORDINARY_COMPOUNDS):
         return False
     if "・" in name or (len(own) >= _MIN_KATAKANA_PIECES and _KATAKANA.fullmatch(name)):
         return True
-    cue = _cue_length(words, start, end)
+    cue = cue_length(words, start, end)
     if cue:
         return _cue_makes_name(own, cue)
-    return len(own) > 1 and _opens_with_cue(words, start) and bool(_FOREIGN.search(name[-1]))
+    return len(own) > 1 and _opens_with_cue(words, start) and bool(FOREIGN_WORD.search(name[-1]))
 
 
 def _is_era(word: Morpheme, following: str) -> bool:
     """True for 平成 in 平成3年, which is a date."""
     return word.tag == "名詞-固有名詞-一般" and (following.isdecimal() or following == "元年")
-
-
-def _marks_name(word: Morpheme) -> bool:
-    """True for a proper noun, a long word that UniDic lacks, and a Latin word with a capital."""
-    if word.surface.isascii():
-        has_capital = word.surface.isalpha() and not word.surface.islower()
-        return has_capital and len(word.surface) > 1 and word.surface not in _EDGES["common"]
-    return word.is_proper or (not word.reading and len(word.surface) >= _SHORTEST_UNKNOWN_NAME)
 
 
 def _cue_makes_name(own: Sequence[Morpheme], cue: int) -> bool:
@@ -438,10 +292,3 @@ def _may_be_person(word: Morpheme) -> bool:
     if word.tag.startswith(PERSON) or not word.reading:
         return not word.surface.isdecimal()
     return not word.is_proper and any(w.tag.startswith(PERSON) for w in readings(word.surface))
-
-
-@functools.cache
-def _listed_names() -> frozenset[str]:
-    """The seed names, except those that are ordinary words too."""
-    listed = (seed.ja for seed in seed_names() if not kinds()[seed.kind].is_lower_case)
-    return frozenset(name for name in listed if len(name) >= _SHORTEST_LISTED_NAME)

@@ -22,6 +22,9 @@ from classdict_tf.text.spans import Span
 # A guess with less confidence is no better than whatever an engine makes of the words. If they
 # are surely a name, even a rough guess is better than an English that has no trace of it.
 _LIKELY, _LIKELY_IF_SURELY_A_NAME = 0.3, 0.04
+_ORDINARY_SOURCES = frozenset(
+    {"loanword", "cue", "Latin", "ordinary, read", "ordinary, translated", "not a noun"}
+)
 _IF_TOLD = 0.9  # The confidence in a reading or a spelling that the text gives.
 _READING = re.compile(r" ?[(〔\[《]([ぁ-ゖ]{2,12}(?:[ ・][ぁ-ゖ]{1,12})?)[)〕\]》、]")
 _LATIN_SPELLING = re.compile(r" ?\(([A-Z][A-Za-zÀ-ɏ.'& -]{1,60})\)")
@@ -61,6 +64,10 @@ class Guesser:
     def _if_likely(self, text: str, spotted: Spotted) -> Guess | None:
         if not (guess := self.guess(text, spotted)):
             return None
+        is_quoted = text[spotted.span.start - 1 : spotted.span.start] in ("「", "『")
+        written = self.written(text, spotted)
+        if written and _ORDINARY_SOURCES.issuperset(written.sources) and not is_quoted:
+            return None  # An engine translates スマホアプリ as well as we can, name or not.
         is_marked = spotted.is_titled or len(spotted.words) > 1 and _tags(spotted.words) != "common"
         is_sure = guess.kind and is_marked and not spotted.is_in_compound
         return (

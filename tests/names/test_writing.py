@@ -127,7 +127,8 @@ def test_the_type_gives_a_class_and_a_form():
 
 def test_guesses_are_in_order_and_within_any_text():
     chance = random.Random(1)
-    pieces = "東京 さん ・ の 山田 太郎 （ ） やま 『 』 A - 1 ホテル 米 氏 ー ッ ヴォ ㍿ ｶﾞ 😀 駅 県 寺 =".split()
+    pieces = "東京 さん ・ の 山田 太郎 （ ） やま 『 』 A - 1 ホテル".split()
+    pieces += "米 氏 ー ッ ヴォ ㍿ ｶﾞ 😀 駅 県 寺 =".split()
     for _ in range(1500):
         text = "".join(chance.choices([*pieces, " "], k=chance.randrange(9)))
         mentions = UnlistedNames().find(text)
