@@ -57,7 +57,7 @@ def english(client, glossary, line=LINE):
 
 
 def dictionary(entries):
-    return deepl.MultilingualGlossaryDictionaryEntries("ja", "en", entries)
+    return deepl.api_data.MultilingualGlossaryDictionaryEntries("ja", "en", entries)
 
 
 def test_version_2(service):
