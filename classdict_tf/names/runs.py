@@ -92,7 +92,7 @@ def _space_joins(words: Sequence[Word], index: int) -> bool:
     return is_full_name or (before.surface.isascii() and after.surface.isascii())
 
 
-def segments(words: Sequence[Word], run: Span) -> Iterator[Span]:
+def segments(words: Sequence[Word], run: Span, splits_addresses: bool) -> Iterator[Span]:
     """The parts of a run between its titles, dates and amounts."""
     start = run.start
     for index in range(run.start, run.end):
@@ -107,7 +107,7 @@ def segments(words: Sequence[Word], run: Span) -> Iterator[Span]:
         elif index > start and (
             _opens_persons_name(words, index, run.end)
             or _follows_full_name(words, index, run)
-            or _continues_address(words, index, run)
+            or (splits_addresses and _continues_address(words, index, run))
         ):
             yield Span(start, index)
             start = index

@@ -86,11 +86,11 @@ class Spotted(NamedTuple):
 
 def spot_names(text: str) -> list[Span]:
     """The names of a normalised sentence, in order and without overlaps."""
-    return [spotted.span for spotted in spot(text, open_gazetteer())]
+    return [spotted.span for spotted in spot(text, open_gazetteer(), splits_addresses=False)]
 
 
-def spot(text: str, gazetteer: Gazetteer) -> list[Spotted]:
-    """As `spot_names`, with what is known of each."""
+def spot(text: str, gazetteer: Gazetteer, splits_addresses: bool = True) -> list[Spotted]:
+    """As `spot_names`, with what is known of each. Each part of an address is a name."""
     text, found = _NOT_TEXT.sub(_blank, text), []
     if "『" in text or "「" in text:
         titles = _TITLE_OF_WORK.finditer(text)
@@ -104,7 +104,7 @@ def spot(text: str, gazetteer: Gazetteer) -> list[Spotted]:
     for run in noun_runs(words):
         if roles[run.start : run.end] == _NOUN:
             continue
-        for start, end in segments(words, run):
+        for start, end in segments(words, run, splits_addresses):
             if spotted := _name_in(words, start, end, text, gazetteer):
                 found.append(spotted)
             else:

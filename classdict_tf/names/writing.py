@@ -25,6 +25,8 @@ from classdict_tf.names.pieces import (
     spelt,
 )
 from classdict_tf.names.romanising import hepburn
+from classdict_tf.names.runs import EDGES
+from classdict_tf.names.spotting import spot
 from classdict_tf.text.english import without_article
 from classdict_tf.text.families import PEOPLE, PLACES
 from classdict_tf.text.japanese import (
@@ -47,8 +49,10 @@ class Writer:
 
     def english(self, ja: str) -> str:
         """For a name with no sentence. It is empty if some part of the name cannot be read."""
-        written = self.write(ja, tuple(analyse(ja)))
-        return written.english if written else ""
+        parts = [spotted.span.of(ja) for spotted in spot(ja, self.gazetteer)]
+        is_address = "".join(parts) == ja and all(p[-1] in EDGES["division"] for p in parts[:-1])
+        written = [self.write(p, tuple(analyse(p))) for p in (parts[::-1] if is_address else [ja])]
+        return ", ".join(part.english for part in written if part) if all(written) else ""
 
     def _write(self, ja: str, words: Words, is_person: bool = False) -> Written | None:
         """`words` are MeCab's for the name in its sentence. A title after it shows a person."""

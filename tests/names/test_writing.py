@@ -30,6 +30,7 @@ def guessed(text, **settings):
         ("岩手県", "Iwate Prefecture"),
         ("金閣寺", "Kinkakuji Temple"),
         ("高尾山", "Mt. Takao"),
+        ("神奈川県横浜市", "Yokohama City, Kanagawa Prefecture"),
         ("丸山", "Maruyama"),
         ("八丁堀", "Hatchobori"),
         ("井上", "Inoue"),
