@@ -1,8 +1,9 @@
-"""The translation service on loopback: throughput, latency, fairness, and a minute of faults.
+"""The translation service on loopback: throughput, latency, fairness, glossaries, and faults.
 
     service.py --work_dir=WORK --model=CTRANSLATE2_FOLDER --text=lines.ja --part=speed
     service.py --work_dir=WORK --command='python translate.py --lines' --part=faults
     service.py --work_dir=WORK --model=CTRANSLATE2_FOLDER --text=lines.ja --part=fairness
+    service.py --work_dir=WORK --model=CTRANSLATE2_FOLDER --part=glossaries
 
 The rival is a plain server that translates one request at a time, with the same model kept loaded.
 """
@@ -32,7 +33,7 @@ MODEL = flags.DEFINE_string("model", None, "A CTranslate2 folder.")
 COMMAND = flags.DEFINE_string("command", None, "The same engine as a command that flushes.")
 TEXT = flags.DEFINE_string("text", None, "Japanese lines with no name.")
 PART = flags.DEFINE_enum(
-    "part", "speed", ["speed", "faults", "fairness", "plain"], "plain is the rival."
+    "part", "speed", ["speed", "faults", "fairness", "glossaries", "plain"], "plain is the rival."
 )
 LOADS = flags.DEFINE_multi_enum(
     "load",
@@ -40,7 +41,8 @@ LOADS = flags.DEFINE_multi_enum(
     ["text", "names"],
     "A large request: --text, or one sentence of names.",
 )
-CLIENTS, SECONDS, FAIRNESS_SECONDS = 16, 60, 20
+GLOSSARIES = flags.DEFINE_integer("glossaries", 100, "How many, each of 5,000 entries.")
+CLIENTS, SECONDS, FAIRNESS_SECONDS = 16, 60, 60
 SHORT_LINES = ["こんにちは。", "五十嵐さんの部屋はどこですか。"]
 MAX_REQUEST_BYTES = 128 << 10
 NAMES = ["五十嵐", "東海林", "小鳥遊", "勅使河原"]
@@ -140,16 +142,17 @@ def speed(dictionary):
         print(f"one sentence with a name: median {statistics.median(times):.1f} ms")
 
 
+def megabytes(process, field="VmRSS"):
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(re.search(rf"{field}:\s*(\d+)", status)[1]) >> 10
+
+
 def faults(dictionary):
     """Each request has a name and a code of its own, so a stale or mixed-up answer shows."""
 
     def lines(chance):
         while True:
             yield f"{chance.choice(NAMES)}さんの番号はR-{chance.randrange(10**9)}です。"
-
-    def megabytes():
-        status = Path(f"/proc/{process.pid}/status").read_text()
-        return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) >> 10
 
     engine = f"--translate_command={COMMAND.value}", f"--dictionary={dictionary}"
     with service(*engine) as (process, address), ThreadPoolExecutor(CLIENTS) as pool:
@@ -159,7 +162,7 @@ def faults(dictionary):
         written, memory = [0.0], []
         for step in range(12):
             time.sleep(SECONDS / 13)
-            memory.append(megabytes())
+            memory.append(megabytes(process))
             if step == 4:
                 dictionary.write_text("ja,en,class\n五十嵐,Broken,no such class\n", "utf-8")
             elif step == 8:
@@ -232,12 +235,55 @@ def fairness(dictionary):
         )
 
 
+def post(address, path, **values):
+    with closing(http.client.HTTPConnection(address, timeout=600)) as connection:
+        connection.request("POST", path, json.dumps(values), {"Content-Type": "application/json"})
+        return json.loads(connection.getresponse().read())
+
+
+def glossaries(dictionary):
+    """Made-up names. Each glossary also has one name that they all share, with its own English."""
+    chance, ids = random.Random(1), []
+
+    def entry():
+        name = "".join(
+            chance.choices("アカサタナハマヤラワキシチニミリクスツヌムルコソトノモロ", k=6)
+        )
+        ending = chance.choice(["", "ホテル", "商店", "温泉", "株式会社"])
+        return name + ending, "".join(chance.choices("aeiouklmnrst", k=14)).title()
+
+    stored = f"--glossary_file={dictionary.with_name('glossaries')}"
+    with service(f"--ctranslate2_model={MODEL.value}", stored) as (process, address):
+        started = time.monotonic()
+        for number in range(GLOSSARIES.value):
+            pairs = dict(entry() for _ in range(4999)) | {"雪見堂": f"Yukimido{number}x"}
+            entries = "\n".join(map("\t".join, pairs.items()))
+            given = {"name": "a", "source_lang": "ja", "target_lang": "en", "entries": entries}
+            ids.append(post(address, "/v2/glossaries", **given)["glossary_id"])
+        print(f"{(time.monotonic() - started) / len(ids):.2f} s to make a glossary")
+        for use in ("first", "second"):
+            started, right, before = time.monotonic(), 0, megabytes(process)
+            for number, id in enumerate(ids):
+                asked = {"text": ["雪見堂はどこですか。"], "target_lang": "EN", "glossary_id": id}
+                (answer,) = post(address, "/v2/translate", **asked)["translations"]
+                right += f"Yukimido{number}x" in answer["text"]
+            each = 1000 * (time.monotonic() - started) / len(ids)
+            print(
+                f"{use} use: {right} right, {each:.0f} ms each, {before} to {megabytes(process)} MB"
+            )
+        print(
+            f"at most {megabytes(process, 'VmHWM')} MB;",
+            *metrics(address, "classdict_gloss|process_cpu"),
+        )
+
+
 def main(_):
     if PART.value == "plain":
         plain_server()
     with tempfile.TemporaryDirectory() as folder:
         write_dictionary(dictionary := Path(folder, "dictionary.csv"), 0)
-        {"speed": speed, "faults": faults, "fairness": fairness}[PART.value](dictionary)
+        parts = {part.__name__: part for part in (speed, faults, fairness, glossaries)}
+        parts[PART.value](dictionary)
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def test_version_3_and_each_change_is_in_use_at_once(service):
     client.replace_multilingual_glossary_dictionary(made, dictionary({"雪見堂": "Snowview"}))
     assert english(client, made) == "SnowviewからThailandへ"
     (entries,) = client.get_multilingual_glossary_entries(made, "ja", "en").dictionaries
-    assert entries.entries == {"雪見堂": "Snowview"}
+    assert entries.entries == "雪見堂\tSnowview"
     client.delete_multilingual_glossary_dictionary(made, source_lang="ja", target_lang="en")
     assert client.get_multilingual_glossary(made.glossary_id).dictionaries == []
     with pytest.raises(deepl.DeepLException, match="no dictionary"):
