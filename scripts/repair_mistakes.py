@@ -153,7 +153,11 @@ class Mistakes:
 
     def stray(self) -> str:
         """Words that no Japanese accounts for, as when an engine adds or garbles something."""
-        if self.chance.random() < 0.5:
-            return self._pick(self.names)
-        words = " ".join(self.chance.choices(self.common, k=self.chance.choice([1, 2, 2, 3])))
-        return words if self.chance.random() < 0.5 else words.lower()
+        if self.chance.random() < 0.25:
+            return " ".join(self._pick(self.names).split()[:2])
+        words = " ".join(self.chance.choices(self.common, k=self.chance.choice([1, 1, 1, 2])))
+        return words if self.chance.random() < 0.3 else words.lower()
+
+    def first_name(self) -> str:
+        """One that an engine knows, and adds to a surname."""
+        return f"{self._pick(self.names).split()[0]} "

@@ -37,7 +37,7 @@ from classdict_tf.translation.repair.words import words_of, words_within
 CASES, HELD_OUT, UNITS, PENALTY = 14_000, 0.1, 13, 1.0
 # Shares of the cases.
 FROM_CORPUS, HEADLINES, QUOTED, SWAPPED, LISTED_TOO = 0.85, 0.08, 0.1, 0.5, 0.6
-DROPPED, ORDINARY, UNFAITHFUL = 0.22, 0.04, 0.3
+POOR, DROPPED, DROPPED_BY_POOR, ORDINARY, ADDED, FIRST_NAME = 0.2, 0.12, 0.6, 0.04, 0.15, 0.1
 GAZETTEER_NAMES = """SELECT coalesce((SELECT text FROM NEKanji WHERE idseq = t.idseq),
     (SELECT text FROM NEKana WHERE idseq = t.idseq)),
     (SELECT text FROM NETransGloss WHERE tid = t.ID)
@@ -113,7 +113,8 @@ def gazetteer_names(kind: str, chance: random.Random) -> list[Entry]:
 def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> Case | None:
     """The frame with `name` in the target's place, gone wrong."""
     chance, listed = mistakes.chance, name.en
-    if is_dropped := chance.random() < DROPPED:
+    is_poor = chance.random() < POOR
+    if is_dropped := chance.random() < (DROPPED_BY_POOR if is_poor else DROPPED):
         written = chance.choice(["", "", "it", "he", "this place", mistakes.stray()])
     else:
         draws = (" ".join(mistakes.draw(name.ja, listed).split()) for _ in range(9))
@@ -122,8 +123,12 @@ def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> Case | None:
             listed, written = written, listed
     if chance.random() < QUOTED:
         frame = in_quotation_marks(frame)
-    while chance.random() < UNFAITHFUL:
+    if chance.random() < ADDED:
         frame = with_addition(frame, mistakes.stray(), chance)
+    if is_poor:
+        frame = garbled(frame, mistakes)
+    elif chance.random() < FIRST_NAME and not is_dropped and name.en.istitle() and " " not in name.en:
+        frame = with_words(frame, [(Span(frame.place.start, frame.place.start), mistakes.first_name())])
     (start, end), place = frame.target.span, frame.place
     ja = frame.ja[:start] + name.ja + frame.ja[end:]
     en = frame.en[: place.start] + written + frame.en[place.end :]
@@ -156,8 +161,20 @@ def with_addition(frame: Frame, words: str, chance: random.Random) -> Frame:
     if not ends:
         return frame
     end, added = chance.choice(ends), f" {words} {chance.choice(['in', 'and', 'of', 'with'])}"
-    place = frame.place.shifted(len(added) if end < frame.place.start else 0)
-    return frame._replace(en=frame.en[:end] + added + frame.en[end:], place=place)
+    return with_words(frame, [(Span(end, end), added)])
+
+
+def garbled(frame: Frame, mistakes: Mistakes) -> Frame:
+    """The frame as a poor engine would write it, with many of its other words wrong."""
+    share = mistakes.chance.uniform(0.25, 0.7)
+    words = [word for word in words_of(frame.en) if word.key not in FUNCTION_WORDS]
+    spans = [word.span for word in words if not word.span.overlaps(frame.place)]
+    return with_words(frame, [(at, mistakes.stray()) for at in spans if mistakes.chance.random() < share])
+
+
+def with_words(frame: Frame, edits: list[tuple[Span, str]]) -> Frame:
+    en, (place, *_) = splice(frame.en, [(frame.place, frame.place.of(frame.en)), *edits])
+    return frame._replace(en=en, place=place)
 
 
 def ordinary_use(frame: Frame, chance: random.Random) -> Case | None:

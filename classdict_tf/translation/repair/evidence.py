@@ -24,6 +24,10 @@ _OPENS = re.compile("""[“"‘'「『《<＜\\[]$""")
 _CLOSES = re.compile("""[,.!?]?(?:[”"」』》>＞\\]]|[’'].)""")
 _QUOTATION_MARKS = frozenset('「」 『』 “” "" <> 〈〉 《》 【】'.split())
 _STARTS_SENTENCE = re.compile("""[.!?:“"]""")
+_NUMBER = re.compile(
+    r"\d|^(?:(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
+    r"|[A-Z][a-z]{2,5}day)$"
+)
 _VERB = re.compile("[A-Za-z][a-z]{2,}(?:ed|ing)")
 _LOANWORD = re.compile(f"[{KATAKANA}]")
 _TITLES = frozenset(title.rstrip(".").lower() for title in TITLES)
@@ -102,8 +106,12 @@ class _Name:
         self.rivals = [rival for rival in self.rivals if rival != self.listed]
         self.support = [self._support(index) for index in range(len(self.words))]
         self.strays = [s.is_proper * (1 - s.other) for s in self.support]
+        content = [s for s, w in zip(self.support, self.words, strict=True) if w.key not in _LINKING_WORDS]
+        # The share of the English that the Japanese accounts for. A poor engine drops more names.
+        self.faithfulness = (sum(max(s.own, s.other) for s in content) + 1) / (len(content) + 2)
         before, after = self.japanese[: self.span.start], self.japanese[self.span.end :]
         self.is_quoted = before[-1:] + after[:1] in _QUOTATION_MARKS
+        self.known = _known_translations(self.span.of(self.japanese))
         self.is_word = self.span in evidence.links.common_words
         self.is_titled = bool(PERSONAL_SUFFIX.match(after))
         self.quotations = list(self._quotations()) if self.is_quoted else []
@@ -176,7 +184,7 @@ class _Name:
     def _is_taken(self, index: int) -> bool:
         """Whether the word is another name, or a code or number from elsewhere in the Japanese."""
         word, support = self.words[index], self.support[index]
-        is_number = any(map(str.isdigit, word.key))
+        is_number = bool(_NUMBER.search(word.text))
         if index in self.evidence.placed or (is_number and support.own < 1):
             return True
         if JAPANESE.search(word.text):
@@ -239,6 +247,7 @@ class _Name:
             "japanese_covered_nearby": len(nearby - characters) / length,
             "ordinary_use": float(is_common and self.is_word and not is_marked),
             "english_covered": found / max(1, len(listed)),
+            "known_translation": self.known.get(spelling(written), 0.0),
             "acronym": float(is_acronym),
             "longer": max(0, ratio),
             "shorter": max(0, -ratio),
@@ -293,6 +302,7 @@ class _Name:
             "both_quoted": float(span in self.quotations),
             "cuts_quotation": float(cuts_quotation),
             "both_titled": float(has_title and self.is_titled),
+            "faithful": self.faithfulness,
             "other_strays": math.log1p(sum(self.strays[i] for i in outside)),
         }
 
@@ -312,6 +322,12 @@ class _Name:
 def _spellings(english: str) -> list[str]:
     words = split_words(without_article(english))
     return [spelling(word.key) or word.key for word in words] or [english]
+
+
+def _known_translations(name: str) -> dict[str, float]:
+    """The gazetteer's English for the name, or for all but one end, and the share it covers."""
+    parts = [name[1:], name[:-1]] if len(name) > 2 else []
+    return {en: len(ja) / len(name) for ja in [*parts, name] for en in lookups.translations(ja)}
 
 
 def _likeness(word: Word, parts: Sequence[str]) -> float:

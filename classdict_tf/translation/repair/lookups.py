@@ -7,7 +7,7 @@ from typing import Any
 import jaconv
 
 from classdict_tf.names.gazetteer import open_gazetteer
-from classdict_tf.text.english import FUNCTION_WORDS
+from classdict_tf.text.english import FUNCTION_WORDS, without_article
 from classdict_tf.text.japanese import KATAKANA
 from classdict_tf.text.sounds import spelling
 
@@ -72,6 +72,12 @@ def meanings(word: str, is_name: bool = False) -> frozenset[str]:
     """The stems of the words that may translate this one."""
     english = " ".join(glosses(word) + (name_glosses(word) if is_name else [])).lower()
     return frozenset(map(stem, set(re.findall(r"\w+", english)) - FUNCTION_WORDS))
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def translations(word: str) -> frozenset[str]:
+    """The `spelling` of each whole English that the gazetteer has for a word or a name."""
+    return frozenset(spelling(without_article(g)) for g in glosses(word) + name_glosses(word))
 
 
 @functools.lru_cache(maxsize=1 << 16)

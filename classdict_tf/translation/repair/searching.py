@@ -14,7 +14,7 @@ from classdict_tf.translation.repair.model import probabilities
 from classdict_tf.translation.repair.words import Word, has_markup, words_of, words_within
 
 # A span is taken if it is this likely to overlap the name, and this likely to be exactly it.
-SURE, SURE_OF_EDGES = 0.65, 0.5
+SURE, SURE_OF_EDGES = 0.6, 0.45
 # Log-odds added to "no span" if the name is in the English already, where a pronoun may repeat it.
 _DOUBT_OF_A_REPEAT = 1.5
 # Evidence is gathered this far to each side of a name, which bounds the work in a long segment.
