@@ -34,7 +34,7 @@ from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import SURE_OF_EDGES
 from classdict_tf.translation.repair.words import words_of, words_within
 
-CASES, HELD_OUT, UNITS, PENALTY = 14_000, 0.1, 13, 1.0
+CASES, HELD_OUT, UNITS, PENALTY = 14_000, 0.1, 9, 4.0
 # Shares of the cases.
 FROM_CORPUS, HEADLINES, QUOTED, SWAPPED, LISTED_TOO = 0.85, 0.08, 0.1, 0.5, 0.6
 POOR, DROPPED, DROPPED_BY_POOR, ORDINARY, ADDED, FIRST_NAME = 0.2, 0.12, 0.6, 0.04, 0.15, 0.1
@@ -127,8 +127,12 @@ def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> Case | None:
         frame = with_addition(frame, mistakes.stray(), chance)
     if is_poor:
         frame = garbled(frame, mistakes)
-    elif chance.random() < FIRST_NAME and not is_dropped and name.en.istitle() and " " not in name.en:
-        frame = with_words(frame, [(Span(frame.place.start, frame.place.start), mistakes.first_name())])
+    elif (
+        chance.random() < FIRST_NAME and not is_dropped and name.en.istitle() and " " not in name.en
+    ):
+        frame = with_words(
+            frame, [(Span(frame.place.start, frame.place.start), mistakes.first_name())]
+        )
     (start, end), place = frame.target.span, frame.place
     ja = frame.ja[:start] + name.ja + frame.ja[end:]
     en = frame.en[: place.start] + written + frame.en[place.end :]
@@ -169,7 +173,9 @@ def garbled(frame: Frame, mistakes: Mistakes) -> Frame:
     share = mistakes.chance.uniform(0.25, 0.7)
     words = [word for word in words_of(frame.en) if word.key not in FUNCTION_WORDS]
     spans = [word.span for word in words if not word.span.overlaps(frame.place)]
-    return with_words(frame, [(at, mistakes.stray()) for at in spans if mistakes.chance.random() < share])
+    return with_words(
+        frame, [(at, mistakes.stray()) for at in spans if mistakes.chance.random() < share]
+    )
 
 
 def with_words(frame: Frame, edits: list[tuple[Span, str]]) -> Frame:

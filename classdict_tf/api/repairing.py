@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from classdict_tf.dictionary.entries import Entry
@@ -17,9 +17,11 @@ from classdict_tf.formats.records import read_names
 from classdict_tf.runtime.arguments import PathLike, as_path, strings
 from classdict_tf.runtime.files import write_text
 from classdict_tf.runtime.permissions import quoting
+from classdict_tf.settings import Naming, Translating
 from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.repair.lines import RepairedLine as RepairedLine
 from classdict_tf.translation.repair.lines import repair_lines
+from classdict_tf.translation.strategy import Strategy
 
 Lines = PathLike | Iterable[str]
 
@@ -33,20 +35,29 @@ def repair(
     input: PathLike | None = None,
     output: PathLike | None = None,
     encoding: str = "",
+    protect: Sequence[str] = (),
+    unlisted_names: bool = Naming.unlisted_names,
+    name_order: str = Naming.name_order,
+    gazetteer: PathLike | None = None,
 ) -> list[RepairedLine]:
     """Mends the names in `translation`, which is the English of `text`, line for line.
 
     Each of the two is a file or a list of lines. In their place, `input` is an XLIFF, PO or TMX
     file, and `output` becomes a copy of it with its targets mended. `dictionary` is any list of
-    names, and by default the dictionary of `work_dir`. No engine is called.
+    names, and by default the dictionary of `work_dir`. No engine is called. The other arguments
+    mean what they do for `translate`.
     """
+    naming = Naming(
+        unlisted_names, name_order, as_path(gazetteer, "gazetteer") if gazetteer else None
+    )
+    patterns = Translating(protect=tuple(strings(protect, "protect"))).patterns()
+    finders = Finders(_dictionary(dictionary, work_dir), Strategy(protect=patterns, naming=naming))
     if text is not None and translation is not None and not (input or output):
         japanese, english = _paired(text, translation, encoding)
         ids = (f"line {number}" for number in range(1, len(english) + 1))
         pairs = zip(ids, japanese, english, strict=True)
-        return list(repair_lines(pairs, Finders(_dictionary(dictionary, work_dir))))
+        return list(repair_lines(pairs, finders))
     if input and output and text is None and translation is None:
-        finders = Finders(_dictionary(dictionary, work_dir))
         return _repair_file(as_path(input, "input"), as_path(output, "output"), finders, encoding)
     raise ArgumentError("repair takes either text and translation, or input and output")
 

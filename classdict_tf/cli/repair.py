@@ -6,8 +6,8 @@ from collections import Counter
 from absl import flags
 
 from classdict_tf.cli import options
-from classdict_tf.cli.output import json_line as json_line
-from classdict_tf.cli.output import write_lines
+from classdict_tf.cli.output import json_line, write_lines
+from classdict_tf.settings import Naming
 
 _log = logging.getLogger(__name__)
 
@@ -26,6 +26,9 @@ def define_flags(name: str, values: flags.FlagValues) -> None:
     flags.DEFINE_string("input", None, text, values)
     flags.DEFINE_string("output", None, "Where the mended copy of --input is written.", values)
     options.define_encoding(values, "text or --input")
+    text = "A regular expression for codes of your own, which are checked and left alone."
+    flags.DEFINE_multi_string("protect", [], text, values)
+    options.define_settings(values, Naming)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
@@ -42,6 +45,8 @@ def main(name: str, values: flags.FlagValues) -> None:
         input=values.input,
         output=values.output,
         encoding=values.encoding,
+        protect=values.protect,
+        **options.given_settings(values, Naming),
     )
     if values.explain:
         write_lines(json_line(line.explained()) for line in lines)

@@ -106,7 +106,9 @@ class _Name:
         self.rivals = [rival for rival in self.rivals if rival != self.listed]
         self.support = [self._support(index) for index in range(len(self.words))]
         self.strays = [s.is_proper * (1 - s.other) for s in self.support]
-        content = [s for s, w in zip(self.support, self.words, strict=True) if w.key not in _LINKING_WORDS]
+        content = [
+            s for s, w in zip(self.support, self.words, strict=True) if w.key not in _LINKING_WORDS
+        ]
         # The share of the English that the Japanese accounts for. A poor engine drops more names.
         self.faithfulness = (sum(max(s.own, s.other) for s in content) + 1) / (len(content) + 2)
         before, after = self.japanese[: self.span.start], self.japanese[self.span.end :]
@@ -152,12 +154,29 @@ class _Name:
             is_ordinary,
         )
 
-    def spans(self) -> Iterator[Span]:
+    def spans(self) -> list[Span]:
         """Runs of words that start and end as a name may, and cross no punctuation.
 
         If the name is in quotation marks, a whole quotation is one too.
         """
-        yield from sorted({*self._runs(), *self.quotations})
+        runs = set(self._runs())
+        return sorted({run for run in runs if not self._is_partial(run, runs)} | {*self.quotations})
+
+    def _is_partial(self, span: Span, runs: set[Span]) -> bool:
+        """Whether it leaves out a capitalised word beside it that only this name accounts for."""
+        keys = {word.key for word in self.words[span.start : span.end]}
+        for step in (1, 2):
+            before, after = span.start - step, span.end + step - 1
+            for index, longer in (
+                (before, Span(before, span.end)),
+                (after, Span(span.start, after + 1)),
+            ):
+                if longer not in runs or self.words[index].key in keys:
+                    continue
+                support = self.support[index]
+                if support.is_proper and support.own == 1 and support.other < _STRONG_LINK:
+                    return True
+        return False
 
     def _quotations(self) -> Iterator[Span]:
         longest = 2 * len(self.listed) + _EXTRA_WORDS

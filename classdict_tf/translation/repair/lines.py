@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from classdict_tf.text.faults import Fault, find_faults
-from classdict_tf.text.markup import strip_markup
+from classdict_tf.text.faults import Fault
 from classdict_tf.translation.finders import Finders
-from classdict_tf.translation.repair.repairing import CheckedName, Outcome, repair_names
+from classdict_tf.translation.repair.repairing import CheckedName, Outcome
+from classdict_tf.translation.whole_segments import SegmentReader
 
 
 class RepairedLine(NamedTuple):
@@ -21,7 +21,8 @@ class RepairedLine(NamedTuple):
     def problems(self) -> list[str]:
         """What is still wrong in `text`, for a person to look at."""
         unsure = (name.mention.entry for name in self.names if name.outcome is Outcome.UNSURE)
-        names = dict.fromkeys(f"{entry.en} ({entry.ja}) is missing or wrong" for entry in unsure)
+        listed = (entry for entry in unsure if entry.is_listed)
+        names = dict.fromkeys(f"{entry.en} ({entry.ja}) is missing or wrong" for entry in listed)
         return [*names, *map(str, self.faults)]
 
     def explained(self) -> dict[str, object]:
@@ -30,6 +31,7 @@ class RepairedLine(NamedTuple):
             {
                 "ja": name.mention.entry.ja,
                 "en": name.mention.entry.en,
+                "listed": name.mention.entry.is_listed,
                 "outcome": name.outcome,
                 "replaced": name.replaced,
                 "confidence": round(name.confidence, 3),
@@ -48,10 +50,6 @@ class RepairedLine(NamedTuple):
 
 def repair_lines(pairs: Iterable[tuple[str, str, str]], finders: Finders) -> Iterator[RepairedLine]:
     """Each pair is an id, the Japanese and the English, in the document's order."""
-    seen: set[str] = set()
+    reader = SegmentReader(finders)
     for id, source, original in pairs:
-        plain = strip_markup(source)
-        sentence = finders.annotate(plain.text, plain.protected)
-        text, names = repair_names(sentence.text, sentence.mentions, original, seen)
-        faults = find_faults(sentence.text, text, [(m.span, m.entry.en) for m in sentence.mentions])
-        yield RepairedLine(id, source, original, text, names, faults)
+        yield RepairedLine(id, source, original, *reader.read(source).check(original))

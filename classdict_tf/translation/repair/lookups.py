@@ -23,6 +23,7 @@ _NANORI = """SELECT literal, group_concat(value, '/') FROM nanori
     JOIN character c ON c.ID = cid GROUP BY cid"""
 SYLLABLE = re.compile(f"[ッっ]?[ぁ-ゖ{KATAKANA}][ァィゥェォャュョゃゅょー]*")
 _REMARK = re.compile(r" ?\([^()]*\)")
+_OPTIONAL_START = re.compile(r"^\(([A-Z][^()]*)\)")
 _ENDING = re.compile("(?<=...)(?:ies|ied|ing|es|ed|s|e|y)$")
 _STEM_LETTERS = 6
 _INFLECTIONS = [
@@ -54,7 +55,8 @@ def glosses(word: str) -> list[str]:
     if len(word) == 1:
         table = _kanji_table(_OF_KANJI.format("meaning WHERE m_lang = ''"))
         found += table[word].split("/") if word in table else []
-    return [_REMARK.sub("", gloss) for gloss in found]
+    # The brackets of "(United States of) America" hold no remark.
+    return [_REMARK.sub("", _OPTIONAL_START.sub(r"\1", gloss)) for gloss in found]
 
 
 def name_glosses(word: str) -> list[str]:

@@ -14,6 +14,9 @@ from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import locate_wrong_names
 from classdict_tf.translation.repair.words import has_markup
 
+# An unlisted name is replaced only if both the span and the guess are right with this probability.
+_SURE_OF_A_GUESS = 0.5
+
 
 class Outcome(enum.StrEnum):
     RIGHT = "right"
@@ -44,27 +47,58 @@ def repair_names(
     if not mentions:
         return Repaired(english, [])
     placed = place_names(japanese, mentions, english)
+    placed |= _plausible_places(mentions, english, placed)
     seen.update(mention.entry.en for mention in placed)
     checked = {mention: CheckedName(mention, Outcome.RIGHT) for mention in placed}
     changes = {}
     for mention, place in placed.items():
-        if is_reversed(mention.entry.en, place.of(english)) and not has_markup(place, english):
-            checked[mention] = CheckedName(mention, Outcome.REPAIRED, place.of(english))
-            changes[place] = mention.entry
+        entry, written = mention.entry, place.of(english)
+        if entry.is_listed and is_reversed(entry.en, written) and not has_markup(place, english):
+            checked[mention] = CheckedName(mention, Outcome.REPAIRED, written)
+            changes[place] = entry
 
-    for mention, (chance, places) in locate_wrong_names(japanese, mentions, english, placed):
+    searched = [m for m in mentions if m in placed or _is_worth_a_search(m.entry, english)]
+    for mention, (chance, places) in locate_wrong_names(japanese, searched, english, placed):
         entry = mention.entry
         written = places[0].of(english) if places else ""
-        if not places:
-            outcome = Outcome.RIGHT if _is_there(entry, english, seen) else Outcome.UNSURE
-            checked[mention] = CheckedName(mention, outcome, confidence=chance)
+        if not places or not (entry.is_listed or chance * entry.certainty >= _SURE_OF_A_GUESS):
+            checked[mention] = CheckedName(mention, Outcome.UNSURE, confidence=chance)
         elif holds_name(entry.en, f"A {written}") or written in _short_forms(entry, seen):
             checked[mention] = CheckedName(mention, Outcome.RIGHT)
         else:
             checked[mention] = CheckedName(mention, Outcome.REPAIRED, written, chance)
             changes |= dict.fromkeys(places, entry)
             seen.add(entry.en)
-    return Repaired(_rewritten(english, changes), [checked[mention] for mention in mentions])
+
+    text = _rewritten(english, changes)
+    names = [checked.get(m) or CheckedName(m, Outcome.UNSURE, confidence=0.0) for m in mentions]
+    # English need not repeat a name as often as Japanese does.
+    unsure = {name.mention.entry for name in names if name.outcome is Outcome.UNSURE}
+    there = {entry for entry in unsure if _is_there(entry, text, seen)}
+    for index, name in enumerate(names):
+        if name.outcome is Outcome.UNSURE and name.mention.entry in there:
+            names[index] = CheckedName(name.mention, Outcome.RIGHT)
+    return Repaired(text, names)
+
+
+def _plausible_places(
+    mentions: Sequence[Mention], english: str, placed: Mapping[Mention, Span]
+) -> dict[Mention, Span]:
+    """Where the engine has its own form of an unlisted name, which is as good as our guess."""
+    found = {}
+    for mention in mentions:
+        if mention in placed or mention.entry.is_listed:
+            continue
+        place = mention.entry.find_plausible(english)
+        if place and not any(map(place.overlaps, [*placed.values(), *found.values()])):
+            found[mention] = place
+    return found
+
+
+def _is_worth_a_search(entry: Entry, english: str) -> bool:
+    if entry.is_listed:
+        return True
+    return entry.certainty >= _SURE_OF_A_GUESS and not entry.find_plausible(english)
 
 
 def _rewritten(english: str, changes: Mapping[Span, Entry]) -> str:
@@ -94,4 +128,6 @@ def _short_forms(entry: Entry, seen: set[str]) -> list[str]:
 
 
 def _is_there(entry: Entry, english: str, seen: set[str]) -> bool:
+    if not entry.is_listed and entry.find_plausible(english):
+        return True
     return any(holds_name(form, english) for form in [entry.en, *_short_forms(entry, seen)])
