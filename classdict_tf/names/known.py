@@ -4,6 +4,7 @@ The gazetteer has no frequencies. How common a reading is shows in the longer na
 it, and in UniDic's choice.
 """
 
+import itertools
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -59,6 +60,7 @@ _TYPES_OF_KINDS = {
 _ORIGIN = re.compile("-([A-Z][A-Za-z' ]*)$")  # In a lemma: ポール-Paul.
 _BODY_TYPES = frozenset({"company", "organization", "product"})
 _TITLE_CASE = re.compile(r"(?:the )?[A-ZÀ-Þ]\S*(?: (?:[^a-z]\S*|of|the|and|for|de|on|in|no))*")
+_ABROAD = re.compile(r"\(.*(?:China|Korea|Taiwan)")
 _MACRONS = str.maketrans("āīūēōĀĪŪĒŌûô", "aiueoAIUEOuo")
 _OPTIONAL_WORDS = re.compile(r"^\([^()]*\) |,? (?:Inc|Ltd|Co\.,? Ltd)\.?$")  # (the) Netherlands
 # What each sign adds to the log-odds of a reading.
@@ -74,6 +76,10 @@ class Written(NamedTuple):
     kind: str = ""  # One of kinds.tsv, or empty if nothing tells.
     form: str = ""  # male or female.
     sources: tuple[str, ...] = ()  # How each part's English was found. The confidence rests on it.
+
+
+def is_title_case(english: str) -> bool:
+    return bool(_TITLE_CASE.fullmatch(english))
 
 
 def kind_of_tag(word: Morpheme) -> str:
@@ -102,6 +108,8 @@ def usual_english(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme]) -> W
         is_body = listing.types & _BODY_TYPES and not kind
         is_translated = not (_only_reads(gloss, listing.reading) or FOREIGN.fullmatch(ja))
         is_only = len(words) > 1 or all(other.reading == listing.reading for other in listings)
+        # A place in China or Korea has its own English: 成都, Chengdu.
+        is_only |= kind == "town" and bool(_ABROAD.search(listing.glosses[0]))
         if is_body or (is_translated and not listing.types & PERSON_TYPES and is_only):
             return Written(gloss, cue_kind or kind_of_listing(ja, listing), sources=("translated",))
     return None
@@ -117,9 +125,11 @@ def _glosses_as_a_word(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme])
         if any(n.reading == heard and "surname" in n.types for n in gazetteer.names(ja)):
             return
         senses = tuple(sense for sense in senses if jaconv.kata2hira(sense.reading) == heard)
+        if any(_only_reads(without_note(sense.glosses[0]), heard) for sense in senses):
+            return  # 阪神 is Hanshin before it is Osaka-Kobe.
     for sense in senses if word else senses[:1]:
         gloss = plain_gloss(sense.glosses[0], sense.reading)
-        if _TITLE_CASE.fullmatch(gloss):
+        if is_title_case(gloss):
             yield gloss
 
 
@@ -188,10 +198,13 @@ def read_name(
 def romanised(gazetteer: Gazetteer, ja: str, reading: str) -> str:
     """Hepburn, in which two vowels stay two where they belong to two kanji: 松浦, Matsuura."""
     reading, parts = jaconv.kata2hira(reading), []
-    for kanji in ja[1:] if re.search(".[うお]", reading) else "":
+    for previous, kanji in itertools.pairwise(ja) if re.search(".[うお]", reading) else ():
+        sounds = tuple(map(jaconv.kata2hira, gazetteer.kanji_readings(previous, "ja_on")))
         for own in gazetteer.kanji_readings(kanji, "ja_kun"):
             own = own.strip("-").replace(".", "")
             at = reading.rfind(own, 1)
+            if reading[: at + 1].endswith(sounds):  # The う of 相馬 is that of そう.
+                continue
             if own[0] in "うお" and at > 0 and (len(own) > 1 or own == "お" != reading[at - 1]):
                 parts.append(reading[:at])
                 reading = reading[at:]

@@ -133,7 +133,8 @@ def _opens_persons_name(words: Sequence[Word], index: int, end: int) -> bool:
 def _follows_full_name(words: Sequence[Word], index: int, run: Span) -> bool:
     """True for 主演 in 山田太郎主演, but not for the 記念館 of a museum's name."""
     tags = [word.morpheme.tag for word in words[max(index - 2, run.start) : index]]
-    is_word = len(words[index].surface) > 1 and not cue_length(words, index - 1, run.end)
+    is_word = len(words[index].surface) > 1 and not words[index].morpheme.is_proper
+    is_word = is_word and not cue_length(words, index - 1, run.end)
     return tags == [f"{PERSON}-姓", f"{PERSON}-名"] and is_word
 
 
@@ -144,6 +145,8 @@ def _continues_address(words: Sequence[Word], index: int, run: Span) -> bool:
         return previous.morpheme.is_proper and not previous.surface.isascii()
     if abbreviates(words, index - 1) and index - 1 == run.start:
         return True
+    if previous.surface == "北海道":
+        return word.morpheme.tag.startswith(PLACE)
     if previous.surface not in EDGES["division"] or index - 1 == run.start:
         return False
     rest = words[index : min(run.end, index + LONGEST_CUE)]

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from classdict_tf.lexicon.kinds import cue_table, final_cue
 from classdict_tf.names.gazetteer import Gazetteer, open_gazetteer, without_note
-from classdict_tf.names.known import USUAL
+from classdict_tf.names.known import USUAL, is_title_case
 from classdict_tf.names.runs import (
     EDGES,
     FOREIGN_WORD,
@@ -80,6 +80,8 @@ class Spotted(NamedTuple):
             for word in words:
                 offset = text.find(word.surface, offset) + len(word.surface)
             is_cut = any(_KATAKANA_JOINT.match(text, at - 1) for at in (start, offset) if at)
+            # 藤田剛 is not the name in 藤田剛二.
+            is_cut |= words[-1].tag == f"{PERSON}-名" and offset == self.span.end - 1
             if words[0].is_proper and len(words) < len(self.words) and not is_cut:
                 yield Spotted(Span(start, offset), words, is_in_compound=True)
 
@@ -166,10 +168,12 @@ def _is_known(spelling: str, gazetteer: Gazetteer) -> bool:
         return False
     if spelling in USUAL:
         return True
-    if _HIRAGANA.search(spelling) or not (listings := gazetteer.names(spelling)):
+    if _HIRAGANA.search(spelling) or is_ordinary(spelling, gazetteer):
         return False
-    types = {name for listing in listings for name in listing.types}
-    if is_ordinary(spelling, gazetteer):
+    glosses = (without_note(sense.glosses[0]) for sense in gazetteer.words(spelling)[:1])
+    if any(" " in gloss and is_title_case(gloss) for gloss in glosses):
+        return True
+    if not (types := {name for listing in gazetteer.names(spelling) for name in listing.types}):
         return False
     is_body = not types.isdisjoint({"company", "organization", "person", "product", "work"})
     is_place = "place" in types and len(spelling) > 2 and final_cue(spelling)
@@ -222,6 +226,8 @@ def _is_outside(words: Sequence[Word], start: int, end: int) -> bool:
     word = words[start].morpheme
     if word.surface in JOINERS or word.tag.startswith("接尾辞"):
         return True
+    if word.surface.isdecimal() and start + 1 < end:  # A score: 2-5阪神.
+        return words[start + 1].surface in JOINERS or words[start + 1].morpheme.is_proper
     if word.surface == "全":  # 全日本
         return False
     return word.surface in EDGES["before"] or word.tag.endswith("副詞可能")

@@ -21,9 +21,12 @@ from classdict_tf.text.spans import Span
 
 # A guess with less confidence is no better than whatever an engine makes of the words. If they
 # are surely a name, even a rough guess is better than an English that has no trace of it.
-_LIKELY, _LIKELY_IF_SURELY_A_NAME = 0.3, 0.04
+_LIKELY, _LIKELY_IF_SURELY_A_NAME = 0.3, 0.08
 _ORDINARY_SOURCES = frozenset(
     {"loanword", "cue", "Latin", "ordinary, read", "ordinary, translated", "not a noun"}
+)
+_COMMON_KINDS = frozenset(
+    ["", *"country town surname given_name foreign_given_name foreign_surname full_name".split()]
 )
 _IF_TOLD = 0.9  # The confidence in a reading or a spelling that the text gives.
 _READING = re.compile(r" ?[(〔\[《]([ぁ-ゖ]{2,12}(?:[ ・][ぁ-ゖ]{1,12})?)[)〕\]》、]")
@@ -62,24 +65,16 @@ class Guesser:
         return found
 
     def _if_likely(self, text: str, spotted: Spotted) -> Guess | None:
-        if not (guess := self.guess(text, spotted)):
-            return None
-        is_quoted = text[spotted.span.start - 1 : spotted.span.start] in ("「", "『")
-        written = self.written(text, spotted)
-        if written and _ORDINARY_SOURCES.issuperset(written.sources) and not is_quoted:
-            return None  # An engine translates スマホアプリ as well as we can, name or not.
-        is_marked = spotted.is_titled or len(spotted.words) > 1 and _tags(spotted.words) != "common"
-        is_sure = guess.kind and is_marked and not spotted.is_in_compound
-        return (
-            guess
-            if guess.confidence >= (_LIKELY_IF_SURELY_A_NAME if is_sure else _LIKELY)
-            else None
-        )
-
-    def guess(self, text: str, spotted: Spotted) -> Guess | None:
-        """None if the name needs no guess, as one in Latin letters does not, or cannot be read."""
         if not (written := self.written(text, spotted)):
             return None
+        is_quoted = text[spotted.span.start - 1 : spotted.span.start] in ("「", "『")
+        if _ORDINARY_SOURCES.issuperset(written.sources) and not is_quoted:
+            return None  # An engine translates スマホアプリ as well as we can, name or not.
+        guess = self._guess(text, spotted, written)
+        needed = _LIKELY_IF_SURELY_A_NAME if _is_surely_a_name(spotted, written) else _LIKELY
+        return guess if spotted.is_titled or guess.confidence >= needed else None
+
+    def _guess(self, text: str, spotted: Spotted, written: Written) -> Guess:
         log_odds = sum(_weights().get(sign, 0.0) for sign in self.signs(text, spotted, written))
         confidence = 1 / (1 + math.exp(-log_odds))
         guess = Guess(
@@ -90,6 +85,7 @@ class Guesser:
         return guess
 
     def written(self, text: str, spotted: Spotted) -> Written | None:
+        """None if the name needs no guess, as one in Latin letters does not, or cannot be read."""
         ja = spotted.span.of(text)
         is_japanese = JAPANESE.search(ja)
         return self.writer.write(ja, spotted.words, spotted.is_titled) if is_japanese else None
@@ -128,14 +124,16 @@ def open_guesser(gazetteer: Path | None = None, name_order: str = "given_first")
     return Guesser(Writer(open_gazetteer(gazetteer), name_order))
 
 
-_COMMON_KINDS = frozenset(
-    "country town surname given_name foreign_given_name foreign_surname full_name".split() + [""]
-)
-
-
 @functools.cache
 def _weights() -> dict[str, float]:
     return {row["sign"]: float(row["weight"]) for row in read_lexicon("guess_weights.tsv")}
+
+
+def _is_surely_a_name(spotted: Spotted, written: Written) -> bool:
+    if _tags(spotted.words) == "common" or spotted.is_in_compound:
+        return False
+    # It has a proper noun and a cue, or it is unknown katakana that spells an English word.
+    return bool(written.kind and len(spotted.words) > 1) or written.sources == ("sure spelling",)
 
 
 def _tags(words: Sequence[Morpheme]) -> str:

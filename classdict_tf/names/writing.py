@@ -134,10 +134,13 @@ class Writer:
             is_surname = any("surname" in name.types for name in self.gazetteer.names(first))
             is_given = any(name.types & GIVEN_TYPES for name in self.gazetteer.names(last))
             is_tagged = cut == cuts[0] and words[0].tag == f"{PERSON}-姓"
-            if not ((is_surname and is_given) or (is_tagged and words[-1].tag.startswith(PERSON))):
+            has_name = any(word.tag.startswith(PERSON) for word in words[1:])
+            if not ((is_surname and is_given) or (is_tagged and has_name)):
                 continue
             surname = one_word(self.gazetteer, first, words[:1], {"surname"})
             given = one_word(self.gazetteer, last, words[-1:], GIVEN_TYPES)
+            if not given and cut == cuts[0] and (given := in_pieces(self.gazetteer, words[1:], "")):
+                given = given._replace(english=given.english.replace(" ", "").capitalize())
             if surname and given:
                 english = self._in_order(surname.english, given.english)
                 return Written(english, "full_name", given.form, surname.sources + given.sources)

@@ -35,6 +35,7 @@ def guessed(text, **settings):
         ("八丁堀", "Hatchobori"),
         ("井上", "Inoue"),
         ("松浦", "Matsuura"),
+        ("相馬", "Soma"),
         ("桐生", "Kiryu"),
         ("山田太郎", "Taro Yamada"),
         ("習近平", "Xi Jinping"),
