@@ -4,6 +4,7 @@
     service.py --work_dir=WORK --command='python translate.py --lines' --part=faults
     service.py --work_dir=WORK --model=CTRANSLATE2_FOLDER --text=lines.ja --part=fairness
     service.py --work_dir=WORK --model=CTRANSLATE2_FOLDER --part=glossaries
+    service.py --command='python translate.py' --text=lines.ja --part=checks
 
 The rival is a plain server that translates one request at a time, with the same model kept loaded.
 """
@@ -14,6 +15,7 @@ import json
 import os
 import random
 import re
+import shlex
 import signal
 import statistics
 import subprocess
@@ -33,7 +35,10 @@ MODEL = flags.DEFINE_string("model", None, "A CTranslate2 folder.")
 COMMAND = flags.DEFINE_string("command", None, "The same engine as a command that flushes.")
 TEXT = flags.DEFINE_string("text", None, "Japanese lines with no name.")
 PART = flags.DEFINE_enum(
-    "part", "speed", ["speed", "faults", "fairness", "glossaries", "plain"], "plain is the rival."
+    "part",
+    "speed",
+    ["speed", "faults", "fairness", "glossaries", "checks", "plain"],
+    "plain is the rival.",
 )
 LOADS = flags.DEFINE_multi_enum(
     "load",
@@ -277,12 +282,34 @@ def glossaries(dictionary):
         )
 
 
+def checks(_):
+    """What matching a command's answers to their lines costs, against the bare command."""
+    from classdict_tf.engines.command import CommandEngine
+    from classdict_tf.settings import Command
+    from classdict_tf.translation.engine import Source
+
+    def cpu():
+        return sum(os.times()[:4])
+
+    lines = list(dict.fromkeys(Path(TEXT.value).read_text(encoding="utf-8").splitlines()))
+    started, text = cpu(), "".join(f"{line}\n" for line in lines)
+    subprocess.run(shlex.split(COMMAND.value), input=text.encode(), capture_output=True, check=True)
+    bare, started = cpu() - started, cpu()
+    with closing(CommandEngine(Command(COMMAND.value))) as engine:
+        engine.translate(list(map(Source, lines)))
+    print(
+        f"{engine.sentences_sent / len(lines):.3f} times the lines, "
+        f"{engine.characters_sent / len(''.join(lines)):.3f} times the characters, "
+        f"{(cpu() - started) / bare:.2f} times the CPU time"
+    )
+
+
 def main(_):
     if PART.value == "plain":
         plain_server()
     with tempfile.TemporaryDirectory() as folder:
         write_dictionary(dictionary := Path(folder, "dictionary.csv"), 0)
-        parts = {part.__name__: part for part in (speed, faults, fairness, glossaries)}
+        parts = {part.__name__: part for part in (speed, faults, fairness, glossaries, checks)}
         parts[PART.value](dictionary)
 
 

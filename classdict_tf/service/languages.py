@@ -38,8 +38,8 @@ def of_resource(resource: str) -> list[dict[str, Any]]:
     if resource not in _FEATURES:
         return []
     names = {"ja": "Japanese", "en": "English"}
-    if resource == "translate_text":
-        names |= {"en-GB": "English (British)", "en-US": "English (American)"}
+    if resource == "translate_text":  # DeepL's clients refuse a plain en as the target of a text.
+        names = {"ja": "Japanese", "en-GB": "English (British)", "en-US": "English (American)"}
     return [
         {
             "lang": code,
