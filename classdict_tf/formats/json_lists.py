@@ -53,13 +53,35 @@ def parse(path: Path, text: str, wanted: Wanted) -> Table:
     if not keys or len(keys) > MAX_COLUMNS:
         cause = "must be an object of terms and their translations, or a list of objects"
         raise InputError(path, cause)
+    found = _records(objects, keys)
+    layout = layout_of_keys([key.strip() for key in keys], sample_of(found), wanted)
+    key_of = dict(zip(layout.header, keys, strict=False))
+    if wanted.is_terms and {"ja", "en"} <= key_of.keys():
+        single = list(_single_terms(objects, key_of["ja"], key_of["en"], unread))
+        found = found if single == objects else _records(single, keys)
     report_unread(path, "members", unread)
-    found: list[Record] = [
+    return Table(layout, iter(found))
+
+
+def _records(objects: list[dict[str, Any]], keys: list[str]) -> list[Record]:
+    return [
         (_line(list(row.values()), number), [_cell(row.get(key)) for key in keys])
         for number, row in enumerate(objects, 1)
     ]
-    header = [key.strip() for key in keys]
-    return Table(layout_of_keys(header, sample_of(found), wanted), iter(found))
+
+
+def _single_terms(
+    objects: list[dict[str, Any]], ja: str, en: str, unread: list[str]
+) -> Iterator[dict[str, Any]]:
+    """Of lists of terms, each Japanese one gets the first English, as in TBX."""
+    for row in objects:
+        if _is_array(english := row.get(en)) and english:
+            unread += (f"a second {en} ({_cell(other)})" for other in english[1:])
+            row = row | {en: english[0]}
+        if _is_array(spellings := row.get(ja)) and spellings:
+            yield from (row | {ja: spelling} for spelling in spellings)
+        else:
+            yield row
 
 
 def _values(text: str) -> list[Any]:

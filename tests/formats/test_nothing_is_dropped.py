@@ -71,6 +71,13 @@ def test_every_numbered_member_of_json_is_read(write):
     assert [name.ja for name in read_names(write("n", text))] == ["ロザリア", "Rozaria"]
 
 
+def test_lists_of_terms_in_json_are_not_joined_into_one_name(write, messages):
+    text = json.dumps([{"ja": ["清水", "しみず"], "en": ["Shimizu", "Kiyomizu"]}])
+    names = read_names(write("n", text))
+    assert [(name.ja, name.en) for name in names] == [("清水", "Shimizu"), ("しみず", "Shimizu")]
+    assert "a second en (Kiyomizu)" in warnings(messages)
+
+
 def test_sheets_and_files_that_are_not_read_are_named(write, messages):
     book, content = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["ja", "en"])
