@@ -4,6 +4,7 @@ import itertools
 import os
 import signal
 import sys
+import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +14,8 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 _IDLE_SECONDS = 10  # A worker process waits this long for more work, and then frees its memory.
+# It is set while Ctrl-C waits for threads to finish, so that they can cut a long wait short.
+interrupted = threading.Event()
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -48,6 +51,13 @@ def map_threads(
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+    except KeyboardInterrupt:
+        interrupted.set()
+        try:
+            pool.shutdown(cancel_futures=True)
+        finally:
+            interrupted.clear()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

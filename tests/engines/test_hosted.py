@@ -19,6 +19,7 @@ from classdict_tf.engines.hosted.engine import HostedEngine
 from classdict_tf.engines.hosted.prompt import read_answer
 from classdict_tf.engines.hosted.retrying import Retrier
 from classdict_tf.errors import ClassdictError, EngineError
+from classdict_tf.runtime.parallel import interrupted, map_threads
 from classdict_tf.settings import Hosted
 from classdict_tf.translation.engine import Source, Term
 from classdict_tf.workflow.engines import with_given
@@ -120,15 +121,33 @@ def test_a_limit_by_the_minute_is_waited_out(server, api, waits):
 
 
 def test_a_request_waits_for_its_turn_as_long_as_others_get_through(waits):
-    retrier = Retrier()
+    retrier, others = Retrier(), []
 
     def unlucky():
-        if len(waits) == 50:
+        if len(others) == 50:
             return "answer"
-        retrier.call(lambda: "another's answer", tries=1)
+        others.append(retrier.call(lambda: "another's answer", tries=1))
         raise RequestError(429, "", retry_after="40")
 
-    assert retrier.call(unlucky, tries=1) == "answer" and min(waits) > 40
+    assert retrier.call(unlucky, tries=1) == "answer" and sum(waits) > 50 * 40
+
+
+def test_ctrl_c_ends_the_wait_for_a_rate_limit():
+    started, tries = threading.Event(), []
+
+    def limited():
+        tries.append(started.set())
+        assert interrupted.wait(20)
+        raise RequestError(429, "")
+
+    def requests():
+        yield from (limited, limited)
+        started.wait(20)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        list(map_threads(lambda request: Retrier().call(request, tries=1), requests(), 1))
+    assert len(tries) == 1 and not interrupted.is_set()
 
 
 @each_api

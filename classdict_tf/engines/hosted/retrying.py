@@ -4,6 +4,7 @@ A client would give each request a few tries. But threads that share a rate limi
 other's turns, so one of them soon fails, though the server is working through the job.
 """
 
+import math
 import random
 import time
 from collections.abc import Callable
@@ -11,10 +12,12 @@ from http import HTTPStatus
 from typing import TypeVar
 
 from classdict_tf.engines.hosted.api import RequestError
+from classdict_tf.runtime.parallel import interrupted
 
-_LONGEST_WAIT = 30  # In seconds, as are the others.
+_LONGEST_WAIT = 15  # In seconds, as are the others.
 _LONGEST_RETRY_AFTER = 60
 _PATIENCE = 120  # With a rate limit that lets nothing through. Most limits are by the minute.
+_TICK = 0.25  # How often a waiting thread looks whether it should stop.
 _Answer = TypeVar("_Answer")
 
 
@@ -26,7 +29,7 @@ class Retrier:
         self._is_closed = False
 
     def close(self) -> None:
-        """No thread tries again after its present wait."""
+        """Threads that wait give up."""
         self._is_closed = True
 
     def call(self, request: Callable[[], _Answer], tries: int) -> _Answer:
@@ -43,14 +46,21 @@ class Retrier:
                 else:
                     tries -= 1
                     may_retry = tries > 0 and _may_pass(error.status)
-                if self._is_closed or not may_retry:
-                    raise
                 wait = _retry_after(error) + backoff * random.uniform(0.5, 1)
-                time.sleep(wait)
+                if not (may_retry and self._wait(wait)):
+                    raise
                 backoff, stalled = min(2 * backoff, _LONGEST_WAIT), stalled + wait
             else:
                 self._last_success = object()
                 return answer
+
+    def _wait(self, seconds: float) -> bool:
+        """Returns whether the answer is still wanted."""
+        for _ in range(math.ceil(seconds / _TICK)):
+            if self._is_closed or interrupted.is_set():
+                return False
+            time.sleep(_TICK)
+        return True
 
 
 def _may_pass(status: int) -> bool:
