@@ -64,7 +64,7 @@ def test_it_gives_what_the_library_gives_with_scores_and_alternatives(tiny):
 def test_an_engine_that_keeps_nothing_still_leaves_the_name_and_says_so(tiny, sample, classdict):
     flags = f"--work_dir={sample}", f"--ctranslate2_model={tiny}"
     done = classdict("translate", *flags, stdin="フィリピンから来ました。\n")
-    assert "(the Philippines)" in done.stdout and "line 1: the engine lost" in done.stderr
+    assert "(the Philippines)" in done.stdout and "was lost by the engine" in done.stderr
 
 
 @pytest.mark.parametrize("favourite", ["<unk>", "▁Stranger"])
@@ -102,7 +102,7 @@ def test_a_plain_sentence_is_translated_as_by_the_engine_alone(day_one, neural):
     lines = random.Random(1).sample([ja for ja in plain if ja.endswith("。")], 30)
     script = [sys.executable, neural / "translate.py", "--lines"]
     alone = subprocess.run(script, input="\n".join(lines), capture_output=True, encoding="utf-8")
-    with open_translator(day_one.root) as translator:
+    with open_translator(day_one.root, unlisted_names=False) as translator:
         ours = [next(translator.translate([line])).text for line in lines]
     assert ours == alone.stdout.splitlines()
 
