@@ -10,7 +10,7 @@ from classdict_tf.classifier.sightings import rows_that_may_hold
 from classdict_tf.corpus.occurrences import Attestation, attest
 from classdict_tf.dictionary import rows
 from classdict_tf.dictionary.entries import running_english
-from classdict_tf.dictionary.policy import is_refused
+from classdict_tf.dictionary.policy import is_definition, is_refused
 from classdict_tf.editing import importing, merging, reviews
 from classdict_tf.editing.edits import some
 from classdict_tf.editing.ledger import Record
@@ -118,6 +118,8 @@ class Builder:
             _log.info("  %s is gone, so it adds no names", path)
         elif path:
             self.take(path, read_list(self.work, path))
+        elif is_day_one(self.work):
+            _log.info("  No --names: all names are guessed; `classdict find_names` lists them")
         elif names := _found_names(self.work / workdir.NAMES):
             merging.merge(self.ledger, names, rows.CORPUS, self.outcome)
         elif not self.ledger.records:
@@ -199,9 +201,7 @@ class Builder:
         if outcome.withheld:
             cure = "to have one again, type it into the dictionary"
             _log.info("  Left out, as they were deleted: %s; %s", some(outcome.withheld), cure)
-        if refused := some([row.ja for row in build.refused()]):
-            cure = "teach them with `classdict word_train`: see docs/word_translation.md"
-            _log.warning("  Not used, as they are verbs or common words: %s; %s", refused, cure)
+        _warn_of_unused(build)
         unchanged = set(outcome.listed) - set(outcome.added) - set(outcome.changed)
         _log.info(
             "  %d entries: %d added, %d changed, %d listed ones unchanged, %d repeats skipped",
@@ -230,6 +230,16 @@ class Builder:
 
     def _suggest(self, names: Sequence[str]) -> list[str]:
         return suggestions(self.work, names)
+
+
+def _warn_of_unused(build: Build) -> None:
+    if refused := some([row.ja for row in build.refused()]):
+        cure = "teach them with `classdict word_train`: see docs/word_translation.md"
+        _log.warning("  Not used, as they are verbs or common words: %s; %s", refused, cure)
+    enabled = filter(rows.is_enabled, (build.merged.rows[index] for index in build.classified))
+    if defined := some([row.ja for row in enabled if is_definition(rows.entry_of(row))]):
+        cure = "shorten it, or write yes under enabled"
+        _log.warning("  Not used, as their English is a definition: %s; %s", defined, cure)
 
 
 def _found_names(path: Path) -> list[Name]:

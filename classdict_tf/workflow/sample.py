@@ -35,8 +35,8 @@ def apply_settings(
         unset = {
             key: path for key, path in SAMPLE_SETTINGS.items() if not vars(settings.inputs)[key]
         }
-        if "names" not in unset:  # The sample's text holds none of the user's names.
-            unset.pop("text", None)
+        if not {"names", "text"} <= unset.keys():  # The sample's two belong together.
+            unset = {key: path for key, path in unset.items() if key not in ("names", "text")}
         settings = settings.changed(unset)
         if not own and "names" in unset:
             _log.info("No --corpus: using the sample, a model-written travel phrasebook.")
@@ -52,7 +52,7 @@ def apply_settings(
 
 
 def is_day_one(work: WorkDir) -> bool:
-    """Whether the user has given names of their own but no corpus, so that the sample's is used."""
+    """Whether the user has given names or text but no corpus, so that the sample's is used."""
     inputs = work.settings.inputs
     return inputs.corpus == SAMPLE_SETTINGS["corpus"] and inputs.names != SAMPLE_SETTINGS["names"]
 

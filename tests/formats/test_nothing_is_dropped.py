@@ -110,6 +110,12 @@ def test_a_table_with_only_a_header_adds_nothing(work, write, tmp_path, quick_cl
     assert (tmp_path / "glossary.tsv").read_text() == ""
 
 
+def test_an_entry_whose_english_is_a_definition_is_named(work, write, messages, quick_classifier):
+    definition = "a small inn that is run by one family and serves two meals a day"
+    build_dictionary(work, write("n.csv", ROWS.format(f"雪宿,{definition}")))
+    assert "their English is a definition: 雪宿;" in warnings(messages)
+
+
 def test_a_failed_write_names_the_file(tmp_path):
     with pytest.raises(OSError) as raised, replacing(tmp_path / "names.tbx"):
         raise OSError(errno.EFBIG, "File too large")
