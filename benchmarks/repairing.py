@@ -18,6 +18,7 @@ from classdict_tf.formats.encodings import read_lines
 
 FOLDER = flags.DEFINE_string("folder", None, "A test set.", required=True)
 DICTIONARY = flags.DEFINE_string("dictionary", None, "A list of names.")
+UNLISTED = flags.DEFINE_bool("unlisted_names", True, "As for `classdict repair`.")
 CHANGES = flags.DEFINE_string("changes", None, "A file to write each changed line to.")
 
 
@@ -65,7 +66,9 @@ def main(_):
     }
     for path in sorted((folder / "systems").iterdir()):
         start = time.process_time()
-        lines = classdict_tf.repair(folder / "source.ja", path, DICTIONARY.value)
+        lines = classdict_tf.repair(
+            folder / "source.ja", path, DICTIONARY.value, unlisted_names=UNLISTED.value
+        )
         speed = len(lines) / (time.process_time() - start)
         before, after = [line.original for line in lines], [line.text for line in lines]
         changed = [line for line in lines if line.text != line.original]

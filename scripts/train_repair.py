@@ -78,14 +78,14 @@ def frames_of(ja: str, en: str, mentions: list[Mention]) -> Iterator[Frame]:
             yield Frame(ja, en, mention, places[0], [m for m in mentions if m != mention])
 
 
-def corpus_frames(pairs: Path, terms: Path, chance: random.Random) -> Iterator[Frame]:
+def corpus_frames(pairs: Path, terms: Path) -> Iterator[Frame]:
     finder = ahocorasick.Automaton()
     for name in read_names(terms):
         english = plain(name.en)
         if usable([english]) and len(name.ja) > 1 and (english[0].isupper() or len(name.ja) > 3):
             finder.add_word(name.ja, Entry(name.ja, english, ""))
     finder.make_automaton()
-    for pair in chance.sample(read_pairs(pairs), 3 * CASES):
+    for pair in random.Random(0).sample(read_pairs(pairs), 3 * CASES):
         if not 12 <= len(pair.ja) <= 110:
             continue
         en = plain(pair.en)
@@ -213,7 +213,7 @@ def case_of(frame: Frame, chance: random.Random) -> Case | None:
 
 def make_cases(pairs: Path, terms: Path, examples: Path) -> list[Case]:
     chance = random.Random(0)
-    long, short = list(corpus_frames(pairs, terms, chance)), list(example_frames(examples))
+    long, short = list(corpus_frames(pairs, terms)), list(example_frames(examples))
     pools = [gazetteer_names(kind, chance) for kind in GAZETTEER_TYPES]
     mistakes = Mistakes(chance, [entry.en for pool in pools for entry in pool])
     cases = []

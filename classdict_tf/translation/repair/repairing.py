@@ -12,10 +12,8 @@ from classdict_tf.translation.repair.checking import holds_name, is_reversed
 from classdict_tf.translation.repair.lookups import is_ordinary
 from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import locate_wrong_names
+from classdict_tf.translation.repair.unlisted import is_better, may_step_in
 from classdict_tf.translation.repair.words import has_markup
-
-# An unlisted name is replaced only if both the span and the guess are right with this probability.
-_SURE_OF_A_GUESS = 0.5
 
 
 class Outcome(enum.StrEnum):
@@ -57,11 +55,13 @@ def repair_names(
             checked[mention] = CheckedName(mention, Outcome.REPAIRED, written)
             changes[place] = entry
 
-    searched = [m for m in mentions if m in placed or _is_worth_a_search(m.entry, english)]
+    searched = [
+        m for m in mentions if m in placed or m.entry.is_listed or may_step_in(m.entry, english)
+    ]
     for mention, (chance, places) in locate_wrong_names(japanese, searched, english, placed):
         entry = mention.entry
         written = places[0].of(english) if places else ""
-        if not places or not (entry.is_listed or chance * entry.certainty >= _SURE_OF_A_GUESS):
+        if not places or not (entry.is_listed or is_better(entry, written, chance)):
             checked[mention] = CheckedName(mention, Outcome.UNSURE, confidence=chance)
         elif holds_name(entry.en, f"A {written}") or written in _short_forms(entry, seen):
             checked[mention] = CheckedName(mention, Outcome.RIGHT)
@@ -93,12 +93,6 @@ def _plausible_places(
         if place and not any(map(place.overlaps, [*placed.values(), *found.values()])):
             found[mention] = place
     return found
-
-
-def _is_worth_a_search(entry: Entry, english: str) -> bool:
-    if entry.is_listed:
-        return True
-    return entry.certainty >= _SURE_OF_A_GUESS and not entry.find_plausible(english)
 
 
 def _rewritten(english: str, changes: Mapping[Span, Entry]) -> str:

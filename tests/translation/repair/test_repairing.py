@@ -127,3 +127,9 @@ def test_any_english_keeps_its_markup_and_its_right_names():
                 assert holds_name(entry.en, text), (english, text)
         if Outcome.REPAIRED not in {name.outcome for name in names}:
             assert text == english
+
+
+def test_a_name_that_was_mended_once_may_be_left_out_the_second_time():
+    text, names = repaired("ミレーユは、ミレーユは来ないと言った。", "Mireyu said she won't come.")
+    assert text == "Mireille said she won't come."
+    assert sorted(name.outcome for name in names) == [Outcome.REPAIRED, Outcome.RIGHT]
