@@ -145,7 +145,7 @@ case $1 in
     # A file's tests share fixtures, so they stay together. Each process needs about 3 GB.
     exec "$python" -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile "${@:2}"
     ;;
-  translate | serve_translation | word_* | decode | ribes | help | -*) require ;;
+  translate | repair | serve_translation | word_* | decode | ribes | help | -*) require ;;
   *) if [[ " $* " = *" --help"* ]]; then require; else require classifier; fi ;;
 esac
 # Only the command can tell which extras its flags and its work directory need. It installs them

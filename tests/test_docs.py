@@ -79,7 +79,7 @@ def test_each_command_line_has_only_flags_of_its_command(page):
 @each_page
 def test_each_flag_in_the_text_exists(page):
     known = set().union(*map(flags_of, commands()))
-    if page.name == "benchmarks.md":
+    if "benchmarks/" in page.read_text(encoding="utf-8"):
         known = known.union(*map(flags_of_script, ROOT.glob("benchmarks/*.py")))
     assert set(FLAG.findall(prose(page))) - known == set()
 

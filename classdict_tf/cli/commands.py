@@ -42,7 +42,7 @@ SECTIONS = {
         "repair": Command(
             "repair",
             "Mend the names in a translation that any system has made.",
-            "text translation dictionary work_dir explain input output",
+            "text translation dictionary work_dir explain unlisted_names input output",
         ),
         "preview": Command(
             "preview",
