@@ -94,7 +94,7 @@ def _kind_of(quantity: Quantity) -> Kind:
 def _may_be_a_word(piece: Piece, before: str, closed: set[str]) -> bool:
     """Whether a particle after this tag or sign would be its own, and not an earlier noun's."""
     text, name = piece.text, _TAG_NAME.match(piece.text)
-    is_empty_element = text.endswith("/>") or "></" in text
+    is_empty_element = text.endswith("/>") or "</" in text
     if name and (name[1].lower() in BLOCKS or name[1].lower() in closed and not is_empty_element):
         return False
     if piece.shape is Shape.SIGN:

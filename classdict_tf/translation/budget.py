@@ -6,11 +6,8 @@ from classdict_tf.translation.engine import Capabilities
 
 # The translation that agrees most with the others is chosen, and between two that is always a tie.
 _FEWEST_TO_COMPARE = 3
-# The calls that a sentence may spend on fallbacks, beyond the translations that are compared. A
-# protected span has fewer carriers that are worth trying.
-_NAME_FALLBACKS, _SPAN_FALLBACKS = 7, 4
-# Each slot after the first adds calls, as it too may be lost. The cap bounds a sentence's cost.
-_FALLBACKS_PER_SLOT, MOST_SLOTS_COUNTED = 3, 4
+# How often a sentence that loses a slot is sent again. Retries seldom help a long one.
+_SHORT_SENTENCE_RETRIES, _LONG_SENTENCE_RETRIES, CLAUSE_RETRIES = 6, 2, 2
 # With fewer calls than this, the last one is better spent on another carrier than on giving up.
 _FEWEST_FOR_LAST_RESORT = 3
 
@@ -43,9 +40,6 @@ class Budget:
         """Whether parts of a sentence may be sent as well: its clauses, or its marked words."""
         return self.limit is None
 
-    def calls_for(self, slots: int, has_name: bool, compared: int) -> int:
-        """The calls for a sentence with this many slots, of which `compared` go to comparing."""
-        if self.limit is not None:
-            return self.limit
-        fallbacks = _NAME_FALLBACKS if has_name else _SPAN_FALLBACKS
-        return compared + fallbacks + _FALLBACKS_PER_SLOT * (min(slots, MOST_SLOTS_COUNTED) - 1)
+    def retries_for(self, slots: int, is_short: bool) -> int:
+        """How often a sentence may be sent again, if there is no limit. Each slot may be lost."""
+        return _SHORT_SENTENCE_RETRIES + slots if is_short else _LONG_SENTENCE_RETRIES

@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 
 from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.english import without_article
+from classdict_tf.text.families import PEOPLE, PLACES, VENUES
 from classdict_tf.text.name_words import HEADS
 from classdict_tf.text.protected import Kind
-from classdict_tf.text.quantities.units import counter_after
+from classdict_tf.text.quantities.units import counter_after, unit_beside
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.mending import Replacement
 from classdict_tf.translation.name_slots import NameSlot
 from classdict_tf.translation.results import Kept, Method, Placed
-from classdict_tf.translation.slots import Carrier, Slot
-from classdict_tf.translation.span_slots import SignSlot, SpanSlot
+from classdict_tf.translation.slots import Carrier, Location, Search, Slot
+from classdict_tf.translation.span_slots import QuantitySlot, SignSlot, SpanSlot
 from classdict_tf.translation.stand_ins import StandIns
 
 _DIVISION = "都道府県市区町村郡"
@@ -23,6 +24,8 @@ _AFTER_PLACE = re.compile(f"([{_DIVISION}]?)\\s?")
 _STREET_NUMBER = re.compile(r"[0-9]{1,4}(?:-[0-9]{1,4}){1,3}")
 _POSTCODE = re.compile(r"〒? ?[0-9]{3}-[0-9]{4}")
 _IN_A_LIST = re.compile(r"(?:と|や|および|及び|(?P<or>または|か))?(?P<comma>[、，,・･]\s?)?")
+_OPENING = re.compile(r"\s?[（(]\s?(?P<about>約)?")
+_CLOSING = re.compile(r"\s?[）)]")
 _ENDS_A_WORD = re.compile(r"[ぁ-ゖ\W]|$")
 _ENDS_A_RANGE = re.compile("まで|[にへ]")
 _PAIRS = 2  # How many pairs of stand-ins are tried for a list that is the subject.
@@ -32,22 +35,39 @@ _PAIR_WEIGHT = 5.0  # Their prior weight in choosing, as any other stand-in give
 @dataclass
 class JoinedSlot(Slot):
     parts: Sequence[Slot]
+    aside: str = ""  # If so, it is its first part with this English after it.
 
     def __post_init__(self) -> None:
         self.is_name = any(part.is_name for part in self.parts)
 
     @property
     def may_go_as_written(self) -> bool:
-        return False
+        return all(isinstance(part, NameSlot) and part.phrase.is_guess for part in self.parts)
+
+    def locate_as_written(self, carrier: Carrier, search: Search) -> Location:
+        found = [part.locate_as_written(carrier, search) for part in self.parts]
+        return Location([], all(at.is_certain and not at.places for at in found))
 
     def replacement(self, carrier: Carrier, place: Span, translation: str) -> Replacement:
+        if self.aside and isinstance(self.parts[0], QuantitySlot):
+            own = self.parts[0].replacement(carrier, place, translation)
+            word, whole = unit_beside(translation, own.place)
+            unit = translation[own.place.end : whole.end] if word else ""
+            place = Span(own.place.start, own.place.end + len(unit))
+            return replace(own, place=place, english=own.english + unit + self.aside)
         plain = super().replacement(carrier, place, translation)
         if self.english.startswith("from "):
             before = re.search(r"\b(?:from|to|until|in|into|at) $", translation[: place.start][-8:])
             plain = replace(
                 plain, place=Span(place.start - len(before[0] if before else ""), place.end)
             )
-        return replace(plain, is_name=self.parts[0].is_name)
+        return replace(plain, english=self.settled(self.english), is_name=self.parts[0].is_name)
+
+    def settled(self, english: str) -> str:
+        for part in self.parts:
+            if isinstance(part, NameSlot | JoinedSlot):
+                english = part.settled(english)
+        return english
 
     def placed(self, carrier: Carrier, method: Method) -> list[Placed]:
         return [name for part in self.parts for name in part.placed(carrier, method)]
@@ -57,12 +77,13 @@ class JoinedSlot(Slot):
 
 
 class Joiner:
-    def __init__(self, text: str, stand_ins: StandIns) -> None:
-        self._text, self._stand_ins = text, stand_ins
+    def __init__(self, text: str, stand_ins: StandIns, may_retry: bool) -> None:
+        self._text, self._stand_ins, self._may_retry = text, stand_ins, may_retry
 
     def join(self, slots: list[Slot]) -> list[Slot]:
         """The slots, in order, with those that belong together made into one."""
-        for rule in (self._address, self._compound, self._range, self._route, self._list):
+        rules = self._address, self._compound, self._aside, self._range, self._route, self._list
+        for rule in rules:
             joined, index = [], 0
             while index < len(slots):
                 slot = (rule(slots, index) if index + 1 < len(slots) else None) or slots[index]
@@ -137,6 +158,18 @@ class Joiner:
         english = " ".join([parts[0].english, *(without_article(p.english) for p in parts[1:])])
         return _joined(parts, english, next(part for part in reversed(parts) if self._family(part)))
 
+    def _aside(self, slots: Sequence[Slot], start: int) -> Slot | None:
+        """An item with another in brackets, which engines tend to drop: 鷹宮さん（48）."""
+        first, second = slots[start : start + 2]
+        opening = _OPENING.fullmatch(self._gap(first, second))
+        closing = _CLOSING.match(self._text, second.span.end)
+        if not (opening and closing) or isinstance(first, SignSlot):
+            return None
+        aside = f" ({'about ' if opening['about'] else ''}{second.english})"
+        joined = _joined([first, second], first.english + aside, first, closing.end())
+        joined.aside = aside
+        return joined
+
     def _range(self, slots: Sequence[Slot], start: int) -> Slot | None:
         """%sから%sまで. As one item, its ends cannot change places."""
         first, second = slots[start : start + 2]
@@ -175,12 +208,16 @@ class Joiner:
         if not links or len(links) == 1 and self._text.startswith("の", parts[1].span.end):
             return None
         word = " or " if any(link["or"] for link in links) else " and "
-        if family != "person" and len(links) == 1 and links[0][0] == links[0]["comma"]:
+        if family != PEOPLE and len(links) == 1 and links[0][0] == links[0]["comma"]:
             word = ", "  # 東京・新宿 may be one place.
         english = ", ".join(part.english for part in parts[:-1]) + word + parts[-1].english
         joined = _joined(parts, english, parts[0])
         if word == " and " and self._text.startswith(("は", "が", "も"), joined.span.end):
             joined.carriers = _in_pairs(joined.carriers)
+        if joined.may_go_as_written and self._may_retry:  # The engine may know these names.
+            itself = StandIn(joined.span.of(self._text), english)
+            first = Carrier(itself, Method.ITSELF, is_required=False)
+            joined.carriers = itertools.chain([first], joined.carriers)
         return joined
 
     def _family(self, slot: Slot) -> str:
@@ -189,12 +226,12 @@ class Joiner:
             return "" if slot.english.startswith("from ") else self._family(slot.parts[0])
         if isinstance(slot, NameSlot):
             family = self._stand_ins.family(slot.phrase.entries[0].word_class)
-            return "" if slot.phrase.derives else {"venue": "place"}.get(family, family)
+            return "" if slot.phrase.derives else {VENUES: PLACES}.get(family, family)
         if _kind(slot) not in (Kind.CODE, Kind.VARIABLE, Kind.WORD):
             return ""
         assert isinstance(slot, SpanSlot)
         if slot.span != slot.protected.span:  # It has taken in さん.
-            return "person"
+            return PEOPLE
         return "" if counter_after(self._text, slot.span.end) else "code"
 
     def _may_be_place(self, slot: Slot) -> bool:

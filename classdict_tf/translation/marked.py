@@ -17,7 +17,8 @@ from classdict_tf.translation.results import Result
 
 _PUNCTUATION = "。｡．.！？!? 　"
 _LINE_BREAK = re.compile(rf"</?(?:{'|'.join(sorted(BLOCKS))})\b|\\[Nnrt]|[|｜│\t]")
-_MOST_MARKED_STRETCHES = 8  # In a sentence. Each may cost two further engine calls.
+_MOST_MARKED_STRETCHES = 8  # In a sentence. Each is translated alone too.
+_MOST_LEFT_OUT = 2  # For so many of them, the sentence is also translated without the stretch.
 
 
 class _Wrap(NamedTuple):
@@ -113,7 +114,8 @@ class MarkedSentence:
             elif self._stretches_left:
                 self._stretches_left -= 1
                 outside = [Span(0, span.start), Span(span.end, len(whole.text))]
-                wrap = wrap._replace(alone=inner, rest=whole.part(outside))
+                is_early = _MOST_MARKED_STRETCHES - self._stretches_left <= _MOST_LEFT_OUT
+                wrap = wrap._replace(alone=inner, rest=whole.part(outside) if is_early else None)
         self._wraps.append(wrap)
 
     def assemble(self, results: Mapping[Sentence, Result]) -> Result:

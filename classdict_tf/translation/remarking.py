@@ -5,7 +5,7 @@ resembles their translation alone, and is missing from the translation of the re
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from classdict_tf.text.english import FUNCTION_WORDS, find_phrase
@@ -74,14 +74,11 @@ def nearest_gap(text: str, share: float, is_before_word: bool = False) -> Span:
 
 def insert_markup(text: str, insertions: Sequence[Insertion]) -> str:
     """The text with its markup. Pairs nest, or stand apart, as they did in the source."""
-    spans: list[Span] = []
+    placed: dict[Span, Span] = {}  # By its source.
     for span, _, _, source in insertions:
-        for other, earlier in zip(spans, insertions, strict=False):
-            if span.overlaps(other) and not earlier.source.covers(source):
-                span = _beside(span, other, text)
-            elif span.overlaps(other):
-                span = _within(span, other)
-        spans.append(span)
+        if source.start < source.end and source not in placed:
+            placed[source] = _fitted(span, source, placed, text)
+    spans = [placed.get(item.source, item.span) for item in insertions]
     events = []
     for order, (span, (_, before, after, _)) in enumerate(zip(spans, insertions, strict=True)):
         length = span.end - span.start
@@ -101,8 +98,15 @@ def insert_markup(text: str, insertions: Sequence[Insertion]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def _within(span: Span, outer: Span) -> Span:
-    return Span(max(span.start, outer.start), min(span.end, outer.end))
+def _fitted(span: Span, source: Span, placed: Mapping[Span, Span], text: str) -> Span:
+    for its_source, other in placed.items():
+        if not span.overlaps(other) or source.covers(its_source) and span.covers(other):
+            continue
+        if its_source.covers(source):
+            span = Span(max(span.start, other.start), min(span.end, other.end))
+        else:
+            span = _beside(span, other, text)
+    return span
 
 
 def _beside(span: Span, other: Span, text: str) -> Span:

@@ -34,6 +34,9 @@ def put_quantity(quantity: Quantity, place: Span, text: str, is_numeral: bool) -
 def _with_unit(quantity: Quantity, last: Amount, place: Span, text: str) -> tuple[Span, str]:
     """Keeps the engine's own word for the unit where that is right, and otherwise writes ours."""
     (word, whole), number, unit = unit_beside(text, place), quantity.number, last.unit
+    left = re.compile(f" ?{last.counter}").match(text, place.end) if last.counter else None
+    if left and unit.one != "{}":  # The engine has left the unit in Japanese.
+        return Span(place.start, place.end + left.end()), quantity.english
     is_ordinal = _ORDINAL.search(place.of(text)) and number[-1:].isdigit()
     if not number or last.template or unit.kind in ("price", "measure"):
         return whole, quantity.english

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.english import find_phrase
-from classdict_tf.text.families import NEUTRAL_WORDS
+from classdict_tf.text.families import NEUTRAL_WORDS, PEOPLE, THINGS
 from classdict_tf.text.name_words import PERSONAL_SUFFIX, SUFFIXES
 from classdict_tf.text.protected import Kind, Protected
 from classdict_tf.text.quantities.checking import read_english
@@ -150,11 +150,11 @@ class SpanSlotMaker(SlotMaker):
             kind, template, _ = SUFFIXES[title[0]]
             if kind != "honorific" or self.strategy.honorifics == "keep":
                 english = template.format(english)
-            span, own = Span(span.start, title.end()), self.stand_ins.of_family("person")
+            span, own = Span(span.start, title.end()), self.stand_ins.of_family(PEOPLE)
         longest = _LONGEST_WORD if item.kind is Kind.WORD else _SHORT_CODE
         may_survive = english.isalnum() and english.isascii() and len(english) <= longest
         carriers = self._itself(text, span, english) if may_survive and span == item.span else []
-        neutral = NEUTRAL_WORDS[span_class or "thing"]
+        neutral = NEUTRAL_WORDS[span_class or THINGS]
         rest = self._in_turns(own, span_class)
         return SpanSlot(span, english, distinct(carriers, rest), neutral, item)
 
@@ -166,7 +166,7 @@ class SpanSlotMaker(SlotMaker):
         else:
             own = self.stand_ins.of(span_class)
         if isinstance(last, Amount) and span_class:
-            counter = last.counter
+            counter = "人" if last.counter == "名" else last.counter  # 名 is also "name".
             if counter == "日" and last.value <= _LAST_DAY:  # It may be a day of the month.
                 own.sort(key=lambda stand_in: len(stand_in.ja) > 2 or stand_in.ja > str(_LAST_DAY))
         span = item.span
@@ -181,7 +181,7 @@ class SpanSlotMaker(SlotMaker):
             carrier if has_unit and not carrier.span_class else carrier._replace(after=counter)
             for carrier in self._in_turns(own, span_class)
         )
-        neutral = NEUTRAL_WORDS[span_class or "thing"] + counter
+        neutral = NEUTRAL_WORDS[span_class or THINGS] + counter
         carriers = distinct(itself, rest)
         return QuantitySlot(span, item.english, carriers, neutral, item, quantity)
 

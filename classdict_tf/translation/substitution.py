@@ -6,21 +6,19 @@ paper in two ways: a sentence whose stand-in is lost goes back with another carr
 translations may be compared.
 """
 
-import itertools
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from classdict_tf.lexicon.word_classes import StandIn
-from classdict_tf.text.english import from_japanese_punctuation, uncapitalise
+from classdict_tf.text.clauses import Clause, join_clauses, split_clauses
+from classdict_tf.text.english import from_japanese_punctuation
 from classdict_tf.text.japanese import JAPANESE, split_at
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.quantities.checking import read_english
-from classdict_tf.text.spans import Span, splice
-from classdict_tf.text.splitting import bracketed
+from classdict_tf.text.spans import splice
 from classdict_tf.translation.attempts import Attempt, Draft, added_number, uses
-from classdict_tf.translation.budget import MOST_SLOTS_COUNTED, Budget
+from classdict_tf.translation.budget import CLAUSE_RETRIES
 from classdict_tf.translation.choosing import Hypothesis, most_agreed
 from classdict_tf.translation.document import Sentence
 from classdict_tf.translation.engine import Capabilities, Source, Translation
@@ -34,8 +32,14 @@ from classdict_tf.translation.stand_ins import StandIns
 from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.wording import Settled, Version
 
-_CLAUSE_BUDGET = Budget(limit=4)  # For each half of a sentence that is split at a comma.
-_COMMA = re.compile(r"(?<=\S)[、，\u3000](?=\s*\S)")
+# The attempts in each round of retries, before a last round that makes all that are left.
+_RETRY_ROUNDS = (1, 1)
+# A translation whose tokens have this mean log-probability is seldom bettered by another stand-in.
+_SURE_SCORE = -0.3
+# In characters. The translations of a longer sentence hardly ever agree, so none are compared.
+_LONGEST_COMPARED = 40
+_LONGEST_SHORT_SENTENCE = 30  # In characters. A longer one is retried in clauses, if it has any.
+_MOST_SLOTS = 6  # A sentence with more goes in clauses from the start.
 _ALTERNATIVE_WEIGHT = 0.5  # The prior weight of an n-best item after the first, which has 1.
 
 
@@ -51,43 +55,47 @@ class _Attempts:
         self._calls = 0
         self._has_last_resort = strategy.leaves_class and strategy.budget.allows_last_resort
 
-    def rounds(self, is_brief: bool = False) -> Job[Settled]:
-        """Tries carriers until enough translations have every slot, or the calls run out.
+    def rounds(self, retries: int) -> Job[Settled]:
+        """Tries carriers until a translation has every slot, and then others while it is in doubt.
 
-        Each round may start the engine's process again, so there are at most three, or two if
-        `is_brief`.
+        Each round may start the engine's process again, so the last one sends several attempts.
         """
         if not JAPANESE.search(self._rest):
             return Settled(self._untranslated())
         budget = self._strategy.budget
         first = self._with_new_carriers(None, range(len(self._slots)))
         assert first
-        compared = budget.compared if self._swapped_names(first) else 1
-        has_name = any(slot.is_name for slot in self._slots)
-        limit = budget.calls_for(len(self._slots), has_name, compared)
-        if self._has_last_resort and not is_brief:
-            limit -= 1  # The last resort gets this call.
-        compared = min(compared, limit)
-        last = yield from self._send([first, *self._successors(first, [], min(compared - 1, 1))])
-        # The second round makes the translations to compare, or a few retries. The third round
-        # spends all the calls that are left.
-        retries = min(len(self._slots), MOST_SLOTS_COUNTED) if has_name else 1
-        second_limit = min(max(compared, self._calls + retries), limit)
-        for calls in [limit] if is_brief else [second_limit, limit]:
-            is_agreed = len(set(self._best_texts)) < len(self._best_texts)
-            is_done = self._best_texts and (is_agreed or self._calls >= compared)
-            if is_done or last.translation.error:
+        limit, compared = 1 + retries, budget.compared
+        if budget.limit is not None:
+            limit = budget.limit - 1 if self._has_last_resort else budget.limit
+            compared = min(compared, limit)
+        last = yield from self._send([first])
+        for count in (*_RETRY_ROUNDS, limit):
+            if self._best_texts or last.translation.error:
                 break
-            if attempts := self._successors(
-                last.attempt, last.lost or self._suspects(last), calls - self._calls
-            ):
-                last = yield from self._send(attempts)
+            last = yield from self._send_successors(last, min(count, limit - self._calls))
+        # An engine that gives scores is a model in this process, so a round costs it nothing.
+        for count in (1, compared) if last.translation.score is None else [1] * compared:
+            if self._calls >= compared or not self._is_in_doubt():
+                break
+            last = yield from self._send_successors(last, min(count, compared - self._calls))
         if self._hypotheses:
             hypotheses, drafts = zip(*self._hypotheses, strict=True)
             best = drafts[most_agreed(hypotheses)]
             others = (draft for draft in drafts if draft is not best)
             return Settled(best.result(self._calls), list(map(_version, (best, *others))))
         return Settled(self._with_fewest_lost(self._drafts).result(self._calls))
+
+    def _is_in_doubt(self) -> bool:
+        """Whether another stand-in may well give a better translation than those so far."""
+        drafts = [draft for _, draft in self._hypotheses if self._swapped_names(draft.attempt)]
+        if not drafts or len(set(self._best_texts)) < len(self._best_texts):
+            return False
+        if self._strategy.budget.limit is not None:  # The user has asked for the comparison.
+            return True
+        scores = (draft.translation.score for draft in drafts)
+        is_sure = any(score is not None and score > _SURE_SCORE for score in scores)
+        return len(self._text) <= _LONGEST_COMPARED and not is_sure
 
     def last_resort(self) -> Job[Settled]:
         """Sends neutral words for the slots that `rounds` lost, and appends their English.
@@ -119,15 +127,20 @@ class _Attempts:
                 self._hypotheses.append((hypothesis, draft))
         return self._with_fewest_lost(one_best)
 
-    def _successors(self, attempt: Attempt, lost: Sequence[int], count: int) -> list[Attempt]:
-        """Up to `count` attempts, with new carriers for the lost slots, or else for swapped names.
+    def _send_successors(self, draft: Draft, count: int) -> Job[Draft]:
+        """Sends up to `count` attempts, with new carriers for lost slots or for swapped names.
 
         A stand-in may be lost because of another one, so every second attempt changes both kinds.
+        If the draft added a number, any slot may be the cause.
         """
-        names = self._swapped_names(attempt)
-        turns = itertools.cycle([lost or names, sorted({*lost, *names})])
-        attempts = (self._with_new_carriers(attempt, t) for t in itertools.islice(turns, count))
-        return list(filter(None, attempts))
+        names = self._swapped_names(draft.attempt)
+        lost = draft.lost or list(range(len(self._slots) if draft.added else 0))
+        turns = [lost or names, sorted({*lost, *names})]
+        successors = (
+            self._with_new_carriers(draft.attempt, turns[number % 2]) for number in range(count)
+        )
+        attempts = list(filter(None, successors))
+        return (yield from self._send(attempts)) if attempts else draft
 
     def _with_new_carriers(self, attempt: Attempt | None, indices: Iterable[int]) -> Attempt | None:
         """The attempt with the next carrier in each of these slots; None if none has one left."""
@@ -158,10 +171,6 @@ class _Attempts:
             for index, (slot, carrier) in enumerate(zip(self._slots, attempt.carriers, strict=True))
             if slot.is_name and carrier.method is not Method.ITSELF
         ]
-
-    def _suspects(self, draft: Draft) -> list[int]:
-        """The slots to change if a draft lost none, but added a number."""
-        return list(range(len(self._slots))) if draft.added else []
 
     def _with_neutral_words(self, draft: Draft) -> Attempt:
         """The draft's attempt, with a neutral word in each lost slot."""
@@ -204,42 +213,47 @@ class StandInPlan:
     def _slots(self, sentence: Sentence) -> list[Slot]:
         slots = [*self._spans.slots(sentence), *self._names.slots(sentence)]
         slots.sort(key=lambda slot: slot.span)
-        return Joiner(sentence.text, self._stand_ins).join(slots) if len(slots) > 1 else slots
+        if len(slots) < 2:
+            return slots
+        return Joiner(sentence.text, self._stand_ins, self._strategy.budget.allows_retry).join(
+            slots
+        )
 
     def _whole_or_in_clauses(self, sentence: Sentence) -> Job[Settled]:
-        """Translates the sentence whole, and if that loses a slot, also in two halves.
+        """Translates the sentence whole, and if that goes wrong, clause by clause.
 
-        An engine that loses a slot of a long sentence often keeps it in a shorter one.
+        An engine that loses a slot of a long sentence seldom keeps it under another stand-in, but
+        often does in a shorter sentence.
         """
-        attempts = _Attempts(sentence.text, self._slots(sentence), self._strategy)
-        settled = yield from attempts.rounds()
+        slots, budget = self._slots(sentence), self._strategy.budget
+        is_short = len(sentence.text) <= _LONGEST_SHORT_SENTENCE
+        cut = partial(split_clauses, sentence.text, [slot.span for slot in slots], _MOST_SLOTS)
+        if len(slots) > _MOST_SLOTS:
+            return Settled((yield from self._in_clauses(sentence, cut())))
+        clauses = cut() if budget.allows_parts and not is_short else []
+        retries = 0 if len(clauses) > 1 else budget.retries_for(len(slots), is_short)
+        attempts = _Attempts(sentence.text, slots, self._strategy)
+        settled = yield from attempts.rounds(retries)
         if not settled.result.problems or settled.result.error:
             return settled
-        if not (self._strategy.budget.allows_parts and (cut := _middle_comma(sentence))):
+        if budget.allows_parts and is_short:
+            clauses = cut(0)
+        if len(clauses) < 2:
             return (yield from attempts.last_resort())
-        spans = Span(0, cut.start), Span(cut.end, len(sentence.text))
-        clauses = [self._clause(sentence.part([span])) for span in spans]
-        jobs = together([attempts.last_resort(), *clauses])
-        whole, first, second = (settled.result for settled in (yield from jobs))
-        text = f"{first.text.rstrip('.')}, {uncapitalise(second.text)}"
-        halves = Result.joined(text, [first, second])
-        best = whole if halves.error or len(halves.problems) >= len(whole.problems) else halves
-        return Settled(best._replace(calls=whole.calls + halves.calls))
+        whole, parts = settled.result, (yield from self._in_clauses(sentence, clauses))
+        best = whole if parts.error or len(parts.problems) > len(whole.problems) else parts
+        return Settled(best._replace(calls=whole.calls + parts.calls))
+
+    def _in_clauses(self, sentence: Sentence, clauses: Sequence[Clause]) -> Job[Result]:
+        jobs = [self._clause(sentence.part([clause.span])) for clause in clauses]
+        parts = [settled.result for settled in (yield from together(jobs))]
+        return Result.joined(join_clauses(clauses, [part.text for part in parts]), parts)
 
     def _clause(self, clause: Sentence) -> Job[Settled]:
         if not (slots := self._slots(clause)):
             return _plain(clause.text)
-        strategy = replace(self._strategy, budget=_CLAUSE_BUDGET)
-        return _Attempts(clause.text, slots, strategy).rounds(is_brief=True)
-
-
-def _middle_comma(sentence: Sentence) -> Span | None:
-    """The comma or wide space nearest to the middle of a sentence, outside slots and brackets."""
-    text = sentence.text
-    taken = [*sentence.spans, *bracketed(text)]
-    pauses = (Span(*pause.span()) for pause in _COMMA.finditer(text))
-    free = [at for at in pauses if not any(map(at.overlaps, taken))]
-    return min(free, key=lambda at: abs(2 * at.start - len(text)), default=None)
+        strategy = replace(self._strategy, budget=replace(self._strategy.budget, compared=1))
+        return _Attempts(clause.text, slots, strategy).rounds(CLAUSE_RETRIES)
 
 
 def _plain(text: str) -> Job[Settled]:

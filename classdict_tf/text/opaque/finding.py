@@ -33,7 +33,8 @@ def find_pieces(line: str, protect: Sequence[re.Pattern[str]] = ()) -> list[Piec
     elif not MAY_HOLD_ANY.search(rest):
         return pieces
     pieces += find_stretches(rest)
-    return _joined(line, _with_opening_tags(sorted(pieces, key=lambda piece: piece.span)))
+    pieces.sort(key=lambda piece: piece.span)
+    return _joined(line, _with_wrapped_signs(line, _with_opening_tags(pieces)))
 
 
 def closed_names(pieces: Sequence[Piece]) -> set[str]:
@@ -49,6 +50,23 @@ def _with_opening_tags(pieces: list[Piece]) -> list[Piece]:
         if (name := _OPENING_NAME.match(piece.text)) and name[1].lower() in names:
             pieces[index] = piece._replace(shape=Shape.TAG)
     return pieces
+
+
+def _with_wrapped_signs(line: str, pieces: list[Piece]) -> list[Piece]:
+    """Makes one tag of an element that holds only a sign, as <b>★</b> does."""
+    merged: list[Piece] = []
+    for piece in pieces:
+        merged.append(piece)
+        if len(merged) < 3 or not piece.text.startswith("</"):
+            continue
+        opening, sign, _ = merged[-3:]
+        span = Span(opening.span.start, piece.span.end)
+        is_pair = opening.text.split()[:1] in ([f"<{piece.text[2:]}"], [f"<{piece.text[2:-1]}"])
+        is_sign = sign.shape in (Shape.TAG, Shape.SIGN) and sign.text[0] != "<"
+        touch = opening.span.end == sign.span.start and sign.span.end == piece.span.start
+        if is_pair and is_sign and touch:
+            merged[-3:] = [Piece(span, Shape.TAG, span.of(line))]
+    return merged
 
 
 def _joined(line: str, pieces: list[Piece]) -> list[Piece]:

@@ -23,6 +23,7 @@ _PUNCTUATION = ".,!?:;'\"()/~- "  # At the edge of a stretch, these belong to th
 # As in .ini, -v, /help and ~/.bashrc.
 _OWN_START = re.compile(r"(?:[.-]|--|(?<![^\sぁ-ゖ\0])(?:[~.]{0,2}/\.?|:))(?=[A-Za-z0-9$¥])")
 _OWN_END = re.compile(r"(?:/[^ ]*/|&#?\w{1,10};|\(\))$")  # As in a URL, an entity and a call.
+_BRAND = re.compile(f"(?<=[a-z])![{KATAKANA}]")  # The ! of Yahoo!ニュース ends no sentence.
 _BRACKET = re.compile("[()]")
 _GLUED_BEFORE = re.compile(r"(?:[A-Za-z0-9_#@\\][-.+=_]?|[0-9][:/,])$")
 _GLUED_AFTER = re.compile(r"[A-Za-z0-9_]|[-./:][0-9]")
@@ -119,6 +120,8 @@ def _trimmed(text: str, span: Span) -> Span:
         if end + extra <= span.end and _OWN_END.search(text[start : end + extra][-200:]):
             end += extra
             break
+    if end < span.end and _BRAND.match(text, end):
+        end += 1
     # A bracket or a quotation mark whose partner is inside stays: (06)0000, f(x), say "hi".
     for opener, closer in ("()", '""'):
         core = text[start:end]

@@ -179,13 +179,14 @@ def _numbers_of(japanese: str) -> Iterable[Fraction]:
 
 
 def _is_repeatable(number: Fraction, word: str, quantities: Sequence[Quantity]) -> bool:
-    """English may say a year twice, or a small number, if it gives that no other unit."""
+    """English may say twice a year, an amount with its unit, or a small number with no other."""
     for value in (value for quantity in quantities for value in quantity.values):
         if not isinstance(value, Amount):
             if number in (value.year, value.era_year):
                 return True
             continue
         has_other_unit = word and value.unit.kind and word not in value.unit.spellings
-        if number == abs(value.value) <= _LARGEST_REPEATABLE and not has_other_unit:
+        is_harmless = number <= _LARGEST_REPEATABLE or word in value.unit.spellings
+        if number == abs(value.value) and is_harmless and not has_other_unit:
             return True
     return False

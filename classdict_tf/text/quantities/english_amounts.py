@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from classdict_tf.text.english import find_phrase
 from classdict_tf.text.name_words import any_of
 from classdict_tf.text.quantities.numerals import Numeral, in_other_words, numerals
 from classdict_tf.text.quantities.units import NO_UNIT, UNITS, unit_beside
@@ -130,8 +131,13 @@ def _paraphrases(amount: Amount, text: str, is_free: bool) -> Iterator[Span]:
         yield from (Span(*match.span()) for match in glued)
     if unit.kind == "time":
         yield from _one_unit(amount, text)
+    if is_free and value == 24 and unit.size == 3600:
+        yield from find_phrase("the clock", text)
     if unit.kind != "price" and not (unit.is_definite and value == 1):
         yield from in_other_words(value, text, is_free)
+    # English has many ways to say "one", and a wrong number in its place is found as added.
+    if is_free and value == 1 and (not unit.is_definite or amount.counter in ("日", "年")):
+        yield Span(0, 0)
 
 
 def _one_unit(amount: Amount, text: str) -> Iterator[Span]:
