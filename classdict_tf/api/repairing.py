@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from classdict_tf.dictionary.entries import Entry
-from classdict_tf.dictionary.guessing import default_class
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.dictionary.rows import entry_of
 from classdict_tf.documents.file_types import read_pairs
@@ -14,10 +13,12 @@ from classdict_tf.errors import ArgumentError
 from classdict_tf.formats.aligned import check_alignment
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import read_names
+from classdict_tf.lexicon.kinds import cue_table, final_cue, kinds
 from classdict_tf.runtime.arguments import PathLike, as_path, strings
 from classdict_tf.runtime.files import write_text
 from classdict_tf.runtime.permissions import quoting
 from classdict_tf.settings import Naming, Translating
+from classdict_tf.text.japanese import PERSON, PLACE, analyse
 from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.repair.lines import RepairedLine as RepairedLine
 from classdict_tf.translation.repair.lines import repair_lines
@@ -103,7 +104,14 @@ def _dictionary(dictionary: PathLike | None, work_dir: PathLike | None) -> Dicti
 
 
 def _with_class(entry: Entry) -> Entry:
-    if entry.word_class:
+    """Repair needs only the family of a name's class, which MeCab gives quickly for a long list."""
+    if entry.word_class or not (words := analyse(entry.ja)):
         return entry
-    word_class, form = default_class(entry.ja)
-    return dataclasses.replace(entry, word_class=word_class, form=entry.form or form)
+    cue = final_cue(entry.ja)
+    if words[-1].tag.startswith(PERSON) or (words[0].tag.startswith(PERSON) and not cue):
+        kind = kinds()["surname"]
+    elif cue:
+        kind = cue_table()[cue][1]
+    else:
+        kind = kinds()["town" if words[-1].tag.startswith(PLACE) else "company"]
+    return dataclasses.replace(entry, word_class=kind.default_class)

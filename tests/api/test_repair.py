@@ -89,14 +89,19 @@ def test_lines_that_do_not_match_are_refused(write):
 
 def test_an_unlisted_name_is_mended_only_where_the_engine_has_no_plausible_form():
     japanese = [
-        "日本橋で会いましょう。",
+        "大財で事件があった。",
         "新華社が伝えた。",
         "東海林さんが来た。",
         "ラペを食べた。",
     ]
-    english = ["Let's meet at Japan Bridge.", "Xinhua said so.", "Tokairin came.", "I ate lape."]
+    english = [
+        "There was an incident in Daizai.",
+        "Xinhua said so.",
+        "Tokairin came.",
+        "I ate lape.",
+    ]
     lines = classdict_tf.repair(japanese, english)
-    assert [line.text for line in lines] == ["Let's meet at Nihonbashi.", *english[1:]]
+    assert [line.text for line in lines] == ["There was an incident in Otakara.", *english[1:]]
     assert lines[0].explained()["entries"][0]["listed"] is False
     assert not any(line.problems for line in lines)
     lines = classdict_tf.repair(japanese, english, unlisted_names=False)
