@@ -78,9 +78,10 @@ def _advice(report: Mapping[str, Any]) -> Iterator[Advice]:
 
 
 def _counts(report: Mapping[str, Any]) -> Iterator[str]:
-    for key, label in {"names": "names", "protected": "numbers and codes"}.items():
-        if total := sum(report[key].values()):
-            yield f"{total - report[key][Method.APPENDED]:,} of {total:,} {label} were placed."
+    if total := sum(report["names"].values()):
+        yield f"{total - report['names'][Method.APPENDED]:,} of {total:,} names were placed."
+    if kept := sum(report["protected"].values()) - report["protected"][Method.APPENDED]:
+        yield f"{kept:,} numbers and codes came through."
     calls = _counted(report["engine_calls"], "engine call")
     yield f"{_counted(report['lines'], 'line')} cost {calls}."
 

@@ -98,7 +98,8 @@ class Tally:
         notable = [
             (entry, reason, count)
             for (entry, reason), count in self._passed_over.most_common()
-            if entry not in self._usages or reason not in (Reason.LONGER_ENTRY, Reason.PART_OF_WORD)
+            if reason is not Reason.LONGER_ENTRY
+            and (entry not in self._usages or reason is not Reason.PART_OF_WORD)
         ]
         passed_over = [
             {
@@ -135,6 +136,8 @@ class Tally:
         self, translator: Translator, classes: Sequence[WordClass]
     ) -> Iterator[dict[str, Any]]:
         """Yields the entries that often need a fallback, and that another class carries better."""
+        if translator.engine.capabilities.is_hosted:  # It seldom needs a class, and trials cost.
+            return
         often = [
             (e, u)
             for e, u in self._usages.items()

@@ -120,7 +120,7 @@ class Result(NamedTuple):
         """All that a reader should be warned of. A line with none can be trusted."""
         names = [Problem("name", n.entry.en) for n in self.names if n.method is Method.APPENDED]
         spans = [Problem(s.kind, s.text) for s in self.protected if s.method is Method.APPENDED]
-        return [*names, *spans, *self.faults]
+        return list(dict.fromkeys([*names, *spans, *self.faults]))
 
     def explained(self, source: str) -> dict[str, object]:
         """As `translate --explain` writes it."""
