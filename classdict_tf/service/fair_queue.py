@@ -21,6 +21,7 @@ _FIRST_BATCH_CHARACTERS, _MAX_GROWTH = 50, 4
 _SHORT_CHARACTERS = 300  # A call up to this size is not split.
 # A batch is overdue after this long, plus some times what is usual and what a start takes.
 _OVERDUE_SECONDS, _OVERDUE_FACTOR, _START_FACTOR = 0.5, 4, 2
+_LOAD_FOR_LONG_CALLS = 0.5  # The other threads are kept for short calls.
 _TIMED_BATCHES = 31
 _SPARE_THREADS = 8  # For overdue batches. An engine that takes spare calls ends the oldest.
 
@@ -41,6 +42,7 @@ class Call:
 
     def __post_init__(self) -> None:
         self.waiting = deque(range(len(self.items)))
+        self.is_short = sum(self.sizes) <= _SHORT_CHARACTERS
 
     def size_within(self, limit: float) -> int | None:
         """The characters that are yet to be sent, unless they are more than `limit`."""
@@ -69,6 +71,13 @@ class _Batch:
     @property
     def places(self) -> list[tuple[Call, int]]:
         return [(call, index) for call, indices in self.parts.items() for index in indices]
+
+
+def _must_wait(call: Call, running: _Batch, load: float) -> bool:
+    """Whether a call in a running batch gets no other. `load` is the share of busy threads."""
+    if running.is_overdue:
+        return len(running.parts) == 1  # Then it is this call that hangs.
+    return load >= _LOAD_FOR_LONG_CALLS and not call.is_short
 
 
 class FairQueue:
@@ -137,12 +146,11 @@ class FairQueue:
         busy = sum(not (batch.is_overdue and self._spares) for batch in self._running)
         if busy >= capabilities.threads or len(self._running) >= self._thread_count:
             return []
-        # Most threads are kept for requests that have none. One that hangs gets no more.
         barred = {
             call
             for batch in self._running
             for call in batch.parts
-            if (len(batch.parts) == 1 if batch.is_overdue else 4 * busy >= capabilities.threads)
+            if _must_wait(call, batch, busy / capabilities.threads)
         }
         calls = [call for call in self._calls if call.waiting and call not in barred]
         # A hosted model reads a batch as one text, so one user's words could reach another.
@@ -152,7 +160,10 @@ class FairQueue:
         return alike[: capabilities.batch_size]
 
     def _parts(self, calls: Sequence[Call]) -> dict[Call, list[int]]:
-        share, most = self._budget / len(calls), self.engine.capabilities.batch_size // len(calls)
+        capabilities = self.engine.capabilities
+        # A hosted engine would queue a larger batch itself, as several calls, and not fairly.
+        size = capabilities.smallest_batch if capabilities.is_hosted else capabilities.batch_size
+        share, most = self._budget / len(calls), size // len(calls)
         whole = {call: call.size_within(max(share, _SHORT_CHARACTERS)) for call in calls}
         # A call that this batch finishes does not wait for larger parts of the others.
         part = min(share, max(filter(None, whole.values()), default=share))

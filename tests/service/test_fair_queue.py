@@ -60,20 +60,22 @@ def test_a_batch_that_fails_costs_only_the_request_that_caused_it():
 
 
 def test_a_hosted_engine_never_gets_two_users_text_in_one_call():
-    engine = Held(is_hosted=True)
+    engine = Held(is_hosted=True, smallest_batch=50)
     run(engine, ["a"], ["b", "c"], ["d"])
     assert engine.batches == [["a"], ["b", "c"], ["d"]]
 
 
-@pytest.mark.parametrize("long_requests", [0, 2])
-def test_ten_users_of_a_hosted_engine_wait_one_round_trip(long_requests):
-    engine = Held(is_hosted=True, threads=16)
+@pytest.mark.parametrize(("long_requests", "users"), [(0, 10), (2, 7)])
+def test_users_of_a_hosted_engine_wait_one_round_trip(long_requests, users):
+    engine = Held(is_hosted=True, threads=16, smallest_batch=50)
     with closing(FairQueue(engine)) as queue, ThreadPoolExecutor(12) as pool:
         try:
             for _ in range(long_requests):
                 pool.submit(Share(queue, 5000, 30).translate, [Source("long " * 9)] * 3000)
-            for user in range(10):
+            for user in range(users):
                 pool.submit(Share(queue, 10, 30).translate, [Source(f"user {user}")] * 3)
-            eventually(lambda: sum(batch[0].startswith("user") for batch in engine.batches) == 10)
+            eventually(
+                lambda: sum(batch[0].startswith("user") for batch in engine.batches) == users
+            )
         finally:
             engine.release.set()

@@ -26,7 +26,8 @@ def folder(tmp_path):
 def start(sample, folder):
     def started(kind, *flags, **orders):
         order(folder, **KINDS[kind], **orders)
-        return serving(sample, f"--translate_command={command(folder)}", *flags)
+        engine = f"--translate_command={command(folder)}"
+        return serving(sample, engine, "--nounlisted_names", *flags)
 
     return started
 
