@@ -4,6 +4,7 @@ from absl import flags
 
 from classdict_tf.cli import options
 from classdict_tf.cli.output import write_lines
+from classdict_tf.cli.word_translate import define_ask_engine
 
 
 def define_flags(name: str, values: flags.FlagValues) -> None:
@@ -14,9 +15,13 @@ def define_flags(name: str, values: flags.FlagValues) -> None:
     )
     flags.DEFINE_string("test", None, text, values, required=True)
     options.define_encoding(values, "test")
+    define_ask_engine(values)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.word_translation.evaluation import word_evaluate
+    from classdict_tf.api.word_training import word_evaluate
 
-    write_lines(word_evaluate(values.work_dir, values.test, values.encoding).lines())
+    report = word_evaluate(
+        values.work_dir, values.test, values.encoding, ask_engine=values.ask_engine
+    )
+    write_lines(report.lines())

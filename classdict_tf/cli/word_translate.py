@@ -23,22 +23,30 @@ def define_flags(name: str, values: flags.FlagValues) -> None:
     flags.DEFINE_bool("abstain", False, text, values)
     text = "The encoding of standard input, if it is not UTF-8."
     flags.DEFINE_string("encoding", "", text, values)
+    define_ask_engine(values)
+
+
+def define_ask_engine(values: flags.FlagValues) -> None:
+    text = "Takes the translation of the engine that word_train measured as evidence."
+    flags.DEFINE_bool("ask_engine", True, text, values)
 
 
 def main(name: str, values: flags.FlagValues) -> None:
-    from classdict_tf.word_translation.lines import LineTranslator
+    from classdict_tf.api.word_training import measured_engine
+    from classdict_tf.cli.word_lines import LineTranslator
     from classdict_tf.word_translation.storage import open_word_translator
 
     model = open_word_translator(values.work_dir)
-    translator = LineTranslator(model, values.headword, values.abstain)
     done = failed = 0
-    for batch in input_batches(values.encoding):
-        results = translator.translate(batch)
-        write_lines("" if isinstance(result, ClassdictError) else result for result in results)
-        for number, result in enumerate(results, done + 1):
-            if isinstance(result, ClassdictError):
-                _log.warning("line %d: %s", number, result)
-                failed += 1
-        done += len(batch)
+    with measured_engine(values.work_dir, model, None, values.ask_engine) as engine:
+        translator = LineTranslator(model, values.headword, values.abstain, engine)
+        for batch in input_batches(values.encoding):
+            results = translator.translate(batch)
+            write_lines("" if isinstance(result, ClassdictError) else result for result in results)
+            for number, result in enumerate(results, done + 1):
+                if isinstance(result, ClassdictError):
+                    _log.warning("line %d: %s", number, result)
+                    failed += 1
+            done += len(batch)
     if failed:
         raise ClassdictError(f"{failed} of {done} lines got no answer")

@@ -38,5 +38,5 @@ GROUPS: dict[str, Groups] = {
     "Ribes": (s.Ribes,),
     "Connection": (s.Connection,),
     "Hosting": (s.Hosting,),
-    "Word": (WordInputs, WordSettings),
+    "Word": (WordInputs, WordSettings, *_ENGINE),
 }

@@ -37,26 +37,6 @@ class HostingKeywords(TypedDict, total=False):
     max_batch: int
 
 
-class WordKeywords(TypedDict, total=False):
-    memory: PathLike | None
-    examples: PathLike | None
-    corpus: PathLike | None
-    corpus_en: PathLike | None
-    lexicon: PathLike | None
-    words: PathLike | None
-    ja_text: PathLike | None
-    en_text: PathLike | None
-    encoding: str
-    model: str
-    threshold: float
-    learner: str
-    folds: int
-    max_labelled: int
-    max_collected: int
-    seed: int
-    encoder: PathLike
-
-
 class RetrainKeywords(TypedDict, total=False):
     model: str
     max_length: int
@@ -73,6 +53,46 @@ class RetrainKeywords(TypedDict, total=False):
     epochs: int
     patience: int
     held_out_share: float
+
+
+class WordKeywords(SearchKeywords, total=False):
+    memory: PathLike | None
+    examples: PathLike | None
+    corpus: PathLike | None
+    corpus_en: PathLike | None
+    lexicon: PathLike | None
+    words: PathLike | None
+    held_out: PathLike | None
+    ja_text: PathLike | None
+    en_text: PathLike | None
+    encoding: str
+    model: str
+    threshold: float
+    learner: str
+    folds: int
+    max_labelled: int
+    max_collected: int
+    max_held_out: int
+    seed: int
+    encoder: PathLike
+    engine_version: str
+    own_engine: str
+    engine_url: str
+    engine_api: str
+    engine_model: str
+    engine_concurrency: int
+    engine_timeout: float
+    ctranslate2_model: PathLike | None
+    ctranslate2_beam_size: int
+    translate_command: str
+    command_timeout: float
+    keep_command_running: bool
+    moses_bin: PathLike | None
+    moses_ini: PathLike | None
+    moses_args: str
+    moses_tokenizer: str
+    moses_casing: str
+    moses_timeout: float
 
 
 class TranslationKeywords(SearchKeywords, total=False):

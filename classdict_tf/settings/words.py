@@ -26,6 +26,11 @@ class WordInputs(Group):
     words: Path | None = setting(
         None, "More headwords to learn, one a line. Their translations are found in --corpus."
     )
+    held_out: Path | None = setting(
+        None,
+        "Sentence pairs like your traffic, which your engine has not learnt, to measure it on. By "
+        "default, some of --corpus or --examples are held out.",
+    )
     ja_text: Path | None = setting(None, "More Japanese text to learn from, one sentence a line.")
     en_text: Path | None = setting(
         None, "More English text, one sentence a line. Only --model=paper uses it."
@@ -64,6 +69,9 @@ class WordSettings(Group):
     )
     max_collected: int = setting(
         1000, "At most this many examples are collected from the corpus for a headword.", low=0
+    )
+    max_held_out: int = setting(
+        1000, "The engine is measured on at most this many uses of a headword; 0 on none.", low=0
     )
     seed: int = setting(1, "The seed of every random choice.", low=0, high=MAX_SEED)
     encoder: str = setting(

@@ -50,8 +50,10 @@ class Agreement:
         for pattern in self.patterns:
             if self.allows_gaps:
                 agreeing = LCSseq.similarity(pattern.stem, text)
+            elif pattern.stem in text and pattern.covers(occurrence):
+                agreeing = len(pattern.stem)
             else:
-                agreeing = len(pattern.stem) * (pattern.stem in text and pattern.covers(occurrence))
+                continue
             if agreeing >= len(self.headword):
                 candidate = (agreeing / len(pattern.stem), len(pattern.sense.ja))
                 if candidate > rank:

@@ -16,9 +16,7 @@ from classdict_tf.text.normalising import fold
 from classdict_tf.text.sentences import Sentences
 from classdict_tf.word_translation.base_forms import base_form, base_words
 from classdict_tf.word_translation.examples import Example
-from classdict_tf.word_translation.morphemes import Finder, Occurrence
-
-MAX_CHARACTERS = 500  # A longer line is a paragraph, and says little about any one word.
+from classdict_tf.word_translation.morphemes import MAX_CHARACTERS, Finder, Occurrence
 
 
 def word_counts(sentences: Sentences) -> csr_array:
@@ -119,21 +117,21 @@ class Background:
         for example in examples:
             labels = without_labels.setdefault(example.occurrence.text, (example.en, set()))[1]
             labels.update(base_words(example.english))
-        taken = {_comparison_key(example.en) for example in examples} | set(
-            map(_comparison_key, without_labels)
+        taken = {comparison_key(example.en) for example in examples} | set(
+            map(comparison_key, without_labels)
         )
         pairs: list[Pair] = []
         withheld: list[Pair] = []
         for pair in dict.fromkeys(corpus):
             if all(len(side) <= MAX_CHARACTERS for side in pair):
-                (pairs if taken.isdisjoint(map(_comparison_key, pair)) else withheld).append(pair)
+                (pairs if taken.isdisjoint(map(comparison_key, pair)) else withheld).append(pair)
         collectable = len(pairs)
         for ja, (en, labels) in without_labels.items():
             pairs.append(Pair(ja, " ".join(w for w in base_words(en) if w not in labels)))
 
         def side(index: int, lines: Iterable[str]) -> list[str]:
             more = (
-                s for s in lines if 0 < len(s) <= MAX_CHARACTERS and _comparison_key(s) not in taken
+                s for s in lines if 0 < len(s) <= MAX_CHARACTERS and comparison_key(s) not in taken
             )
             return [*(pair[index] for pair in pairs), *more]
 
@@ -141,5 +139,5 @@ class Background:
         return cls(japanese, EnglishText.of(side(1, en_lines)), len(pairs), collectable, withheld)
 
 
-def _comparison_key(text: str) -> str:
+def comparison_key(text: str) -> str:
     return "".join(fold(text).lower().split())

@@ -2,10 +2,11 @@
 
 A translation is scored by the expected number of headwords whose English it gets right. Another
 translation replaces the engine's own only if it scores higher, after a penalty for how much less
-likely the engine finds it.
+likely the engine finds it. This is done only for headwords where it won on held-out sentences.
 """
 
 import itertools
+import logging
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,7 +20,14 @@ from classdict_tf.translation.results import ChosenWord, Result, WordOutcome
 from classdict_tf.translation.rewording import Reworded, Rewording, reword
 from classdict_tf.translation.wording import Settled, Version
 from classdict_tf.word_translation.base_forms import Phrases, base_words
-from classdict_tf.word_translation.morphemes import Finder, Occurrence
+from classdict_tf.word_translation.evidence import (
+    Evidence,
+    Measurement,
+    Probabilities,
+    Weights,
+    likeliest,
+)
+from classdict_tf.word_translation.morphemes import Finder, Use
 from classdict_tf.word_translation.translator import WordTranslator
 
 # The first four constants were tuned on held-out pairs, with the built-in engine and a neural one.
@@ -31,31 +39,32 @@ _COST_PER_NAT = 0.05
 # This offsets the log-probability that a translation gains just by being shorter.
 _NATS_PER_LOST_WORD = 1.0
 # If none of the classes is right, this is the probability that the engine's own word is.
-_UNLISTED_SHARE = 0.25
+UNLISTED_SHARE = 0.25
 # The loss in nats that is assumed if the engine reports none. It is typical of those that do.
 _UNKNOWN_COST = 3.0
 _MOST_REWORDINGS = 3  # At most this many extra engine calls are made for one sentence.
+_log = logging.getLogger(__name__)
 
 
 class _Word(NamedTuple):
     """A headword in a source."""
 
-    headword: str
-    occurrence: Occurrence
+    use: Use
     span: Span
-    probabilities: dict[str, float]  # The probability of each class.
+    probabilities: Probabilities
     phrases: Phrases  # Finds the classes.
+    may_change: bool  # Whether the engine may be overruled for it.
 
     @property
     def english(self) -> str:
-        return max(self.probabilities, key=self.probabilities.__getitem__)
+        return likeliest(self.probabilities)
 
     def classes_in(self, text: str) -> set[str]:
         return {english for _, english in self.phrases.find(base_words(text))}
 
     def expected_correct(self, text: str) -> float:
         """The probability that a translation has the right English for this word."""
-        unlisted = _UNLISTED_SHARE * (1 - sum(self.probabilities.values()))
+        unlisted = UNLISTED_SHARE * (1 - sum(self.probabilities.values()))
         return max([unlisted, *(self.probabilities[english] for english in self.classes_in(text))])
 
     def possible_gain(self, text: str) -> float:
@@ -80,7 +89,7 @@ class _Revision:
     def next_word(self) -> _Word | None:
         """The untried word with the largest possible gain, if any has one."""
         text = self.version.translation.text
-        untried = [word for word in self._words if word.span not in self._tried]
+        untried = [w for w in self._words if w.may_change and w.span not in self._tried]
         best = max(untried, key=lambda word: word.possible_gain(text), default=None)
         return best if best and best.possible_gain(text) > 0 else None
 
@@ -89,7 +98,8 @@ class _Revision:
         return Rewording(source, translation, word.span, forms, tuple(self._kept))
 
     def consider(self, word: _Word, answers: Sequence[Reworded]) -> None:
-        self.calls += bool(answers)
+        if answers:
+            self.calls += 1
         self._tried.add(word.span)
         candidates = [
             (self.version._replace(translation=t), _UNKNOWN_COST if cost is None else cost)
@@ -104,7 +114,7 @@ class _Revision:
     def result(self) -> Result:
         words = [
             ChosenWord(
-                w.headword, w.english, round(w.probabilities[w.english], 2), self._outcome(w)
+                w.use.headword, w.english, round(w.probabilities[w.english], 2), self._outcome(w)
             )
             for w in self._words
         ]
@@ -134,11 +144,19 @@ class _Revision:
 
     def _gain(self, text: str, cost: float) -> float:
         present = self.version.translation.text
-        gain = sum(
-            word.expected_correct(text) - word.expected_correct(present) for word in self._words
-        )
+        if any(
+            w.classes_in(text) != w.classes_in(present) for w in self._words if not w.may_change
+        ):
+            return 0.0
+        gain = sum(w.expected_correct(text) - w.expected_correct(present) for w in self._words)
         cost += _NATS_PER_LOST_WORD * (len(base_words(present)) - len(base_words(text)))
         return gain - _MARGIN - _COST_PER_NAT * max(cost, 0)
+
+
+def most_calls(engine: Engine) -> int:
+    """How often a sentence without names may be sent, if a word model revises it."""
+    can_reword = hasattr(engine, "reword") or engine.capabilities.enforces_marks
+    return 1 + _MOST_REWORDINGS if can_reword else 1
 
 
 class Chooser:
@@ -146,11 +164,10 @@ class Chooser:
 
     def __init__(self, translator: WordTranslator) -> None:
         self._translator, self._finder = translator, Finder(translator.headwords)
-        models = translator.headwords.items()
-        self._phrases = {headword: Phrases(model.classifier.classes) for headword, model in models}
+        self._last: tuple[Engine, Measurement] | None = None  # An identity may cost calls.
 
     def revise(self, engine: Engine, sentences: Sequence[Settled], budget: Budget) -> list[Result]:
-        words = self._words([settled.versions[0].source for settled in sentences])
+        words = self._words([settled.versions[0] for settled in sentences], self._known(engine))
         revisions = {row: _Revision(sentences[row], found) for row, found in words.items()}
         for _ in range(_MOST_REWORDINGS):
             free = (s for s in revisions.values() if budget.allows(s.calls + 1))
@@ -166,29 +183,43 @@ class Chooser:
             for row, settled in enumerate(sentences)
         ]
 
-    def _forms(self, word: _Word) -> dict[str, float]:
-        usage = self._translator.headwords[word.headword].usage
-        return usage.forms_of(word.english, word.occurrence)
+    def _known(self, engine: Engine) -> Measurement:
+        """The engine's measurement. Without one, only the built-in engine is known to be weak."""
+        last, found = self._last, self._translator.measurement
+        if last and last[0] is engine:
+            return last[1]
+        if not found or found.engine != engine.identity:
+            is_built_in = engine.capabilities.saw_corpus and hasattr(engine, "reword")
+            found = Measurement("", Weights(), [*self._translator.headwords] if is_built_in else [])
+            if not (last or is_built_in):
+                _log.warning(
+                    "The word model changes nothing, as it was not measured against this engine. "
+                    "Run `classdict word_train` again, with the engine and --corpus or --held_out."
+                )
+        self._last = engine, found
+        return found
 
-    def _words(self, sources: Sequence[Source]) -> dict[int, list[_Word]]:
+    def _forms(self, word: _Word) -> dict[str, float]:
+        usage = self._translator.headwords[word.use.headword].usage
+        return usage.forms_of(word.english, word.use.occurrence)
+
+    def _words(self, versions: Sequence[Version], known: Measurement) -> dict[int, list[_Word]]:
         """The headwords of each source that has any, in the order of its text."""
-        found: dict[str, list[tuple[int, Occurrence, Span]]] = {}
-        for row, source in enumerate(sources):
-            for headword, occurrence, span in self._headwords(source):
-                found.setdefault(headword, []).append((row, occurrence, span))
-        words: dict[int, list[_Word]] = {}
-        for headword, places in found.items():
-            classes = self._translator.headwords[headword].classifier.classes
-            table = self._translator.class_probabilities(
-                headword, [occurrence for _, occurrence, _ in places]
+        model, words = self._translator, dict[int, list[_Word]]()
+        found = [(row, *at) for row, v in enumerate(versions) for at in self._headwords(v.source)]
+        table = model.probabilities([use for _, use, _ in found])
+        for (row, use, span), own in zip(found, table, strict=True):
+            first = versions[row].translation
+            evidence = Evidence(first, model.classes_in(use.headword, first.text))
+            probabilities = known.revising.combine(own, evidence)
+            phrases, may_change = (
+                model.headwords[use.headword].phrases,
+                use.headword in known.overruled,
             )
-            for (row, occurrence, span), probabilities in zip(places, table.tolist(), strict=True):
-                by_class = dict(zip(classes, probabilities, strict=True))
-                word = _Word(headword, occurrence, span, by_class, self._phrases[headword])
-                words.setdefault(row, []).append(word)
+            words.setdefault(row, []).append(_Word(use, span, probabilities, phrases, may_change))
         return {row: sorted(own, key=lambda word: word.span) for row, own in words.items()}
 
-    def _headwords(self, source: Source) -> Iterator[tuple[str, Occurrence, Span]]:
+    def _headwords(self, source: Source) -> Iterator[tuple[Use, Span]]:
         """Finds headwords outside the source's marks. Of two that overlap, the longer is kept."""
         words = analyse(source.text)
         if not (found := self._finder.find(words)):
@@ -202,4 +233,4 @@ class Chooser:
             span = Span(offsets[first], offsets[last + 1])
             if span.start < span.end and not any(map(span.overlaps, taken)):
                 taken.append(span)
-                yield headword, occurrence, span
+                yield Use(headword, occurrence, source.text), span

@@ -70,8 +70,9 @@ def _tokens(tokenizer: Any, occurrence: Occurrence) -> tuple[list[int], slice]:
         for text in (left, left + word, left + word + spell(words[end:])[:_CONTEXT_CHARACTERS])
     )
     first, last = (len(os.path.commonprefix([part[:-1], ids])) for part in (before, through))
-    is_cut = last < len(through) - 1  # A token runs on past the headword.
-    return ids, slice(first, max(last + is_cut, first + 1))
+    if last < len(through) - 1:  # A token runs on past the headword.
+        last += 1
+    return ids, slice(first, max(last, first + 1))
 
 
 @functools.cache

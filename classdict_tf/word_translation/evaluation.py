@@ -1,15 +1,17 @@
-"""Accuracy as section 2 defines it, and the tables that the word commands print."""
+"""Accuracy as section 2 defines it."""
 
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.runtime.arguments import PathLike, as_path
-from classdict_tf.word_translation.examples import Item, Source, read_items
+from classdict_tf.translation.engine import Engine
+from classdict_tf.word_translation.examples import Item, read_items
 from classdict_tf.word_translation.storage import open_word_translator
 from classdict_tf.word_translation.translator import Answer, WordTranslator
 
@@ -29,7 +31,7 @@ class _Outcome(NamedTuple):
     headword: str
     method: str
     learner: str
-    right: tuple[bool, bool, bool]  # Whether each of the three methods in `Score` was right.
+    score: Score  # Of this one item.
 
 
 @dataclass(frozen=True)
@@ -57,21 +59,25 @@ def word_evaluate(work_dir: PathLike, test: PathLike, encoding: str = "") -> Wor
     return evaluate_items(translator, items)
 
 
-def evaluate_items(translator: WordTranslator, items: Sequence[Item]) -> WordReport:
+def evaluate_items(
+    translator: WordTranslator, items: Sequence[Item], engine: Engine | None = None
+) -> WordReport:
     """An item that cannot be answered counts as wrong, with a warning."""
     questions = [item.question for item in items]
-    answers = translator.translate_all(questions), translator.translate_all(questions, False)
+    answers = translator.translate_all(questions, engine=engine)
+    seconds = translator.translate_all(questions, method_1=False)
     outcomes, failures = [], []
-    for item, answer, second in zip(items, *answers, strict=True):
+    for item, answer, second in zip(items, answers, seconds, strict=True):
         headword = item.question.headword
         if isinstance(answer, ClassdictError) or isinstance(second, ClassdictError):
             failures.append(f"line {item.line}: {answer}")
-            outcomes.append(_Outcome(headword, "none", "", (False, False, False)))
+            outcomes.append(_Outcome(headword, "none", "", Score(1, 0, 0, 0)))
             continue
         model = translator.headwords[headword]
         guess = answer._replace(english=model.most_frequent, sense="")
-        a, b, c = (_is_right(one, item.answers, model.senses) for one in (answer, guess, second))
-        outcomes.append(_Outcome(headword, str(answer.method), answer.learner, (a, b, c)))
+        credit = partial(_credit, item.answers, model.senses)
+        score = Score(1, credit(answer), most_frequent=credit(guess), method_2=credit(second))
+        outcomes.append(_Outcome(headword, str(answer.method), answer.learner, score))
     if failures:
         shown = "; ".join(failures[:_WARNINGS])
         _log.warning("%d of the items have no answer and count as wrong: %s", len(failures), shown)
@@ -83,15 +89,17 @@ def evaluate_items(translator: WordTranslator, items: Sequence[Item]) -> WordRep
     )
 
 
-def _is_right(answer: Answer, wanted: Sequence[str], senses: dict[str, str]) -> bool:
+def _credit(wanted: Sequence[str], senses: dict[str, str], answer: Answer) -> float:
     """Method 2 names no sense, so its English headword stands for all the senses that have it."""
     if not answer.sense:
         wanted = [senses.get(text, text) for text in wanted]
-    return answer.sense in wanted or answer.english.casefold() in map(str.casefold, wanted)
+    is_right = answer.sense in wanted or answer.english.casefold() in map(str.casefold, wanted)
+    return 1.0 if is_right else 0.0
 
 
 def _score(outcomes: Sequence[_Outcome]) -> Score:
-    return Score(len(outcomes), *map(fmean, zip(*(o.right for o in outcomes), strict=True)))
+    _, *columns = zip(*(outcome.score for outcome in outcomes), strict=True)
+    return Score(len(outcomes), *map(fmean, columns))
 
 
 def _scores(outcomes: Iterable[_Outcome], key: Callable[[_Outcome], str]) -> dict[str, Score]:
@@ -99,23 +107,3 @@ def _scores(outcomes: Iterable[_Outcome], key: Callable[[_Outcome], str]) -> dic
     for outcome in outcomes:
         groups[key(outcome)].append(outcome)
     return {name: _score(group) for name, group in groups.items()}
-
-
-def training_lines(translator: WordTranslator) -> list[str]:
-    """Each headword's examples by source, its cross-validation, its learner and its classes."""
-    models = translator.headwords
-    learners = list(dict.fromkeys(name for model in models.values() for name in model.accuracies))
-    sources = [source.value for source in Source]
-    lines = ["".join(f"{name:>10}" for name in [*sources, *learners]) + "  learner  headword"]
-    for headword, model in models.items():
-        cells = [str(model.sources.get(source, 0)) for source in sources]
-        cells += [f"{model.accuracies[name]:.3f}" if model.accuracies else "-" for name in learners]
-        name = f"{model.classifier.learner:7}  {headword}: {', '.join(model.classifier.classes)}"
-        lines.append("".join(f"{cell:>10}" for cell in cells) + f"  {name}")
-    if judged := [model.accuracies for model in models.values() if model.accuracies]:
-        means = (fmean(accuracies[name] for accuracies in judged) for name in learners)
-        cells = [""] * len(sources) + [f"{mean:.3f}" for mean in means]
-        lines.append(
-            "".join(f"{cell:>10}" for cell in cells) + "  mean accuracy in cross-validation"
-        )
-    return lines

@@ -44,6 +44,7 @@ class Material:
     words: Sequence[str] = ()
     ja_text: Sequence[str] = ()
     en_text: Sequence[str] = ()
+    held_out: Sequence[Pair] = ()  # Only for measuring an engine.
 
     @classmethod
     def read(cls, inputs: WordInputs) -> "Material":
@@ -55,13 +56,14 @@ class Material:
             for path in (inputs.words, inputs.ja_text, inputs.en_text)
         )
         return cls(
-            read_memory(inputs.memory, encoding) if inputs.memory else {},
-            read_labelled(inputs.examples, encoding) if inputs.examples else {},
-            read_pairs(inputs.corpus, inputs.corpus_en, encoding) if inputs.corpus else [],
-            read_lexicon(inputs.lexicon, encoding) if inputs.lexicon else Lexicon(),
-            [word for line in words for word in normalise(line).split()],
-            ja_text,
-            en_text,
+            memory=read_memory(inputs.memory, encoding) if inputs.memory else {},
+            labelled=read_labelled(inputs.examples, encoding) if inputs.examples else {},
+            corpus=read_pairs(inputs.corpus, inputs.corpus_en, encoding) if inputs.corpus else [],
+            lexicon=read_lexicon(inputs.lexicon, encoding) if inputs.lexicon else Lexicon(),
+            words=[word for line in words for word in normalise(line).split()],
+            ja_text=ja_text,
+            en_text=en_text,
+            held_out=read_pairs(inputs.held_out, None, encoding) if inputs.held_out else [],
         )
 
 

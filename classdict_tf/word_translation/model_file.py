@@ -10,7 +10,7 @@ import numpy as np
 
 from classdict_tf.errors import InputError
 
-FORMAT = 2  # Format 1 lacks the array `cues`, and the fields that have defaults.
+FORMAT = 3  # Older formats lack fields that have defaults, and format 1 the array `cues`.
 MODEL = "word_model.npz"
 
 

@@ -14,6 +14,7 @@ from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
 _POTENTIALS = {row["verb"]: row["potential"] for row in read_lexicon("potential_verbs.tsv")}
+MAX_CHARACTERS = 500  # A longer line is a paragraph, and says little about any one word.
 _QUOTED_CHARACTERS = 60  # An error message quotes this much of a sentence.
 
 
@@ -32,6 +33,14 @@ class Occurrence(NamedTuple):
     @property
     def context(self) -> list[Morpheme]:
         return [*self.words[: self.start], *self.words[self.end :]]
+
+
+class Use(NamedTuple):
+    """A headword that has been found."""
+
+    headword: str
+    occurrence: Occurrence
+    sentence: str  # As the user wrote it.
 
 
 def spell(words: Sequence[Morpheme]) -> str:

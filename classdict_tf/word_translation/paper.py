@@ -146,8 +146,11 @@ class PaperTrainer:
         learner = max(accuracies, key=accuracies.__getitem__, default=learner)
         everything = np.arange(len(self._labels))
         learnt = learn(learner, self.features(everything), self._labels, len(self._classes))
-        known = self._columns, self._surroundings, self._labels, self._sets.sets(everything)
-        return PaperClassifier(self._classes, *known, learnt), accuracies
+        sets = self._sets.sets(everything)
+        classifier = PaperClassifier(
+            self._classes, self._columns, self._surroundings, self._labels, sets, learnt
+        )
+        return classifier, accuracies
 
     def _cross_validate(self, settings: WordSettings) -> dict[str, float]:
         """If there are labelled sentences, the learners are judged on those alone."""

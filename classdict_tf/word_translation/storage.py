@@ -15,6 +15,7 @@ from classdict_tf.runtime.arrays import Array
 from classdict_tf.runtime.files import replacing
 from classdict_tf.word_translation.agreement import Agreement, Pattern
 from classdict_tf.word_translation.encoder import Encoder
+from classdict_tf.word_translation.evidence import Measurement, Weights
 from classdict_tf.word_translation.example_sets import ExampleSets
 from classdict_tf.word_translation.examples import Question
 from classdict_tf.word_translation.features import Columns
@@ -36,6 +37,7 @@ _KINDS = {
     for kind in (
         *(WordTranslator, HeadwordModel, Agreement, Pattern, Sense, Columns),
         *(RidgeClassifier, WordVectors, PaperClassifier, ExampleSets, Learnt, Usage, Encoder),
+        *(Measurement, Weights),
     )
 }
 

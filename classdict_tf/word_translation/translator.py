@@ -1,9 +1,12 @@
 """Choosing a headword's English: by method 1 if an example matches, and else by method 2."""
 
 import reprlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,14 +17,20 @@ from classdict_tf.runtime.parallel import chunks
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
+from classdict_tf.translation.engine import Engine, Source
+from classdict_tf.translation.rewording import WordQuery
+from classdict_tf.translation.scheduler import Scheduler
 from classdict_tf.word_translation.agreement import Agreement
+from classdict_tf.word_translation.base_forms import Phrases, base_words
+from classdict_tf.word_translation.evidence import Evidence, Measurement, Probabilities, likeliest
 from classdict_tf.word_translation.examples import Question
-from classdict_tf.word_translation.morphemes import Occurrence, find, stem
+from classdict_tf.word_translation.morphemes import MAX_CHARACTERS, Occurrence, Use, find, stem
 from classdict_tf.word_translation.paper import PaperClassifier
 from classdict_tf.word_translation.ridge import RidgeClassifier
 from classdict_tf.word_translation.usage import Usage
 from classdict_tf.word_translation.vectors import WordVectors
 
+_Value = TypeVar("_Value")
 _BATCH = 8192  # Questions are classified this many at a time, which bounds the memory.
 _HEADWORDS_SHOWN = 8  # The error for an unknown headword lists this many known ones.
 
@@ -30,7 +39,7 @@ class Answer(NamedTuple):
     english: str  # The English headword.
     sense: str  # The id of the memory's example, if one decided.
     method: int  # 1 if an example of the memory matched, and 2 if the classifier decided.
-    learner: str  # The learner that method 2 used.
+    learner: str  # The learner that method 2 used, or "engine" if its evidence changed the answer.
     confidence: float
     evidence: list[str]  # The example, or the features that counted most.
 
@@ -45,6 +54,10 @@ class HeadwordModel:
     accuracies: dict[str, float]  # Each learner's accuracy in cross-validation.
     usage: Usage = Usage()  # Format 1 has none.
 
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.classifier.classes)
+
     def discounted(self, probabilities: Array) -> Array:
         """Applies Laplace's rule of succession, leaving some probability for an unseen class."""
         examples = sum(self.sources.values())
@@ -57,6 +70,7 @@ class WordTranslator:
     headwords: dict[str, HeadwordModel]
     vectors: WordVectors  # The default model's.
     candidates: dict[str, list[str]]  # The paper's: translation candidates by Japanese word.
+    measurement: Measurement | None = None  # Of the user's engine.
 
     def translate(self, headword: str, sentence: str, span: Span | None = None) -> Answer:
         """Raises if the headword is unknown, or is not in the sentence."""
@@ -70,43 +84,55 @@ class WordTranslator:
         questions: Iterable[Question | tuple[str, str]],
         method_1: bool = True,
         abstain: bool = False,
+        engine: Engine | None = None,
     ) -> Iterator[Answer | ClassdictError]:
         """Answers in order.
 
         A question that cannot be answered yields its error, and the rest go on.
 
         With `abstain`, the English is empty where the likeliest outcome is that no class is right,
-        and each confidence allows for that outcome.
+        and each confidence allows for that outcome. If `engine` is the one that was measured, its
+        translations are evidence for method 2.
         """
         require_list(questions, "questions", "(headword, sentence) pairs")
-        return self._answer_all(map(_as_question, questions), method_1, abstain)
 
-    def _answer_all(
-        self, questions: Iterable[Question], method_1: bool, abstain: bool
-    ) -> Iterator[Answer | ClassdictError]:
-        for batch in chunks(questions, _BATCH):
-            answers: dict[int, Answer | ClassdictError] = {}
-            waiting: dict[str, dict[int, Occurrence]] = {}
-            for number, (headword, sentence, span) in enumerate(batch):
-                try:
-                    headword = self.known(headword)
-                    occurrence = find(headword, sentence, span)
-                except ClassdictError as error:
-                    answers[number] = error
-                    continue
-                waiting.setdefault(headword, {})[number] = occurrence
-            for headword, found in waiting.items():
-                own = self._answers(headword, [*found.values()], method_1)
-                if abstain:
-                    own = self._with_abstentions(headword, [*found.values()], own)
-                answers |= zip(found, own, strict=True)
-            yield from map(answers.__getitem__, range(len(batch)))
+        def answer(batch: Sequence[Question]) -> list[Answer | ClassdictError]:
+            found = list(map(self._find, batch))
+            uses = [use for use in found if isinstance(use, Use)]
+            answers = iter(self._answers(uses, method_1, abstain, engine))
+            return [next(answers) if isinstance(use, Use) else use for use in found]
 
-    def class_probabilities(self, headword: str, occurrences: Sequence[Occurrence]) -> Array:
-        """[sentences, classes]: each class's probability in ordinary text.
+        return chain.from_iterable(map(answer, chunks(map(_as_question, questions), _BATCH)))
 
-        A row sums to less than 1. The rest is the probability that no class is right.
-        """
+    def probabilities(self, uses: Sequence[Use]) -> list[Probabilities]:
+        """Each class's probability in ordinary text, where often no class is right."""
+        return [
+            dict(zip(self.headwords[use.headword].classifier.classes, row.tolist(), strict=True))
+            for use, row in zip(uses, _by_headword(self._probabilities, uses), strict=True)
+        ]
+
+    def classes_in(self, headword: str, text: str) -> set[str]:
+        """The headword's classes that an English text has."""
+        return {english for _, english in self.headwords[headword].phrases.find(base_words(text))}
+
+    def evidence(self, engine: Engine, uses: Sequence[Use]) -> list[Evidence | None]:
+        """Asks the engine. There is no evidence for a sentence that it does not translate."""
+        sources = [*{Source(u.sentence): 0 for u in uses if len(u.sentence) <= MAX_CHARACTERS}]
+        translations = dict(zip(sources, Scheduler(engine).translate(sources), strict=True))
+        found, queries = {}, []
+        for row, (headword, occurrence, sentence) in enumerate(uses):
+            translation, model = translations.get(Source(sentence)), self.headwords[headword]
+            if translation and translation.text and not translation.error:
+                found[row] = Evidence(translation, self.classes_in(headword, translation.text))
+                forms = [[*model.usage.forms_of(c, occurrence)] for c in model.classifier.classes]
+                queries.append(WordQuery(Source(sentence), translation, forms))
+        if hasattr(engine, "word_preferences"):
+            for row, preferences in zip(found, engine.word_preferences(queries), strict=True):
+                found[row] = found[row]._replace(preferences=preferences)
+        return list(map(found.get, range(len(uses))))
+
+    def _probabilities(self, headword: str, occurrences: Sequence[Occurrence]) -> Array:
+        """[sentences, classes]."""
         model = self.headwords[headword]
         classifier, usage = model.classifier, model.usage
         coverage = usage.coverage(occurrences, self.vectors)
@@ -145,30 +171,30 @@ class WordTranslator:
         more = f", … ({count} in all)" if count > _HEADWORDS_SHOWN else ""
         raise ClassdictError(f"the headword {headword[:30]!r} is unknown; known: {shown}{more}")
 
-    def _answers(
-        self, headword: str, occurrences: Sequence[Occurrence], method_1: bool
-    ) -> list[Answer]:
-        first = [self._method_1(headword, found) if method_1 else None for found in occurrences]
-        rest = [found for found, answer in zip(occurrences, first, strict=True) if not answer]
-        second = iter(self._method_2(headword, rest) if rest else ())
-        return [answer or next(second) for answer in first]
+    def _find(self, question: Question) -> Use | ClassdictError:
+        try:
+            headword = self.known(question.headword)
+            return Use(
+                headword, find(headword, question.sentence, question.span), question.sentence
+            )
+        except ClassdictError as error:
+            return error
 
-    def _with_abstentions(
-        self, headword: str, occurrences: Sequence[Occurrence], answers: Sequence[Answer]
+    def _answers(
+        self, uses: Sequence[Use], method_1: bool, abstain: bool, engine: Engine | None
     ) -> list[Answer]:
-        classes, checked = self.headwords[headword].classifier.classes, []
-        for answer, row in zip(
-            answers, self.class_probabilities(headword, occurrences).tolist(), strict=True
-        ):
-            probability, none = (
-                dict(zip(classes, row, strict=True)).get(answer.english, 0),
-                1 - sum(row),
-            )
-            abstention = Answer("", "", 2, "none", none, [])
-            checked.append(
-                abstention if none > probability else answer._replace(confidence=probability)
-            )
-        return checked
+        first = [self._method_1(u.headword, u.occurrence) if method_1 else None for u in uses]
+        rest = {row: uses[row] for row, answer in enumerate(first) if not answer}
+        second = iter(_by_headword(self._method_2, [*rest.values()]))
+        answers = [answer or next(second) for answer in first]
+        weights = self.measurement.answering if self.measurement else None
+        table = self.probabilities(uses) if abstain or (engine and weights) else []
+        if engine and weights:
+            for row, evidence in zip(rest, self.evidence(engine, [*rest.values()]), strict=True):
+                if evidence:
+                    table[row] = weights.combine(table[row], evidence)
+                    answers[row] = _advised(answers[row], table[row], evidence)
+        return list(map(_or_abstention, answers, table)) if abstain else answers
 
     def _method_1(self, headword: str, occurrence: Occurrence) -> Answer | None:
         if not (found := self.headwords[headword].agreement.best(occurrence)):
@@ -191,6 +217,32 @@ class WordTranslator:
                 classes.tolist(), model.discounted(confidences).tolist(), evidence, strict=True
             )
         ]
+
+
+def _by_headword(
+    function: Callable[[str, list[Occurrence]], Iterable[_Value]], uses: Sequence[Use]
+) -> list[_Value]:
+    """Calls a function once for each headword, and returns its values in the order of the uses."""
+    groups = defaultdict(list)
+    for use in uses:
+        groups[use.headword].append(use.occurrence)
+    values = {headword: iter(function(headword, group)) for headword, group in groups.items()}
+    return [next(values[use.headword]) for use in uses]
+
+
+def _advised(answer: Answer, probabilities: Probabilities, evidence: Evidence) -> Answer:
+    english = likeliest(probabilities)
+    confidence = probabilities[english] / sum(probabilities.values())
+    if english == answer.english:
+        return answer._replace(confidence=confidence)
+    return Answer(
+        english, "", 2, "engine", confidence, [" ".join(evidence.translation.text.split())]
+    )
+
+
+def _or_abstention(answer: Answer, probabilities: Probabilities) -> Answer:
+    own, none = probabilities.get(answer.english, 0), 1 - sum(probabilities.values())
+    return Answer("", "", 2, "none", none, []) if none > own else answer._replace(confidence=own)
 
 
 def _as_question(given: Any) -> Question:

@@ -83,7 +83,7 @@ def train_usage(
     if not sample:
         return Usage(forms=forms, spellings=spellings)
     labelled = [
-        Example(occurrence, outcomes[not phrases.find(base_words(en))], en, Source.CORPUS)
+        Example(occurrence, "listed" if phrases.find(base_words(en)) else "none", en, Source.CORPUS)
         for occurrence, en in sample
     ]
     no_associations = csr_array((len(vectors.words), 2), dtype=np.float32), np.zeros(2, np.float32)

@@ -1,8 +1,10 @@
 """The word model's choices reach the translation, through each kind of engine."""
 
+import dataclasses
 import itertools
 import json
 import random
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,22 +13,29 @@ import pytest
 
 from classdict_tf.api.dictionaries import build_dictionary
 from classdict_tf.api.translating import open_translator
-from classdict_tf.api.word_training import word_train
+from classdict_tf.api.word_training import _learnt, word_evaluate, word_train
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.dictionary.policy import Reason, is_refused
+from classdict_tf.engines import consent
 from classdict_tf.engines.ctranslate2 import CTranslate2Engine
-from classdict_tf.formats.records import read_classes
+from classdict_tf.formats.records import read_classes, read_examples
 from classdict_tf.settings.words import WordInputs
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.engine import Mark, Source, Translation
-from classdict_tf.translation.rewording import Rewording
+from classdict_tf.translation.rewording import Rewording, WordQuery
 from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.translator import Translator
+from classdict_tf.word_translation.evidence import Evidence, Observation
+from classdict_tf.word_translation.gathering import Material
+from classdict_tf.word_translation.measuring import _winners, spare_sentences
 from classdict_tf.word_translation.model_file import MODEL
+from classdict_tf.word_translation.morphemes import Use
 from classdict_tf.word_translation.storage import open_word_translator
 from classdict_tf.word_translation.stored_chooser import open_word_chooser
+from classdict_tf.workflow.sample import SAMPLE_SETTINGS
+from classdict_tf.workflow.workdir import WorkDir
 
 CLASSES = read_classes()
 PEOPLE = {"私": "I", "彼": "He", "彼女": "She", "父": "Father", "母": "Mother", "兄": "Tom"}
@@ -49,22 +58,37 @@ MEMORY = """<entry headword="出る">
 <sense><jexpression>宿の客</jexpression><expression>a guest</expression></sense></entry>"""
 
 
+PAIRS = {
+    f"{a}は{b}{c}。": f"{x} {z}{y}."
+    for (a, x), (b, y), (c, z) in itertools.product(PEOPLE.items(), TIMES.items(), ACTS.items())
+}
+
+
 @pytest.fixture(scope="module")
-def words(tmp_path_factory):
-    """A model that has seen 出る as answer, as leave, and as neither."""
-    folder = tmp_path_factory.mktemp("words")
-    parts = itertools.product(PEOPLE.items(), TIMES.items(), ACTS.items())
-    rows = [f"{a}は{b}{c}。\t{x} {z}{y}.\n" for (a, x), (b, y), (c, z) in parts]
+def inputs(tmp_path_factory):
+    """They show 出る as answer, as leave, and as neither."""
+    folder = tmp_path_factory.mktemp("inputs")
+    rows = [f"{ja}\t{en}\n" for ja, en in PAIRS.items()]
     (folder / "corpus.tsv").write_text("ja\ten\n" + "".join(rows), "utf-8")
+    (folder / "held.tsv").write_text("ja\ten\n" + "".join(rows[::4]), "utf-8")
     (folder / "memory.xml").write_text(MEMORY, "utf-8")
-    word_train(folder / "work", WordInputs(folder / "memory.xml", corpus=folder / "corpus.tsv"))
-    return folder / "work"
+    paths = {"corpus": folder / "corpus.tsv", "held_out": folder / "held.tsv"}
+    return WordInputs(folder / "memory.xml", **paths)
+
+
+@pytest.fixture(scope="module")
+def words(tmp_path_factory, inputs):
+    """A model that has beaten `Obedient`."""
+    folder = tmp_path_factory.mktemp("words")
+    word_train(folder, inputs, engine=Obedient())
+    return folder
 
 
 class Obedient:
     """Writes each mark's English in its place, and leaves the rest as it is."""
 
     enforces_marks = True
+    identity = "obedient"
 
     def __init__(self):
         self.sent = []
@@ -133,12 +157,13 @@ def test_a_rewording_that_loses_a_name_is_declined(words):
     assert "Takamiya" in result.text and result.words[0].outcome == "declined"
 
 
-def test_a_plain_engine_is_not_asked_again_but_its_alternatives_count(words):
+def test_a_plain_engine_is_not_asked_again_but_its_alternatives_count(tmp_path, inputs):
     class Plain:
         def translate(self, sources):
             others = [Translation("I took the phone."), Translation("I answered the phone.")]
             return [Translation("I left the phone.", alternatives=others) for _ in sources]
 
+    word_train(words := tmp_path, inputs, engine=Plain())
     result = translate(words, Plain(), "私は電話に出た。")
     assert (result.text, result.calls) == ("I answered the phone.", 1)
     assert result.words[0].outcome == "selected"
@@ -153,6 +178,136 @@ def test_a_mark_covers_the_headword_whatever_surrounds_it(words):
         translate(words, engine, f"{noise}兄は電話に出た。")
         (mark,) = engine.sent[-1].marks
         assert mark.span.of(engine.sent[-1].text) == "出"
+
+
+class Expert(Obedient):
+    """Knows every pair, and elsewhere disagrees with the word model."""
+
+    identity = "expert"
+
+    def translate(self, sources):
+        answers = zip(sources, super().translate(sources), strict=True)
+        return [t if s.marks else Translation(PAIRS.get(s.text, "She left.")) for s, t in answers]
+
+
+def test_an_engine_that_was_not_measured_is_left_alone(words, tmp_path, inputs, messages):
+    word_train(tmp_path, inputs)
+    for model in (words, tmp_path):
+        result = translate(model, Expert(), "妹は電話に出た。")
+        assert (result.text, result.calls, result.words[0].outcome) == ("She left.", 1, "declined")
+    assert "not measured against this engine" in messages.text
+
+
+@pytest.mark.parametrize("model", ["classdict", "paper"])
+def test_an_engine_that_the_model_does_not_beat_is_left_alone(tmp_path, inputs, model):
+    measured = word_train(tmp_path, inputs, engine=Expert(), model=model).measurement
+    assert measured.shares["translate"] == measured.shares["the engine alone"] == 1
+    assert translate(tmp_path, Expert(), "妹は電話に出た。").text == "She left."
+
+
+def test_the_engine_keeps_the_headwords_where_it_wins(tmp_path, inputs, write):
+    class Mixed(Obedient):
+        def translate(self, sources):
+            answers = zip(sources, super().translate(sources), strict=True)
+            return [t._replace(text=t.text.replace("客", " customer ")) for _, t in answers]
+
+    sense = "<sense><jexpression>店の客</jexpression><expression>customer</expression></sense>"
+    memory = f'{MEMORY}<entry headword="客">{sense}</entry>'
+    held = inputs.held_out.read_text("utf-8").replace("guest", "customer")
+    inputs = dataclasses.replace(
+        inputs, memory=write("m.xml", memory), held_out=write("held.tsv", held)
+    )
+    measured = word_train(tmp_path / "work", inputs, engine=Mixed()).measurement
+    assert measured.shares["translate"] > measured.shares["the engine alone"]
+    text = translate(tmp_path / "work", Mixed(), "客は家を出た。").text
+    assert text.split() == ["customer", "は家を", "left", "た。"]
+
+
+@pytest.mark.parametrize(
+    ("wins", "losses", "wanted"), [(20, 2, ["won", "unseen"]), (20, 15, []), (3, 0, [])]
+)
+def test_only_a_win_beyond_chance_counts_and_never_for_a_losing_headword(wins, losses, wanted):
+    def observed(headword, written):
+        evidence = Evidence(Translation(written), {written})
+        return Use(headword, None, ""), Observation({}, evidence, {"right"})
+
+    before = [observed("won", "wrong")] * wins + [observed("lost", "right")] * losses
+    after = [{"right"}] * wins + [{"wrong"}] * losses
+    assert _winners(["won", "lost", "unseen"], before, after) == wanted
+
+
+class Oracle:
+    """Knows the English of `coin_tosses`, which no word model can learn."""
+
+    identity = "oracle"
+
+    def __init__(self, labels):
+        self.labels, self.sent = labels, []
+
+    def translate(self, sources):
+        self.sent += [source.text for source in sources]
+        return [Translation(f"We {self.labels[source.text]} it.") for source in sources]
+
+
+@pytest.fixture
+def coin_tosses(write):
+    generator = random.Random(1)
+    labels = {f"{n}人が始めた。": generator.choice(["begin", "start"]) for n in range(340)}
+    rows = [f"始める\t{ja}\t{label}\n" for ja, label in labels.items()]
+    header = "headword\tja\ttranslation\n"
+    train, test = (header + "".join(part) for part in (rows[:300], rows[300:]))
+    return labels, write("train.tsv", train), write("test.tsv", test)
+
+
+def test_a_better_engine_decides_and_its_calls_are_bounded(tmp_path, coin_tosses, messages):
+    labels, train, test = coin_tosses
+    work, engine = tmp_path / "work", Oracle(labels)
+    model = word_train(work, examples=train, engine=engine, max_held_out=50)
+    assert len(engine.sent) == 50 and "at most 50 (" in messages.text
+    assert model.headwords["始める"].sources == {"labelled": 300}
+    assert model.measurement.shares["the word model alone"] < 0.7  # It had not seen them.
+    assert word_evaluate(work, test, engine=engine).overall.accuracy == 1
+    alone = word_evaluate(work, test, engine=engine, ask_engine=False).overall.accuracy
+    assert alone < 0.7
+    engine.identity = "another"
+    assert word_evaluate(work, test, engine=engine).overall.accuracy == alone
+
+
+def test_the_papers_model_never_asks_the_engine(tmp_path, coin_tosses):
+    labels, train, test = coin_tosses
+    word_train(tmp_path / "work", examples=train, engine=Oracle(labels), model="paper", folds=2)
+    word_evaluate(tmp_path / "work", test, engine=(engine := Oracle(labels)))
+    assert not engine.sent
+
+
+def test_a_command_is_remembered_but_runs_only_with_consent(
+    tmp_path, coin_tosses, write, classdict, monkeypatch
+):
+    labels, train, test = coin_tosses
+    program = f"for s in open(0): print({labels!r}.get(s.strip(), s.strip()), flush=True)"
+    command = shlex.join([sys.executable, "-X", "utf8", str(write("engine.py", program))])
+    at = f"--work_dir={tmp_path / 'work'}"
+    done = classdict("word_train", at, f"--examples={train}", f"--translate_command={command}")
+    assert "1.000  word_translate" in done.stdout and "for 0 of 1 headwords" in done.stdout
+    assert classdict("word_evaluate", at, f"--test={test}").stdout.endswith("accuracy 1.0000\n")
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "another_user"))
+    monkeypatch.setattr(consent, "_given", set())
+    assert word_evaluate(tmp_path / "work", test).overall.accuracy < 0.7
+
+
+def test_the_built_in_engine_is_not_measured_on_pairs_that_it_learnt(work, write):
+    inputs = {"corpus": SAMPLE_SETTINGS["corpus"], "words": write("words.txt", "行く\n来る\n")}
+    withheld = {example.ja for example in read_examples(work / "examples.tsv")}
+    pairs = spare_sentences(Material.read(WordInputs(**inputs)), _learnt(WorkDir(work)), 1)
+    assert pairs and {pair.ja for pair in pairs} <= withheld
+
+
+def test_a_neural_engine_prefers_a_synonym_to_another_word(neural):
+    engine, source = CTranslate2Engine(neural, threads=1), Source("彼は試験に合格した。")
+    (first,) = engine.translate([source])
+    words = [["exam", "examination"], ["test"], ["dog"]]
+    [(exam, test, dog)] = engine.word_preferences([WordQuery(source, first, words)])
+    assert 0.5 < exam + test < 1.5 and min(exam, test) > 10 * dog
 
 
 def test_two_examples_are_not_certainty(tmp_path, write):

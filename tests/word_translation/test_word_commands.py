@@ -7,10 +7,15 @@ import sys
 import numpy as np
 import pytest
 
-from classdict_tf.api.word_training import SAMPLE_MEMORY, train_translator, word_train
+from classdict_tf.api.word_training import (
+    SAMPLE_MEMORY,
+    train_translator,
+    word_evaluate,
+    word_train,
+)
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.settings.words import WordInputs, WordSettings
-from classdict_tf.word_translation.evaluation import evaluate_items, word_evaluate
+from classdict_tf.word_translation.evaluation import evaluate_items
 from classdict_tf.word_translation.examples import Question, read_items, read_labelled
 from classdict_tf.word_translation.gathering import Material
 from classdict_tf.word_translation.memory import read_memory
@@ -169,8 +174,8 @@ def test_an_edited_memory_overrides_and_survives(tmp_path):
 def test_a_missing_newer_or_damaged_model(tmp_path, words):
     with pytest.raises(ClassdictError, match="run `classdict word_train"):
         open_word_translator(tmp_path)
-    np.savez(tmp_path / MODEL, format=3)
-    with pytest.raises(InputError, match="has format 3; this release of classdict reads up to 2"):
+    np.savez(tmp_path / MODEL, format=4)
+    with pytest.raises(InputError, match="has format 4; this release of classdict reads up to 3"):
         open_word_translator(tmp_path)
     np.savez(tmp_path / MODEL, format=1, tree=np.array([print], object))
     for content in ((tmp_path / MODEL).read_bytes(), (words / MODEL).read_bytes()[:999], b""):

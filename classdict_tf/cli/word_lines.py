@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from classdict_tf.errors import ClassdictError
+from classdict_tf.translation.engine import Engine
 from classdict_tf.word_translation.examples import Question
 from classdict_tf.word_translation.translator import Answer, WordTranslator
 
@@ -14,17 +15,19 @@ class LineTranslator:
     """A line is a headword, a sentence, and optionally start and end. A header may reorder them."""
 
     def __init__(
-        self, translator: WordTranslator, headword: str = "", abstain: bool = False
+        self, translator: WordTranslator, headword: str, abstain: bool, engine: Engine | None
     ) -> None:
         """If `headword` is given, the lines have no column for it."""
-        self._translator, self._abstain = translator, abstain
+        self._translator, self._abstain, self._engine = translator, abstain, engine
         self._headword = headword and translator.known(headword)
-        self._columns: Sequence[str] = _COLUMNS[bool(headword) :]
+        self._columns: Sequence[str] = _COLUMNS[1:] if headword else _COLUMNS
 
     def translate(self, lines: Sequence[str]) -> list[str | ClassdictError]:
         parsed = list(map(self._parse, lines))
         questions = (p for p in parsed if isinstance(p, Question))
-        answers = self._translator.translate_all(questions, abstain=self._abstain)
+        answers = self._translator.translate_all(
+            questions, abstain=self._abstain, engine=self._engine
+        )
         return [_line(next(answers)) if isinstance(p, Question) else p for p in parsed]
 
     def _parse(self, line: str) -> Question | str | ClassdictError:
