@@ -42,6 +42,10 @@ def replace_name(
     end = place.end
     if _ABBREVIATED.search(written) and _ends_only_abbreviation(text, place):
         end += 1
+    elif text.startswith(("!", "?"), end) and (
+        name[-1] == text[end] or written + text[end] in name
+    ):
+        end += 1  # The mark is the name's own, as in Yahoo! News.
     elif written.endswith("s") and not name.endswith("s") and _is_bare_possessive(text, end):
         return Span(start, end + 1), f"{name}{text[end]}s"
     return Span(start, past_repeated_ending(name, text, end)), name
@@ -61,6 +65,8 @@ def _with_article(
         return place.start, f"the {bare}" if needs_the else name
     start = place.start - len(before) - 1
     if before != "the":
+        if bare.lower() == place.of(text).lower():
+            return place.start, bare
         return start, f"{text[start]}{indefinite_article(bare)[1:]} {bare}"
     if name.startswith("The ") or (drops_the and not (modifies or _takes_the(name))):
         return start, name

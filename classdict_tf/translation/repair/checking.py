@@ -44,7 +44,7 @@ def find_name(name: str, text: str, *, as_adjective: bool = True) -> list[Span]:
     words = words_of(text)
     needs_capital = name != name.lower() and text != text.lower()
     places: list[Span] = []
-    for run in sorted(run for form in forms for run in _runs(form, words)):
+    for run in sorted(tuple(run) for form in forms for run in _runs(form, words)):
         place = Span(run[0].span.start, run[-1].span.end)
         if needs_capital and not any(word.has_capital for word in run):
             continue

@@ -206,6 +206,10 @@ class _Name:
         is_number = bool(_NUMBER.search(word.text))
         if index in self.evidence.placed or (is_number and support.own < 1):
             return True
+        links = self.evidence.word_links[index]
+        is_read = any(k.is_by_sound and k.strength == 1 and k.span.covers(self.span) for k in links)
+        if is_read and support.own < 1:  # It is a longer word that holds the name: Nihonga.
+            return True
         if JAPANESE.search(word.text):
             return word.text not in self.span.of(self.japanese)
         return support.listed < 1 and self.evidence.links.is_copied(word, self.span)

@@ -132,10 +132,10 @@ class Links:
                     if self.text.startswith(("う", "ウ"), span.end):  # It may only lengthen.
                         runs[stop].setdefault(span.end + 1, start)
         for stop, ends in enumerate(runs):
-            for end, (offset, start) in ends.items():
+            for end, (offset, first) in ends.items():
                 share = (stop - offset) / len(letters)
                 if stop - offset >= min(3, len(letters)):
-                    yield Link(Span(start, end), share, True)
+                    yield Link(Span(first, end), share, True)
 
     def _borrowed(self, letters: str) -> Iterator[Link]:
         """Links to katakana that sounds like the word, or has a part that does."""

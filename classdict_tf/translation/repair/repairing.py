@@ -1,11 +1,13 @@
 """Mending the names of one segment's finished English."""
 
 import enum
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.text.families import DEFAULT_FAMILIES, PEOPLE
+from classdict_tf.text.japanese import KANJI, KATAKANA
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.articles import replace_name
 from classdict_tf.translation.repair.checking import holds_name, is_reversed
@@ -14,6 +16,10 @@ from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import locate_wrong_names
 from classdict_tf.translation.repair.unlisted import is_better, may_step_in
 from classdict_tf.translation.repair.words import has_markup
+
+# A name that modifies the next word may become an adjective: Christian, Southeast Asian.
+_MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
+_DERIVING_ENDINGS = frozenset("n ns an ans ian ians ese ites".split())
 
 
 class Outcome(enum.StrEnum):
@@ -63,7 +69,7 @@ def repair_names(
         written = places[0].of(english) if places else ""
         if not places or not (entry.is_listed or is_better(entry, written, chance)):
             checked[mention] = CheckedName(mention, Outcome.UNSURE, confidence=chance)
-        elif holds_name(entry.en, f"A {written}") or written in _short_forms(entry, seen):
+        elif _will_do(written, japanese, mention, seen):
             checked[mention] = CheckedName(mention, Outcome.RIGHT)
         else:
             checked[mention] = CheckedName(mention, Outcome.REPAIRED, written, chance)
@@ -85,7 +91,7 @@ def _plausible_places(
     mentions: Sequence[Mention], english: str, placed: Mapping[Mention, Span]
 ) -> dict[Mention, Span]:
     """Where the engine has its own form of an unlisted name, which is as good as our guess."""
-    found = {}
+    found: dict[Mention, Span] = {}
     for mention in mentions:
         if mention in placed or mention.entry.is_listed:
             continue
@@ -93,6 +99,15 @@ def _plausible_places(
         if place and not any(map(place.overlaps, [*placed.values(), *found.values()])):
             found[mention] = place
     return found
+
+
+def _will_do(written: str, japanese: str, mention: Mention, seen: set[str]) -> bool:
+    """Whether what the engine wrote is the name after all, in a short or a derived form."""
+    entry = mention.entry
+    if holds_name(entry.en, f"A {written}") or written in _short_forms(entry, seen):
+        return True
+    is_derived = written.lower().removeprefix(entry.en.lower()) in _DERIVING_ENDINGS
+    return is_derived and bool(_MODIFIES.match(japanese, mention.span.end))
 
 
 def _rewritten(english: str, changes: Mapping[Span, Entry]) -> str:

@@ -3,10 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Mention
 from classdict_tf.text.japanese import JAPANESE
+from classdict_tf.text.normalising import fold
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair.checking import find_name, holds_name
 from classdict_tf.translation.repair.evidence import Candidate, Evidence
@@ -86,8 +88,8 @@ class _Search:
         self._evidence.clear()
 
     def best(self, mention: Mention) -> Located:
-        if self._is_whole_segment(mention):
-            located = Located(1.0, [Span(self.words[0].span.start, self.words[-1].span.end)])
+        if whole := self._whole_segment(mention):
+            located = Located(1.0, [whole])
         elif copies := self._copies(mention):
             located = Located(1.0, copies)
         else:
@@ -95,12 +97,22 @@ class _Search:
         is_clean = not any(has_markup(place, self.english) for place in located.places)
         return located if is_clean and self.is_free(mention, located) else Located(located.chance)
 
-    def _is_whole_segment(self, mention: Mention) -> bool:
-        """Whether the Japanese is only the name, and the English about as short."""
+    def _whole_segment(self, mention: Mention) -> Span | None:
+        """All of the English, if it is short and the Japanese is only the name.
+
+        The number of an item in a list is left out.
+        """
         rest = self.japanese[: mention.span.start] + self.japanese[mention.span.end :]
+        if any(map(str.isalnum, rest)):
+            return None
+        name = f"{fold(mention.entry.ja)} {mention.entry.en}"
+        words = list(
+            dropwhile(lambda word: word.key.isdigit() and word.key not in name, self.words)
+        )
         longest = len(mention.entry.ja) + len(mention.entry.en.split()) + 1
-        is_one_phrase = not any(_BRACKET.search(word.gap) for word in self.words[1:])
-        return 0 < len(self.words) <= longest and is_one_phrase and not any(map(str.isalnum, rest))
+        if not 0 < len(words) <= longest or any(_BRACKET.search(word.gap) for word in words[1:]):
+            return None
+        return Span(words[0].span.start, words[-1].span.end)
 
     def _copies(self, mention: Mention) -> list[Span]:
         """Where the engine left the name in Japanese."""

@@ -21,6 +21,8 @@ ENTRIES = [
     Entry("ルーブル美術館", "the Louvre", "attraction"),
     Entry("米国", "US", "country"),
     Entry("日本", "Japan", "country"),
+    Entry("負けるな！", "Makeruna!", "other"),
+    Entry("キリスト", "Christ", PERSON),
     Entry("月の雫", "Moondrop", "other"),
     Entry("マクドナルド", "McDonald's", "shop"),
 ]
@@ -47,6 +49,8 @@ WRONG = [
     ("ミレーユの本です。", "It is {Mireyus'|Mireille's} book."),
     ("マクドナルドの店員です。", "I am {Makudonarudo's|McDonald's} clerk."),
     ("「月の雫」を買った。", 'I bought "{Drops of the Moon|Moondrop}".'),
+    ("月の雫", "9. {Moon Drops|Moondrop}"),
+    ("負けるな！", "{Don't lose!|Makeruna!}"),
     ("月の雫", "{A drop of the moon|Moondrop}"),
     ("小鳥遊さんが来た。", "Ms. {小鳥遊|Takanashi} came."),
     ("霧ヶ浜駅は霧ヶ浜の北です。", "{Kirigahama Stop|Kirigahama Station} is north of Kirigahama."),
@@ -90,6 +94,14 @@ def test_an_adjective_and_a_pronoun_for_a_repeat_are_right():
     english = "Shoji said that he likes Japanese food."
     text, names = repaired("東海林は、東海林は日本の料理が好きだと言った。", english)
     assert text == english and {name.outcome for name in names} == {Outcome.RIGHT}
+
+
+@pytest.mark.parametrize(
+    ("japanese", "english"),
+    [("キリスト教徒が来た。", "Christians came."), ("日本画を学ぶ。", "I study Nihonga.")],
+)
+def test_a_longer_word_that_is_made_from_a_name_stays(japanese, english):
+    assert repaired(japanese, english).text == english
 
 
 def test_a_surname_alone_is_right_only_after_the_full_name():
