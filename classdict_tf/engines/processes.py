@@ -91,12 +91,12 @@ class LineProcess:
         assert stdin and stdout
         deadline = time.monotonic() + min(self._timeout, _FIRST_TURN_SECONDS)
         while pipes.can_watch(pid) and not self.has_ended and time.monotonic() < deadline:
-            for thread in pipes.threads_of(pid) if self._written == self._sent else ():
-                if pipes.is_waiting(thread, stdin):
+            for thread in pipes.threads_of(pid):
+                if self._is_waiting(thread):
+                    self._reader = thread
                     # If another thread or process writes the answers, they may come at any time.
-                    if pipes.is_main(thread) and pipes.holds(thread, 1, stdout):
-                        self._reader = thread
-                    return bool(self._reader) and self.has_output_within(10 * _POLL_SECONDS)
+                    is_writer = pipes.is_main(thread) and pipes.holds(thread, 1, stdout)
+                    return is_writer and not self._output.empty()
                 if pipes.polls_input(thread) and pipes.holds(thread, 0, stdin):
                     return False
             if not self._output.empty():
@@ -106,10 +106,11 @@ class LineProcess:
 
     def turn(self) -> list[str]:
         """All that the program writes before it asks for more input."""
+        assert self._reader
         lines: list[str] = []
         deadline, wait = time.monotonic() + self._timeout, _SILENT_POLL_SECONDS
         while True:
-            is_over = self._is_waiting()
+            is_over = self._is_waiting(self._reader)
             try:
                 line = self._decoded(self._output.get(not is_over, wait))
             except queue.Empty:
@@ -169,12 +170,12 @@ class LineProcess:
             self._process.wait(_TURN_END_SECONDS)
         self.close()
 
-    def _is_waiting(self) -> bool:
+    def _is_waiting(self, reader: Path) -> bool:
         """Whether the program has dealt with all its input, and all its output is in the queue."""
-        assert self._reader and self._process.stdin and self._process.stdout
+        assert self._process.stdin and self._process.stdout
         return (
             self._written == self._sent
-            and pipes.is_waiting(self._reader, self._process.stdin)
+            and pipes.is_waiting(reader, self._process.stdin)
             and pipes.is_waiting(self._output_reader, self._process.stdout)
         )
 

@@ -12,7 +12,8 @@ from classdict_tf.translation.engine import Source, Translation
 from classdict_tf.translation.wrappers import Wrapper
 
 _POLL_SECONDS = 0.05
-_MIN_GROUP = 512  # The queue makes the batches, so a request hands it many sentences at once.
+# A request reads this many lines at a time, so that little work is done for one that has ended.
+_GROUP_LINES = 64
 # A request fails with any of its sentences. Each failure may cost a restart of the engine.
 _MAX_FAILURES = 5
 
@@ -23,7 +24,9 @@ class Share(Wrapper):
     def __init__(self, queue: FairQueue, max_calls: int, timeout: float) -> None:
         """The request ends after `max_calls` sentences, or `timeout` seconds with no answer."""
         given = queue.engine.capabilities
-        group = max(given.batch_size, _MIN_GROUP)
+        # A program that is started for each batch should get few.
+        is_costly = getattr(queue.engine, "start_seconds", 0) and given.batch_size > _GROUP_LINES
+        group = given.batch_size if is_costly else _GROUP_LINES
         super().__init__(queue.engine, dataclasses.replace(given, threads=1, batch_size=group))
         self._queue, self._max_calls, self._timeout = queue, max_calls, timeout
         self._calls = 0
