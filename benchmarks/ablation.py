@@ -1,38 +1,37 @@
 """What each part of the default model is worth, on names and on translation.
 
-Each variant is trained once for each fold of an evaluation's extra examples, which hold no
-evaluated name. RIBES is cross-validated on those. Classes are scored with the last fold's
-classifier, on the development parts of name_sets.py. The seeds lose every name that is scored.
+Every combination of the parts in --parts is trained once for each seed, on a work directory's
+labels. Half of its names are scored and not trained on, apart from those in --examples, which are
+never scored. With --name_types, classes are scored too, on the development parts of name_sets.py;
+that needs the default classes. The seeds lose every name that is scored.
 """
 
 import dataclasses
+import itertools
+from pathlib import Path
 
 import numpy as np
 from absl import app, flags
-from name_sets import accuracy, name_types, travel_names
+from name_sets import judged, name_types, travel_names
 
-from classdict_tf.classifier.classifier import Classifier
-from classdict_tf.classifier.co_training import DefaultTrainer
 from classdict_tf.classifier.contexts import Case
+from classdict_tf.classifier.default_training import DefaultTrainer
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.material import TrainingSet
-from classdict_tf.classifier.training import PaperTrainer, by_name
-from classdict_tf.evaluation import protocol
-from classdict_tf.evaluation.translations import Translations
+from classdict_tf.classifier.training import by_name
+from classdict_tf.corpus.folds import hold_out, name_groups
+from classdict_tf.formats.records import read_examples
+from classdict_tf.labelling.builder import read_labels
 from classdict_tf.metrics.bootstrap import mean_interval
 from classdict_tf.workflow import workdir
 from classdict_tf.workflow.engines import stored_classes
-from classdict_tf.workflow.stages.evaluation_files import TRANSLATIONS
-from classdict_tf.workflow.stages.prediction_stage import material_of
+from classdict_tf.workflow.learning import gather_material
 
-WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict evaluate`.", required=True)
-NAME_TYPES = flags.DEFINE_string("name_types", None, "Has names.tsv and text.ja.", required=True)
-FOLDS = flags.DEFINE_integer("folds", 2, "Folds.")
-VARIANTS = flags.DEFINE_list(
-    "variants",
-    "cnn,seed_sentences,seed_names,characters,english,tags,composed_vectors,frames,oracle,paper",
-    "Parts to take out, one at a time.",
-)
+WORK_DIR = flags.DEFINE_string("work_dir", None, "After `classdict run`.", required=True)
+EXAMPLES = flags.DEFINE_string("examples", "", "Examples whose names are kept for evaluation.")
+NAME_TYPES = flags.DEFINE_string("name_types", "", "A folder with names.tsv and text.ja.")
+PARTS = flags.DEFINE_list("parts", "composed_vectors,frames,gains", "The parts to take out.")
+REPEATS = flags.DEFINE_integer("repeats", 3, "The number of seeds.")
 
 
 class WithoutComposing(Embeddings):
@@ -40,73 +39,54 @@ class WithoutComposing(Embeddings):
         return self
 
 
-def trainer_of(variant, work, material, text):
-    classes, embeddings = stored_classes(work), Embeddings.load(work / workdir.EMBEDDINGS)
-    settings, seeds = work.settings, material.seeds
-    if variant == "paper":
-        return PaperTrainer(classes, embeddings, settings.changed({"model": "paper"}), 1)
-    if variant == "composed_vectors":
+def trainer_without(parts, work, material, seed):
+    embeddings, settings = Embeddings.load(work / workdir.EMBEDDINGS), work.settings
+    if "composed_vectors" in parts:
         embeddings = WithoutComposing(embeddings.words, embeddings.vectors)
-    if variant == "oracle":  # The labelled sentences stay, but their scores say nothing.
-        settings = settings.changed({"reward_per_odds": 1e9, "neighbour_weight": 0})
-    changes = {
-        "seed_sentences": {"seeds": seeds._replace(sentences=[])},
-        "seed_names": {"seeds": seeds._replace(names=[n for n in seeds.names if not n.is_real])},
-        "frames": {"frames": ()},
-        "characters": {"ignored_features": ["characters"]},
-        "english": {"ignored_features": ["english"]},
-        "tags": {"ignored_features": ["tags"]},
-    }.get(variant, {})
-    return DefaultTrainer(
-        classes, embeddings, settings, 1, dataclasses.replace(material, **changes)
-    )
+    if "frames" in parts:
+        material = dataclasses.replace(material, frames=())
+    if "gains" in parts:
+        settings = settings.changed({"neighbour_weight": 0})
+    return DefaultTrainer(stored_classes(work), embeddings, settings, seed, material)
 
 
-def without_cnn(c):
-    calibration = c.model.calibration._replace(context=0.0)
-    return Classifier(
-        c.classes, c.embeddings, c.model.network, c.settings, calibration, c.parts, c.objective
-    )
-
-
-def choose(classifier, data, rows, chosen):
-    groups, names = by_name(data.take(rows).contexts), [c.name for c in classifier.classes]
-    cases = [Case.of([data.contexts[row] for row in rows[group]]) for group in groups]
-    for group, answer in zip(groups, classifier.judge(cases), strict=True):
-        chosen[rows[group]] = names.index(answer.word_class)
+def ribes(classifier, data):
+    groups, names = by_name(data.contexts), [c.name for c in classifier.classes]
+    answers = classifier.judge([Case.of(data.take(rows).contexts) for rows in groups])
+    scores = np.zeros(len(data.contexts))
+    for rows, answer in zip(groups, answers, strict=True):
+        scores[rows] = data.scores[rows, names.index(answer.word_class)]
+    return scores
 
 
 def main(_):
-    work = workdir.WorkDir(workdir.WorkDir(WORK_DIR.value) / workdir.EVALUATION)
-    rows = Translations.load(work / TRANSLATIONS).extras
-    groups, data = protocol.groups_of([row.example for row in rows]), TrainingSet.of_labelled(rows)
-    folds = protocol.assign_folds(groups, FOLDS.value, 1)
-    types, text = name_types(NAME_TYPES.value, "development")
-    travel = travel_names("development")
-    material = material_of(work, 1, [row.example for row in rows])
-    tested = (name.contexts[0].name for name in [*types, *travel])
-    material = dataclasses.replace(material, seeds=material.seeds.without(tested))
-    print(f"{len(rows)} examples; a random class has RIBES {data.scores.mean():.4f}")
-    print("| Without | Name types | No cue | Travel | No cue | RIBES | Against the whole (95%) |")
-    whole = None
-    for variant in ["", *(v for v in VARIANTS.value if v != "cnn")]:
-        trainer = trainer_of(variant, work, material, text)
-        forms = {variant: lambda classifier: classifier}
-        if not variant and "cnn" in VARIANTS.value:
-            forms["cnn"] = without_cnn
-        chosen = {name: np.zeros(len(rows), int) for name in forms}
-        for fold in range(FOLDS.value):
-            classifier = trainer.train(data.take(np.flatnonzero(folds != fold))).classifier
-            made = {name: form(classifier) for name, form in forms.items()}
-            for name in forms:
-                choose(made[name], data, np.flatnonzero(folds == fold), chosen[name])
-        for name in forms:
-            ribes = data.scores[np.arange(len(rows)), chosen[name]]
-            whole = ribes if whole is None else whole
-            shares = [f"{x:.1%}" for own in (types, travel) for x in accuracy(made[name], own)]
-            change = "{:+.4f} ({:+.4f} to {:+.4f})".format(*mean_interval(ribes - whole, groups))
-            cells = name or "nothing", *shares, f"{ribes.mean():.4f}", change
-            print(f"| {' | '.join(cells)} |", flush=True)
+    work = workdir.WorkDir(WORK_DIR.value)
+    data = TrainingSet.of(read_labels(work / workdir.LABELS))
+    kept = read_examples(Path(EXAMPLES.value)) if EXAMPLES.value else []
+    names = [*(c.names for c in data.contexts), *((e.name_ja, e.name_en) for e in kept)]
+    groups, kept_groups = np.split(name_groups(*zip(*names, strict=True)), [len(data.contexts)])
+    is_scored = hold_out(groups, 0.5, 1) & ~np.isin(groups, kept_groups)
+    training, scored = (data.take(np.flatnonzero(rows)) for rows in (~is_scored, is_scored))
+    sets, units = {}, {"RIBES": np.unique(groups[is_scored], return_inverse=True)[1]}
+    if NAME_TYPES.value:
+        sets["Wikipedia"] = name_types(NAME_TYPES.value, "development")[0]
+        sets["travel"] = travel_names("development")
+    units |= {title: np.arange(len(own)) for title, own in sets.items()}
+    hidden = [c.name for c in scored.contexts] + [n.ja for own in sets.values() for n in own]
+    material = gather_material(work)
+    material = dataclasses.replace(material, seeds=material.seeds.without(hidden))
+
+    runs = []
+    for seed, size in itertools.product(range(REPEATS.value), range(len(PARTS.value) + 1)):
+        for parts in itertools.combinations(PARTS.value, size):
+            classifier = trainer_without(parts, work, material, seed + 1).train(training).classifier
+            figures = {title: judged(classifier, own)[1] for title, own in sets.items()}
+            runs.append((parts, {"RIBES": ribes(classifier, scored), **figures}))
+    for part, title in itertools.product(PARTS.value, units):
+        present = np.mean([own[title] for out, own in runs if part not in out], axis=0)
+        absent = np.mean([own[title] for out, own in runs if part in out], axis=0)
+        gain = mean_interval(present - absent, units[title])
+        print("{}, {}: {:+.4f} ({:+.4f} to {:+.4f})".format(part, title, *gain))
 
 
 if __name__ == "__main__":

@@ -95,9 +95,3 @@ def judged(classifier, names, with_sentences=True):
     return answers, np.array(
         [a.word_class in n.fitting for a, n in zip(answers, names, strict=True)]
     )
-
-
-def accuracy(classifier, names):
-    """Of all the names, and of those with no cue."""
-    fits = judged(classifier, names)[1]
-    return fits.mean(), fits[[not name.has_cue for name in names]].mean()

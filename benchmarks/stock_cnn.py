@@ -17,13 +17,12 @@ def stock_copy(classifier, masked=False):
     vectors = layers.Embedding(*table[0].shape, weights=table, trainable=False)(words)
     lengths = keras.ops.sum(keras.ops.cast(words > 0, "int32"), axis=1, keepdims=True)
     pooled = []
-    kernels = np.split(ours.kernel.numpy(), np.cumsum(settings.windows)[:-1] * settings.filters, 1)
+    kernels = np.split(np.stack(ours.kernels), np.cumsum(settings.windows)[:-1])
     biases = np.split(ours.bias.numpy(), len(settings.windows))
     for width, kernel, bias in zip(settings.windows, kernels, biases, strict=True):
         convolution = layers.Conv1D(settings.filters, width)
         features = convolution(vectors)
-        kernel = kernel.reshape(-1, width, settings.filters).transpose(1, 0, 2)
-        convolution.set_weights([kernel, bias])
+        convolution.set_weights([kernel.transpose(0, 2, 1), bias])
         if masked:
             starts = keras.ops.cumsum(keras.ops.ones_like(features[:, :, 0], "int32"), axis=1) - 1
             beyond = keras.ops.less_equal(keras.ops.maximum(lengths - width + 1, 1), starts)

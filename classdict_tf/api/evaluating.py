@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from classdict_tf.errors import InputError
 from classdict_tf.runtime.arguments import PathLike
 from classdict_tf.runtime.files import read_json, replacing, write_json
+from classdict_tf.runtime.permissions import quoting
 from classdict_tf.settings import Reading, plain_values
 from classdict_tf.settings.commands import GROUPS
 from classdict_tf.settings.groups import takes_settings
@@ -46,7 +47,7 @@ def evaluate(
         outer.claim([workdir.EVALUATION, files.REPORT, files.PAGE])
         work = run_evaluation(outer, ["report"], threads, engine, settings)
         for name in (files.REPORT, files.PAGE):
-            with replacing(outer / name) as fresh:
+            with quoting(work / name), replacing(outer / name) as fresh:
                 shutil.copyfile(work / name, fresh)
         report: dict[str, Any] = read_json(outer / files.REPORT)
         return report

@@ -13,19 +13,18 @@ from classdict_tf.classifier.models import (
     PREDICTED_FORMS,
     Calibration,
     DefaultModel,
-    Gains,
     PaperModel,
     Parts,
 )
-from classdict_tf.classifier.network import build_network
+from classdict_tf.classifier.network import build_network, named_weights
 from classdict_tf.classifier.storage import ABOUT, FORMAT, GRAPH, graph_files
-from classdict_tf.classifier.tables import Linear, Tensor
+from classdict_tf.classifier.tables import Tensor
 from classdict_tf.engines.consent import note_own
 from classdict_tf.lexicon.word_classes import WordClass, from_plain, to_plain
 from classdict_tf.runtime.arrays import Array
 from classdict_tf.runtime.files import read_json, write_json
 from classdict_tf.runtime.quiet_tensorflow import tf
-from classdict_tf.settings import Network, Objective, Settings, plain_values
+from classdict_tf.settings import Network, plain_values
 
 _WEIGHTS = "weights.npz"
 # A batch multiplies about this many distinct words by the filters for each of its sentences. Once
@@ -42,14 +41,14 @@ class Classifier:
         settings: Network = Network(),
         calibration: Calibration = Calibration(),
         parts: Parts | None = None,
-        objective: Objective = Objective(),
     ) -> None:
         """The default model needs `parts`, and the paper's has none."""
         self.classes, self.embeddings, self.settings = classes, embeddings, settings
-        self.parts, self.objective = parts, objective
-        shared = network, embeddings.words, settings.max_length, calibration
-        self.model = (
-            DefaultModel(*shared, parts, objective.meaning_weight) if parts else PaperModel(*shared)
+        self.parts, words, length = parts, embeddings.words, settings.max_length
+        self.model: Any = (
+            DefaultModel(network, words, length, calibration, parts)
+            if parts
+            else PaperModel(network, words, length, calibration)
         )
         self._convolution = network.get_layer("convolution")
         self._all_products: Tensor = None
@@ -68,10 +67,10 @@ class Classifier:
         inputs = {"before": before, "after": after, "name": name, "english": english}
         outputs = self.model({**inputs, "owners": owners})
         names = tf.constant([word_class.name for word_class in self.classes])
-        best = tf.argmax(outputs["scores"], 1, tf.int32)
-        first, second = tf.unstack(tf.math.top_k(outputs["log_probabilities"], 2).indices, axis=1)
-        probabilities = tf.exp(outputs["log_probabilities"])
-        support = tf.nn.log_softmax(outputs["support"])
+        best = tf.argmax(outputs.scores, 1, tf.int32)
+        first, second = tf.unstack(tf.math.top_k(outputs.log_probabilities, 2).indices, axis=1)
+        probabilities = tf.exp(outputs.log_probabilities)
+        support = tf.nn.log_softmax(outputs.support)
         support = _at(support, tf.gather(best, owners))
         # The example is the first of a name's sentences with the most support for its class.
         is_best = support >= tf.gather(tf.math.segment_max(support, owners), owners)
@@ -82,7 +81,7 @@ class Classifier:
             "confidence": _at(probabilities, best),
             "probabilities": probabilities,
             "runner_up": tf.gather(names, tf.where(first == best, second, first)),
-            "form": tf.gather(PREDICTED_FORMS, tf.argmax(outputs["forms"], 1)),
+            "form": tf.gather(PREDICTED_FORMS, tf.argmax(outputs.forms, 1)),
             "example": example - tf.math.segment_min(rows, owners),
         }
 
@@ -141,22 +140,14 @@ class Classifier:
         about = {
             "format": FORMAT,
             "classes": to_plain(self.classes),
-            "settings": plain_values(self.settings, self.objective),
+            "settings": plain_values(self.settings),
             "calibration": self.model.calibration._asdict(),
             "tensors": self._save_graph(folder / GRAPH),
         }
         write_json(folder / ABOUT, about)
         note_own(graph_files(folder))
-        arrays = list(self.model.network.trainable_weights)
-        if parts := self.parts:
-            arrays += [
-                *parts.tags,
-                *parts.name,
-                *parts.gains.linear,
-                parts.gains.leeway,
-                parts.has_form,
-            ]
-        np.savez(folder / _WEIGHTS, *arrays)
+        arrays = named_weights(self.model.network) | (self.parts.arrays() if self.parts else {})
+        np.savez(folder / _WEIGHTS, **arrays)
 
     def _save_graph(self, folder: Path) -> dict[str, dict[str, str]]:
         """Writes what `StoredGraph` runs. Returns the names of its input and output tensors."""
@@ -178,23 +169,15 @@ class Classifier:
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
         about = read_json(folder / ABOUT)
-        known = plain_values(Network(), Objective())
-        settings = Settings().changed({k: v for k, v in about["settings"].items() if k in known})
+        settings = Network(**about["settings"])
         classes, embeddings = from_plain(about["classes"]), Embeddings.load(folder)
-        network = build_network(embeddings.vectors, len(classes), settings.network)
+        network = build_network(embeddings.vectors, len(classes), settings)
         with np.load(folder / _WEIGHTS) as stored:
-            arrays = [stored[name] for name in stored.files]
-        for weight in network.trainable_weights:
-            weight.assign(arrays.pop(0))
-        parts = None
-        if settings.network.model != "paper":
-            keys, codes, *linear, leeway, has_form = arrays
-            gains = Gains(Linear(*linear[3:]), leeway)
-            parts = Parts((keys, codes), Linear(*linear[:3]), gains, has_form)
+            for name, weight in named_weights(network).items():
+                weight.assign(stored[name])
+            parts = None if settings.model == "paper" else Parts.of(stored)
         calibration = Calibration(**about["calibration"])
-        return cls(
-            classes, embeddings, network, settings.network, calibration, parts, settings.objective
-        )
+        return cls(classes, embeddings, network, settings, calibration, parts)
 
 
 def split_lines(texts: Tensor) -> tuple[Tensor, Tensor]:

@@ -18,6 +18,8 @@ from classdict_tf.text.japanese import KANJI
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.sentences import Sentences
 
+_WINDOW = 3  # The words on each side that word2vec takes as a word's context.
+_MIN_COUNT = 2  # A rarer word gets no vector.
 _LONG_TEXT_WORDS = 1_000_000  # A shorter text is repeated in each epoch, to about this length.
 _MAX_REPEATS = 10  # Reading a very short text more often than this teaches nothing new.
 _STANDARD_EPOCHS = 5  # gensim's default.
@@ -124,29 +126,27 @@ def train_embeddings(
     from gensim.models import Word2Vec  # A second to import; only this stage needs it.
 
     counts = np.bincount(text.words, minlength=len(text.vocabulary))
-    if not (counts >= settings.embedding_min_count).any():
-        raise ClassdictError(
-            f"no word occurs {settings.embedding_min_count} times in the text for word2vec"
-        )
+    if not (counts >= _MIN_COUNT).any():
+        raise ClassdictError(f"no word occurs {_MIN_COUNT} times in the text for word2vec")
     model = Word2Vec(
         vector_size=settings.embedding_size,
-        window=settings.embedding_window,
-        min_count=settings.embedding_min_count,
+        window=_WINDOW,
+        min_count=_MIN_COUNT,
         seed=seed,
         workers=1,  # With more, the result depends on timing.
-        **_schedule(len(text.words), settings),
+        **_schedule(len(text.words)),
     )
     model.build_vocab_from_freq(dict(zip(text.vocabulary, counts.tolist(), strict=True)))
     model.train(_Passes(text), total_examples=len(text), epochs=model.epochs)
     return Embeddings.of(model.wv, settings.max_vocabulary)
 
 
-def _schedule(words: int, settings: Embedding) -> dict[str, Any]:
+def _schedule(words: int) -> dict[str, Any]:
     """Word2Vec's options for a text of so many words."""
-    if words >= _LONG_TEXT_WORDS and not settings.embedding_epochs:
+    if words >= _LONG_TEXT_WORDS:
         return _LONG_TEXT_OPTIONS
-    repeats = min(max(_LONG_TEXT_WORDS // words, 1), _MAX_REPEATS)
-    return {"epochs": (settings.embedding_epochs or _STANDARD_EPOCHS) * repeats}
+    repeats = min(_LONG_TEXT_WORDS // words, _MAX_REPEATS)
+    return {"epochs": _STANDARD_EPOCHS * repeats}
 
 
 def read_embeddings(path: Path, settings: Embedding = Embedding()) -> Embeddings:

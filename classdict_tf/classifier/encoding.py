@@ -55,11 +55,16 @@ class _Encoder(keras.layers.Layer):  # type: ignore[misc]
 
 
 class SentenceEncoder(_Encoder):
-    """The paper's input: int32 [batch, time], the sentence with the name's own words in it."""
+    """The paper's input: int32 [batch, time], the sentence with the name's own words in it.
+
+    The paper does not say what a word with no vector gets. It gets NAME's vector, which shows the
+    CNN where a new name stands.
+    """
 
     def call(self, before: Tensor, name: Tensor, after: Tensor) -> Tensor:
         tokens, starts, lengths = self._split(before, name, after)
-        ids = tf.concat([self.table.lookup(tokens), [PADDING]], 0)
+        ids = self.table.lookup(tokens)
+        ids = tf.concat([tf.where(ids == UNKNOWN, NAME, ids), [PADDING]], 0)
         return tf.gather(ids, _indices(self._window(*lengths), starts, lengths, tf.size(tokens)))
 
 

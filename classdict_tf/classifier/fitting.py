@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from classdict_tf.classifier.adam import FusedAdam
 from classdict_tf.classifier.encoding import FIRST_WORD, UNKNOWN
+from classdict_tf.classifier.network import named_weights
 from classdict_tf.classifier.tables import Tensor
 from classdict_tf.errors import ClassdictError
 from classdict_tf.runtime.arrays import Array
@@ -20,6 +21,8 @@ from classdict_tf.settings import Training
 # Keras' steps_per_execution, to spend less time in Python. An epoch has a multiple of it.
 _STEPS_AT_ONCE = 20
 _FINAL_RATE_FACTOR = 0.25  # The last epoch's learning rate is lower, so that the weights settle.
+# Training stops early if so many epochs have not lowered the held-out loss by this share of it.
+_PATIENCE, _MIN_IMPROVEMENT = 4, 0.1
 _ROWS_AT_ONCE = 1024  # The batch size for predictions, which bounds their memory.
 _log = logging.getLogger(__name__)
 
@@ -29,34 +32,36 @@ class Rows(NamedTuple):
 
     words: Array  # int32 [rows, time]
     targets: Array  # float32 [rows, classes]: probabilities.
+    labels: Array  # bool [rows, classes]: the classes that a row can fill a batch's place for.
 
     def take(self, rows: Array) -> "Rows":
-        return Rows(self.words[rows], self.targets[rows])
+        return Rows(self.words[rows], self.targets[rows], self.labels[rows])
 
 
 class Schedule(NamedTuple):
-    """The parts of training that differ between the two models. The defaults are the paper's."""
+    """The parts of training that differ between the two models."""
 
     rate_factor: float = 1.0  # --learning_rate is multiplied by this.
     epoch_size: float = math.inf  # The most sentences in an epoch.
-    # Early stopping counts a fall in the held-out loss only if it is at least this share of it.
-    min_improvement: float = 0.01
+    # If given, the rate falls to 0 over so many epochs, and there is no early stopping.
+    planned_epochs: int = 0
     word_dropout: float = 0.0  # The share of words that are replaced by UNKNOWN.
 
 
 def balanced_batches(labels: Array, steps: int, size: int, random: np.random.Generator) -> Array:
-    """int [steps, size]: indices into `labels`. A batch's class counts differ by 1 at most."""
-    present, counts = np.unique(labels, return_counts=True)
-    orders = random.permuted(np.tile(np.arange(len(present)), (steps, 1)), axis=1)
-    classes = orders[:, np.arange(size) % len(present)]
+    """int [steps, size]: rows of `labels`. A batch's places are shared evenly among the classes."""
+    row_classes, rows = np.nonzero(labels.T)
+    counts = np.unique(row_classes, return_counts=True)[1]
+    orders = random.permuted(np.tile(np.arange(len(counts)), (steps, 1)), axis=1)
+    classes = orders[:, np.arange(size) % len(counts)]
     firsts = np.cumsum(counts) - counts
-    return np.argsort(labels, kind="stable")[firsts[classes] + random.integers(counts[classes])]
+    return rows[firsts[classes] + random.integers(counts[classes])]
 
 
-def balancing_weights(labels: Array) -> Array:
-    """float32 [rows], with a mean of 1: every class gets the same total weight."""
-    weights = 1 / np.bincount(labels)[labels]
-    return (weights / weights.mean()).astype(np.float32)
+def draw_chances(labels: Array) -> Array:
+    """[rows, classes]: the chance that `balanced_batches` draws each row for each class."""
+    chances: Array = np.where(labels, 1 / np.maximum(np.count_nonzero(labels, axis=0), 1), 0)
+    return chances / chances.sum()
 
 
 class Fitter:
@@ -66,17 +71,19 @@ class Fitter:
         self, network: Any, settings: Training, seed: int, schedule: Schedule = Schedule()
     ) -> None:
         self.network, self.schedule, self._settings, self._seed = network, schedule, settings, seed
+        self.rate = schedule.rate_factor * settings.learning_rate
+        self.last_epoch = min(settings.epochs, schedule.planned_epochs or settings.epochs)
         network.compile(
-            FusedAdam(schedule.rate_factor * settings.learning_rate),
+            FusedAdam(self.rate),
             keras.losses.CategoricalCrossentropy(from_logits=True),
             steps_per_execution=_STEPS_AT_ONCE,
             jit_compile=False,  # It is slower on a CPU.
         )
         network.optimizer.build(network.trainable_weights)
-        dropout = network.get_layer("dropout").variables
+        others = [*network.optimizer.variables, *network.get_layer("dropout").variables]
         # Everything that training changes, which is what a checkpoint has to hold.
-        self.state = [*network.trainable_weights, *network.optimizer.variables, *dropout]
-        self._start = [variable.numpy() for variable in self.state]
+        self.state = named_weights(network) | {variable.name: variable for variable in others}
+        self._start = _values(self.state)
         words = tf.TensorSpec([None, None], tf.int32)
         self._logits = tf.function(network, input_signature=[words], autograph=False)
 
@@ -87,22 +94,18 @@ class Fitter:
         callbacks: Sequence[Any] = (),
         checkpoint: Path | None = None,
     ) -> int:
-        """Leaves the best epoch's weights, and returns its number. Resumes from `checkpoint`."""
-        for variable, value in zip(self.state, self._start, strict=True):
-            variable.assign(value)
-        stopping = _EarlyStopping(self, held_out, self._settings.patience, checkpoint)
-        if not stopping.is_done and len(stopping.losses) < self._settings.epochs:
-            self._run(training, len(stopping.losses), self._settings.epochs, [stopping, *callbacks])
-        for weight, value in zip(self.network.trainable_weights, stopping.best, strict=True):
-            weight.assign(value)
-        return int(np.argmin(stopping.losses)) + 1
+        """Leaves the kept epoch's weights, and returns its number. Resumes from `checkpoint`."""
+        _assign(self.state, self._start)
+        epochs = _Epochs(self, held_out, checkpoint)
+        if not epochs.is_done:
+            self._run(training, len(epochs.losses), self.last_epoch, [epochs, *callbacks])
+        _assign(named_weights(self.network), epochs.kept_weights)
+        return epochs.kept
 
     def finish(self, rows: Rows) -> None:
         """Trains one more epoch after early stopping, so `rows` may include the held-out ones."""
-        rate = _FINAL_RATE_FACTOR * self.schedule.rate_factor * self._settings.learning_rate
-        self.network.optimizer.learning_rate.assign(rate)
-        epoch = self._settings.epochs
-        self._run(rows, epoch, epoch + 1, [])
+        self.network.optimizer.learning_rate.assign(_FINAL_RATE_FACTOR * self.rate)
+        self._run(rows, self.last_epoch, self.last_epoch + 1, [])
 
     def logits(self, words: Array) -> Array:
         parts = np.array_split(words, len(words) // _ROWS_AT_ONCE + 1)
@@ -123,7 +126,7 @@ class Fitter:
 
     def _dataset(self, rows: Rows, steps: int, epochs: range) -> Any:
         """An epoch's batches depend only on its number, so a resumed run sees the same ones."""
-        labels, size = rows.targets.argmax(axis=1), self._settings.batch_size
+        labels, size = rows.labels, self._settings.batch_size
         batches = np.vstack(
             [
                 balanced_batches(labels, steps, size, np.random.default_rng([self._seed, epoch]))
@@ -150,44 +153,67 @@ class Fitter:
         return dataset.prefetch(_STEPS_AT_ONCE).with_options(options)
 
 
-class _EarlyStopping(keras.callbacks.Callback):  # type: ignore[misc]
-    """Early stopping on the held-out loss, with a checkpoint after each epoch.
+class _Epochs(keras.callbacks.Callback):  # type: ignore[misc]
+    """Sets each epoch's rate, decides when to stop, and writes a checkpoint after each epoch.
 
     Keras' EarlyStopping and BackupAndRestore copy the frozen word vectors each time, and together
     forget the best epoch when a run resumes.
     """
 
-    def __init__(self, fitter: Fitter, rows: Rows, patience: int, checkpoint: Path | None) -> None:
+    def __init__(self, fitter: Fitter, held_out: Rows, checkpoint: Path | None) -> None:
         super().__init__()
-        self._fitter, self._rows, self._patience, self._path = fitter, rows, patience, checkpoint
-        self._weights = balancing_weights(rows.targets.argmax(axis=1))
+        self._fitter, self._rows, self._path = fitter, held_out, checkpoint
+        self._is_planned = bool(fitter.schedule.planned_epochs)
+        self._weights = named_weights(fitter.network)
         self.losses: list[float] = []
-        self.best: list[Array] = []  # The trainable weights after the best epoch.
+        self.kept_weights: dict[str, Array] = {}
         if checkpoint and checkpoint.exists():
             with np.load(checkpoint) as stored:
-                *values, losses = (stored[name] for name in stored.files)
-            for variable, value in zip(fitter.state, values, strict=False):
-                variable.assign(value)
-            self.losses, self.best = losses.tolist(), values[len(fitter.state) :]
-            _log.info("  resuming after epoch %d", len(losses))
+                _assign(fitter.state, stored)
+                self.losses = stored["losses"].tolist()
+                self.kept_weights = {name: stored[f"kept.{name}"] for name in self._weights}
+            _log.info("  resuming after epoch %d", len(self.losses))
+
+    @property
+    def kept(self) -> int:
+        """The number of the epoch whose weights are kept."""
+        return len(self.losses) if self._is_planned else int(np.argmin(self.losses)) + 1
 
     @property
     def is_done(self) -> bool:
-        earlier, recent = self.losses[: -self._patience], self.losses[-self._patience :]
-        factor = 1 - self._fitter.schedule.min_improvement
-        return bool(earlier) and min(recent) > factor * min(earlier)
+        if len(self.losses) >= self._fitter.last_epoch:
+            return True
+        earlier, recent = self.losses[:-_PATIENCE], self.losses[-_PATIENCE:]
+        if self._is_planned or not earlier:
+            return False
+        return min(recent) > (1 - _MIN_IMPROVEMENT) * min(earlier)
+
+    def on_epoch_begin(self, epoch: int, logs: dict[str, Any]) -> None:
+        if self._is_planned:
+            share = 1 - (epoch + 0.5) / self._fitter.last_epoch
+            self.model.optimizer.learning_rate.assign(share * self._fitter.rate)
 
     def on_epoch_end(self, epoch: int, logs: dict[str, Any]) -> None:
         log_probabilities = tf.nn.log_softmax(self._fitter.logits(self._rows.words)).numpy()
-        loss = float(-np.mean(self._weights * (self._rows.targets * log_probabilities).sum(axis=1)))
+        losses = -(self._rows.targets * log_probabilities).sum(axis=1)
+        logs["val_loss"] = loss = float(losses @ draw_chances(self._rows.labels).sum(axis=1))
         if not math.isfinite(loss):
             raise ClassdictError("training diverged; lower --learning_rate")
-        if loss < min(self.losses, default=math.inf):
-            self.best = [weight.numpy() for weight in self.model.trainable_weights]
         self.losses.append(loss)
-        logs["val_loss"] = loss
+        if self.kept == len(self.losses):
+            self.kept_weights = _values(self._weights)
         self.model.stop_training = self.is_done
         if self._path:
-            state = (variable.numpy() for variable in self._fitter.state)
+            arrays: dict[str, Any] = {"losses": self.losses, **_values(self._fitter.state)}
+            arrays |= {f"kept.{name}": value for name, value in self.kept_weights.items()}
             with replacing(self._path) as fresh, fresh.open("wb") as stream:
-                np.savez(stream, *state, *self.best, self.losses)
+                np.savez(stream, **arrays)
+
+
+def _values(variables: Mapping[str, Any]) -> dict[str, Array]:
+    return {name: variable.numpy() for name, variable in variables.items()}
+
+
+def _assign(variables: Mapping[str, Any], values: Mapping[str, Array]) -> None:
+    for name, variable in variables.items():
+        variable.assign(values[name])

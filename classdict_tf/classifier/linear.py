@@ -45,7 +45,7 @@ def fit_softmax(keys: Array, is_present: Array, targets: list[Array], seed: int)
         for index in random.permutation(len(batches)):
             batch, used, batch_targets = batches[index]
             is_kept = random.random(batch.nnz) > _FEATURE_DROPOUT
-            batch.data = is_kept * np.float32(1 / (1 - _FEATURE_DROPOUT))
+            batch.data = np.where(is_kept, np.float32(1 / (1 - _FEATURE_DROPOUT)), 0)
             used_weights = weights.take(used, axis=0)
             errors = _logit_gradients(batch @ used_weights + bias, batch_targets)
             gradient = batch.T @ errors

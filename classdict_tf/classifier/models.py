@@ -4,13 +4,13 @@ Each takes string tensors: `name` and `english` [names], and `before` and `after
 int32 `owners`, the name that each sentence is of. Every name has a sentence, which may be empty.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from classdict_tf.classifier.encoding import ContextEncoder, SentenceEncoder
-from classdict_tf.classifier.spelling import Spelling
+from classdict_tf.classifier.spelling import Spelling, Tags
 from classdict_tf.classifier.tables import Linear, SparseLinear, Tensor
 from classdict_tf.lexicon.word_classes import FORMS
 from classdict_tf.runtime.arrays import Array
@@ -47,24 +47,16 @@ def combine(
     return tf.nn.log_softmax(weights.name * name + weights.context * context)
 
 
-def scores_of(
-    log_probabilities: Tensor, gains: Tensor, leeway: Tensor, meaning_weight: float
-) -> Tensor:
-    """[names, classes]: the class with the highest score is chosen. `leeway` is as in Gains."""
-    gaps = tf.reduce_max(log_probabilities, 1, keepdims=True) - log_probabilities
-    is_allowed = gaps <= tf.gather(leeway, tf.argmax(log_probabilities, 1))
-    return tf.where(is_allowed, meaning_weight * log_probabilities + gains, -np.inf)
+class Outputs(NamedTuple):
+    """What both models return."""
+
+    log_probabilities: Tensor  # [names, classes]
+    scores: Tensor  # [names, classes]: the highest gives the class.
+    support: Tensor  # [sentences, classes]: the CNN's logits.
+    forms: Tensor  # [names, PREDICTED_FORMS]: logits.
 
 
 class _Model(keras.Model):  # type: ignore[misc]
-    """The base of both models. Each returns a dict of tensors:
-
-    - `log_probabilities` [names, classes]
-    - `scores` [names, classes], whose highest gives the class
-    - `support` [sentences, classes]: the CNN's logits
-    - `forms` [names, PREDICTED_FORMS]: logits
-    """
-
     def __init__(self, name: str, network: Any, calibration: Calibration) -> None:
         super().__init__(name=name)
         self.network, self.calibration = network, calibration
@@ -84,7 +76,7 @@ class PaperModel(_Model):
         super().__init__("paper", network, calibration)
         self.encoder = SentenceEncoder(words, max_length)
 
-    def call(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
+    def call(self, inputs: dict[str, Tensor]) -> Outputs:
         owners = inputs["owners"]
         name = tf.gather(inputs["name"], owners)
         logits = self.network(self.encoder(inputs["before"], name, inputs["after"]))
@@ -92,29 +84,31 @@ class PaperModel(_Model):
             0.0, logits, owners, tf.ones_like(logits[:, :1]), self.calibration
         )
         forms = tf.zeros([tf.size(inputs["name"]), len(PREDICTED_FORMS)])
-        return {
-            "log_probabilities": log_probabilities,
-            "scores": log_probabilities,
-            "support": logits,
-            "forms": forms,
-        }
-
-
-class Gains(NamedTuple):
-    """How much better each class should translate a sentence. gains.py fits them."""
-
-    linear: Linear  # From the words beside a name to each class's gain in translation.
-    # float32 [likeliest class, other class]: the most logits by which a chosen class may trail.
-    leeway: Array
+        return Outputs(log_probabilities, scores=log_probabilities, support=logits, forms=forms)
 
 
 class Parts(NamedTuple):
     """What the default model has besides the network."""
 
-    tags: tuple[Array, Array]  # UniDic's tags, as `spelling.tag_table` gives them.
-    name: Linear  # From a name's spelling to logits of the classes, and then of the forms.
-    gains: Gains
+    tags: Tags
+    names: Linear  # From a name's spelling to logits of the classes, and then of the forms.
+    gains: Linear  # From the words beside a name to each class's gain in translation.
     has_form: Array  # bool [classes, PREDICTED_FORMS]: whether a class's names can have it.
+
+    def arrays(self) -> dict[str, Array]:
+        arrays = {"has_form": self.has_form}
+        for part in ("tags", "names", "gains"):
+            fields = getattr(self, part)._asdict()
+            arrays |= {f"{part}.{field}": array for field, array in fields.items()}
+        return arrays
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, Array]) -> "Parts":
+        def read(part: str, kind: Any) -> Any:
+            return kind(**{field: arrays[f"{part}.{field}"] for field in kind._fields})
+
+        names, gains = read("names", Linear), read("gains", Linear)
+        return cls(read("tags", Tags), names, gains, arrays["has_form"])
 
 
 class DefaultModel(_Model):
@@ -127,30 +121,22 @@ class DefaultModel(_Model):
         max_length: int,
         calibration: Calibration,
         parts: Parts,
-        meaning_weight: float,
     ) -> None:
         super().__init__("classdict", network, calibration)
         self.encoder, self.spelling = ContextEncoder(words, max_length), Spelling(parts.tags)
-        self.name_logits = SparseLinear(parts.name, "name_logits")
-        self.translation_gain = SparseLinear(parts.gains.linear, "translation_gain")
-        self._leeway, self._meaning_weight = parts.gains.leeway, meaning_weight
+        self.name_logits = SparseLinear(parts.names, "name_logits")
+        self.translation_gain = SparseLinear(parts.gains, "translation_gain")
         self._form_masks = np.where(parts.has_form, 0, -np.inf).astype(np.float32)
 
-    def call(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
+    def call(self, inputs: dict[str, Tensor]) -> Outputs:
         owners = inputs["owners"]
         words, neighbours = self.encoder(inputs["before"], inputs["after"])
         logits = self.network(words)
         own = self.name_logits(self.spelling(inputs["name"], inputs["english"]))
         name, forms = tf.split(own, [-1, len(PREDICTED_FORMS)], 1)
         # A sentence whose only word is the name has no context, so it is not counted.
-        counted = tf.reduce_sum(tf.cast(words[:, 1:2] > 0, tf.float32), 1, keepdims=True)
+        counted = tf.reduce_sum(tf.where(words[:, 1:2] > 0, 1.0, 0.0), 1, keepdims=True)
         log_probabilities = combine(name, logits, owners, counted, self.calibration)
-        gain = pool(self.translation_gain(neighbours), owners, counted)
-        scores = scores_of(log_probabilities, gain, self._leeway, self._meaning_weight)
+        scores = log_probabilities + pool(self.translation_gain(neighbours), owners, counted)
         forms += tf.gather(self._form_masks, tf.argmax(scores, 1))
-        return {
-            "log_probabilities": log_probabilities,
-            "scores": scores,
-            "support": logits,
-            "forms": forms,
-        }
+        return Outputs(log_probabilities, scores=scores, support=logits, forms=forms)

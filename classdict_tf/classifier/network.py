@@ -26,8 +26,9 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
     - tanh is increasing, so it is applied after the maximum.
     - Only the window with the maximum has a gradient, so the backward pass is a sparse product.
 
-    A tap is one word position of one filter width: widths 3, 4 and 5 have 12 taps. The kernel is
-    [vector size, taps * filters], and there are widths * filters features.
+    A tap is one word position of one filter width: widths 3, 4 and 5 have 12 taps. Each tap has a
+    kernel [filters, vector size], which is the shape that the sparse product gives its gradient.
+    There are widths * filters features.
     """
 
     def __init__(
@@ -40,11 +41,13 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
         # For each tap: the index of its width in `windows`, and its place in the window.
         self._tap_width = np.repeat(np.arange(len(windows), dtype=np.int32), windows)
         self._tap_offset = np.concatenate([np.arange(width) for width in windows])
-        size = embedding.output_dim
-        glorot_limits = (6 / (np.repeat(windows, windows) * (size + filters))) ** 0.5
-        start = np.random.default_rng(seed).uniform(-1, 1, (size, sum(windows) * filters))
-        self.kernel = self.add_weight(shape=start.shape, initializer="zeros", name="kernel")
-        self.kernel.assign(start * np.repeat(glorot_limits, filters))
+        size, random = embedding.output_dim, np.random.default_rng(seed)
+        self.kernels = []
+        for tap, width in enumerate(np.repeat(windows, windows)):
+            glorot_limit = (6 / (width * (size + filters))) ** 0.5
+            kernel = self.add_weight((filters, size), initializer="zeros", name=f"kernel_{tap}")
+            kernel.assign(random.uniform(-glorot_limit, glorot_limit, kernel.shape))
+            self.kernels.append(kernel)
         self.bias = self.add_weight(
             shape=(len(windows) * filters,), initializer="zeros", name="bias"
         )
@@ -52,10 +55,10 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
     def compute_output_shape(self, shape: tuple[int | None, ...]) -> tuple[int | None, int]:
         return shape[0], len(self.windows) * self.filters
 
-    def products(self, vectors: Tensor, kernel: Tensor = None) -> Tensor:
+    def products(self, vectors: Tensor, kernels: Sequence[Tensor] = ()) -> Tensor:
         """[words * taps, filters]: what each word adds to a window at each tap."""
-        kernel = self.kernel if kernel is None else kernel
-        return tf.reshape(tf.matmul(vectors, kernel), [-1, self.filters])
+        parts = [tf.matmul(vectors, kernel, transpose_b=True) for kernel in kernels or self.kernels]
+        return tf.reshape(tf.concat(parts, 1), [-1, self.filters])
 
     def call(self, words: Tensor, training: bool = False) -> Tensor:
         padded = tf.pad(words, [[0, 0], [0, max(self.windows)]])
@@ -65,20 +68,22 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
         last_words = padded[:, narrowest - 1 : narrowest - 1 - max(self.windows)]
         places = tf.where(tf.logical_or(last_words > 0, is_first))  # [places, 2]: sentence, start.
 
-        table, kernel = self.embedding.embeddings, self.kernel
+        table, kernels = self.embedding.embeddings, self.kernels
         if training:  # A custom gradient takes tensors, not variables.
-            table, kernel = tf.convert_to_tensor(table), tf.convert_to_tensor(kernel)
+            table, kernels = tf.convert_to_tensor(table), list(map(tf.convert_to_tensor, kernels))
 
-        def maxima(kernel: Tensor) -> tuple[Tensor, Callable[[Tensor], Tensor]]:
-            sums = self._window_sums(table, padded, places, kernel)
+        def maxima(*kernels: Tensor) -> tuple[Tensor, Callable[[Tensor], list[Tensor]]]:
+            sums = self._window_sums(table, padded, places, kernels)
             pooled = tf.math.segment_max(sums, places[:, 0])
             known = table, padded, places, sums, pooled
             return pooled, lambda upstream: self._kernel_gradient(*known, upstream)
 
-        pooled = tf.custom_gradient(maxima)(kernel) if training else maxima(kernel)[0]
+        pooled = tf.custom_gradient(maxima)(*kernels) if training else maxima(*kernels)[0]
         return tf.tanh(pooled + self.bias)
 
-    def _window_sums(self, table: Tensor, padded: Tensor, places: Tensor, kernel: Tensor) -> Tensor:
+    def _window_sums(
+        self, table: Tensor, padded: Tensor, places: Tensor, kernels: Sequence[Tensor]
+    ) -> Tensor:
         """[places, features]: the convolution of the windows that start at `places`."""
         widths, taps = len(self.windows), len(self._tap_offset)
         tap_words = tf.gather_nd(padded, places[:, None] + self._tap_offset[:, None] * [0, 1])
@@ -88,7 +93,7 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
             products, rows = self.all_products(), tap_words
         else:
             distinct, rows = tf.unique(tf.reshape(tap_words, [-1]))
-            products = self.products(tf.gather(table, distinct), kernel)
+            products = self.products(tf.gather(table, distinct), kernels)
         summands = tf.reshape(rows, [-1, taps]) * taps + list(range(taps))
         windows = tf.range(0, tf.size(fits), widths)[:, None] + self._tap_width
         sums = tf.sparse.segment_sum(
@@ -106,10 +111,10 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
         sums: Tensor,
         pooled: Tensor,
         upstream: Tensor,
-    ) -> Tensor:
+    ) -> list[Tensor]:
         """From `upstream` [batch, features], the gradient of `pooled`.
 
-        Each column of the kernel met one word of each sentence in the window that won. Its
+        Each row of a kernel met one word of each sentence in the window that won. Its
         gradient is the weighted sum of those words' vectors.
         """
         sentences = places[:, 0]
@@ -118,8 +123,8 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
         vectors = tf.gather(table, tf.gather_nd(padded, tf.where(is_read)))
         read_before = tf.cumsum(tf.reshape(tf.cast(is_read, tf.int32), [-1]), exclusive=True)
         starts = tf.gather_nd(tf.reshape(read_before, tf.shape(padded)), places)
-        has_won = tf.cast(tf.equal(sums, tf.gather(pooled, sentences)), tf.int32)
-        winners = tf.math.segment_max(has_won * starts[:, None], sentences)  # [batch, features]
+        has_won = tf.equal(sums, tf.gather(pooled, sentences))
+        winners = tf.math.segment_max(tf.where(has_won, starts[:, None], 0), sentences)
 
         parts, count = [], len(self.windows)
         by_width = (tf.split(tf.transpose(x), count) for x in (winners, upstream))
@@ -135,7 +140,7 @@ class PooledConvolution(keras.layers.Layer):  # type: ignore[misc]
             # The taps of one width share the matrix, and read the vectors one place further on.
             shifted = (vectors[offset : rows + offset] for offset in range(width))
             parts += [tf.raw_ops.SparseMatrixMatMul(a=matrix, b=b) for b in shifted]
-        return tf.transpose(tf.concat(parts, 0))
+        return parts
 
 
 def build_network(
@@ -162,3 +167,12 @@ def build_network(
     start = keras.initializers.GlorotUniform(seed)
     logits = layers.Dense(classes, kernel_initializer=start, name="output")(features)
     return keras.Model(words, logits, name="kim_cnn")
+
+
+def named_weights(network: Any) -> dict[str, Any]:
+    """The weights that training changes, under the names that they are stored by."""
+    return {
+        f"{layer.name}.{weight.name}": weight
+        for layer in network.layers
+        for weight in layer.trainable_weights
+    }

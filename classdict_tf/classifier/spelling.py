@@ -97,12 +97,16 @@ def hashes(texts: Tensor) -> Tensor:
     return tf.strings.to_hash_bucket_fast(texts, _VALUES)
 
 
+class Tags(NamedTuple):
+    keys: Array  # The hashes of UniDic's nouns.
+    codes: Array  # As unidic.py gives them.
+
+
 @functools.cache
-def tag_table() -> tuple[Array, Array]:
-    """The hashes of UniDic's nouns, and their codes."""
+def tag_table() -> Tags:
     codes = unidic.noun_codes()
     keys, rows = np.unique(hashes(list(codes)), return_index=True)
-    return keys, np.array(list(codes.values()), np.int32)[rows]
+    return Tags(keys, np.array(list(codes.values()), np.int32)[rows])
 
 
 def is_present(keys: Array) -> Array:
@@ -113,9 +117,9 @@ def is_present(keys: Array) -> Array:
 class Spelling(keras.layers.Layer):  # type: ignore[misc]
     """From names and their English, each string [names], to int64 [names, FEATURES]."""
 
-    def __init__(self, tags: tuple[Array, Array]) -> None:
+    def __init__(self, tags: Tags) -> None:
         super().__init__(name="spelling")
-        self.tags, self.table = tags, hash_table(*tags)
+        self.table = hash_table(tags.keys, tags.codes)
         tagged = [feature for feature in FEATURES if feature.masks]
         # The text features come first, so that they are the first pieces too.
         pieces = [feature.pieces[0] for feature in FEATURES if not feature.masks]
@@ -132,7 +136,7 @@ class Spelling(keras.layers.Layer):  # type: ignore[misc]
         edges = [(piece.start, piece.stop or 0) for piece in pieces]
         self._offsets = np.array(edges, np.int32).T[:, None]
         from_end = [(piece.start < 0, (piece.stop or 0) <= 0) for piece in pieces]
-        self._from_end = np.array(from_end, np.int32).T[:, None]
+        self._from_end = np.array(from_end).T[:, None]
 
     def compute_output_shape(self, shape: tuple[int | None]) -> tuple[int | None, int]:
         return shape[0], len(FEATURES)
@@ -140,10 +144,11 @@ class Spelling(keras.layers.Layer):  # type: ignore[misc]
     def call(self, name: Tensor, english: Tensor) -> Tensor:
         texts = _texts(name, english)
         lengths = tf.gather(tf.strings.length(texts, "UTF8_CHAR"), self._texts, axis=1)
-        start, stop = tf.unstack(lengths * self._from_end + self._offsets)
-        fits = tf.cast(tf.minimum(tf.minimum(start, stop - start), lengths - stop) >= 0, tf.int32)
+        start, stop = tf.unstack(tf.where(self._from_end, lengths, 0) + self._offsets)
+        fits = tf.minimum(tf.minimum(start, stop - start), lengths - stop) >= 0
+        start, size = tf.where(fits, start, 0), tf.where(fits, stop - start, 0)
         texts = tf.gather(texts, self._texts, axis=1)
-        pieces = hashes(tf.strings.substr(texts, start * fits, (stop - start) * fits, "UTF8_CHAR"))
+        pieces = hashes(tf.strings.substr(texts, start, size, "UTF8_CHAR"))
         codes = self.table.lookup(tf.gather(pieces, self._looked_up, axis=1))
         tags = tf.bitwise.bitwise_and(tf.gather(codes, self._pairs, axis=1), self._masks)
         first, second = tf.unstack(tf.cast(tags, tf.int64), axis=2)

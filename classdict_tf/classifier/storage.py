@@ -11,17 +11,22 @@ from classdict_tf.errors import InputError
 from classdict_tf.runtime.arrays import Array
 from classdict_tf.runtime.files import read_json
 
-FORMAT = 2
+FORMAT = 3
 ABOUT = "classifier.json"
 GRAPH = "graph"  # A SavedModel of `Classifier.answer_pooled`.
+_FIRST_FORMAT_WITH_GRAPH = 2
 
 
 def is_outdated(folder: Path) -> bool:
-    """Whether an earlier release stored it, so that it has to be trained again."""
-    found = read_json(folder / ABOUT).get("format", 1)
+    """Whether an earlier release stored it, so that `Classifier.load` cannot read it."""
+    return _format_of(folder) < FORMAT
+
+
+def _format_of(folder: Path) -> int:
+    found: int = read_json(folder / ABOUT).get("format", 1)
     if found > FORMAT:
         raise InputError(folder, f"has format {found}; this release of classdict reads {FORMAT}")
-    return found < FORMAT
+    return found
 
 
 def graph_files(folder: Path) -> list[Path]:
@@ -41,7 +46,8 @@ class StoredGraph:
     @staticmethod
     def is_available(folder: Path) -> bool:
         """A graph can hold any op, such as one that writes a file, so only the user's own runs."""
-        return not is_outdated(folder) and are_own(graph_files(folder)) and bool(library_path())
+        has_graph = _format_of(folder) >= _FIRST_FORMAT_WITH_GRAPH
+        return has_graph and are_own(graph_files(folder)) and bool(library_path())
 
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:
         return judgements(run_in_batches(self._run, cases, threads=1)) if cases else []

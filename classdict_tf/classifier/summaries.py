@@ -53,7 +53,7 @@ def run_folder(logs: Path, settings: Settings, inputs: Mapping[str, str | None])
 
 
 def hyperparameters(s: Settings) -> dict[str, Any]:
-    values = plain_values(s.embedding, s.network, s.objective, s.training, s.run)
+    values = plain_values(s.embedding, s.network, s.training, s.run)
     return {k: "-".join(map(str, v)) if isinstance(v, tuple) else v for k, v in values.items()}
 
 

@@ -31,7 +31,6 @@ class SparseLinear(keras.layers.Layer):  # type: ignore[misc]
 
     def __init__(self, linear: Linear, name: str) -> None:
         super().__init__(name=name, trainable=False)
-        self.linear = linear
         self.table = hash_table(linear.keys, np.arange(1, len(linear.keys) + 1, dtype=np.int32))
         rows = np.pad(linear.weights, [(1, 0), (0, 0)])
         self.kernel = self.add_weight(shape=rows.shape, initializer="zeros", name="kernel")

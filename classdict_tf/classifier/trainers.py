@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from classdict_tf.classifier.co_training import DefaultTrainer
+from classdict_tf.classifier.default_training import DefaultTrainer
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.material import Material
 from classdict_tf.classifier.training import PaperTrainer, Trainer

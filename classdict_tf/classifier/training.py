@@ -12,7 +12,7 @@ from classdict_tf.classifier.classifier import Classifier, as_tensors
 from classdict_tf.classifier.contexts import Context
 from classdict_tf.classifier.embeddings import Embeddings
 from classdict_tf.classifier.encoding import SentenceEncoder
-from classdict_tf.classifier.fitting import Fitter, Rows
+from classdict_tf.classifier.fitting import Fitter, Rows, Schedule, draw_chances
 from classdict_tf.classifier.material import TrainingSet
 from classdict_tf.classifier.models import Calibration, Parts
 from classdict_tf.classifier.network import build_network
@@ -22,6 +22,11 @@ from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.runtime.arrays import Array
 from classdict_tf.runtime.quiet_tensorflow import keras
 from classdict_tf.settings import Settings
+
+HELD_OUT_SHARE = 0.1  # Of the names, for early stopping and calibration.
+# The labels are so noisy that the held-out loss is lowest before anything is learnt, and rises
+# while the chosen classes still improve. So the paper's model does not stop early.
+_PAPER_SCHEDULE = Schedule(planned_epochs=10)
 
 
 class Trained(NamedTuple):
@@ -37,12 +42,8 @@ class Trainer:
     def __init__(
         self, classes: Sequence[WordClass], embeddings: Embeddings, settings: Settings, seed: int
     ) -> None:
-        self.classes, self.embeddings, self.settings, self.seed = (
-            classes,
-            embeddings,
-            settings,
-            seed,
-        )
+        self.classes, self.embeddings = classes, embeddings
+        self.settings, self.seed = settings, seed
         self.network = build_network(embeddings.vectors, len(classes), settings.network, seed)
 
     def train(
@@ -56,35 +57,39 @@ class Trainer:
         groups = name_groups(*zip(*(context.names for context in data.contexts), strict=True))
         if groups.max() < 1:
             raise ClassdictError("training needs examples of at least two names, to hold one out")
-        return hold_out(groups, self.settings.training.held_out_share, self.seed)
+        return hold_out(groups, HELD_OUT_SHARE, self.seed)
 
     def _classifier(self, calibration: Calibration, parts: Parts | None = None) -> Classifier:
-        s = self.settings
-        return Classifier(
-            self.classes, self.embeddings, self.network, s.network, calibration, parts, s.objective
-        )
+        settings = self.settings.network
+        return Classifier(self.classes, self.embeddings, self.network, settings, calibration, parts)
 
 
 class PaperTrainer(Trainer):
-    """Minimises the cross-entropy against each sentence's oracle label, as Takai et al. do."""
+    """Minimises the cross-entropy against the oracle labels, as Takai et al. do.
+
+    The paper has no rule for ties, though two sentences in three have one. A sentence is an example
+    of every class that ties for its best score.
+    """
 
     def __init__(
         self, classes: Sequence[WordClass], embeddings: Embeddings, settings: Settings, seed: int
     ) -> None:
         super().__init__(classes, embeddings, settings, seed)
-        self.fitter = Fitter(self.network, settings.training, seed)
+        self.fitter = Fitter(self.network, settings.training, seed, _PAPER_SCHEDULE)
         self._encoder = SentenceEncoder(embeddings.words, settings.network.max_length)
 
     def rows(self, data: TrainingSet) -> Rows:
         words = self._encoder(*as_tensors(data.contexts)[:3]).numpy()
-        return Rows(words, np.eye(len(self.classes), dtype=np.float32)[data.labels])
+        # The target is the mean of the labels that the sentence is drawn for, which lowers noise.
+        chances = draw_chances(data.best).astype(np.float32)
+        return Rows(words, chances / chances.sum(axis=1, keepdims=True), data.best)
 
     def train(
         self, data: TrainingSet, callbacks: Sequence[Any] = (), checkpoint: Path | None = None
     ) -> Trained:
         rows, is_held = self.rows(data), self.held_out(data)
         held = rows.take(is_held)
-        report = reporting(data, is_held, lambda: self.fitter.logits(held.words))
+        report = reporting(is_held, lambda: self.fitter.logits(held.words))
         epoch = self.fitter.fit(rows.take(~is_held), held, [report, *callbacks], checkpoint)
         logits, nothing = self.fitter.logits(held.words), np.zeros(len(self.classes))
         cases = [
@@ -97,7 +102,7 @@ class PaperTrainer(Trainer):
         )
 
 
-def reporting(data: TrainingSet, is_held: Array, logits: Callable[[], Array]) -> Any:
+def reporting(is_held: Array, logits: Callable[[], Array]) -> Any:
     """A callback that adds the classes of the held-out sentences to each epoch's logs."""
 
     def add(_: int, logs: dict[str, Any]) -> None:
@@ -113,11 +118,3 @@ def by_name(contexts: Sequence[Context]) -> list[list[int]]:
         ja, en = context.names
         rows[ja, en.casefold()].append(row)
     return list(rows.values())
-
-
-def name_numbers(contexts: Sequence[Context]) -> Array:
-    """For each row, its name's place in `by_name`."""
-    owners = np.empty(len(contexts), int)
-    for number, rows in enumerate(by_name(contexts)):
-        owners[rows] = number
-    return owners

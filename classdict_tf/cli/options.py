@@ -35,7 +35,6 @@ GROUP_TITLES: dict[type[Group], str] = {
     settings.Ribes: "RIBES",
     settings.Embedding: "Word vectors",
     settings.Network: "The classifier",
-    settings.Objective: "The classifier",
     settings.Training: "Training the classifier",
 }
 _DEFINE: dict[Any, Any] = {

@@ -4,7 +4,7 @@ from absl import flags
 
 from classdict_tf.cli import options
 from classdict_tf.cli.output import write_lines
-from classdict_tf.settings import Network, Objective, Training
+from classdict_tf.settings import Network, Training
 from classdict_tf.workflow import workdir
 
 
@@ -13,7 +13,7 @@ def define_flags(name: str, values: flags.FlagValues) -> None:
     text = "Japanese text to classify the names by, in place of the earlier one."
     flags.DEFINE_string("text", None, text, values)
     options.define_encoding(values, "text")
-    options.define_settings(values, Network, Objective, Training)
+    options.define_settings(values, Network, Training)
 
 
 def main(name: str, values: flags.FlagValues) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classdict_tf.classifier.contexts import Case
+from classdict_tf.classifier.classifier import as_tensors
+from classdict_tf.classifier.contexts import Case, judgements
 from classdict_tf.classifier.material import TrainingSet
 from classdict_tf.classifier.training import Trainer, by_name
 from classdict_tf.evaluation.conditions import Predictions
@@ -28,7 +29,9 @@ def cross_validate(
         contexts = data.take(tested).contexts
         groups = by_name(contexts)
         cases = [[contexts[row] for row in rows] for rows in groups]
-        answers = classifier.judge([Case.of(c) for c in [*cases, *([c] for c in contexts)]])
+        columns = as_tensors([Case.of(c) for c in [*cases, *([c] for c in contexts)]])
+        outputs = classifier.answer_pooled(*columns)  # For one call, `judge` would trace in vain.
+        answers = judgements({key: tensor.numpy() for key, tensor in outputs.items()})
         for rows, answer in zip(groups, answers, strict=False):
             per_name[tested[rows]] = names.index(answer.word_class)
             runner_ups[tested[rows]] = names.index(answer.runner_up)

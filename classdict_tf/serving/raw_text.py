@@ -109,7 +109,7 @@ def _fold(text: Tensor) -> tuple[Tensor, Tensor]:
     opens = tf.math.unsorted_segment_sum(tf.ones_like(splits), splits, tf.size(codes) + 1)
     following = tf.where(opens > 0, 0, tf.pad(codes, [[0, 1]]))[1:]
     for mark in _VOICING_MARKS:
-        shift = _look_up(_voicing_shifts(mark), codes) * tf.cast(following == ord(mark), tf.int32)
+        shift = tf.where(following == ord(mark), _look_up(_voicing_shifts(mark), codes), 0)
         codes = tf.where(tf.pad(shift, [[1, 0]])[:-1] != 0, _DROPPED, codes + shift)
     return _keep(codes, splits, codes != _DROPPED)
 
@@ -182,7 +182,7 @@ def _tokenize(vocabulary: Tensor, codes: Tensor, splits: Tensor) -> Tensor:
     ids = vocabulary.lookup(pieces)
     costs = tf.math.log(tf.cast(ids, tf.float32)) + _WORD_COST
     cuts_run = tf.gather(in_run, ends) & (ends < text_end[:, None])
-    costs += _RUN_COST * tf.cast(cuts_run, tf.float32)
+    costs += tf.where(cuts_run, _RUN_COST, 0.0)
     costs = tf.where(ids != UNKNOWN, costs, np.inf)
     # One more candidate at each position: an unknown word that goes to the end of the run.
     costs = tf.pad(costs, [[0, 0], [0, 1]], constant_values=_UNKNOWN_COST)

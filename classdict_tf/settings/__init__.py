@@ -9,7 +9,6 @@ from classdict_tf.settings.classifier import (
     Embedding,
     Hosting,
     Network,
-    Objective,
     Training,
 )
 from classdict_tf.settings.engines import (
@@ -47,7 +46,6 @@ __all__ = [
     "Naming",
     "Network",
     "Neural",
-    "Objective",
     "Reading",
     "Ribes",
     "Run",
@@ -130,7 +128,6 @@ class Settings:
     ribes: Ribes = Ribes()
     embedding: Embedding = Embedding()
     network: Network = Network()
-    objective: Objective = Objective()
     training: Training = Training()
     beam: Beam = Beam()
     run: Run = Run()

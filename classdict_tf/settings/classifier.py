@@ -10,18 +10,6 @@ class Embedding(Group):
     """How word2vec is trained."""
 
     embedding_size: int = setting(400, "The number of dimensions of a word vector.", low=1)
-    embedding_window: int = setting(
-        3, "How many words on each side of a word word2vec takes as its context.", low=1
-    )
-    embedding_epochs: int = setting(
-        0,
-        "The number of passes that word2vec makes over its text. With 0, a text of a million words "
-        "or more gets two passes at a high learning rate, and a shorter one gets five.",
-        low=0,
-    )
-    embedding_min_count: int = setting(
-        2, "A word gets a vector only if it occurs at least this many times.", low=1
-    )
     max_vocabulary: int = setting(
         200_000, "The most words that get a vector. The commonest ones are kept.", low=1
     )
@@ -49,46 +37,6 @@ class Network(Group):
 
 
 @dataclass(frozen=True)
-class Objective(Group):
-    """What the default model learns from, and how it chooses a class.
-
-    A class's reward for a sentence is the score of the translation that its stand-in gives.
-    """
-
-    overlap_share: float = setting(
-        0.5,
-        "How much of a translation's reward is its word overlap with the reference. The rest is "
-        "RIBES.",
-        low=0,
-        high=1,
-    )
-    meaning_weight: float = setting(
-        0.5,
-        "How much a class's probability counts against its expected gain in translation quality. "
-        "With 0, the class that should translate best is chosen, whatever the name means.",
-        low=0,
-    )
-    neighbour_weight: float = setting(
-        1.0,
-        "How much the words next to a name can move it to a class that translates better. With 0, "
-        "every name keeps its likeliest class.",
-        low=0,
-    )
-    reward_per_odds: float = setting(
-        0.03,
-        "How much higher a class's reward must be to add one logit to that class in training. A "
-        "smaller value trusts the oracle labels more.",
-        low=0.001,
-    )
-    frames_per_class: int = setting(
-        300,
-        "How many corpus sentences that hold one of a class's stand-ins or cue words become "
-        "training examples of that class.",
-        low=0,
-    )
-
-
-@dataclass(frozen=True)
 class Training(Group):
     """How the CNN is trained."""
 
@@ -96,15 +44,16 @@ class Training(Group):
     learning_rate: float = setting(
         0.001, "Adam's learning rate. The default model uses three times this value.", low=0
     )
-    epochs: int = setting(30, "The most epochs to train for.", low=1)
-    patience: int = setting(
-        4, "Training stops after this many epochs without a lower held-out loss.", low=1
+    epochs: int = setting(
+        30,
+        "The most epochs to train for. The paper's model takes 10, and the default stops early.",
+        low=1,
     )
-    held_out_share: float = setting(
-        0.1,
-        "The share of names that is held out for early stopping and calibration.",
-        low=0.01,
-        high=0.9,
+    neighbour_weight: float = setting(
+        1.0,
+        "How much the words next to a name can move it to a class that translates better. With 0, "
+        "every name keeps its likeliest class.",
+        low=0,
     )
 
 

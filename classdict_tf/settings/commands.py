@@ -8,7 +8,7 @@ Groups = tuple[type[Group], ...]
 
 _ENGINE: Groups = (s.EngineChoice, s.Hosted, s.Neural, s.Command, s.Moses, s.Search)
 _TRANSLATION: Groups = (s.Reading, *_ENGINE, s.Translating, s.Naming)
-_CLASSIFIER: Groups = (s.Network, s.Objective, s.Training)
+_CLASSIFIER: Groups = (s.Network, s.Training)
 _INPUTS: Groups = (s.Inputs, s.Reading, s.Run)
 # Which examples are extracted depends on whether the engine is trained here.
 _EXTRACT: Groups = (*_INPUTS, s.Extraction, *_ENGINE)

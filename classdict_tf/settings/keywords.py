@@ -43,16 +43,10 @@ class RetrainKeywords(TypedDict, total=False):
     windows: Sequence[int]
     filters: int
     dropout: float
-    overlap_share: float
-    meaning_weight: float
-    neighbour_weight: float
-    reward_per_odds: float
-    frames_per_class: int
     batch_size: int
     learning_rate: float
     epochs: int
-    patience: int
-    held_out_share: float
+    neighbour_weight: float
 
 
 class WordKeywords(SearchKeywords, total=False):
@@ -166,25 +160,16 @@ class RunKeywords(CheckKeywords, total=False):
     tuning_rounds: int
     fit_stand_ins: bool
     embedding_size: int
-    embedding_window: int
-    embedding_epochs: int
-    embedding_min_count: int
     max_vocabulary: int
     model: str
     max_length: int
     windows: Sequence[int]
     filters: int
     dropout: float
-    overlap_share: float
-    meaning_weight: float
-    neighbour_weight: float
-    reward_per_odds: float
-    frames_per_class: int
     batch_size: int
     learning_rate: float
     epochs: int
-    patience: int
-    held_out_share: float
+    neighbour_weight: float
     beam_pipeline_options: str
     seed: int
 

@@ -37,11 +37,11 @@ def prepare_training(work: WorkDir) -> tuple[Trainer, TrainingSet]:
 
 
 def gather_material(work: WorkDir) -> Material:
-    classes, objective, seed = stored_classes(work), work.settings.objective, work.settings.run.seed
+    classes, seed = stored_classes(work), work.settings.run.seed
     corpus = Sentences.load(work / workdir.TOKENS / "ja")
     return Material(
         seeds_for(classes, seed),
-        find_frames(corpus, classes, objective.frames_per_class, seed),
+        find_frames(corpus, classes, seed),
         _reviews(work, corpus),
     )
 

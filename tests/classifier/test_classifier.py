@@ -19,7 +19,7 @@ from classdict_tf.classifier.encoding import NEIGHBOUR_FEATURES, ContextEncoder,
 from classdict_tf.classifier.fitting import balanced_batches
 from classdict_tf.classifier.gains import fit_gains
 from classdict_tf.classifier.material import Material, TrainingSet
-from classdict_tf.classifier.models import Calibration, scores_of
+from classdict_tf.classifier.models import Calibration
 from classdict_tf.classifier.network import build_network
 from classdict_tf.classifier.seeds import NameExample, Seeds
 from classdict_tf.classifier.sightings import gather_sightings
@@ -80,12 +80,12 @@ def cued_set(count=600, seed=0):
     pairs = zip(random_contexts(count, seed), labels, strict=True)
     contexts = [context._replace(after=f"w{label} {context.after}") for context, label in pairs]
     scores = np.eye(3, dtype=np.float32)[labels] * 0.2 + 0.5
-    return TrainingSet(contexts, labels, scores, scores)
+    return TrainingSet(contexts, labels, scores > 0.6, scores, scores)
 
 
 @pytest.fixture(scope="module", params=["paper", "classdict"])
 def trained(request):
-    return trainer(request.param, epochs=20, neighbour_weight=0).train(cued_set()).classifier
+    return trainer(request.param, epochs=20).train(cued_set()).classifier
 
 
 def test_the_papers_model_has_table_3s_settings_and_no_branch():
@@ -105,14 +105,14 @@ def test_the_convolution_equals_stock_keras():
         pooled = []
         for width, kernel, bias in zip(
             (3, 4, 5),
-            np.split(layer.kernel.numpy(), [48, 112], axis=1),
+            np.split(np.stack(layer.kernels), [3, 7]),
             np.split(layer.bias.numpy(), 3),
             strict=True,
         ):
             vectors = layer.embedding(tf.pad(words, [[0, 0], [0, max(width - words.shape[1], 0)]]))
             stock = keras.layers.Conv1D(16, width, activation="tanh")
             stock.build(vectors.shape)
-            stock.set_weights([kernel.reshape(16, width, 16).transpose(1, 0, 2), bias])
+            stock.set_weights([kernel.transpose(0, 2, 1), bias])
             pooled.append(np.max(stock(vectors), axis=1))
         np.testing.assert_allclose(layer(words), np.hstack(pooled), atol=1e-5)
 
@@ -128,7 +128,7 @@ def test_the_sparse_gradient_equals_automatic_differentiation():
     def gradient(training):
         with tf.GradientTape() as tape:
             loss = tf.reduce_sum(layer(words, training=training) * upstream)
-        return tape.gradient(loss, layer.kernel.value)
+        return tape.gradient(loss, [kernel.value for kernel in layer.kernels])
 
     np.testing.assert_allclose(gradient(True), gradient(False), atol=1e-5)
 
@@ -147,6 +147,23 @@ def test_the_cnn_learns_a_cue_in_the_sentence_from_oracle_labels(trained):
     assert np.mean(class_numbers(trained, unseen.contexts) == unseen.labels) > 0.9
     vectors = trained.model.network.get_layer("convolution").embedding.get_weights()[0]
     assert np.array_equal(vectors[3:], trained.embeddings.vectors)
+
+
+def test_the_papers_model_learns_from_labels_full_of_ties():
+    """The word after the name gives one of 14 classes away. Half of the others tie with that one.
+
+    With one of the tied classes drawn at random as the label, 6 labels in 7 are wrong, and the
+    model gets 15% right.
+    """
+    random, cued = np.random.default_rng(0), np.arange(1680) % 14
+    pairs = zip(random_contexts(1680), cued, strict=True)
+    contexts = [context._replace(after=f"w{c} {context.after}") for context, c in pairs]
+    best = random.random((1400, 14)) < np.where(np.eye(14)[cued[:1400]], 1, 0.5)
+    drawn, scores = np.argmax(random.random(best.shape) * best, axis=1), np.where(best, 0.8, 0.7)
+    vectors = Embeddings(WORDS, np.eye(30, dtype=np.float32))
+    paper = trainer_for(read_classes(), vectors, Settings().changed({"model": "paper"}), 1, None)
+    classifier = paper.train(TrainingSet(contexts[:1400], drawn, best, scores, scores)).classifier
+    assert np.mean(class_numbers(classifier, contexts[1400:]) == cued[1400:]) > 0.3
 
 
 def test_a_result_does_not_depend_on_its_batch(trained):
@@ -199,7 +216,7 @@ def test_names_with_a_sure_cue_teach_the_contexts_that_classify_the_rest():
     cued = [in_context(f"x{n}{ENDINGS[n % 3]}", n, context) for n, context in contexts[:500]]
     uncued = [in_context(f"y{n}", n, context) for n, context in contexts[500:]]
     level = np.full((500, 3), 0.5)
-    labels = TrainingSet(cued, np.zeros(500, int), level, level)
+    labels = TrainingSet(cued, np.zeros(500, int), level > 0, level, level)
     classifier = trainer("classdict").train(labels).classifier
     assert np.mean(class_numbers(classifier, uncued) == np.arange(500, 600) % 3) > 0.9
 
@@ -228,7 +245,7 @@ def test_a_long_sentence_is_read_around_its_name():
 
 def test_batches_are_balanced():
     labels = np.array([0] * 90 + [2] * 9 + [5])
-    for batch in balanced_batches(labels, 20, 65, np.random.default_rng(0)):
+    for batch in balanced_batches(np.eye(6, dtype=bool)[labels], 20, 65, np.random.default_rng(0)):
         assert sorted(np.bincount(labels[batch])[[0, 2, 5]]) == [21, 22, 22]
 
 
@@ -245,25 +262,22 @@ def test_neighbours_are_the_nearest_words_in_their_places():
 
 
 @pytest.mark.parametrize(
-    ("gain", "worth", "count", "families", "chance", "moves"),
+    ("gain", "worth", "count", "moves"),
     [
-        (0.04, 0, 4000, "ab", 0.3, True),
-        (0, 0, 4000, "ab", 0.3, False),  # It does not pay.
-        (0.2, 0, 336, "aa", 0.3, False),  # As on day one.
-        (0.2, 0.03, 4000, "ab", 0.3, False),  # The right class pays well,
-        (0.2, 0.03, 4000, "aa", 0.3, True),  # so only a near tie in one family is settled.
-        (0.2, 0.03, 4000, "aa", 0.05, False),
+        (0.04, 0, 4000, True),
+        (0, 0, 4000, False),  # It does not pay.
+        (0.02, 0.04, 4000, False),  # The right class pays better.
+        (0.2, 0, 336, False),  # As on day one.
     ],
 )
-def test_when_a_name_may_leave_its_likeliest_class(gain, worth, count, families, chance, moves):
+def test_when_a_name_may_leave_its_likeliest_class(gain, worth, count, moves):
     random = np.random.default_rng(0)
     neighbour, meant = random.integers(2, size=(2, count))
     rewards = gain * np.eye(2)[neighbour] + worth * np.eye(2)[meant]
     rewards += random.normal(0, 0.07, (count, 2))
-    odds = np.log(np.where(np.eye(2)[meant], 1 - chance, chance)).astype(np.float32)
-    linear, leeway = fit_gains(neighbour[:, None], rewards, odds, np.arange(count), families, 0.5)
-    gains = SparseLinear(linear, "gains")(neighbour[:, None])
-    chosen = np.argmax(scores_of(odds, gains, leeway, 0.5), axis=1)
+    odds = np.log(np.where(np.eye(2)[meant], 0.7, 0.3)).astype(np.float32)
+    linear = fit_gains(neighbour[:, None], rewards, odds, np.arange(count))
+    chosen = np.argmax(odds + SparseLinear(linear, "gains")(neighbour[:, None]), axis=1)
     assert np.array_equal(chosen, neighbour if moves else meant)
 
 

@@ -106,7 +106,7 @@ def test_a_users_own_classes_learn_from_the_seeds_of_their_kinds():
         ("medicine", "アスピリン", "aspirin", "錠", "軟膏"),
         ("misc", "それ", "it"),
     )
-    reader = NameReader(seeds_for(classes, 1).names, (), len(classes), 0.1, 1)
+    reader = NameReader(seeds_for(classes, 1).names, (), len(classes), 1)
     names = ["岡部冬彦", "青葉旅館", "青葉神社", "青葉軟膏", "青葉戦争"]
     assert reader.logits([Context.alone(n, "") for n in names]).argmax(1).tolist() == [
         0,
@@ -198,7 +198,7 @@ def test_an_evaluations_word_vectors_see_no_withheld_sentence(work, write, tmp_p
     assert "金閣" in Embeddings.load(work / "embeddings").words
     for number, text in enumerate([None, repeated]):
         inner, out = WorkDir(work), tmp_path / str(number)
-        inner.settings = inner.settings.changed({"embedding_text": text, "embedding_epochs": 1})
+        inner.settings = inner.settings.changed({"embedding_text": text})
         embedding_stage(inner).step(Step(inner, out, "", 1))
         words = Embeddings.load(out / "embeddings").words
         assert "金閣" not in words and "ホテル" in words

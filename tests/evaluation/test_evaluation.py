@@ -162,7 +162,9 @@ def test_a_folds_own_scores_cannot_change_its_classes(evaluated, model):
     folds = protocol.assign_folds(protocol.groups_of(made.examples), 2, seed=1)
     shop = np.eye(14)[11].tolist()
     altered = [
-        row._replace(label=11, scores=shop, overlaps=shop) if fold else row
+        row._replace(label=11, best=list(map(bool, shop)), scores=shop, overlaps=shop)
+        if fold
+        else row
         for row, fold in zip(made.evaluated, folds, strict=True)
     ]
 

@@ -18,7 +18,7 @@ from classdict_tf.workflow.reviewed import reviewed_names
 from classdict_tf.workflow.stage import Stage, Step, reading
 from classdict_tf.workflow.workdir import WorkDir
 
-_TRAINING_REVISION = 5
+_TRAINING_REVISION = 6
 _log = logging.getLogger(__name__)
 
 
@@ -41,7 +41,7 @@ def classifier_stages(work: WorkDir) -> dict[str, Stage]:
             train,
             [workdir.CLASSIFIER],
             ["classes", "tokenize", "label", "embed"],
-            values=plain_values(s.network, s.objective, s.training, s.run),
+            values=plain_values(s.network, s.training, s.run),
             probe=lambda work: fingerprint(_own_inputs(work)),
             revision=_TRAINING_REVISION,
         ),

@@ -29,8 +29,8 @@ def prediction_stage(work: WorkDir) -> Stage:
     s = work.settings
     folding = {"folds": s.evaluation.folds, "repeats": s.evaluation.repeats}
     network = dataclasses.replace(s.network, model="classdict")  # Both models are run.
-    values = {**folding, **plain_values(network, s.objective, s.training)}
-    return Stage(predict, [PREDICTIONS], ["translate", "embed"], values=values, revision=4)
+    values = {**folding, **plain_values(network, s.training)}
+    return Stage(predict, [PREDICTIONS], ["translate", "embed"], values=values, revision=5)
 
 
 def embedding_stage(work: WorkDir) -> Stage:
@@ -53,16 +53,16 @@ def _embed(step: Step) -> None:
 
 
 def material_of(work: WorkDir, seed: int, examples: Sequence[Example]) -> "Material":
-    """The seeds and frames without any evaluated name. Reviews and --text are left out."""
+    """The seeds and frames without any evaluated name. Reviews are left out."""
     from classdict_tf.classifier.material import Material, find_frames
     from classdict_tf.classifier.seeds import seeds_for
 
     text = Sentences.load(work / workdir.TOKENS / "ja").take(
         np.flatnonzero(~np.load(work / WITHHELD))
     )
-    classes, most = stored_classes(work), work.settings.objective.frames_per_class
+    classes = stored_classes(work)
     seeds = seeds_for(classes, seed).without(example.name_ja for example in examples)
-    return Material(seeds, find_frames(text, classes, most, seed))
+    return Material(seeds, find_frames(text, classes, seed))
 
 
 def predict(step: Step) -> None:
