@@ -8,7 +8,6 @@ from typing import NamedTuple, Unpack
 from classdict_tf.api.translating import DictionaryChoice, open_translator
 from classdict_tf.documents.file_types import file_type, read_document
 from classdict_tf.documents.parsed import Parsed
-from classdict_tf.documents.passages import has_text
 from classdict_tf.errors import InputError
 from classdict_tf.runtime.arguments import PathLike, as_path
 from classdict_tf.runtime.files import write_text
@@ -75,8 +74,8 @@ def _translated(parsed: Parsed, translator: Translator) -> Iterator[TranslatedSe
     passages = {passage.id: passage for passage in parsed.passages}
     for id, result in translator.translate_document(parsed.document):
         passage = passages[id]
-        if not has_text(result.text):
-            result = result._replace(text="", error=result.error or "its translation is empty")
+        if error := passage.error(result.text):
+            result = result._replace(text="", error=result.error or error)
         elif faults := passage.faults(result.text):
             problems = [Problem("markup", text, cause) for text, cause in faults]
             result = result._replace(faults=[*result.faults, *problems])

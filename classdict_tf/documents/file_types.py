@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from classdict_tf.errors import InputError
 from classdict_tf.formats.encodings import decode, incremental_decoder
 from classdict_tf.runtime.files import open_bytes
+from classdict_tf.text.languages import language_of
 
 if TYPE_CHECKING:
     from classdict_tf.documents.bilingual import Bilingual
@@ -52,9 +53,9 @@ _BINARY = {
     "an EPUB book": rb"PK\x03\x04.{26}mimetypeapplication/epub",
     "a ZIP archive, such as a docx or xlsx file": rb"PK\x03\x04",
     "an old Office file (doc, xls or ppt)": rb"\xd0\xcf\x11\xe0",
-    "a PDF file": rb"%PDF-",
-    "an RTF file": rb"\{\\rtf",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
+    "a PDF file": rb"%PDF-\d\.\d(?! *[\xe3-\xe9][\x80-\xbf]{2})",
+    "an RTF file": rb"\{\\rtf1\\",
+    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a[^\n]*\0",
     "a compiled gettext catalog (mo)": rb"\xde\x12\x04\x95|\x95\x04\x12\xde",
     "compressed with gzip": rb"\x1f\x8b\x08",
 }
@@ -63,10 +64,12 @@ _DECLARED_ENCODING = re.compile(
 )
 _JSON_STRING = r'"(?:[^"\\\n]|\\.)*+"\s*+'
 _XML_PROLOG = r"(?:<[?!][^<>]*+>\s*+)*+"
-# Each matches only the start of a whole file, and no line of prose with markup in it.
+# A line that quotes a file's start, and goes on in Japanese after the last of its syntax.
+_ENDS_IN_PROSE = re.compile(r'[^\n]{0,500}?[ぁ-ヺ一-鿿][^\n>"\]}]{0,500}+(?:\n|\Z)')
+# The start of a whole file.
 _STRUCTURED = {
     "SRT": r"\d++\s++\d++:\d\d:\d\d[,.]\d++ *+-->",
-    "WebVTT": r"WEBVTT(?!\S)",
+    "WebVTT": r"WEBVTT(?!\S)(?s:.*?-->)?",
     "ASS": r"\[Script Info\]",
     "HTML": rf"(?i:<!doctype html|{_XML_PROLOG}<(?:html|head|body)[\s>])",
     "XLIFF": rf"{_XML_PROLOG}<(?:\w++:)?xliff[\s>]",
@@ -103,7 +106,7 @@ def _binary_format(data: bytes) -> str:
 def _require_plain(text: str, name: str | Path) -> None:
     head = text[:_HEAD].lstrip("\ufeff").lstrip().replace("\r", "\n")
     for found, start in _STRUCTURED.items():
-        if re.match(start, head):
+        if (syntax := re.match(start, head)) and not _ENDS_IN_PROSE.match(head, syntax.end()):
             endings = [kind.endings[0] for kind in _TRANSLATED if kind.name == found]
             cure = f"give it as --input=FILE{endings[0]}" if endings else _known(_TRANSLATED)
             raise InputError(name, f"is {found}, not lines of text; {cure}")
@@ -114,6 +117,8 @@ def read_document(path: Path, encoding: str = "") -> "Parsed":
     kind, source = _read(path, encoding, _TRANSLATED)
     if kind is TEXT:
         _require_plain(source, path)
+    if language_of(source) == "ZH":
+        raise InputError(path, "is in Chinese, and only Japanese is translated")
     return pkgutil.resolve_name(f"{__package__}.{kind.parse}")(source, path)
 
 

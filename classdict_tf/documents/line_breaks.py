@@ -4,6 +4,7 @@ import re
 
 from classdict_tf.formats.scripts import JAPANESE
 from classdict_tf.text.japanese import analyse
+from classdict_tf.text.languages import language_of
 
 _CONTEXT = 12  # Characters on each side of the break that are analysed.
 _SENTENCE_END = re.compile(r"[。｡．.！？!?♪…][」』）)\s]*$")
@@ -17,6 +18,8 @@ _NEVER_FIRST = ("助詞", "助動詞", "補助記号-読点", "補助記号-句�
 
 def may_go_on(before: str, after: str) -> bool:
     """Whether nothing shows that the sentence ends. That is enough in wrapped text."""
+    if "ZH" in (language_of(before), language_of(after)):  # As in subtitles in two languages.
+        return False
     before, after = before.rstrip()[-_CONTEXT:], after.lstrip()[:_CONTEXT]
     if not (before and after) or _SENTENCE_END.search(before) or _NEW_ITEM.match(after):
         return False

@@ -1,11 +1,12 @@
 """HTML pages and fragments, through turbohtml's WHATWG tokeniser."""
 
+import html
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from turbohtml import TokenType, tokenize
+from turbohtml import Token, TokenType, tokenize
 
 from classdict_tf.documents.line_breaks import goes_on
 from classdict_tf.documents.parsed import PROSE, Edit, Parsed, line_pieces
@@ -21,6 +22,7 @@ from classdict_tf.documents.trees import (
     set_attribute,
 )
 from classdict_tf.formats.scripts import side_of
+from classdict_tf.text.languages import KANA, OTHER_CJK_CODE
 
 _VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())
 _BLOCKS = frozenset(
@@ -52,6 +54,8 @@ _TEXT_ATTRIBUTES = frozenset(
 )
 _TEXT_METADATA = re.compile("(?i)(?:og:|twitter:)?(?:description|keywords|title|site_name)")
 _OTHER_CHARSET = re.compile(r"(?i)(?<=charset=)(?!utf-8)[\w-]+")
+# A template's tag. Its > or && is no text, so it must not be escaped.
+_TEMPLATE = re.compile(r"(\{\{[^{}]*+\}\}|\{%[^{}]*+\})")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -62,11 +66,22 @@ def parse_html(
     return _Page(source, options).parse(_tree(source, name))
 
 
-def _tree(source: str, name: str | Path) -> Node:
-    """The elements as they are written. Unlike a browser's tree, it adds and moves none."""
+def _tokens(source: str, offset: int = 0, line: int = 0) -> Iterator[tuple[Token, int, int, int]]:
+    """Each token with its line, start and end. The tokeniser takes <noscript>'s tags for text."""
     line_starts = [0, 0, *(end.end() for end in _LINE_END.finditer(source))]
     tokens, ahead = itertools.tee(tokenize(source))
     offsets = itertools.chain((line_starts[t.line] + t.col for t in ahead), [len(source)])
+    follows_noscript = False
+    for token, (start, end) in zip(tokens, itertools.pairwise(offsets), strict=True):
+        if follows_noscript and token.type is TokenType.TEXT:
+            yield from _tokens(source[start:end], offset + start, line + token.line - 1)
+        else:
+            yield token, line + token.line, offset + start, offset + end
+        follows_noscript = token.type is TokenType.START_TAG and token.tag == "noscript"
+
+
+def _tree(source: str, name: str | Path) -> Node:
+    """The elements as they are written. Unlike a browser's tree, it adds and moves none."""
     stack = [Node("", 1, 0)]
 
     def close(depth: int, start: int, end: int) -> None:
@@ -74,8 +89,8 @@ def _tree(source: str, name: str | Path) -> Node:
             element = stack.pop()
             element.inner_end, element.end = start, end if len(stack) == depth else start
 
-    for token, (start, end) in zip(tokens, itertools.pairwise(offsets), strict=True):
-        tag, line = token.tag or "", token.line
+    for token, line, start, end in _tokens(source):
+        tag = token.tag or ""
         if token.type is TokenType.START_TAG:
             while stack[-1].name in _ENDS.get(tag, ()):
                 close(len(stack) - 1, start, start)
@@ -115,6 +130,9 @@ class _Page(Walk):
         name = element.name
         if name in _NOT_PROSE or name in _READINGS or name in self.options.ignore_tags:
             return True
+        is_foreign = OTHER_CJK_CODE.match(element.attributes.get("lang", ""))
+        if is_foreign and not KANA.search(self.source, element.start, element.end):
+            return True
         return _says_no(element)
 
     def is_block(self, element: Node) -> bool:
@@ -130,6 +148,18 @@ class _Page(Walk):
             return True
         texts = itertools.pairwise(map(self.text_in, elements))
         return not any(itertools.starmap(goes_on, texts))
+
+    def pieces(self, nodes: Sequence[Node]) -> Iterator[Piece]:
+        for node in nodes:
+            written = self.source[node.start : node.end] if node.name == TEXT else ""
+            if not _TEMPLATE.search(written):
+                yield from super().pieces([node])
+                continue
+            for at, token in enumerate(_TEMPLATE.split(written)):
+                if at % 2:
+                    yield Code(Role.WORD if token[1] == "{" else Role.BOUNDARY, [token])
+                else:
+                    yield from self.text_pieces(html.unescape(token))
 
     def text_pieces(self, text: str) -> list[Piece]:
         words = text.strip(" \t\r\n\f")
@@ -169,6 +199,13 @@ class _Page(Walk):
                 label = f"line {element.line}, {name}"
                 parts = self.parsed.add_prose(label, line_pieces(value), escape_attribute)
                 edits.append(set_attribute(self.source, element, name, parts))
+        if element.name == "option" and "value" not in element.attributes:
+            # A form sends such an option's text, and its server expects the Japanese.
+            value = collapsed(self.text_in(element)).strip(" ")
+            if PROSE.search(value):
+                edits.append(
+                    set_attribute(self.source, element, "value", [escape_attribute(value)])
+                )
         return edits
 
     def _charset_edits(self, element: Node) -> list[Edit]:

@@ -20,6 +20,7 @@ from classdict_tf.documents.passages import (
     partners,
     rendered,
 )
+from classdict_tf.text.languages import language_of
 from classdict_tf.translation.document import Document, Segment
 
 GoesOn = Callable[[str, str], bool]  # Whether a sentence goes on from one line to the next.
@@ -115,7 +116,8 @@ class IfTranslated(NamedTuple):
 
 
 def has_prose(pieces: Iterable[Piece]) -> bool:
-    return any(isinstance(piece, str) and PROSE.search(piece) for piece in pieces)
+    text = text_of(pieces)
+    return bool(PROSE.search(text)) and language_of(text) == "JA"
 
 
 def text_of(pieces: Iterable[Piece]) -> str:

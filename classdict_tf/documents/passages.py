@@ -11,6 +11,7 @@ Escape = Callable[[str], str]
 TAG = re.compile(r"(</?g\d{1,9}>|<x\d{1,9}/>|\{x\d{1,9}\})")
 NUMBERED_ARGUMENT = re.compile(r"%(\d{1,3})\$")
 _LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]+")
+_WORD = re.compile("[^ ]+ *| +")
 _LETTER = re.compile("[A-Za-z0-9]")
 
 
@@ -31,6 +32,7 @@ class Role(enum.Enum):
     WORD = enum.auto()  # A word of the sentence that is not translated, such as a command's name.
     OBJECT = enum.auto()  # It may or may not stand for a word, as an image or XLIFF's <ph> may.
     MARK = enum.auto()  # It has a place and no meaning, as a comment does.
+    BEAT = enum.auto()  # The timing of a word or syllable. English has other ones.
     RUBY = enum.auto()  # A reading, or its markup. It has no place in English.
     BREAK = enum.auto()  # A line break, which may fall inside a sentence.
     BOUNDARY = enum.auto()  # No sentence goes on past it.
@@ -89,8 +91,10 @@ class Passage:
         self._codes: dict[str, Code] = {}
         self._extents: dict[str, range] = {}  # For an opening tag, the pieces that its pair spans.
         self._breaks: list[Code] = []
+        self._beats: list[Code] = []
         self.text = self._numbered()
         self.has_ordered_arguments = False  # The file tells them apart by their order alone.
+        self.can_number = True  # Its program understands %2$s.
 
     def _numbered(self) -> str:
         partner, tags = partners(self._pieces), {}
@@ -99,6 +103,9 @@ class Passage:
             if isinstance(piece, str):  # Text that looks like one of our tags is hidden in one.
                 text = " " if piece.isspace() and "\n" in piece else TAG.sub(self._hide, piece)
             elif piece.role is Role.RUBY:
+                text = ""
+            elif piece.role is Role.BEAT:
+                self._beats.append(piece)
                 text = ""
             elif piece.role is Role.BREAK:
                 self._breaks.append(piece)
@@ -128,7 +135,7 @@ class Passage:
         if english == self.text or not has_text(english):
             return rendered(as_parts(self._pieces, self._escape), translations)
         tokens = self._well_formed(TAG.split(_LINE_BREAK.sub(" ", english).strip()))
-        pieces = self._with_breaks(self._spaced(tokens))
+        pieces = self._with_beats(self._with_breaks(self._spaced(tokens)))
         return rendered(as_parts(pieces, self._escape), translations)
 
     def faults(self, english: str) -> list[tuple[str, str]]:
@@ -136,10 +143,21 @@ class Passage:
         tokens, faults = TAG.split(english), []
         if self._well_formed(tokens)[1::2] != tokens[1::2]:
             faults.append(("inline tags", "they were lost or crossed, so their place is unsure"))
-        order = NUMBERED_ARGUMENT.findall(english)
-        if self.has_ordered_arguments and order != NUMBERED_ARGUMENT.findall(self.text):
+        if self._reorders(english):
             faults.append(("printf arguments", "their order changed, so they are numbered"))
         return faults
+
+    def error(self, english: str) -> str:
+        """Why the file cannot take this translation, if it cannot."""
+        if not has_text(english):
+            return "its translation is empty"
+        if self._reorders(english) and not self.can_number:
+            return "English needs its arguments in another order; name them, as in %(name)s"
+        return ""
+
+    def _reorders(self, english: str) -> bool:
+        order = NUMBERED_ARGUMENT.findall(english)
+        return self.has_ordered_arguments and order != NUMBERED_ARGUMENT.findall(self.text)
 
     def _well_formed(self, tokens: list[str]) -> list[str]:
         """Text and tags in turn, with each tag once. No pair is inside one that did not hold it."""
@@ -209,6 +227,21 @@ class Passage:
                 has_word |= bool(word)
         # A break that is an element must stay, even if there is no space for it.
         return done + [code for code in reversed(waiting) if code.name]
+
+    def _with_beats(self, pieces: list[Piece]) -> list[Piece]:
+        """Spreads the timings evenly over the English words, in their order."""
+        if not self._beats:
+            return pieces
+        words: list[Piece] = []
+        for piece in pieces:
+            words += _WORD.findall(piece) if isinstance(piece, str) else [piece]
+        done: list[Piece] = []
+        used = 0
+        for at, word in enumerate(words):
+            due = at * (len(self._beats) + 1) // len(words)
+            done += [*self._beats[used:due], word]
+            used = due
+        return done + self._beats[used:]
 
 
 def has_text(segment: str) -> bool:

@@ -20,7 +20,11 @@ _RAGGED_COLUMNS = 4  # A wrapped line may end this far short of the width.
 _LONGEST_KEY = 100  # Characters of it that go into a segment's id.
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 # Keys whose values are identifiers or notes for translators.
-_NOT_PROSE = re.compile(r"id|key|url|href|src|path|_+comments?|//|\$.+")
+_NOT_PROSE = re.compile(r"id|key|_+comments?|//|\$.+")
+# A path, a file's name or a mail address. Hiragana before any slash is more likely a sentence.
+_FILE = r"(?:[A-Za-z0-9_.-]*+/\S+|(?:(?![ぁ-ゖ])[\w@./-])+)\.[A-Za-z][A-Za-z0-9]{1,4}"
+_ADDRESS = re.compile(rf"{_FILE}|\.{{0,2}}/[^\s/]++/\S*+")
+_ADDRESS_KEYS = ("url", "href", "src", "path")  # They may also name a label, such as "Enter a URL".
 
 
 def parse_text(source: str, path: Path) -> Parsed:
@@ -79,8 +83,7 @@ def parse_json(source: str, path: Path) -> Parsed:
             raise too_deep
         if isinstance(value, str):
             token = next(tokens)
-            is_prose = is_prose and not (keys and _NOT_PROSE.fullmatch(keys[-1]))
-            if is_prose and PROSE.search(value):
+            if is_prose and _is_message(keys[-1] if keys else "", value):
                 parts = add_message(parsed, _pointer(keys), value)
                 edits.append(Edit(token.start(), token.end(), [_JsonString(parts)]))
         elif isinstance(value, list):
@@ -94,6 +97,12 @@ def parse_json(source: str, path: Path) -> Parsed:
     visit(root, [], True)
     parsed.parts = spliced(source, edits)
     return parsed
+
+
+def _is_message(key: str, value: str) -> bool:
+    if not PROSE.search(value) or _NOT_PROSE.fullmatch(key) or _ADDRESS.fullmatch(value):
+        return False
+    return not (key in _ADDRESS_KEYS and re.search(r"[/\\#.]", value))
 
 
 def _pointer(keys: list[str]) -> str:

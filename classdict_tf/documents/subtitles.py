@@ -19,8 +19,13 @@ from classdict_tf.errors import InputError
 _OVERRIDE = r"\{\\[^{}\n]*+\}"
 _RUBY_TEXT = r"<rt>[^<\n]*+(?:</rt>)?"
 _SRT_CODE = re.compile(rf"(\n\s*+|(?i:</?(?:[bius]|font)(?: [^<>\n]*+)?>)|{_OVERRIDE})")
-_VTT_CODE = re.compile(rf"(\n|{_RUBY_TEXT}|<[^<>\n]*+>)")
-_ASS_CODE = re.compile(r"(\\[Nnh]|\{[^{}]*+\})")
+_TIMED_WORD = r"(?:</c>)?<\d[\d:.]*+>(?:<c>)?"
+_DRAWING = r"\{(?=[^{}]*?\\p[1-9])[^{}]*+\}[^{}]*+"
+_VTT_CODE = re.compile(rf"(\n|{_RUBY_TEXT}|{_TIMED_WORD}|<[^<>\n]*+>)")
+_ASS_CODE = re.compile(rf"(\\[Nnh]|{_DRAWING}|\{{[^{{}}]*+\}})")
+_BEAT = re.compile(rf"{_TIMED_WORD}|\{{\\[kK][fo]?\d++\}}")
+_STYLE = re.compile(r"\{\\(?:[1-4]?c&|fs\d|fn)")
+_STYLE_END = re.compile(r"\{\\(?:r|[1-4]?c|fs|fn)\}")
 _TAG_NAME = re.compile(r"<(/?)([A-Za-z]+)")
 _SWITCH = re.compile(r"\{\\([bius])([01])\}")
 # SRT and ASS have no escapes. An invisible word joiner keeps text from being read as a code.
@@ -85,9 +90,7 @@ def _events(source: str, path: Path, format_: str) -> list[pysubs2.SSAEvent]:
     if _LONG_RUN.search(source):
         raise InputError(path, f"has {_LONGEST_RUN} blanks in a row, or an open bracket as long")
     try:
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # They are about fields that stay as they are.
+        with warnings.catch_warnings(action="ignore"):  # They are about fields that stay.
             events = pysubs2.SSAFile.from_string(source, format_, keep_html_tags=True).events
     except (pysubs2.Pysubs2Error, ValueError, IndexError) as error:
         raise InputError(path, f"is not valid {format_.upper()}: {error}") from error
@@ -133,6 +136,12 @@ class _Cues:
 def _code(token: str) -> Code:
     if token[0] == "\n" or token in ("\\N", "\\n"):
         return Code(Role.BREAK, [token])
+    if _BEAT.fullmatch(token):
+        return Code(Role.BEAT, [token])
+    if _STYLE_END.match(token):
+        return Code(Role.CLOSE, [token], "style")
+    if _STYLE.match(token):
+        return Code(Role.OPEN, [token], "style")
     if switch := _SWITCH.fullmatch(token):
         return Code(Role.OPEN if switch[2] == "1" else Role.CLOSE, [token], switch[1])
     if (tag := _TAG_NAME.match(token)) and tag[2] in ("ruby", "rt"):

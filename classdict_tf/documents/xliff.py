@@ -5,17 +5,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from classdict_tf.documents.bilingual import Bilingual, check_target_language
+from classdict_tf.documents.messages import add_message
 from classdict_tf.documents.parsed import Edit, IfTranslated, Parsed, has_prose, spliced, text_of
-from classdict_tf.documents.passages import Part, Piece
+from classdict_tf.documents.passages import Code, Part, Piece, Role
 from classdict_tf.documents.tagged import Walk
 from classdict_tf.documents.trees import Node, escape_text, set_attribute, xml_tree
 from classdict_tf.errors import InputError
 from classdict_tf.formats.scripts import side_of
+from classdict_tf.text.languages import OTHER_CJK_CODE
 
 _MARKS_1 = {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"}
 _MARKS_2 = {"state": "translated", "subState": "classdict:mt"}
 # In any other state, a target that repeats its source was left so on purpose.
 _UNTRANSLATED = ("", "new", "needs-translation", "initial")
+_REVIEWED = ("translated", "reviewed", "signed-off", "final")  # Even an empty target is meant.
 
 
 class _Unit(NamedTuple):
@@ -30,6 +33,19 @@ class _Inline(Walk):
     def is_kept(self, element: Node) -> bool:
         return element.attributes.get("mtype") == "protected" or super().is_kept(element)
 
+    def pieces(self, nodes: Sequence[Node]) -> Iterator[Piece]:
+        """XLIFF 2 may also protect the text between an <sm> and its <em>."""
+        ends = {node.attributes.get("startRef"): node.end for node in nodes}
+        done = 0
+        for node in nodes:
+            if node.start < done:
+                continue
+            if node.local_name == "sm" and node.attributes.get("translate") == "no":
+                done = max(node.end, ends.get(node.attributes.get("id", ""), nodes[-1].end))
+                yield Code(Role.WORD, [self.source[node.start : done]])
+            else:
+                yield from super().pieces([node])
+
     def content(self, element: Node | None) -> list[Piece]:
         return list(self.pieces(element.children)) if element else []
 
@@ -40,6 +56,9 @@ def parse_xliff(source: str, path: Path) -> Parsed:
     is_version_2 = root.attributes.get("version", "1").startswith("2")
     attribute = "trgLang" if is_version_2 else "target-language"
     for scope in [root] if is_version_2 else root.all("file"):
+        language = scope.attributes.get("srcLang", scope.attributes.get("source-language", ""))
+        if OTHER_CJK_CODE.match(language):
+            continue
         filled = [
             edit
             for unit in _units(scope, is_translatable=True)
@@ -126,10 +145,11 @@ def _aligned(source: Node, target: Node) -> list[tuple[Node, Node]]:
 def _filling(inline: _Inline, unit: _Unit, *, is_version_2: bool) -> list[Edit]:
     """The edits that give a unit its target. They apply only if all of it is translated."""
     source, first = inline.source, len(inline.parsed.passages)
-    if not unit.is_translatable or unit.element.attributes.get("approved") == "yes":
-        return []
     marked = unit.element if is_version_2 else unit.target
-    is_open = (marked.attributes.get("state", "") if marked else "") in _UNTRANSLATED
+    state = marked.attributes.get("state", "") if marked else ""
+    if _is_locked(unit) or (unit.target and state in _REVIEWED):
+        return []
+    is_open = state in _UNTRANSLATED
     edits = []
     for ja, en in _aligned(unit.source, unit.target) if unit.target else ():
         english = text_of(inline.content(en)).strip()
@@ -143,10 +163,21 @@ def _filling(inline: _Inline, unit: _Unit, *, is_version_2: bool) -> list[Edit]:
     if marked:
         marks_ = _MARKS_2 if is_version_2 else _MARKS_1
         edits += [set_attribute(source, marked, name, [value]) for name, value in marks_.items()]
+    if unit.target and side_of(unit.target.attributes.get("xml:lang", "")) == "ja":
+        edits.append(set_attribute(source, unit.target, "xml:lang", ["en"]))
     return [
         Edit(start, end, [IfTranslated(passages, parts, source[start:end])])
         for start, end, parts in edits
     ]
+
+
+def _is_locked(unit: _Unit) -> bool:
+    """Whether its file, a reviewer, memoQ or Trados has closed it."""
+    attributes, definitions = unit.element.attributes, unit.element.first("seg-defs")
+    if definitions and any(s.attributes.get("locked") == "true" for s in definitions.all("seg")):
+        return True
+    is_closed = attributes.get("approved") == "yes" or attributes.get("mq:locked") == "locked"
+    return is_closed or not unit.is_translatable
 
 
 def _translated(inline: _Inline, label: str, element: Node) -> list[Part]:
@@ -154,7 +185,7 @@ def _translated(inline: _Inline, label: str, element: Node) -> list[Part]:
     edits = []
     for node in _segments(element).values() or [element]:
         if has_prose(pieces := inline.content(node)):
-            parts = inline.parsed.add_prose(label, pieces, escape_text)
+            parts = add_message(inline.parsed, label, pieces, escape_text)
             edits.append(Edit(node.inner_start, node.inner_end, parts))
     return spliced(inline.source, edits, element.inner_start, element.inner_end)
 

@@ -59,6 +59,9 @@ def segments(*texts):
         ),
         ('<target state="new">Cat</target>', None),
         ('<target state="final">猫</target>', None),
+        ('<target state="final"/>', None),
+        ('<sdl:seg-defs xmlns:sdl="s"><sdl:seg locked="true"/></sdl:seg-defs>', None),
+        ('<target xml:lang="ja">猫</target>', f'<target xml:lang="en" {MARKS}>E</target>'),
     ],
 )
 def test_xliff_1_fills_only_what_nobody_translated(write, target, expected):
@@ -68,7 +71,9 @@ def test_xliff_1_fills_only_what_nobody_translated(write, target, expected):
     assert parsed.render({}) == source
 
 
-@pytest.mark.parametrize("attributes", [' translate="no"', ' approved="yes"'])
+@pytest.mark.parametrize(
+    "attributes", [' translate="no"', ' approved="yes"', ' mq:locked="locked"']
+)
 def test_a_locked_unit_stays(write, attributes):
     assert not texts(read_document(write("a.xlf", version_1("<source>猫</source>", attributes))))
 
@@ -122,6 +127,73 @@ def test_po(write):
     assert not polib.pofile(parsed.render({})).fuzzy_entries()
 
 
+def test_a_po_file_changes_only_in_its_new_targets(write):
+    source = r"""msgid ""
+msgstr "X-Z: 1\nLanguage: en\nContent-Type: text/plain; charset=utf-8\n"
+"Plural-Forms: nplurals=1; plural=0;\n"
+
+{}#: a.c:007
+#: b.c
+{}#| msgid "犬"
+msgid "\033[1m猫"
+msgid_plural "\033[1m猫"
+msgstr[0] "{}"
+
+msgid "鳥"
+msgid_plural "鳥"
+msgstr[0] ""
+"A person's "
+"bird\a"
+
+#~| msgid "昔"
+#~ msgid "今"
+#~ msgstr "Now"
+# The end
+"""
+    path = write("a.po", source.format("", "", ""))
+    parsed, note = read_document(path), "# Machine-translated by classdict.\n"
+    assert texts(parsed) == ["\033[1m猫"]
+    assert with_each(parsed, masked) == source.format(note, "#, fuzzy\n", "\033[1mE")
+    assert parsed.render({}) == read_pairs(path).render({}) == source.format("", "", "")
+
+
+@pytest.mark.parametrize(("flag", "is_refused"), [("c-format", False), ("python-format", True)])
+def test_arguments_are_not_numbered_for_a_program_that_would_fail(write, flag, is_refused):
+    (passage,) = read_document(write("a.po", f'#, {flag}\nmsgid "%sの%s"\nmsgstr ""')).passages
+    assert not passage.error("%1$s's %2$s")
+    assert bool(passage.error("%2$s of %1$s")) is is_refused
+
+
+@pytest.mark.parametrize(
+    ("source", "segments", "english", "target"),
+    [
+        ("%@の%@", ["%1$@の%2$@"], ["%2$@ of %1$@"], "%2$@ of %1$@"),
+        (
+            "{n, plural, =0 {なし} other {<x/>件}}",
+            ["なし", "<x1/>件"],
+            ["None", "<x1/> items"],
+            "{n, plural, =0 {None} other {<x/> items}}",
+        ),
+        (
+            '<sm id="s" translate="no"/>猫<em startRef="s"/>へ',
+            ["{x1}へ"],
+            ["To {x1}"],
+            'To <sm id="s" translate="no"/>猫<em startRef="s"/>',
+        ),
+    ],
+)
+def test_a_programs_syntax_in_xliff_stays(write, source, segments, english, target):
+    source = f"<source>{source}</source>"
+    parsed = read_document(write("a.xlf", version_1(source)))
+    assert texts(parsed) == segments
+    assert with_english(parsed, *english) == version_1(f"{source}<target {MARKS}>{target}</target>")
+
+
+def test_a_chinese_source_is_left(write):
+    source = version_1("<source>猫</source>", language=' source-language="zh-CN"')
+    assert not texts(read_document(write("a.xlf", source)))
+
+
 def test_a_po_string_may_hold_a_line_separator(write):
     parsed = read_document(write("a.po", 'msgid "猫\u2028犬"\nmsgstr ""\n'))
     (entry,) = polib.pofile(write("b.po", with_english(parsed, "Cat", "Dog")))
@@ -133,7 +205,6 @@ def test_a_po_string_may_hold_a_line_separator(write):
     [
         ("a.xlf", version_1("<source>猫</source>", language=' target-language="fr"'), '"fr"'),
         ("a.po", PO.replace("Language: ", "Language: fr"), '"fr"'),
-        ("a.po", 'msgid "\\033猫"\nmsgstr ""', "a.po:1: has an escape"),
         ("a.po", "猫です", "not valid PO"),
         ("a.xlf", "<html/>", "is not XLIFF"),
     ],

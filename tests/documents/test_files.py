@@ -47,6 +47,22 @@ FRAMES = {"a.srt": SRT, "a.vtt": VTT, "a.ass": ASS, "a.txt": "{}\n", "a.json": '
         ),
         ("a.txt", "こんにちは\n元気です", ["こんにちは", "元気です"], "ab", "a\nb"),
         ("a.txt", "猫" * 34 + "天\n気です。", ["猫" * 34 + "天気です。"], ["aa b"], "aa\nb"),
+        ("a.srt", "今日は\n我们今天", ["今日は"], ["Today"], "Today\n我们今天"),
+        ("a.ass", r"{\p1}m 0 0{\p0}猫", ["猫"], "a", r"{\p1}m 0 0{\p0}a"),
+        ("a.ass", r"{\k1}ね{\k2}こ{\k3}だ", ["ねこだ"], ["a b c"], r"{\k1}a {\k2}b {\k3}c"),
+        ("a.ass", r"{\c&H1&}猫{\r}だ", ["<g1>猫</g1>だ"], ["a <g1>b</g1>"], r"a {\c&H1&}b{\r}"),
+        ("a.vtt", "猫<00:01.500><c>だ</c>", ["猫だ"], ["a b"], "a <00:01.500><c>b</c>"),
+        ("a.json", "開く(&O)...", ["開く"], ["Open"], "Open(&O)..."),
+        ("a.json", "%zu個の%dMB", ["%1$zu個の%2$dMB"], ["%2$dMB, %1$zu"], "%2$dMB, %1$zu"),
+        ("a.json", "%sは5％引", ["%sは5％引"], ["%s is 5% off"], "%s is 5 percent off"),
+        ("a.json", "5％引", ["5％引"], ["5% off"], "5% off"),
+        (
+            "a.json",
+            "{g, select, m {彼} other {客}}が{x}を見た",
+            ["彼が{x1}を見た", "客が{x1}を見た"],
+            ["He saw {x1}", "#1 saw '{x1}'"],
+            "{g, select, m {He saw {x}} other {＃1 saw ’{x}’}}",
+        ),
         ("a.json", "\\u732b\\n犬", ["猫", "犬"], "ab", "a\\nb"),
         ("a.json", "%sを%dに", ["%1$sを%2$dに"], ["%1$s to %2$d"], "%s to %d"),
         ("a.json", "%sを%sに", ["%1$sを%2$sに"], ["%2$s of %1$s"], "%2$s of %1$s"),
@@ -63,6 +79,31 @@ def test_only_the_prose_changes(write, name, text, segments, english, expected):
     parsed = read_document(write(name, FRAMES[name].format(text)))
     assert texts(parsed) == segments
     assert with_english(parsed, *english) == FRAMES[name].format(expected)
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["img/ふじ山.png", "報告書.pdf", "山田@example.jp", "/会社/概要", "yyyy年M月d日", "%H時%M分"],
+)
+def test_a_json_value_that_a_program_reads_stays(write, value):
+    assert not texts(read_document(write("a.json", json.dumps([value]))))
+
+
+def test_a_json_label_may_look_like_an_address(write):
+    labels = {
+        "url": "URLを入力",
+        "a": "詳細はexample.com",
+        "b": "円/月",
+        "c": "%d日",
+        "d": "1.5GB超",
+    }
+    source = json.dumps({**labels, "href": "#概要"})
+    assert texts(read_document(write("a.json", source))) == list(labels.values())
+
+
+def test_a_choice_that_is_not_translated_stays_as_it_was(write):
+    source = '["本を{n, plural, one {#冊} other {#冊}}借りた"]'
+    assert read_document(write("a.json", source)).render({}) == source
 
 
 def test_json_keeps_its_keys_numbers_and_layout(write):
@@ -109,6 +150,7 @@ def docx():
         ("a.docx", docx(), "is a Word file"),
         ("a.txt", b"%PDF-1.7", "is a PDF file"),
         ("a.yaml", "a: 猫", r"is a \.yaml file.*SRT \(\.srt\)"),
+        ("a.txt", "我们今天不营业。\n再来。", "is in Chinese"),
         ("a.tmx", "<tmx/>", "is TMX"),
         ("a.txt", SRT, "is SRT, not lines"),
         ("a.json", '{"a":\n}', "a.json:2: is not valid JSON"),
@@ -122,7 +164,7 @@ def docx():
         ("a.ass", ASS.replace("0:00:01.00", "x"), "not valid ASS"),
         ("a.html.gz", gzip.compress(b" " * (file_types.MAX_BYTES + 1), 1), "over 32 MiB"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_refusals(write, name, content, cause):
     with pytest.raises(InputError, match=cause):
@@ -141,6 +183,9 @@ def test_refusals(write, name, content, cause):
         ('# a\n\n#: b\nmsgid ""', "PO"),
         ('{\n  "full": "部屋は満室です。"', "JSON"),
         ('[\n"猫",', "JSON"),
+        ('{"a": "ねこ"}\n{"a": "いぬ"}', "JSON"),
+        ('{"a": "' + "ね" * 9000, "JSON"),
+        ("<html><p>ねこ</p></html>", "HTML"),
     ],
 )
 def test_a_structured_stream_is_named(head, name):
@@ -149,7 +194,18 @@ def test_a_structured_stream_is_named(head, name):
 
 
 @pytest.mark.parametrize(
-    "line", ["<p>猫</p>", "{name}さん", '["猫"]だ', "1\n2", "# 猫", "PK戦", ""]
+    "line",
+    [
+        *["<p>猫</p>", "{name}さん", '["猫"]だ', "1\n2", "# 猫", "PK戦", ""],
+        *[
+            '{"a": 1}と入力しました\n次',
+            '["a","b"]のどちら',
+            "<body>タグ",
+            "WEBVTT とは",
+            "GIF89aとは",
+        ],
+        *['<?xml version="1.0"?>が必要です', "%PDF-1.7 とは", 'msgid "a" が出ます'],
+    ],
 )
 def test_lines_with_markup_are_lines(line):
     assert require_lines(line.encode(), "stdin") is None

@@ -55,6 +55,18 @@ from classdict_tf.errors import InputError
             '<html lang="en"><meta charset="utf-8"><title>E&lt;</title>',
         ),
         ("&lt;g1&gt;は<b>猫</b>", ["{x1}は<g2>猫</g2>"], "&lt;g1&gt; E<b>E</b>"),
+        (
+            "<noscript>\n<p>猫</p><img></noscript>犬",
+            ["猫", "犬"],
+            "<noscript>\n<p>E</p><img></noscript>E",
+        ),
+        ("{% if a > b %}{{ a && b }}の&lt;", ["{x1}の<"], "{% if a > b %}{{ a && b }} E&lt;"),
+        ("<option>猫<option value=a>犬", ["猫", "犬"], '<option value="猫">E<option value=a>E'),
+        (
+            "<p lang=zh-TW>時間<p>我们今天<p lang=zh>ねこ",
+            ["ねこ"],
+            "<p lang=zh-TW>時間<p>我们今天<p lang=zh>E",
+        ),
         ("😀<b>猫</i>だ", ["猫<x1/>だ"], "😀<b>E</i>E"),
         ("<p><ruby>東<rt>とう</ruby><ruby>京<rp>(<rt>きょう</rt></ruby>へ", ["東京へ"], "<p>E"),
     ],
@@ -127,13 +139,14 @@ def test_a_lost_link_goes_around_the_sentence_and_an_empty_answer_changes_nothin
     ("parse", "source", "cause"),
     [
         (parse_html, "<div>" * 100_000, "nested over 200 deep"),
+        (parse_html, "<noscript>" * 100_000, "nested over 200 deep"),
         (parse_xml, "<a>" * 100_000, "nested over 200 deep"),
         (parse_xml, "<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>", "declares an XML entity"),
         (parse_xml, "<!DOCTYPE a [<!ENTITY % b SYSTEM 'b'>%b;]><a/>", "declares an XML entity"),
         (parse_xml, "猫\n<a>&", "text:2: is not well-formed XML"),
         (parse_xml, "猫\ud800", "not well-formed XML"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals(parse, source, cause):
     with pytest.raises(InputError, match=cause):
