@@ -1,6 +1,7 @@
 """SRT, WebVTT and ASS. A library reads the cues, and their text is replaced where it stands."""
 
 import html
+import itertools
 import re
 import warnings
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from classdict_tf.documents.line_breaks import goes_on_in_cue
 from classdict_tf.documents.parsed import PROSE, Edit, Parsed, spliced
 from classdict_tf.documents.passages import Code, Escape, Part, Piece, Role, Translations, rendered
 from classdict_tf.errors import InputError
+from classdict_tf.text.spans import Span
 
 _OVERRIDE = r"\{\\[^{}\n]*+\}"
 _RUBY_TEXT = r"<rt>[^<\n]*+(?:</rt>)?"
@@ -32,6 +34,9 @@ _SWITCH = re.compile(r"\{\\([bius])([01])\}")
 _JOINER = "\u2060"
 _LIKE_A_CODE = re.compile(r"<(?=/?[A-Za-z])|\{(?=\\)|\\(?=[Nnh]|$)|--(?=>)")
 _BRACES = str.maketrans("{}", "｛｝")
+_ARROW = re.compile(r"[→➡⇒]\s*+\Z")  # Broadcasters end an unfinished cue with it.
+_MOST_JOINED = 3  # Cues. A longer sentence would drift too far from its timings.
+_GAP = "\ud800"  # It stands for what lies between two cues. No valid text has it.
 _ASS_EVENT = re.compile(r"^[^\S\n]*+(?:Dialogue|Comment):.*", re.MULTILINE)
 _LINE = re.compile(".+")
 _BROKEN_TIMING = re.compile(r"^\d++:[\d:,. ]*+-+>", re.MULTILINE)
@@ -100,30 +105,57 @@ def _events(source: str, path: Path, format_: str) -> list[pysubs2.SSAEvent]:
 
 
 class _Cue(NamedTuple):
+    """The text of a cue, or of several that share a sentence."""
+
     parts: list[Part]
+    gaps: list[str]  # What the file has between their texts.
 
     def render(self, translations: Translations) -> str:
-        """An empty line would end the cue."""
-        first, *lines = rendered(self.parts, translations).split("\n")
-        return "\n".join([first, *filter(str.strip, lines)])
+        """An empty line would end a cue. One that gets no word goes on showing the one before."""
+        done, shown = [], ""
+        texts = rendered(self.parts, translations).split(_GAP)
+        for text, gap in zip(texts, [*self.gaps, ""], strict=True):
+            shown = text if text.strip() else shown
+            first, *lines = shown.split("\n")
+            done += ["\n".join([first, *filter(str.strip, lines)]), gap]
+        return "".join(done)
 
 
 class _Cues:
     def __init__(self, source: str, codes: re.Pattern[str], escape: Escape) -> None:
         self._source, self._codes, self._escape = source, codes, escape
-        self._parsed = Parsed()
-        self._edits: list[Edit] = []
+        self._runs: list[tuple[int, list[Span]]] = []  # Each with its first cue's number.
+        self._goes_on = False
 
     def add(self, number: int, start: int, end: int) -> None:
-        if PROSE.search(text := self._source[start:end]):
-            parts = self._parsed.add_prose(
-                f"cue {number}", self._pieces(text), self._escape, goes_on_in_cue
-            )
-            self._edits.append(Edit(start, end, [_Cue(parts)]))
+        """A cue that ends in an arrow goes on in the next, unless either has codes in its text."""
+        if not PROSE.search(text := self._source[start:end]):
+            self._goes_on = False
+            return
+        tokens = self._codes.split(text)
+        words = [at for at in range(0, len(tokens), 2) if tokens[at].strip()] or [0]
+        inside = tokens[words[0] : words[-1] + 1]
+        is_plain = all(_code(token).role is Role.BREAK for token in inside[1::2])
+        arrow = _ARROW.search(inside[-1]) if is_plain else None
+        first = start + sum(map(len, tokens[: words[0]]))
+        last = first + sum(map(len, inside)) - (len(arrow[0]) if arrow else 0)
+        if self._goes_on and is_plain:
+            self._runs[-1][1].append(Span(first, last))
+        else:
+            self._runs.append((number, [Span(first, last) if arrow else Span(start, end)]))
+        self._goes_on = bool(arrow) and len(self._runs[-1][1]) < _MOST_JOINED
 
     def parsed(self) -> Parsed:
-        self._parsed.parts = spliced(self._source, self._edits)
-        return self._parsed
+        parsed, edits, source = Parsed(), [], self._source
+        for number, spans in self._runs:
+            pieces: list[Piece] = []
+            for start, end in spans:
+                pieces += [*self._pieces(source[start:end]), Code(Role.BREAK, [_GAP], "cue")]
+            parts = parsed.add_prose(f"cue {number}", pieces[:-1], self._escape, goes_on_in_cue)
+            gaps = [source[one.end : other.start] for one, other in itertools.pairwise(spans)]
+            edits.append(Edit(spans[0].start, spans[-1].end, [_Cue(parts, gaps)]))
+        parsed.parts = spliced(source, edits)
+        return parsed
 
     def _pieces(self, text: str) -> Iterator[Piece]:
         for at, token in enumerate(self._codes.split(text)):

@@ -106,6 +106,23 @@ def test_a_choice_that_is_not_translated_stays_as_it_was(write):
     assert read_document(write("a.json", source)).render({}) == source
 
 
+@pytest.mark.parametrize(
+    ("name", "frame"),
+    [
+        ("a.srt", SRT.replace("OK", "<i>{}</i>")),
+        ("a.vtt", VTT + "\n00:03.000 --> 00:04.000\n{}\n"),
+        ("a.ass", ASS + "Dialogue: 0,0:00:03.00,0:00:04.00,猫,猫,0,0,0,,{{\\an8}}{}\n"),
+    ],
+)
+def test_a_sentence_goes_on_after_an_arrow(write, name, frame):
+    source = frame.format("買った本を→", "忘れた")
+    parsed = read_document(write(name, source))
+    assert texts(parsed) == ["買った本を忘れた"]
+    assert with_english(parsed, "I forgot the book") == frame.format("I forgot→", "the book")
+    assert with_english(parsed, "Lost") == frame.format("Lost→", "Lost")
+    assert parsed.render({}) == source
+
+
 def test_json_keeps_its_keys_numbers_and_layout(write):
     source = '{"猫" :[1.10, 1e999,\n {"a/b": "犬", "id": "鳥"}], "猫": "魚", "@猫": {"note": "注"}}'
     parsed = read_document(write("a.json", source))
