@@ -75,6 +75,9 @@ def takes_settings(*groups: type[Group]) -> Callable[[_Function], _Function]:
 
         @functools.wraps(function)
         def checked(*arguments: Any, **keywords: Any) -> Any:
+            for name in keywords.keys() - known:
+                if any(name in group.__dataclass_fields__ for group in Group.__subclasses__()):
+                    raise ArgumentError(f"{checked.__name__} does not take the setting {name!r}")
             require_known(keywords, known)
             return function(*arguments, **keywords)
 

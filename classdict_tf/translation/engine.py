@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from classdict_tf.runtime.files import fingerprint
 from classdict_tf.text.spans import Span
@@ -84,6 +84,14 @@ class Engine(Protocol):
     def close(self) -> None:
         """Frees whatever the engine holds outside this process."""
         return
+
+    if not TYPE_CHECKING:  # It would hide a misspelt attribute from a type checker.
+
+        def __getattr__(self, name):
+            """Each capability can be read as an attribute too."""
+            if name in Capabilities.__dataclass_fields__:
+                return getattr(self.capabilities, name)
+            return object.__getattribute__(self, name)
 
 
 class SupportsTranslate(Protocol):

@@ -49,12 +49,16 @@ class CallersEngine(Wrapper):
 
 def complete(engine: Any) -> Engine:
     """The engine, wrapped if need be so that it has every member of `Engine`."""
-    return engine if Engine in type(engine).__mro__ else CallersEngine(engine)
+    has_attributes = not Capabilities.__dataclass_fields__.keys().isdisjoint(dir(engine))
+    is_complete = Engine in type(engine).__mro__ and not has_attributes
+    return engine if is_complete else CallersEngine(engine)
 
 
 def _capabilities_of(engine: Any) -> Capabilities:
     """A caller's engine gives its capabilities as one value, or each as an attribute."""
-    # It is given the marks, so assume that it reads them.
-    given = dataclasses.replace(getattr(engine, "capabilities", Capabilities()), reads_marks=True)
+    given = getattr(engine, "capabilities", None)
+    if not isinstance(given, Capabilities):
+        given = Capabilities()
     attributes = {name: getattr(engine, name) for name in vars(given) if hasattr(engine, name)}
+    attributes["reads_marks"] = True  # It is given the marks, so assume that it reads them.
     return dataclasses.replace(given, **attributes)

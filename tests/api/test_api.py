@@ -145,3 +145,8 @@ def test_a_wrong_argument_is_explained(work, call, message):
 def test_word_questions_are_not_read_from_characters(words, questions):
     with pytest.raises(cd.ArgumentError):
         list(cd.open_word_translator(words).translate_all(questions))
+
+
+def test_a_setting_of_another_function_is_not_called_unknown(tmp_path):
+    with pytest.raises(cd.ArgumentError, match="export does not take the setting 'epochs'"):
+        cd.export(tmp_path, epochs=3)

@@ -85,3 +85,21 @@ def test_a_document_comes_back_by_id_with_the_dictionary_of_its_request():
     other = Dictionary([Entry("鷹宮", "Takanomiya", "japanese_last_name")])
     [(key, result)] = translator.translate_document(Document(segments[:1]), other)
     assert (key, result.text) == ("b", "Takanomiya")
+
+
+def test_a_subclass_may_set_and_read_capabilities_as_attributes():
+    class Own(Engine):
+        threads = 3
+
+        def translate(self, sources):
+            return [Translation(f"{self.batch_size} {self.saw_corpus}") for _ in sources]
+
+    translator = Translator(Own(), [])
+    assert translator.engine.capabilities.threads == 3
+    assert [result.text for result in translator.translate(["雨です。"])] == ["128 False"]
+
+
+def test_an_engine_may_have_capabilities_of_another_kind():
+    engine = Shouting()
+    engine.capabilities, engine.batch_size = ["ja-en"], 5
+    assert Translator(engine, []).engine.capabilities.batch_size == 5
