@@ -8,9 +8,9 @@ from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.formats.records import Example
 from classdict_tf.lexicon.word_classes import WordClass
 from classdict_tf.runtime.parallel import progress
-from classdict_tf.text.english import find_phrase, without_article
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.junk import JunkFinder
+from classdict_tf.translation.repair.checking import holds_name
 from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.translator import Translator
 
@@ -53,10 +53,9 @@ class Outputs:
         results = Translator(self._engine, self._classes, None, strategy).translate_each(jobs)
         for key, result in zip(due, progress(results, "translating", len(due)), strict=True):
             example = self._examples[key[1]]
-            is_there = find_phrase(without_article(example.name_en), result.text)
             self._made[key] = Output(
                 result.text,
-                has_name=bool(is_there) and not result.lost_a_name,
+                has_name=holds_name(example.name_en, result.text) and not result.lost_a_name,
                 has_junk=bool(self._junk.find(result, f"{example.ja} {example.en}")),
                 calls=result.calls,
             )
