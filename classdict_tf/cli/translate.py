@@ -1,5 +1,6 @@
 """`classdict translate`."""
 
+import itertools
 import logging
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -85,8 +86,9 @@ def _translate_lines(values: flags.FlagValues) -> None:
         return json_line(result.explained(line)) if values.explain else result.text
 
     with open_translator(values.work_dir, dictionary, values.threads, **settings) as translator:
-        for batch in lenient_batches(values.encoding, only_lines=True):
-            for lines in chunks(map(output, batch, translator.translate(batch)), _LINES_AT_ONCE):
+        batches = lenient_batches(values.encoding, only_lines=True)
+        for results in translator.translate_batches(batches):
+            for lines in chunks(itertools.starmap(output, results), _LINES_AT_ONCE):
                 write_lines(lines)
     tally.finish()
 

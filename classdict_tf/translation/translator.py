@@ -4,6 +4,7 @@ import copy
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from classdict_tf.dictionary.entries import Mention
@@ -109,8 +110,18 @@ class Translator:
 
         A line break in a segment is kept, and the text on each side of it is translated separately.
         """
-        plan = self._plan(dictionary or self.dictionary, document.context)
+        plan = self._plan(dictionary or self.dictionary, list(strings(document.context, "context")))
         return self._run((key, _job(text, plan)) for key, text in document.segments)
+
+    def translate_batches(
+        self, batches: Iterable[Sequence[str]]
+    ) -> Iterator[Iterator[tuple[str, Result]]]:
+        """For one document that arrives in parts: each batch's lines with their results.
+
+        Nothing is read ahead, so a batch can be answered before the next one is written.
+        """
+        plan = self._plan(self.dictionary)
+        return (self._run((line, _job(line, plan)) for line in batch) for batch in batches)
 
     def translate_each(self, lines: Iterable[tuple[str, Dictionary]]) -> Iterator[Result]:
         """As `translate`, but each line is a document of its own, with its own dictionary."""
@@ -139,10 +150,10 @@ class Translator:
         return Finders(dictionary, self._strategy, self.engine.capabilities.saw_corpus)
 
     def _plan(self, dictionary: Dictionary, context: Sequence[str] = ()) -> _Plan:
-        finders, engine = self._finders(dictionary), self.engine.capabilities
+        new_finders, engine = partial(self._finders, dictionary), self.engine.capabilities
         if self._strategy.plan == AS_WRITTEN:
-            return AsWrittenFirst(finders, engine, self._stand_ins, context)
-        return StandInsFirst(finders, engine, self._stand_ins, self._strategy.budget)
+            return AsWrittenFirst(new_finders, engine, self._stand_ins, context)
+        return StandInsFirst(new_finders(), engine, self._stand_ins, self._strategy.budget)
 
     def _mentions(self, text: str, finders: Finders) -> list[tuple[str, Sequence[Mention]]]:
         sentences = Line(text, finders, self._strategy.budget).sentences

@@ -8,7 +8,8 @@ from statistics import fmean
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.guessing import default_class
 from classdict_tf.dictionary.lookup import Dictionary
-from classdict_tf.formats.records import read_examples
+from classdict_tf.dictionary.rows import entry_of
+from classdict_tf.formats.records import read_examples, read_names
 from classdict_tf.runtime.files import read_json, write_json
 from classdict_tf.settings.translating import AS_WRITTEN, AUTO, STAND_INS
 from classdict_tf.text.english import scoring_tokens
@@ -16,7 +17,7 @@ from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.choosing import agreement
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.results import Method
-from classdict_tf.translation.strategy import Strategy
+from classdict_tf.translation.strategy import Strategy, strategy_for
 from classdict_tf.translation.translator import Translator
 from classdict_tf.workflow import workdir
 from classdict_tf.workflow.engines import engine_spec, open_engine, stored_classes
@@ -34,11 +35,9 @@ _log = logging.getLogger(__name__)
 
 
 def plan_stage(work: WorkDir) -> Stage:
-    """It reads the dictionary as it is then, but is not redone for each new name."""
-    names = work.settings.inputs.names
-    return Stage(
-        _measure, [PLAN], ["stand_ins", "extract"], [None if work.is_gone(names) else names]
-    )
+    """It reads the dictionary as it is then, and is not redone for each new name."""
+    values = {"calls_per_line": work.settings.translating.calls_per_line}
+    return Stage(_measure, [PLAN], ["stand_ins", "extract"], [], values, probe=_readiness)
 
 
 def plan_for(work: WorkDir, engine: Engine) -> str:
@@ -52,10 +51,17 @@ def plan_for(work: WorkDir, engine: Engine) -> str:
     return AS_WRITTEN if is_better else STAND_INS
 
 
+def _readiness(work: WorkDir) -> str:
+    """Empty while there is nothing to measure, so the runner asks again after `dictionary`."""
+    # A phrase-based engine only copies a new name.
+    is_open = work.settings.translating.plan == AUTO and engine_spec(work).has_own_identity
+    return "ready" if is_open and len(_own_entries(work)) >= _FEWEST_NAMES else ""
+
+
 def _measure(step: Step) -> None:
     """as_written must keep most of the user's names, and score as well as stand_ins does."""
     work, measured = step.work, {}
-    if engine_spec(work).has_own_identity:  # A phrase-based engine only copies a new name.
+    if _readiness(work):
         with open_engine(work, step.threads) as engine:
             if not engine.capabilities.is_hosted:
                 measured = _trials(work, engine)
@@ -78,11 +84,17 @@ def _trials(work: WorkDir, engine: Engine) -> dict[str, object]:
     return {"plan": plan, "engine": engine.identity, "names_kept": kept, "scores": scores}
 
 
+def _own_entries(work: WorkDir) -> list[Entry]:
+    path = work / workdir.DICTIONARY
+    if not (work.key_of("dictionary") and path.is_file() and path.stat().st_size):
+        return []
+    entries = map(entry_of, read_names(path, needs_english=False))
+    return [entry for entry in entries if entry.is_enabled and not entry.is_extracted]
+
+
 def _own_names(work: WorkDir) -> Iterator[tuple[str, Dictionary]]:
     """A sentence for each of some entries, from all parts of the dictionary."""
-    classes, path = stored_classes(work), work / workdir.DICTIONARY
-    entries = Dictionary.read(path, classes).entries if path.exists() else []
-    entries = [entry for entry in entries if entry.is_enabled and not entry.is_extracted]
+    classes, entries = stored_classes(work), _own_entries(work)
     for entry in entries[:: len(entries) // _TRIALS + 1]:
         yield _FRAME.format(entry.ja), Dictionary([replace(entry, is_forced=True)], classes)
 
@@ -95,7 +107,7 @@ def _score(work: WorkDir, translator: Translator, plan: str) -> float:
     lines = (
         (e.ja, Dictionary([entry], classes)) for e, entry in zip(examples, entries, strict=True)
     )
-    strategy = Strategy(Budget.of(translator.engine.capabilities), plan=plan)
+    strategy = replace(strategy_for(translator.engine, work.settings.translating), plan=plan)
     results = translator.under(strategy).translate_each(lines)
     return fmean(
         agreement(scoring_tokens(example.en), scoring_tokens(result.text))
