@@ -44,7 +44,7 @@ class Echo:
 
 
 def main(_):
-    names = Path(__file__).with_name("traffic") / "names.tsv"
+    names = Path(__file__).with_name("travel_names.tsv")
     dictionary = Dictionary([Entry("鷹宮", "Takamiya", "japanese_last_name")])
     translator = Translator(Echo(), read_classes(), dictionary)
     jobs = {

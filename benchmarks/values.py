@@ -224,7 +224,7 @@ def generate(templates, count, seed):
 
 
 def is_right(english, patterns):
-    for pattern in sorted(patterns, key=lambda pattern: "(?:" in pattern[:20]):
+    for pattern in sorted(patterns, key=lambda pattern: " to " not in pattern):
         english, count = re.subn(pattern, " ", english, count=1, flags=re.IGNORECASE)
         if not count:
             return False

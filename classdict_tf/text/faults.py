@@ -53,14 +53,11 @@ def find_faults(
     `names` gives each name's span in the Japanese and its English, so that the numerals in 九十九里
     or Seven-Eleven are passed over. `protect` are the user's own patterns.
     """
-    pieces = [
-        piece
-        for piece in find_pieces(japanese, protect)
-        if not any(piece.span.overlaps(span) for span, _ in names)
-    ]
+    in_names = {at for span, _ in names for at in range(*span)}
+    pieces = [p for p in find_pieces(japanese, protect) if in_names.isdisjoint(range(*p.span))]
     pieces = [piece._replace(text=_as_checked(piece, japanese)) for piece in pieces]
     quantities = [piece.quantity for piece in pieces if piece.quantity]
-    taken = [at for _, name in names for at in find_phrase(name, english)]
+    taken = [at for name in {name for _, name in names} for at in find_phrase(name, english)]
     codes = [piece for piece in pieces if piece.shape in (Shape.CODE, Shape.VARIABLE, Shape.TAG)]
     for text in {piece.text for piece in codes if not piece.text.isdigit()}:
         taken += _occurrences(text, english)
@@ -90,7 +87,7 @@ def _code_faults(codes: Sequence[Piece], english: str) -> Iterator[Fault]:
         if shape is Shape.TAG and not _SYNTAX.match(text):
             continue
         if shape is Shape.CODE and not _EXACT.search(text):
-            is_kept = _has_code(text, english)
+            is_kept = bool(_occurrences(text, english)) or _has_code(text, english)
         else:
             count = english.count(text) or fold(english).count(text)
             is_kept = count >= counts[text] or _is_numbered(text, english)

@@ -1,5 +1,6 @@
 """Taking a line's markup out of its text, and remembering where it stood."""
 
+import bisect
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -20,6 +21,7 @@ _EMOTION = re.compile(rf"[{EMOJI}]|.{{0,3}}[(（](?<!\].).|:")  # An emoji, a fa
 _FOLLOWS_ITS_WORD = re.compile(
     rf"\[[\d^注]|[※*™®©¹²³ ]|\\[Nnrt.|!^]|§r|\x1b\[0?m|{_EMOTION.pattern}"
 )
+_SIGN_OF_A_NUMBER = re.compile("[▲△−¥￥$](?=<[^<>]{1,200}>[0-9０-９])")
 _STARTS_AN_ITEM = re.compile(f"[{BULLETS}]")
 _ESCAPED_BREAK = re.compile(r"\\[nrt]")
 _CLAUSE_END = re.compile("[ぁ-ゖー〜～。！？!?](?<![のはがをにとも])")
@@ -54,6 +56,7 @@ def strip_markup(
     found = find_protected(line, protect)
     if any(item.kind is Kind.MARKUP for item in found):
         inside = {at for name in spellings(line) for at in range(*name)}
+        inside |= {sign.start() for sign in _SIGN_OF_A_NUMBER.finditer(line)}
         found = [
             item
             for item in found
@@ -89,7 +92,34 @@ def _stripped(line: str, found: Sequence[Protected], labels: set[Protected]) -> 
             pieces.append(" ")
             removed -= 1
     text = "".join(pieces) + line[done:]
-    return PlainText(text, _classified(text, markup), protected)
+    plain = PlainText(text, _classified(text, markup), protected)
+    return _with_whole_quantities(plain) if markup and protected else plain
+
+
+def _with_whole_quantities(plain: PlainText) -> PlainText:
+    """Reads a quantity across its tags, as in <b>350</b>万円. They then go around all of it."""
+    text, markup, protected = plain
+    positions = [item.position for item in markup]
+    starts = [item.span.start for item in protected]
+    merged = dict(enumerate(protected))
+    for whole in find_protected(text) if any(item.quantity for item in protected) else ():
+        start, end = whole.span
+        inside = range(bisect.bisect_right(positions, start), bisect.bisect_left(positions, end))
+        parts = range(bisect.bisect_left(starts, start), bisect.bisect_left(starts, end))
+        if not (whole.quantity and inside and parts) or any(markup[i].is_break for i in inside):
+            continue
+        if not all(protected[i].quantity and whole.span.covers(protected[i].span) for i in parts):
+            continue
+        if len(parts) > 1 and len(whole.quantity.values) > 1:  # Each end keeps its own tags.
+            continue
+        merged[parts[0]] = whole
+        for index in parts[1:]:
+            del merged[index]
+        at = start
+        for index in inside:
+            at = end if markup[index].closes else at
+            markup[index] = markup[index]._replace(position=at)
+    return PlainText(text, markup, list(merged.values()))
 
 
 def _classified(text: str, markup: list[Markup]) -> list[Markup]:

@@ -15,7 +15,7 @@ _BRACKET = re.compile(f"[{re.escape(''.join([*_PAIRS, *_PAIRS.values()]))}]")
 _END = re.compile(
     rf"""(?:[。｡！？!?]|[.．](?<={JAPANESE.pattern}.)(?![.．\w](?a:(?<=\w)))
       |(?:[」』](?<=[。！？!?].)|[{NESTED}])(?=\s*[「『{NESTED}]))
-    [。｡！？!?.．]*+\s*+(?![」』）)、,]|って|と(?:[、い言思聞尋答書]|の)|です|でした)""",
+    [。｡！？!?.．]{{0,40}}+\s{{0,40}}+(?![」』）)、,]|って|と(?:[、い言思聞尋答書]|の)|です|でした)""",
     re.VERBOSE,
 )
 # Where to cut a sentence that is too long: at its last stop, or else its last comma or space.

@@ -30,6 +30,7 @@ class _Wrap(NamedTuple):
     # The translations that locate its English: of its words alone, and of the rest of the sentence.
     alone: Sentence | None = None
     rest: Sentence | None = None
+    is_half: bool = False
 
 
 class MarkedSentence:
@@ -48,6 +49,8 @@ class MarkedSentence:
         text = sentence.text
         self._words = Span(len(text) - len(text.lstrip()), len(text.rstrip()))
         self._lead_end, self._trail_end = 0, max(self._words)
+        halves = (i for i in own if markup[i].partner >= 0 and markup[i].partner not in own)
+        self._inner_halves = sum(0 < markup[i].position - offset < len(text) for i in halves)
         for index in own:
             self._add(markup, index, own, offset)
         # The spaces around markup stay, as those of a table's cells must.
@@ -86,10 +89,15 @@ class MarkedSentence:
             self._trail_end = at
         elif item.partner < 0:
             self._add_point(at, item)
+        elif self._inner_halves > 1:  # At the edges, they are sure to keep their order.
+            if 2 * at < start + end:
+                self._lead += item.text
+            else:
+                self._trail += item.text
         elif item.closes:  # The other half is in another sentence.
-            self._wrap(Span(0, at), "", item.text)
+            self._wrap(Span(0, at), "", item.text, is_half=True)
         else:
-            self._wrap(Span(at, end), item.text, "")
+            self._wrap(Span(at, end), item.text, "", is_half=True)
 
     def _add_point(self, at: int, item: Markup) -> None:
         """Markup with no partner stays beside a name or a number that it touches."""
@@ -103,9 +111,9 @@ class MarkedSentence:
                 return self._wrap(span, "", item.text)
         return self._wrap(Span(at, at), item.text, "")
 
-    def _wrap(self, span: Span, before: str, after: str) -> None:
+    def _wrap(self, span: Span, before: str, after: str, is_half: bool = False) -> None:
         """Records markup around a span, with the parts whose translations will locate it."""
-        whole, wrap = self._sentence, _Wrap(span, before, after)
+        whole, wrap = self._sentence, _Wrap(span, before, after, is_half=is_half)
         if span.start < span.end and not _covers_all(whole.text, span):
             inner = whole.part([span])
             words = splice(inner.text, [(slot, "") for slot in inner.spans])[0]
@@ -126,7 +134,9 @@ class MarkedSentence:
         if self._is_label and not source.endswith("。"):
             text = text.removesuffix(".")
         insertions = [
-            Insertion(self._place(wrap, text, results), wrap.before, wrap.after, wrap.span)
+            Insertion(
+                self._place(wrap, text, results), wrap.before, wrap.after, wrap.span, wrap.is_half
+            )
             for wrap in self._wraps
         ]
         text = self._lead + remarking.insert_markup(text, insertions) + self._trail

@@ -29,6 +29,7 @@ class Insertion(NamedTuple):
     before: str
     after: str
     source: Span  # What the markup stood around in the Japanese.
+    is_half: bool = False  # Its partner is in another sentence, so no pair may enclose it.
 
 
 def find_words(text: str, own: str, rest: str | None, near: float) -> Span:
@@ -74,13 +75,15 @@ def nearest_gap(text: str, share: float, is_before_word: bool = False) -> Span:
 
 def insert_markup(text: str, insertions: Sequence[Insertion]) -> str:
     """The text with its markup. Pairs nest, or stand apart, as they did in the source."""
+    # The outer ones are placed first, and the others give way to them.
+    insertions = sorted(insertions, key=lambda i: (not i.is_half, i.source.start - i.source.end))
     placed: dict[Span, Span] = {}  # By its source.
-    for span, _, _, source in insertions:
+    for span, _, _, source, _ in insertions:
         if source.start < source.end and source not in placed:
             placed[source] = _fitted(span, source, placed, text)
     spans = [placed.get(item.source, item.span) for item in insertions]
     events = []
-    for order, (span, (_, before, after, _)) in enumerate(zip(spans, insertions, strict=True)):
+    for order, (span, (_, before, after, *_)) in enumerate(zip(spans, insertions, strict=True)):
         length = span.end - span.start
         # At one offset the order is closing markup, inner first; then markup with an empty span;
         # then opening markup, outer first.
@@ -100,7 +103,7 @@ def insert_markup(text: str, insertions: Sequence[Insertion]) -> str:
 
 def _fitted(span: Span, source: Span, placed: Mapping[Span, Span], text: str) -> Span:
     for its_source, other in placed.items():
-        if not span.overlaps(other) or source.covers(its_source) and span.covers(other):
+        if not span.overlaps(other):
             continue
         if its_source.covers(source):
             span = Span(max(span.start, other.start), min(span.end, other.end))

@@ -38,6 +38,7 @@ def _with_unit(quantity: Quantity, last: Amount, place: Span, text: str) -> tupl
     if left and unit.one != "{}":  # The engine has left the unit in Japanese.
         return Span(place.start, place.end + left.end()), quantity.english
     is_ordinal = _ORDINAL.search(place.of(text)) and number[-1:].isdigit()
+    is_ordinal = is_ordinal and last.may_be_ordinal
     if not number or last.template or unit.kind in ("price", "measure"):
         return whole, quantity.english
     if is_ordinal:
@@ -53,10 +54,10 @@ def _preposition(quantity: Quantity, given: str) -> str | None:
     first = quantity.values[0]
     if quantity.says_from:
         return ""
+    if isinstance(first, Moment) and quantity.link is Link.RANGE and given != "for":
+        return "from "
     if not isinstance(first, Moment) or given not in ("on", "at", "in"):
         return None
-    if quantity.link is Link.RANGE:
-        return "from "
     if first.day or first.weekday is not None:
         return "on "
     return "in " if first.has_date else None

@@ -176,11 +176,15 @@ class SpanSlotMaker(SlotMaker):
             span, counter = Span(span.start, span.end - len(counter)), ""
         itself = self._itself(text, span, item.english) if _is_simple(quantity) else []
         # A placeholder stands for the unit too, if that has an English of its own.
-        has_unit = isinstance(last, Moment) or last.unit.is_definite or last.template
+        has_unit = isinstance(last, Moment) or last.unit.one != "{}" or last.template
         rest = (
             carrier if has_unit and not carrier.span_class else carrier._replace(after=counter)
             for carrier in self._in_turns(own, span_class)
         )
+        if self.enforces_marks and isinstance(last, Amount) and counter and not last.may_be_ordinal:
+            # Such an engine would move the number away from its unit, unless one mark holds both.
+            itself = [carrier for carrier in itself if carrier.is_required]
+            rest = (_with_unit(carrier, last) for carrier in rest)
         neutral = NEUTRAL_WORDS[span_class or THINGS] + counter
         carriers = distinct(itself, rest)
         return QuantitySlot(span, item.english, carriers, neutral, item, quantity)
@@ -193,14 +197,22 @@ class SpanSlotMaker(SlotMaker):
         """An engine that loses one number tends to lose the next, so placeholders take turns."""
         placeholders = self.placeholders()
         carriers = [carrier._replace(span_class=span_class) for carrier in ranked(own)]
-        turns = itertools.chain.from_iterable(zip(carriers[2:], placeholders, strict=False))
-        return itertools.chain(carriers[:2], itertools.islice(placeholders, 1), turns, placeholders)
+        turns = itertools.chain.from_iterable(zip(carriers, placeholders, strict=False))
+        return itertools.chain(turns, placeholders)
+
+
+def _with_unit(carrier: Carrier, amount: Amount) -> Carrier:
+    if not carrier.span_class:
+        return carrier
+    number = carrier.stand_in
+    whole = StandIn(number.ja + carrier.after, amount.unit.many.format(number.en))
+    return carrier._replace(stand_in=whole, after="")
 
 
 def _is_simple(quantity: Quantity) -> bool:
     """Whether the engine should first be left to translate it as it is written."""
     value, *others = quantity.values
-    if others:
+    if others or quantity.says_from:
         return False
     if isinstance(value, Amount):
         is_plain = value.unit.kind not in ("label", "measure") and not value.template

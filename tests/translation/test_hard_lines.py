@@ -1,5 +1,7 @@
 """Quantities, codes and the shapes of lines, through real engines. The lines are model-written."""
 
+import itertools
+import random
 import re
 
 import pytest
@@ -58,6 +60,7 @@ QUANTITIES = {
     "牛乳を1/2カップ入れます。": "1/2 cup",
     "学生の3分の2が来た。": "2/3",
     "電話番号は+81 90 0000 5678です。": "+81 90 0000 5678",
+    "利益は▲<b>350</b>万円でした。": "<b>-3.5 million yen</b>",
     "住所は瑞穂台2丁目5番8号です。": "2-5-8 Mizuhodai",
 }
 PATTERNS = {
@@ -160,6 +163,54 @@ def test_a_number_that_the_source_lacks_is_reported():
     assert [p.text for p in translate("雨です。", Says("It rains 3 times.")).problems] == ["3"]
     result = translate("2名です。", Says("Two people, 500 yen."))
     assert [problem.text for problem in result.problems] == ["500"]
+
+
+def test_tags_come_back_once_and_nest_as_they_did():
+    class Shuffles(Echo):
+        def echo(self, text, marks):
+            words = super().echo(text, marks).split()
+            return " ".join(random.Random(text).sample(words, len(words)))
+
+    chance, numbers = random.Random(1), itertools.count(1)
+    words = [
+        "鷹宮",
+        "さん",
+        "は",
+        "と",
+        "雨",
+        "です。",
+        "、",
+        "3",
+        "万円",
+        "「",
+        "」",
+        "京都駅",
+        "★",
+        " ",
+    ]
+
+    def content(depth):
+        pieces = []
+        for _ in range(chance.randrange(1, 5)):
+            n, kind = next(numbers), chance.random()
+            if kind < 0.3 and depth < 3:
+                pieces.append(f"<g{n}>{content(depth + 1)}</g{n}>")
+            else:
+                pieces.append(f"<x{n}/>" if kind < 0.45 else chance.choice(words))
+        return "".join(pieces)
+
+    lines = [content(0) + content(0) for _ in range(300)]
+    results = Translator(Shuffles(), read_classes(), NAMES).translate(lines)
+    for line, result in zip(lines, results, strict=True):
+        tags = re.findall("<[^<>]+>", result.text)
+        assert sorted(tags) == sorted(re.findall("<[^<>]+>", line)), (line, result.text)
+        opened = []
+        for tag in (tag for tag in tags if "x" not in tag):
+            if tag[1] == "/":
+                assert opened[-1:] == [tag.replace("/", "")], f"{line} {result.text}"
+                opened.pop()
+            else:
+                opened.append(tag)
 
 
 def test_a_wrong_unit_is_mended():

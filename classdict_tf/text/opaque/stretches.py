@@ -117,7 +117,7 @@ def _trimmed(text: str, span: Span) -> Span:
             start = at
             break
     for extra in (2, 1):
-        if end + extra <= span.end and _OWN_END.search(text[start : end + extra][-200:]):
+        if end + extra <= span.end and _OWN_END.search(text, max(start, end - 200), end + extra):
             end += extra
             break
     if end < span.end and _BRAND.match(text, end):

@@ -32,7 +32,9 @@ _IS_VERBATIM = re.compile(
 _BRACE = re.compile(r"[{}]")
 _ICU_START = re.compile(r"\{\s*\w{1,80}\s*,\s*(?:plural|select|selectordinal)\s*,")
 _SHORT_NAME = re.compile(r"[$%#]?\{[^{}\s|、。（]{1,10}\}")  # {名前}
-_FORMATS = re.compile(r"\{(?:[\\/%#]|[a-z]{1,2}\}|[a-z]{1,8}[= ][^{}]*\})")  # {\an8} {w} {size=9}
+_FORMATS = re.compile(
+    r"\{(?:[\\/%#]|(?![ndsxy]\})[a-z]{1,2}\}|[a-z]{1,8}[= ][^{}]*\})"
+)  # {\an8} {w} {size=9}
 _IN_URL = r"(?:[A-Za-z0-9_\-.~:/?\#@!$&*+,;=%]|'(?=\w)|\{\w{0,40}\}|\(\w{0,80}\)|\[\w{0,40}\])"
 _IN_PATH = rf"(?<=[/\\])[ぁ-ゖ{KANJI}{KATAKANA}]{{1,30}}+(?=[/\\]|\.[A-Za-z])"
 _IN_NAME = rf"(?:[A-Za-z0-9_.$~-]|{_IN_PATH})"
@@ -110,6 +112,8 @@ addresses = _matches(
     | (?:(?<![A-Za-z])[A-Za-z]:\\|\\\\[A-Za-z0-9])(?:\\|{_IN_NAME})*(?<!\.)
     | (?<![A-Za-z0-9_/.~<-])[~.]{{0,2}}/(?=[A-Za-z._]){_IN_NAME}++(?:/{_IN_NAME}*+)+(?<![.])
         (?<=[A-Za-z0-9/])
+    | (?<![{KANJI}{KATAKANA}])[{KANJI}{KATAKANA}]{{1,20}}+
+        _[A-Za-z0-9_-]{{1,40}}+\.[a-z][a-z0-9]{{1,4}}
     | (?<!\S)\#(?![件個人回名枚])[^\s\#。、<]{{1,30}}+(?![^\s<])""",
 )
 quoted_code = _matches(

@@ -33,7 +33,7 @@ _AMOUNT = re.compile(
     (?: (?P<denominator>{NUMBER})分の(?P<numerator>{NUMBER})
       | (?:(?P<whole>[0-9]{{1,3}})[と\ ]?)?(?P<vulgar>[{VULGAR_FRACTIONS}])
       | (?:(?P<mixed>[0-9]{{1,2}})[と\ ])?(?P<over>[1-9])/(?P<under>[2-9]|1[06])
-        (?=(?![日時分月年度]){COUNTER})
+        (?:(?=(?![日時分月年度]){COUNTER})|(?<=[じ約]...))
       | (?P<tenths>{NUMBER})割(?:(?P<hundredths>[1-9一二三四五六七八九])分(?:(?P<rest>[1-9])厘)?)?
       | (?P<number>{NUMBER}))
     (?:\ ?(?P<counter>{COUNTER})(?P<half>半(?![分額ばそ袖]))?)?""",
@@ -78,7 +78,9 @@ def read_amount(text: str, position: int) -> tuple[Amount, int] | None:
         value, english = (-value, f"-{english}") if is_negative else (value, sign + english)
     # A sign such as ㎡ is left out, because an engine that lacks it garbles the number beside it.
     is_word = counter == "%" or counter.isalpha() and counter[0] > "ℓ"
-    return Amount(value, english, unit, counter if is_word else "", template), end
+    is_marked = text.endswith("第", 0, position) or text.startswith("目", end)
+    may_be_ordinal = is_marked or counter in ("日", "年") or unit.one == "{}"
+    return Amount(value, english, unit, counter if is_word else "", template, may_be_ordinal), end
 
 
 def _unit(counter: str, value: Fraction) -> Unit:

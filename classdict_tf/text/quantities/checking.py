@@ -1,6 +1,7 @@
 """Whether an English text holds the quantities of its source, and which numbers it has besides."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
@@ -9,7 +10,7 @@ from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.name_words import any_of
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.quantities.amounts import NUMBER, value_of
-from classdict_tf.text.quantities.english_amounts import find_amount
+from classdict_tf.text.quantities.english_amounts import find_amount, signed_numerals
 from classdict_tf.text.quantities.english_moments import find_moment
 from classdict_tf.text.quantities.numerals import numerals
 from classdict_tf.text.quantities.units import unit_beside
@@ -34,6 +35,7 @@ _ROLE = re.compile("(?:頃|ごろ|くらい|ぐらい)?(?:(?P<start>から|以�
 # English has these numbers where Japanese has none: "one of them", "at first", "you two".
 _FREE = re.compile(r"one|first|second|third|two(?= of\b)|(?<=\b(?:the|you) )two|(?<=se )two", re.I)
 _LARGEST_REPEATABLE = 12  # A good translation may say a number this small twice.
+_MOST_QUANTITIES = 40  # The search for more in one text would take too long.
 _LOOK_BACK = 40  # Characters.
 
 
@@ -52,6 +54,8 @@ def read_english(
     most_leeway: Leeway = Leeway.FREE,
 ) -> Reading:
     """`rest` is the source without these quantities, and the English in `taken` is passed over."""
+    if len(quantities) > _MOST_QUANTITIES:
+        return _read_numbers(english, quantities, rest, taken)
     claimed = list(taken)
     places: list[list[Span]] = [[] for _ in quantities]
     # A date is surer of its words than a bare number is, and a loose match takes what is left.
@@ -61,7 +65,7 @@ def read_english(
             if not places[index]:
                 places[index] = _find(quantities[index], english, claimed, leeway)
                 claimed += places[index]
-    for index, quantity in enumerate(quantities):
+    for index, quantity in enumerate(quantities if most_leeway is Leeway.FREE else ()):
         if not places[index] and any(quantity.values == other.values for other in quantities):
             # English says once what Japanese repeats.
             twins = (
@@ -71,6 +75,22 @@ def read_english(
             )
             places[index] = next(twins, [])
     return Reading(places, list(_added(english, quantities, rest, claimed)))
+
+
+def _read_numbers(
+    english: str, quantities: Sequence[Quantity], rest: str, taken: Sequence[Span]
+) -> Reading:
+    """Compares only the numbers and their signs, which takes linear time."""
+    found: dict[Fraction, list[Span]] = defaultdict(list)
+    for span, value in signed_numerals(english):
+        found[value].append(span)
+    places = []
+    for quantity in quantities:
+        wanted = [value for _, value in signed_numerals(quantity.english)]
+        own = [found[value].pop() for value in wanted if found[value]]
+        places.append(own or [Span(0, 0)] if len(own) == len(wanted) else [])
+    claimed = [*taken, *(span for spans in places for span in spans)]
+    return Reading(places, list(_added(english, [], rest, claimed)))
 
 
 def role_of(japanese: str, span: Span) -> str:
@@ -147,8 +167,9 @@ def _added(
     english: str, quantities: Sequence[Quantity], rest: str, claimed: Sequence[Span]
 ) -> Iterator[Span]:
     allowed: set[Fraction] | None = None
+    offsets = {at for span in claimed for at in range(*span)} if numerals(english) else set()
     for span, value in numerals(english):
-        if any(map(span.overlaps, claimed)) or _is_free(english, span):
+        if not offsets.isdisjoint(range(*span)) or _is_free(english, span):
             continue
         if allowed is None:
             allowed = set(_numbers_of(fold(rest)))

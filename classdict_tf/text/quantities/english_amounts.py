@@ -39,26 +39,28 @@ def find_amount(
     size, unit = abs(amount.value), amount.unit
     for span in _with_value(size, text, is_shared=len(beside) > 1):
         word, whole = unit_beside(text, span)
+        is_ordinal = span.of(text).endswith(("st", "nd", "rd", "th"))
         if not _has_sign(amount, text, whole):
+            continue
+        if is_ordinal and not amount.may_be_ordinal and leeway is not Leeway.FREE:
             continue
         if word in unit.spellings or not unit.spellings and not (unit.kind and word):
             yield [whole]
-        elif leeway and _may_lack_unit(amount, word, text, span, leeway):
+            continue
+        may_be_apart = len(beside) > 1 or leeway is Leeway.FREE  # A range gives its unit once.
+        is_implied = not word and (is_ordinal or may_be_apart and _has_unit(amount, text))
+        if leeway and (is_implied or _may_lack_unit(amount, word, leeway)):
             yield [span]
     if leeway and amount.value >= 0:
         yield from ([span] for span in _paraphrases(amount, text, leeway is Leeway.FREE))
 
 
-def _may_lack_unit(amount: Amount, word: str, text: str, span: Span, leeway: Leeway) -> bool:
+def _may_lack_unit(amount: Amount, word: str, leeway: Leeway) -> bool:
     """`word` is the unit that the number has in place of its own, if any."""
     unit = amount.unit
     if word:
         return not unit.is_definite and word in ("people", "person", "point")
-    if not unit.is_definite or unit.kind != "measure" and leeway is Leeway.FREE:
-        return True
-    # 25日 may be "the 25th", and a range gives its unit once.
-    is_ordinal = span.of(text).endswith(("st", "nd", "rd", "th"))
-    return is_ordinal and amount.counter in ("日", "年") or _has_unit(amount, text)
+    return not unit.is_definite or unit.kind != "measure" and leeway is Leeway.FREE
 
 
 def _with_value(value: Fraction, text: str, is_shared: bool) -> Iterator[Span]:
@@ -104,8 +106,17 @@ def _as_fraction(value: Fraction, text: str) -> Iterator[Span]:
         yield from (Span(start.start, end) for end in ends)
 
 
+def signed_numerals(text: str) -> Iterator[Numeral]:
+    for span, value in numerals(text):
+        yield Numeral(span, -value if _has_minus(text, span) else value)
+
+
+def _has_minus(text: str, span: Span) -> bool:
+    return bool(_MINUS.search(text, max(span.start - 10, 0), span.start))
+
+
 def _has_sign(amount: Amount, text: str, span: Span) -> bool:
-    is_negative = bool(_MINUS.search(text, max(span.start - 10, 0), span.start))
+    is_negative = _has_minus(text, span)
     if amount.value < 0:
         return is_negative or bool(_LOSS.search(text))
     return not is_negative

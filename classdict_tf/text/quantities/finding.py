@@ -16,15 +16,23 @@ from classdict_tf.text.quantities.amounts import (
     read_amount,
     value_of,
 )
-from classdict_tf.text.quantities.moments import HALF, SMALL, WEEKDAY_KANJI, read_moment
+from classdict_tf.text.quantities.moments import (
+    HALF,
+    SHORT_WEEKDAY,
+    SMALL,
+    WEEKDAY_KANJI,
+    read_moment,
+)
 from classdict_tf.text.quantities.units import COUNTER, NO_UNIT, UNITS
 from classdict_tf.text.quantities.values import Amount, Link, Moment, Quantity, Value
 from classdict_tf.text.spans import Span
 
-MAY_HOLD_ANY = re.compile(f"[0-9０-９{KANJI_NUMERALS}{VULGAR_FRACTIONS}曜]|元年")
+MAY_HOLD_ANY = re.compile(
+    f"[0-9０-９{KANJI_NUMERALS}{VULGAR_FRACTIONS}曜]|元年|[〜~～][{WEEKDAY_KANJI}]"
+)
 _NUMERAL = f"[0-9{KANJI_NUMERALS}{VULGAR_FRACTIONS}]"
 _START = re.compile(
-    rf"""(?<![0-9]){_NUMERAL} | [{WEEKDAY_KANJI}]曜
+    rf"""(?<![0-9]){_NUMERAL} | [{WEEKDAY_KANJI}]曜 | {SHORT_WEEKDAY}
     | (?:(?<![{KANJI}])|(?<=[日曜年月])|(?=午))(?:{HALF})[の\ ]?{_NUMERAL}
     | [{KANJI}]{{2}}(?:{SMALL}|元)年 | 西暦 | (?:マイナス|氷点下|零下|[▲△±]){_NUMERAL}
     | (?:(?<![0-9A-Za-z])[-−+])?[¥$€£]?{_NUMERAL}""",
@@ -49,6 +57,7 @@ _IDIOMS = [
 _IDIOM = re.compile(any_of(_IDIOMS))
 _COUNTED = re.compile(f"{COUNTER}|[月時割]|[、・〜~]{_NUMERAL}|から{_NUMERAL}")
 _IN_A_QUANTITY = re.compile(f"(?:{_NUMERAL}[年月時、]|{HALF})の?$")
+_OPEN_END = re.compile("[~〜](?=$|[。、!！)）/\\s]|で|の|と)")  # 1,000円〜
 _PER = re.compile("(?:あたり|当たり|につき)?")
 _DASH_AFTER = re.compile(f"(?:{_DASH}|から){_NUMERAL}")
 _MOST_VALUES, _MOST_IN_A_RATE = 12, 2
@@ -109,7 +118,10 @@ def _quantity(text: str, start: int) -> Quantity | None:
     quantity = Quantity(Span(start, first[1]), (first[0],))
     while len(quantity.values) < _MOST_VALUES and (longer := _extended(text, quantity)):
         quantity = longer
-    return _as_rate(text, quantity) or quantity
+    quantity = _as_rate(text, quantity) or quantity
+    if len(quantity.values) == 1 and (mark := _OPEN_END.match(text, quantity.span.end)):
+        return quantity._replace(span=Span(start, mark.end()), says_from=True)
+    return quantity
 
 
 def _as_rate(text: str, quantity: Quantity) -> Quantity | None:
@@ -152,8 +164,9 @@ def _is_date(text: str, position: int) -> bool:
 
 def _read(text: str, position: int) -> tuple[Value, int] | None:
     moment, amount = read_moment(text, position), read_amount(text, position)
+    is_share = amount and amount[0].value.denominator > 1 and "/" in amount[0].number
     # Of the two, the longer reading is right: 1/2カップ, 3月5日.
-    return amount if amount and (not moment or amount[1] > moment[1]) else moment
+    return amount if amount and (not moment or amount[1] > moment[1] or is_share) else moment
 
 
 def _extended(text: str, quantity: Quantity) -> Quantity | None:
@@ -192,7 +205,9 @@ def _as_date(previous: Value, value: Value) -> Value:
         return value
     number, is_bare = int(value.value), value.unit == NO_UNIT
     if previous.day and (is_bare or value.counter == "日") and 1 <= number <= 31:
-        return Moment(month=previous.month if number > previous.day else None, day=number)
+        month = previous.month if number > previous.day else None
+        written = f"{month}/{number}" if month and previous.written_date else ""
+        return Moment(month=month, day=number, written_date=written)
     if previous.year and not previous.month and value.counter == "年" and number < 100:
         start = previous.era_year or previous.year % 100
         if number > start:

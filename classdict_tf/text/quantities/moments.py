@@ -16,7 +16,12 @@ HALF = any_of(ja for ja, kind in HALVES.items() if "keep" not in kind)
 _HALF_BEFORE = re.compile(f"({any_of(HALVES)})[のは]?[ 、]?$")
 SMALL = f"(?>[0-9]{{1,2}}|[二三四五]?十[一二三四五六七八九]?|[{KANJI_DIGITS}]{{1,2}})"
 _IN_BRACKETS = rf" ?[(（]([{WEEKDAY_KANJI}])(?:曜日?)?(?:[・/]祝日?)?[)）]"
-_WEEKDAY = re.compile(rf"{_IN_BRACKETS}|[ の、]?([{WEEKDAY_KANJI}])曜日?")
+_DAY_KANJI = f"[{WEEKDAY_KANJI}]"
+SHORT_WEEKDAY = (  # As at each end of 月〜金.
+    f"(?<![0-9{KANJI}]){_DAY_KANJI}(?=[〜~]{_DAY_KANJI}(?:曜|(?![{KANJI}])))"
+    f"|(?<={_DAY_KANJI}[〜~])(?<![0-9]..){_DAY_KANJI}(?![{KANJI}])"
+)
+_WEEKDAY = re.compile(rf"{_IN_BRACKETS}|[ の、]?({_DAY_KANJI})曜日?|({SHORT_WEEKDAY})")
 _YEAR = re.compile(
     rf"""(?: (?P<era>[{KANJI}]{{2}})(?P<count>{SMALL}|元)
            | (?:西暦)?(?<![約後築業設立])
@@ -34,7 +39,8 @@ _IN_DIGITS = re.compile(
 _TIME = re.compile(
     rf"""(?:(?P<half>{HALF})[の\ ]?)?
     (?: (?P<digits>(?P<hh>[0-2]?[0-9]):(?P<mm>[0-5][0-9])(?::[0-5][0-9])?)(?![0-9])
-      | (?P<hour>{SMALL})時(?![間代的期])(?:(?P<minute>{SMALL})分(?![前間])|(?P<thirty>半))?)
+      | (?P<hour>{SMALL})時(?![間代的期])
+        (?:(?P<minute>{SMALL})分(?!間)(?P<early>前)?|(?P<thirty>半))?)
     (?:\ ?(?P<after>[AP]M|[ap]m)(?![A-Za-z]))?""",
     re.VERBOSE,
 )
@@ -68,7 +74,9 @@ def _date(text: str, position: int) -> tuple[Moment, int]:
         if day_match and 1 <= (day := int(value_of(day_match[1]))) <= 31:
             date, end = date._replace(day=day), day_match.end()
     if (date.day or end == position) and (weekday := _WEEKDAY.match(text, end)):
-        return date._replace(weekday=WEEKDAY_KANJI.index(weekday[1] or weekday[2])), weekday.end()
+        return date._replace(
+            weekday=WEEKDAY_KANJI.index(weekday[weekday.lastindex or 0])
+        ), weekday.end()
     return date, end
 
 
@@ -114,9 +122,12 @@ def _time(text: str, position: int, date: Moment) -> tuple[Moment, int] | None:
     word = match["half"] or match["after"] or (before[1] if before else "")
     if word and hour <= NOON:
         hour = hour % NOON + NOON * _is_afternoon(word, hour)
-        return date._replace(hour=hour, minute=minute, knows_half=True), match.end()
-    written = match["digits"] or f"{hour}:{minute:02}"
-    knows_half = not 0 < hour <= NOON
+        knows_half, day = True, 24
+    else:
+        knows_half, day, word = not 0 < hour <= NOON, 24 if hour > NOON else NOON, ""
+    if match["early"]:  # 10時5分前 is 9:55.
+        hour, minute = (hour - 1) % day or (0 if knows_half else NOON), 60 - minute
+    written = "" if word else match["digits"] or f"{hour}:{minute:02}"
     time = date._replace(hour=hour, minute=minute, knows_half=knows_half, written_time=written)
     return time, match.end()
 

@@ -18,6 +18,7 @@ class Amount(NamedTuple):
     unit: Unit = NO_UNIT
     counter: str = ""  # The Japanese for the unit, if it should follow a stand-in.
     template: str = ""  # The English, with {} for the number, if the source wrote it so: ${}, {}km.
+    may_be_ordinal: bool = False  # As in 第3回, 2人目 and 25日.
 
     @property
     def english(self) -> str:
