@@ -2,8 +2,11 @@
 
 import enum
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
+
+from classdict_tf.formats.scripts import JAPANESE
 
 Translations = Mapping[str, str]  # By segment id.
 Escape = Callable[[str], str]
@@ -132,7 +135,7 @@ class Passage:
     def render(self, translations: Translations) -> str:
         """The translation as the file holds it. If there is none, the source stays."""
         english = translations.get(self.id, "")
-        if english == self.text or not has_text(english):
+        if _is_unchanged(self.text, english) or not has_text(english):
             return rendered(as_parts(self._pieces, self._escape), translations)
         tokens = self._well_formed(TAG.split(_LINE_BREAK.sub(" ", english).strip()))
         pieces = self._with_beats(self._with_breaks(self._spaced(tokens)))
@@ -246,6 +249,16 @@ class Passage:
 
 def has_text(segment: str) -> bool:
     return bool(TAG.sub("", segment).strip())
+
+
+def _is_unchanged(source: str, english: str) -> bool:
+    """Japanese that comes back untranslated may differ in its spaces and its letters' width."""
+    if not JAPANESE.search(english):
+        return english == source
+    one, other = (
+        "".join(unicodedata.normalize("NFKC", text).split()) for text in (source, english)
+    )
+    return one == other
 
 
 def _closing(opening: str) -> str:

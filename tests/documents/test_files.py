@@ -120,6 +120,7 @@ def test_a_sentence_goes_on_after_an_arrow(write, name, frame):
     assert texts(parsed) == ["買った本を忘れた"]
     assert with_english(parsed, "I forgot the book") == frame.format("I forgot→", "the book")
     assert with_english(parsed, "Lost") == frame.format("Lost→", "Lost")
+    assert with_english(parsed, "買った 本を忘れた") == source
     assert parsed.render({}) == source
 
 
