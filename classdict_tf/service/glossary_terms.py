@@ -12,7 +12,7 @@ from classdict_tf.formats.records import Name
 from classdict_tf.service.deepl_api import Entries
 from classdict_tf.service.refusals import Refusal
 from classdict_tf.text.families import DEFAULT_FAMILIES, PEOPLE
-from classdict_tf.text.japanese import analyse
+from classdict_tf.text.japanese import JAPANESE, analyse
 from classdict_tf.text.normalising import normalise
 
 MAX_ENTRIES = 20_000
@@ -58,6 +58,8 @@ def read_pairs(given: Entries) -> dict[str, str]:
             break
     if not pairs:
         raise Refusal(400, "The glossary has no entries from ja to en.")
+    if JAPANESE.search("".join(pairs.values())) and not JAPANESE.search("".join(pairs)):
+        raise Refusal(400, "The glossary's Japanese must be in its first column.")
     return pairs
 
 

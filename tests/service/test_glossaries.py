@@ -155,6 +155,7 @@ def test_entries_as_they_are_saved(kind, text):
         ("tsv", "犬\tDog\n犬\tHound", "line 2 repeats"),
         ("tsv", "犬\tD\x01og", "control character"),
         ("tsv", f"{'犬' * 342}\tDog", "1,024 bytes"),
+        ("tsv", "Dog\t犬", "first column"),
         ("tsv", "\n", "no entries"),
     ],
 )
