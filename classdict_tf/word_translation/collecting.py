@@ -186,7 +186,7 @@ def build_senses(collected: Sequence[tuple[Aligned, Example]], entry: int) -> li
     for pair, example in sorted(collected, key=lambda item: len(item[0].occurrence.words)):
         rows[example.english] = rows[example.english] or [(pair.occurrence.text, pair.en)]
     senses = [(ja, en, english) for english, pairs in rows.items() for ja, en in pairs]
-    return [Sense(f"{entry}-{number}", *sense) for number, sense in enumerate(senses, 1)]
+    return [Sense(f"{entry}-{n}", ja, en, word) for n, (ja, en, word) in enumerate(senses, 1)]
 
 
 def _phrase_start(occurrence: Occurrence) -> int:

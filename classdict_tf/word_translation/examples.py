@@ -65,9 +65,9 @@ class Example(NamedTuple):
 def read_items(path: Path, encoding: str = "") -> Iterator[Item]:
     required = ["headword", "ja", "translation"]
     for line, cells in read_table(path, required, encoding=encoding):
-        offsets = cells.get("start", ""), cells.get("end", "")
+        start, end = cells.get("start", ""), cells.get("end", "")
         try:
-            question = Question.parse(normalise(cells["headword"]), cells["ja"], *offsets)
+            question = Question.parse(normalise(cells["headword"]), cells["ja"], start, end)
         except ClassdictError as error:
             raise InputError(path, str(error), line) from error
         answers = [a.strip() for a in _ANSWERS.split(normalise(cells["translation"])) if a.strip()]

@@ -66,7 +66,8 @@ def learn(learner: str, features: csr_array, labels: Array, classes: int) -> Lea
         counts = features.T @ np.eye(classes)[labels]
         totals = counts.sum(axis=1, keepdims=True)
         prior = np.bincount(labels, minlength=classes) / len(labels)
-        weights[:] = (counts + _DL_SMOOTHING * prior) / (totals + _DL_SMOOTHING) * (totals > 0)
+        rules = (counts + _DL_SMOOTHING * prior) / (totals + _DL_SMOOTHING)
+        weights[:] = np.where(totals > 0, rules, 0)
         bias[:] = prior
     elif len(seen) == 1:
         bias[seen] = 0

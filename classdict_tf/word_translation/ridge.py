@@ -196,8 +196,10 @@ class RidgeClassifier:
     ) -> tuple[csr_array, Array]:
         rows = list(map(context_features, occurrences))
         sparse = self.columns.matrix(rows, list(_GROUPS.values()))
-        parts = _dense_parts(occurrences, vectors, self.encoder, self.ratios, self.offsets)
-        dense = _dense_features(*parts, self.centres)
+        affinities, blocks = _dense_parts(
+            occurrences, vectors, self.encoder, self.ratios, self.offsets
+        )
+        dense = _dense_features(affinities, blocks, self.centres)
         return sparse, sparse @ self.weights + dense @ self.dense_weights + self.bias
 
 
@@ -219,7 +221,8 @@ def train_ridge(
     rows = list(map(context_features, occurrences))
     columns = Columns.of(list(_GROUPS), rows)
     sparse = columns.matrix(rows, list(_GROUPS.values()))
-    affinities, blocks = _dense_parts(occurrences, vectors, encoder, *associations)
+    ratios, offsets = associations
+    affinities, blocks = _dense_parts(occurrences, vectors, encoder, ratios, offsets)
     centres = [block.sum(axis=0) / (len(rows) + _CENTRE_PRIOR) for block in blocks]
     squared_norms = zip(_VECTOR_NORMS, blocks, strict=False)
     affinity_norm = max(np.linalg.norm(affinities) / len(rows) ** 0.5, _LEAST_AFFINITY_NORM)
@@ -246,7 +249,8 @@ def train_ridge(
     classifier = RidgeClassifier(
         classes,
         columns,
-        *associations,
+        ratios,
+        offsets,
         weights=(sparse.T @ duals).astype(np.float32),
         dense_weights=(scales[:, None] * (dense.T @ duals)).astype(np.float32),
         bias=(bias + 1 / len(classes)).astype(np.float32),

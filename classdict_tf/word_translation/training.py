@@ -1,9 +1,10 @@
 """Training a word translator."""
 
-import dataclasses
 import warnings
 from collections import Counter
 from functools import partial
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 import scipy.linalg  # noqa: F401 (its BLAS can be limited only once it is loaded)
@@ -25,6 +26,12 @@ from classdict_tf.word_translation.translator import HeadwordModel, WordTranslat
 from classdict_tf.word_translation.trust import trusted_patterns
 from classdict_tf.word_translation.usage import train_usage
 from classdict_tf.word_translation.vectors import WordStatistics, WordVectors
+
+
+class _Methods(NamedTuple):
+    agreement: Agreement
+    classifier: PaperClassifier | RidgeClassifier
+    accuracies: dict[str, float]
 
 
 def train_translator(
@@ -49,14 +56,22 @@ def train_translator(
             train = partial(_train_default, statistics, vectors, encoder)
         pairs = text.in_corpus
 
-        def train_both(headword: str) -> HeadwordModel:
+        def train_headword(headword: str) -> HeadwordModel:
             found = gathered[headword]
-            usage = train_usage(
-                pairs[headword], found.examples, found.classes, vectors, settings.seed
+            methods = train(headword, found)
+            return HeadwordModel(
+                methods.agreement,
+                methods.classifier,
+                senses={sense.id: sense.english for sense in found.senses},
+                most_frequent=found.classes[0],
+                sources=dict(Counter(example.source.value for example in found.examples)),
+                accuracies=methods.accuracies,
+                usage=train_usage(
+                    pairs[headword], found.examples, found.classes, vectors, settings.seed
+                ),
             )
-            return dataclasses.replace(train(headword, found), usage=usage)
 
-        jobs = map_threads(train_both, gathered, threads)
+        jobs = map_threads(train_headword, gathered, threads)
         models = dict(zip(gathered, progress(jobs, "headwords", len(gathered)), strict=True))
     memory = {headword: found.senses for headword, found in gathered.items()}
     return WordTranslator(settings.model, models, vectors, candidates), memory
@@ -64,11 +79,11 @@ def train_translator(
 
 def _train_paper(
     text: Background, candidates: Candidates, settings: WordSettings, headword: str, found: Gathered
-) -> HeadwordModel:
+) -> _Methods:
     trainer = PaperTrainer(headword, found.examples, found.classes, text, candidates)
     patterns = [Pattern.of(headword, sense) for sense in found.senses]
-    agreement = Agreement(headword, patterns, settings.threshold)
-    return _headword_model(found, agreement, *trainer.train(settings))
+    classifier, accuracies = trainer.train(settings)
+    return _Methods(Agreement(headword, patterns, settings.threshold), classifier, accuracies)
 
 
 def _train_default(
@@ -77,27 +92,15 @@ def _train_default(
     encoder: Encoder | None,
     headword: str,
     found: Gathered,
-) -> HeadwordModel:
+) -> _Methods:
     examples, classes = found.examples, found.classes
     associations = statistics.associations(headword, classes)
     classifier, left_out = train_ridge(examples, classes, vectors, associations, encoder)
     guesses = [classes[index] for index in left_out.argmax(axis=1)]
     patterns = [Pattern.of(headword, sense) for sense in found.senses]
     patterns = trusted_patterns(headword, patterns, examples, guesses)
-    accuracy = float(
-        np.mean([guesses[i] == examples[i].english for i in validation_indices(examples)])
+    accuracy = fmean(
+        1 if guesses[i] == examples[i].english else 0 for i in validation_indices(examples)
     )
     accuracies = {classifier.learner: accuracy} if len(examples) > 1 else {}
-    agreement = Agreement(headword, patterns, allows_gaps=False)
-    return _headword_model(found, agreement, classifier, accuracies)
-
-
-def _headword_model(
-    found: Gathered,
-    agreement: Agreement,
-    classifier: PaperClassifier | RidgeClassifier,
-    accuracies: dict[str, float],
-) -> HeadwordModel:
-    senses = {sense.id: sense.english for sense in found.senses}
-    sources = dict(Counter(example.source.value for example in found.examples))
-    return HeadwordModel(agreement, classifier, senses, found.classes[0], sources, accuracies)
+    return _Methods(Agreement(headword, patterns, allows_gaps=False), classifier, accuracies)
