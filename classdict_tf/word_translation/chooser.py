@@ -21,7 +21,6 @@ from classdict_tf.translation.rewording import Reworded, Rewording, reword
 from classdict_tf.translation.wording import Settled, Version
 from classdict_tf.word_translation.base_forms import Phrases, base_words
 from classdict_tf.word_translation.evidence import (
-    Evidence,
     Measurement,
     Probabilities,
     Weights,
@@ -209,8 +208,7 @@ class Chooser:
         found = [(row, *at) for row, v in enumerate(versions) for at in self._headwords(v.source)]
         table = model.probabilities([use for _, use, _ in found])
         for (row, use, span), own in zip(found, table, strict=True):
-            first = versions[row].translation
-            evidence = Evidence(first, model.classes_in(use.headword, first.text))
+            evidence = model.evidence_in(use.headword, versions[row].translation)
             probabilities = known.revising.combine(own, evidence)
             phrases, may_change = (
                 model.headwords[use.headword].phrases,

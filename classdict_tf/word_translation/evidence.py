@@ -11,18 +11,26 @@ from classdict_tf.translation.engine import Translation
 
 Probabilities = dict[str, float]  # By class. The rest is the probability that no class is right.
 _LEAST_PREFERENCE = 0.001  # An engine's smaller probabilities say no more about a word.
+_USUAL_COUNT = 300  # For a headword that is seen this often, the engine's weights are unscaled.
 
 
 class Evidence(NamedTuple):
     translation: Translation
     written: set[str]  # The classes that the translation has.
+    counts: Sequence[int] = ()  # How often the word model has seen each class.
     preferences: Sequence[float] = ()  # A neural engine's probability of writing each class.
 
-    def features(self, probabilities: Probabilities) -> Array:
-        """[classes, the fields of `Weights`]."""
-        written = [1.0 if english in self.written else 0.0 for english in probabilities]
-        preferred = np.array(self.preferences or [0] * len(written)) + _LEAST_PREFERENCE
-        return np.column_stack([np.log([*probabilities.values()]), written, np.log(preferred)])
+    def features(self, probabilities: Probabilities) -> dict[str, Array]:
+        """Each has a value for each class."""
+        counts = np.array(self.counts) + 1
+        preferences = np.array(self.preferences or [0] * len(counts))
+        return {
+            "model": np.log([*probabilities.values()]),
+            "prior": np.log(counts / counts.sum()),
+            "written": np.array([1 if english in self.written else 0 for english in probabilities]),
+            "preferred": np.log(preferences + _LEAST_PREFERENCE),
+            "frequency": np.full(len(counts), counts.sum() / _USUAL_COUNT),
+        }
 
 
 class Observation(NamedTuple):
@@ -40,28 +48,38 @@ class Weights:
     model: float = 1.0
     written: float = 0.0
     preferred: float = 0.0
+    # A small engine knows frequent headwords far better than rare ones. This is the exponent.
+    frequency: float = 0.0
+    prior: float = 0.0  # Both sides favour a frequent class, which must not count twice.
 
     @classmethod
     def fit(cls, observations: Sequence[Observation]) -> "Weights":
         """The likeliest weights, under a standard normal prior around the defaults."""
         from scipy.optimize import minimize
 
-        features = np.vstack([o.evidence.features(o.probabilities) for o in observations])
+        rows = [o.evidence.features(o.probabilities) for o in observations]
+        features = {name: np.concatenate([row[name] for row in rows]) for name in rows[0]}
         is_right = [english in o.right for o in observations for english in o.probabilities]
         starts = offsets_of(np.array([len(o.probabilities) for o in observations]))[:-1]
-        prior = np.array(astuple(cls()))
+        defaults = np.array(astuple(cls()))
 
         def loss(weights: Array) -> float:
-            scores = features @ weights
+            scores = cls(*weights).scores(features)
             total = np.logaddexp.reduceat(scores, starts)
             right = np.logaddexp.reduceat(np.where(is_right, scores, -np.inf), starts)
-            return float((total - right).sum() + ((weights - prior) ** 2).sum() / 2)
+            return float((total - right).sum() + ((weights - defaults) ** 2).sum() / 2)
 
-        return cls(*minimize(loss, prior, bounds=[(0, None)] * len(prior)).x.tolist())
+        return cls(*minimize(loss, defaults, bounds=[(0, None)] * len(defaults)).x.tolist())
+
+    def scores(self, features: dict[str, Array]) -> Array:
+        engine = self.written * features["written"] + self.preferred * features["preferred"]
+        own = self.model * features["model"] - self.prior * features["prior"]
+        return own + engine * features["frequency"] ** self.frequency
 
     def combine(self, probabilities: Probabilities, evidence: Evidence) -> Probabilities:
         """Shares the classes' total probability out again."""
-        odds = np.exp(evidence.features(probabilities) @ astuple(self))
+        scores = self.scores(evidence.features(probabilities))
+        odds = np.exp(scores - scores.max())
         shares = odds / odds.sum() * sum(probabilities.values())
         return dict(zip(probabilities, shares.tolist(), strict=True))
 

@@ -17,7 +17,7 @@ from classdict_tf.runtime.parallel import chunks
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
-from classdict_tf.translation.engine import Engine, Source
+from classdict_tf.translation.engine import Engine, Source, Translation
 from classdict_tf.translation.rewording import WordQuery
 from classdict_tf.translation.scheduler import Scheduler
 from classdict_tf.word_translation.agreement import Agreement
@@ -115,6 +115,11 @@ class WordTranslator:
         """The headword's classes that an English text has."""
         return {english for _, english in self.headwords[headword].phrases.find(base_words(text))}
 
+    def evidence_in(self, headword: str, translation: Translation) -> Evidence:
+        model = self.headwords[headword]
+        counts = list(map(model.usage.count_of, model.classifier.classes))
+        return Evidence(translation, self.classes_in(headword, translation.text), counts)
+
     def evidence(self, engine: Engine, uses: Sequence[Use]) -> list[Evidence | None]:
         """Asks the engine. There is no evidence for a sentence that it does not translate."""
         sources = [*{Source(u.sentence): 0 for u in uses if len(u.sentence) <= MAX_CHARACTERS}]
@@ -123,7 +128,7 @@ class WordTranslator:
         for row, (headword, occurrence, sentence) in enumerate(uses):
             translation, model = translations.get(Source(sentence)), self.headwords[headword]
             if translation and translation.text and not translation.error:
-                found[row] = Evidence(translation, self.classes_in(headword, translation.text))
+                found[row] = self.evidence_in(headword, translation)
                 forms = [[*model.usage.forms_of(c, occurrence)] for c in model.classifier.classes]
                 queries.append(WordQuery(Source(sentence), translation, forms))
         if hasattr(engine, "word_preferences"):

@@ -44,6 +44,9 @@ class Usage:
         estimates = self.classifier.probabilities(occurrences, vectors)[:, 0]
         return (self.pairs * estimates + _PRIOR_PAIRS / 2) / (self.pairs + _PRIOR_PAIRS)
 
+    def count_of(self, english: str) -> int:
+        return sum(self.forms.get(english, {}).get("", {}).values())
+
     def forms_of(self, english: str, occurrence: Occurrence) -> dict[str, float]:
         """A class's forms with their probabilities, the likeliest first.
 

@@ -27,7 +27,7 @@ from classdict_tf.translation.engine import Mark, Source, Translation
 from classdict_tf.translation.rewording import Rewording, WordQuery
 from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.translator import Translator
-from classdict_tf.word_translation.evidence import Evidence, Observation
+from classdict_tf.word_translation.evidence import Evidence, Observation, Weights
 from classdict_tf.word_translation.gathering import Material
 from classdict_tf.word_translation.measuring import _winners, spare_sentences
 from classdict_tf.word_translation.model_file import MODEL
@@ -234,6 +234,21 @@ def test_only_a_win_beyond_chance_counts_and_never_for_a_losing_headword(wins, l
     before = [observed("won", "wrong")] * wins + [observed("lost", "right")] * losses
     after = [{"right"}] * wins + [{"wrong"}] * losses
     assert _winners(["won", "lost", "unseen"], before, after) == wanted
+
+
+def test_an_engine_that_knows_only_frequent_headwords_is_believed_only_for_those():
+    generator, probabilities = random.Random(1), {"begin": 0.6, "start": 0.4}
+
+    def observation(count):
+        right, guess = generator.choices([*probabilities], [*probabilities.values()], k=2)
+        written = right if count > 100 and generator.random() < 0.8 else guess
+        evidence = Evidence(Translation(written), {written}, [count, count])
+        return Observation(probabilities, evidence, {right})
+
+    weights = Weights.fit([observation(count) for count in [1000] * 400 + [10] * 100])
+    rare, frequent = (Evidence(Translation(""), {"start"}, [n, n]) for n in (10, 1000))
+    assert weights.combine(probabilities, rare)["start"] < 0.5
+    assert weights.combine(probabilities, frequent)["start"] > 0.75
 
 
 class Oracle:
