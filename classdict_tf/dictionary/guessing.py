@@ -1,5 +1,6 @@
 """Entries for the names that the dictionary lacks, made up as a document is read."""
 
+import re
 from collections.abc import Sequence
 
 from classdict_tf.dictionary.entries import Entry, Mention
@@ -17,6 +18,7 @@ from classdict_tf.text.normalising import fold_with_offsets, normalise
 from classdict_tf.text.sounds import spelling
 from classdict_tf.text.spans import Span
 
+_MARK_IN_A_NAME = re.compile("[A-Za-z][!！][ァ-ヺ]")
 _REMEMBERED = 10_000  # Names, for a document with no end, such as a stream of chat.
 _ROUGH = 0.3  # A guess with less confidence is more often wrong in some word than right.
 _PRIOR = -1.0  # An unlisted homonym needs this much more evidence than a listed one.
@@ -31,13 +33,19 @@ class UnlistedNames:
         self._entries: dict[tuple[str, bool], Entry] = {}
         self._full_names: dict[str, Entry] = {}  # By each start and each end of their spelling.
 
-    def addressed(self, text: str) -> list[Span]:
-        """Where a name stands before さん or the like. The document does not remember it."""
-        if not HONORIFIC.search(text):
+    def spellings(self, text: str) -> list[Span]:
+        """The names that matter in cutting a line into sentences. The document remembers none.
+
+        They are those before さん or the like, and those with a mark such as ! in them.
+        """
+        if not (HONORIFIC.search(text) or _MARK_IN_A_NAME.search(text)):
             return []
         folded, offsets = fold_with_offsets(text)
-        spans = (guess.span for guess in self._guesser.guesses(folded))
-        return [_given(span, offsets) for span in spans if HONORIFIC.match(folded, span.end)]
+        return [
+            _given(span, offsets)
+            for span in (guess.span for guess in self._guesser.guesses(folded))
+            if HONORIFIC.match(folded, span.end) or "!" in span.of(folded)
+        ]
 
     def find(
         self, text: str, listed: Found = Found(), protected: Sequence[Span] = ()

@@ -23,8 +23,9 @@ _SPELLINGS_TRIED = 14  # For each syllable, its commonest.
 # Frequencies are in Zipf's scale: the logarithm, to base 10, of the count in a billion words.
 _RAREST = 1.8  # Rarer words are not loaded. A word that is not known has 0.
 _COMMONEST_NAME = 5.6  # A commoner spelling is a word such as "so", and counts as rare.
-_LOG_ODDS_PER_ZIPF = 1.2
-_LISTED_SHARE = 0.3  # Added to the probability of each spelling that a dictionary gives.
+_LOG_ODDS_PER_ZIPF = 2.0
+_SMALLEST_SHARE = 0.005  # Below it, a common word would win however unlike it sounds.
+_LISTED_SHARE = 1.0  # Added to the probability of each spelling that a dictionary gives.
 _LONGEST = 16  # In syllables. A longer word is no name.
 
 Pairs = tuple[str, ...]  # Each is a syllable, a colon and letters: ズ:s.
@@ -86,7 +87,8 @@ def shipped_speller() -> Speller:
 @functools.lru_cache(maxsize=1 << 12)
 def spell_back(katakana: str, listed: Sequence[str] = ()) -> tuple[str, float]:
     """The best spelling and its probability; empty if there is none. `listed` are known ones."""
-    shares = {w.capitalize(): p for w, p in shipped_speller().spellings(katakana).items()}
+    spellings = shipped_speller().spellings(katakana)
+    shares = {word.capitalize(): p for word, p in spellings.items() if p >= _SMALLEST_SHARE}
     for rank, word in enumerate(listed):
         shares[word] = shares.get(word, 0) + _LISTED_SHARE / (1 + rank) ** 0.5
     odds = {w: p * math.exp(_LOG_ODDS_PER_ZIPF * frequency(w)) for w, p in shares.items()}

@@ -61,6 +61,7 @@ _ORIGIN = re.compile("-([A-Z][A-Za-z' ]*)$")  # In a lemma: ポール-Paul.
 _BODY_TYPES = frozenset({"company", "organization", "product"})
 _TITLE_CASE = re.compile(r"(?:the )?[A-ZÀ-Þ]\S*(?: (?:[^a-z]\S*|of|the|and|for|de|on|in|no))*")
 _ABROAD = re.compile(r"\(.*(?:China|Korea|Taiwan)")
+_JAPANESE_NAMES = (f"{PERSON}-姓", f"{PERSON}-名")
 _MACRONS = str.maketrans("āīūēōĀĪŪĒŌûô", "aiueoAIUEOuo")
 _OPTIONAL_WORDS = re.compile(r"^\([^()]*\) |,? (?:Inc|Ltd|Co\.,? Ltd)\.?$")  # (the) Netherlands
 # What each sign adds to the log-odds of a reading.
@@ -123,8 +124,8 @@ def _glosses_as_a_word(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme])
         # 宮城 is Miyagi and not the Imperial Palace, and the surname 高砂 is not Taiwan.
         heard = jaconv.kata2hira(word.reading)
         if any(n.reading == heard and "surname" in n.types for n in gazetteer.names(ja)):
-            return
-        senses = tuple(sense for sense in senses if jaconv.kata2hira(sense.reading) == heard)
+            senses = tuple(sense for sense in senses if sense.is_common)
+        senses = tuple(s for s in senses if s.reading == heard or FOREIGN.fullmatch(s.reading))
         if any(_only_reads(without_note(sense.glosses[0]), heard) for sense in senses):
             return  # 阪神 is Hanshin before it is Osaka-Kobe.
     for sense in senses if word else senses[:1]:
@@ -148,7 +149,9 @@ def foreign_name(gazetteer: Gazetteer, ja: str, types: Collection[str]) -> Writt
     if "・" not in ja and " " not in english:
         english, share = spell_back(ja, tuple(glosses))
         # The user's copy may know a spelling that is newer than our frequencies.
-        if english not in glosses and any(listing.is_newer for listing in listings):
+        is_newer = any(listing.is_newer for listing in listings)
+        is_japanese = any(word.tag in _JAPANESE_NAMES for word in readings(ja)[:1])
+        if english not in glosses and (is_newer or is_japanese):
             english = glosses[0]
     source = "one spelling" if share >= _CLEAR_SHARE else "several spellings"
     return Written(english, kind, _foreign_form(ja, english, listings), (source,))

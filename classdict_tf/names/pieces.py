@@ -105,7 +105,7 @@ def _longest_piece(
         return 1, Written(row["en"], row["kind"], sources=("word",))
     if FOREIGN.fullmatch(word.surface):
         return start + 1, joined(
-            [_katakana(gazetteer, part) for part in BETWEEN_NAMES.split(word.surface)]
+            [katakana_run(gazetteer, part) for part in BETWEEN_NAMES.split(word.surface)]
         )
     if word.is_proper and (written := known_part(gazetteer, word.surface, (word,))):
         return start + 1, written
@@ -125,7 +125,7 @@ def _longest_piece(
     return start + 1, Written(english, sources=(source,)) if english else None
 
 
-def _katakana(gazetteer: Gazetteer, ja: str) -> Written | None:
+def katakana_run(gazetteer: Gazetteer, ja: str) -> Written | None:
     """A run of katakana: a known name, loanwords, or else a word to be spelt back."""
     words = tuple(analyse(ja))
     is_name = len(words) == 1 and words[0].is_proper
@@ -143,11 +143,11 @@ def _katakana(gazetteer: Gazetteer, ja: str) -> Written | None:
         head = _loanword(gazetteer, ja[:cut]) or known_part(
             gazetteer, ja[:cut], tuple(analyse(ja[:cut]))
         )
-        if head and (tail := _katakana(gazetteer, ja[cut:])):
+        if head and (tail := katakana_run(gazetteer, ja[cut:])):
             if not any(source.endswith("sure spelling") for source in tail.sources):
                 return joined([head, tail])
             break
-    return spelt(ja)
+    return _spelt(ja)
 
 
 def _loanword(gazetteer: Gazetteer, ja: str) -> Written | None:
@@ -162,7 +162,7 @@ def _loanword(gazetteer: Gazetteer, ja: str) -> Written | None:
     return None
 
 
-def spelt(katakana: str) -> Written | None:
+def _spelt(katakana: str) -> Written | None:
     english, share = spell_back(katakana)
     if _NATIVE_SOUNDS.fullmatch(katakana) and not frequency(english):
         return Written(hepburn(katakana).capitalize(), sources=("kana",))
@@ -200,6 +200,8 @@ def _are_one_word(words: Words, previous: Written, piece: Written) -> bool:
     """Whether a piece joins the one before it. `words` are the word before it, and its own."""
     first, second, *rest = words
     if "・" in (first.surface, second.surface):
+        return False
+    if first.surface == "!":
         return False
     if not (first.surface[-1].isalnum() and second.surface[0].isalnum()):
         return True  # Punctuation keeps its place: AT&T.

@@ -78,6 +78,8 @@ def _joins(words: Sequence[Word], index: int) -> bool:
         return before.morpheme.is_proper and f"の{after.surface}" in cue_table()
     if word.surface not in JOINERS or before.end < word.start:
         return False
+    if word.surface == "!" and before.surface.isascii() and FOREIGN_WORD.fullmatch(after.surface):
+        return True  # Yahoo!ニュース
     if word.surface not in "・=":
         return all(w.surface.isascii() and w.surface.isalnum() for w in (before, after))
     are_countries = before.morpheme.tag == after.morpheme.tag == f"{PLACE}-国"
@@ -150,7 +152,8 @@ def _continues_address(words: Sequence[Word], index: int, run: Span) -> bool:
     if previous.surface not in EDGES["division"] or index - 1 == run.start:
         return False
     rest = words[index : min(run.end, index + LONGEST_CUE)]
-    is_place = word.morpheme.is_proper or any(w.surface in EDGES["division"] for w in rest[1:])
+    is_place = word.morpheme.is_proper or not word.morpheme.reading
+    is_place = is_place or any(w.surface in EDGES["division"] for w in rest[1:])
     return is_place and _cue_kind(words, run) in ("", "town")
 
 

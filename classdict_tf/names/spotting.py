@@ -60,6 +60,7 @@ _NOT_TEXT = re.compile(
 )
 _LONGEST_GIVEN_NAME = 3  # In characters. Longer Japanese given names are rare.
 _LONGEST_NAME = 40  # In characters. A longer run of nouns is a heading or a list.
+_SHORTEST_UNKNOWN_NAME = 3  # In characters. Shorter katakana may be a fragment.
 _MIN_KATAKANA_PIECES = 3  # Katakana that MeCab cuts into this many words is taken for a name.
 
 
@@ -170,6 +171,8 @@ def _is_known(spelling: str, gazetteer: Gazetteer) -> bool:
         return True
     if _HIRAGANA.search(spelling) or is_ordinary(spelling, gazetteer):
         return False
+    if _is_unknown_katakana(spelling, gazetteer):
+        return True
     glosses = (without_note(sense.glosses[0]) for sense in gazetteer.words(spelling)[:1])
     if any(" " in gloss and is_title_case(gloss) for gloss in glosses):
         return True
@@ -178,6 +181,16 @@ def _is_known(spelling: str, gazetteer: Gazetteer) -> bool:
     is_body = not types.isdisjoint({"company", "organization", "person", "product", "work"})
     is_place = "place" in types and len(spelling) > 2 and final_cue(spelling)
     return is_body or bool(is_place) or (bool(_KATAKANA.fullmatch(spelling)) and len(spelling) > 2)
+
+
+def _is_unknown_katakana(spelling: str, gazetteer: Gazetteer) -> bool:
+    """Whether it is neither a word of JMdict nor two of them: スカイリム, but not スマホアプリ."""
+    if len(spelling) < _SHORTEST_UNKNOWN_NAME or not _KATAKANA.fullmatch(spelling):
+        return False
+    cuts = range(_SHORTEST_UNKNOWN_NAME, len(spelling) - _SHORTEST_UNKNOWN_NAME + 1)
+    halves = ((spelling[:cut], spelling[cut:]) for cut in cuts)
+    is_compound = any(all(map(gazetteer.words, pair)) for pair in halves)
+    return not (is_compound or gazetteer.words(spelling) or gazetteer.words(f"{spelling}ー"))
 
 
 @functools.lru_cache(maxsize=1 << 16)

@@ -28,6 +28,9 @@ _ORDINARY_SOURCES = frozenset(
 _COMMON_KINDS = frozenset(
     ["", *"country town surname given_name foreign_given_name foreign_surname full_name".split()]
 )
+_NOT_READ = frozenset({"ordinary, translated", "not a noun"})
+_QUOTED = re.compile("「」|『』")
+_BRAND = re.compile(f"[A-Z][a-z][A-Za-z]*!?[{KATAKANA}]{{2,8}}")  # Amazonプライム
 _IF_TOLD = 0.9  # The confidence in a reading or a spelling that the text gives.
 _READING = re.compile(r" ?[(〔\[《]([ぁ-ゖ]{2,12}(?:[ ・][ぁ-ゖ]{1,12})?)[)〕\]》、]")
 _LATIN_SPELLING = re.compile(r" ?\(([A-Z][A-Za-zÀ-ɏ.'& -]{1,60})\)")
@@ -67,12 +70,18 @@ class Guesser:
     def _if_likely(self, text: str, spotted: Spotted) -> Guess | None:
         if not (written := self.written(text, spotted)):
             return None
-        is_quoted = text[spotted.span.start - 1 : spotted.span.start] in ("「", "『")
-        if _ORDINARY_SOURCES.issuperset(written.sources) and not is_quoted:
+        is_brand = bool(_BRAND.fullmatch(spotted.span.of(text)))
+        is_quoted = _QUOTED.fullmatch(
+            text[: spotted.span.start][-1:] + text[spotted.span.end :][:1]
+        )
+        if _ORDINARY_SOURCES.issuperset(written.sources) and not (is_quoted or is_brand):
             return None  # An engine translates スマホアプリ as well as we can, name or not.
         guess = self._guess(text, spotted, written)
+        is_read = _NOT_READ.isdisjoint(written.sources)
+        if spotted.is_titled or is_brand or (is_quoted and written.kind and is_read):
+            return guess
         needed = _LIKELY_IF_SURELY_A_NAME if _is_surely_a_name(spotted, written) else _LIKELY
-        return guess if spotted.is_titled or guess.confidence >= needed else None
+        return guess if guess.confidence >= needed else None
 
     def _guess(self, text: str, spotted: Spotted, written: Written) -> Guess:
         log_odds = sum(_weights().get(sign, 0.0) for sign in self.signs(text, spotted, written))

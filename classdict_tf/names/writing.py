@@ -20,9 +20,9 @@ from classdict_tf.names.pieces import (
     Words,
     in_pieces,
     joined,
+    katakana_run,
     known_part,
     one_word,
-    spelt,
 )
 from classdict_tf.names.romanising import hepburn
 from classdict_tf.names.runs import EDGES
@@ -153,7 +153,9 @@ class Writer:
         """A katakana name, part by part unless the gazetteer has it whole."""
         parts = BETWEEN_NAMES.split(ja)
         if len(parts) == 1:
-            written = one_word(self.gazetteer, ja, tuple(analyse(ja)), types) or spelt(ja)
+            written = one_word(self.gazetteer, ja, tuple(analyse(ja)), types) or katakana_run(
+                self.gazetteer, ja
+            )
             is_person = written and written.kind and kinds()[written.kind].family == PEOPLE
             return written and (written if is_person else written._replace(kind="foreign_surname"))
         pieces = [self._foreign(part, GIVEN_TYPES) for part in parts[:1]]

@@ -24,9 +24,9 @@ class Finders:
         self._unlisted = UnlistedNames(strategy.naming) if strategy.naming.unlisted_names else None
 
     def spellings(self, text: str) -> list[Span]:
-        """Where a listed name may be, or a person who is addressed. No sentence ends there."""
-        addressed = self._unlisted.addressed(text) if self._unlisted else []
-        return [*self._dictionary.spellings(text), *addressed]
+        """Where a listed name may be, or a guessed one that matters here. No sentence ends there."""
+        unlisted = self._unlisted.spellings(text) if self._unlisted else []
+        return [*self._dictionary.spellings(text), *unlisted]
 
     def annotate(self, text: str, protected: Sequence[Protected] = ()) -> Sentence:
         """The sentence with its names, and with those of its protected spans that remain.

@@ -61,6 +61,7 @@ def test_katakana_that_no_dictionary_has_is_spelt_back():
     ("text", "english"),
     [
         ("渡辺様とチェン様は嵐山に行きました。", ["Watanabe", "Chen", "Arashiyama"]),
+        ("Yahoo!ニュースとAmazonプライムを見た。", ["Yahoo! News", "Amazon Prime"]),
         ("浅野君が来た。", ["Asano"]),
         ("神奈川県横浜市に住む。", ["Kanagawa Prefecture", "Yokohama City"]),
         ("東海林（しょうじ）さんです。", ["Shoji"]),
