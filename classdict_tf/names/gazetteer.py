@@ -47,9 +47,11 @@ _LONGER_READINGS = """
     SELECT r.text FROM NEKanji k JOIN NEKana r USING (idseq) JOIN NETranslation t USING (idseq)
     WHERE k.text > :text AND k.text < :end
         AND EXISTS (SELECT 1 FROM NETransType WHERE tid = t.ID AND +text = :type) LIMIT 200"""
-_KANJI_READINGS = """
-    SELECT r.value FROM character c JOIN rm_group g ON g.cid = c.ID JOIN reading r ON r.gid = g.ID
-    WHERE c.literal = :text AND r.r_type = :kind"""
+_KANJI_READINGS = f"""
+    SELECT c.literal, found.readings FROM (
+        SELECT gid, group_concat(value, '{SEPARATOR}') AS readings FROM reading
+        WHERE r_type = :kind GROUP BY gid) found
+    JOIN rm_group g ON g.ID = found.gid JOIN character c ON c.ID = g.cid"""
 
 
 class Listing(NamedTuple):
@@ -86,6 +88,7 @@ class Gazetteer:
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._newer = open_index(newer) if newer else None
         self._lock = threading.Lock()
+        self._kanji: dict[str, dict[str, str]] = {}
         self.names = functools.lru_cache(_CACHED)(self._names)
         self.words = functools.lru_cache(_CACHED)(self._words)
 
@@ -117,7 +120,9 @@ class Gazetteer:
 
     def kanji_readings(self, kanji: str, kind: str) -> list[str]:
         """`kind` is one of KANJIDIC's: ja_on, ja_kun, pinyin or korean_r."""
-        return [reading for (reading,) in self._rows(_KANJI_READINGS, text=kanji, kind=kind)]
+        if kind not in self._kanji:  # The table has no index by kanji, so it is read whole.
+            self._kanji[kind] = dict(self._rows(_KANJI_READINGS, kind=kind))
+        return list(_parts(self._kanji[kind].get(kanji)))
 
     def katakana_pairs(self) -> Iterator[tuple[str, str]]:
         """Every name that has no kanji, with each of its glosses."""

@@ -19,7 +19,7 @@ from classdict_tf.names.katakana import spell_back
 from classdict_tf.names.romanising import hepburn
 from classdict_tf.text.japanese import KATAKANA, PERSON, PLACE, Morpheme, readings
 from classdict_tf.text.name_words import HEAD_WORDS
-from classdict_tf.text.sounds import spelling
+from classdict_tf.text.sounds import likeness, spelling
 
 USUAL = {row["ja"]: row for row in read_lexicon("usual_names.tsv")}
 GIVEN_TYPES = frozenset({"given", "fem", "masc"})
@@ -67,6 +67,7 @@ _OPTIONAL_WORDS = re.compile(r"^\([^()]*\) |,? (?:Inc|Ltd|Co\.,? Ltd)\.?$")  # (
 # What each sign adds to the log-odds of a reading.
 _READ_SO_HERE, _IN_UNIDIC, _FITS_TYPE, _PER_LOG_OF_LONGER_NAMES = 2.0, 1.0, 1.5, 1.2
 _IN_WHOLE_NAME = 5.0
+_ALIKE = 0.7  # A gloss of several words that sounds less like the name is its official title.
 _CLEAR_SHARE = 0.8  # Of the probability of all readings.
 
 
@@ -145,6 +146,8 @@ def foreign_name(gazetteer: Gazetteer, ja: str, types: Collection[str]) -> Writt
     if not glosses:
         return None
     kind = kind_of_listing(ja, listings[0], types) if listings else "foreign_surname"
+    word = [Morpheme(ja, "", ja, "")]
+    glosses = [g for g in glosses if " " not in g or likeness(word, g.split()) > _ALIKE] or glosses
     english, share = glosses[0], 1.0
     if "・" not in ja and " " not in english:
         english, share = spell_back(ja, tuple(glosses))

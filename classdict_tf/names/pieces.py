@@ -159,6 +159,8 @@ def _loanword(gazetteer: Gazetteer, ja: str) -> Written | None:
     best = max(glosses, key=lambda gloss: likeness(word, gloss.split()), default="")
     if best and likeness(word, best.split()) >= _SOUNDS_BORROWED:
         return Written(_title_case(best.strip("-")), sources=("loanword",))
+    if glosses and common[0].is_common and glosses[0].islower():  # バージョン, version
+        return Written(_title_case(glosses[0]), sources=("loanword",))
     return None
 
 

@@ -215,6 +215,10 @@ def _name_in(
     while start < end and _is_outside(words, start, end):
         start += 1
     is_titled = following in TITLES and start < end and _may_be_person(words[end - 1].morpheme)
+    if is_titled and _KATAKANA_JOINT.match(text, words[end].start - 1):
+        is_titled = words[end - 1].morpheme.is_proper  # Not イベント in イベントマネージャー.
+        if not is_titled:
+            return None
     if is_titled and is_ordinary(text[words[start].start : words[end].end], gazetteer):
         return None  # 奥さん is a wife.
     limit = end

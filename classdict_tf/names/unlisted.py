@@ -14,6 +14,7 @@ from typing import NamedTuple
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.names.gazetteer import open_gazetteer
 from classdict_tf.names.known import FOREIGN, Written
+from classdict_tf.names.runs import EDGES
 from classdict_tf.names.spotting import Spotted, is_ordinary, spot
 from classdict_tf.names.writing import Writer
 from classdict_tf.text.japanese import JAPANESE, KATAKANA, Morpheme
@@ -30,7 +31,7 @@ _COMMON_KINDS = frozenset(
 )
 _NOT_READ = frozenset({"ordinary, translated", "not a noun"})
 _QUOTED = re.compile("「」|『』")
-_BRAND = re.compile(f"[A-Z][a-z][A-Za-z]*!?[{KATAKANA}]{{2,8}}")  # Amazonプライム
+_BRAND = re.compile(f"[A-Z][a-z]+![{KATAKANA}]{{2,8}}")  # Yahoo!ニュース
 _IF_TOLD = 0.9  # The confidence in a reading or a spelling that the text gives.
 _READING = re.compile(r" ?[(〔\[《]([ぁ-ゖ]{2,12}(?:[ ・][ぁ-ゖ]{1,12})?)[)〕\]》、]")
 _LATIN_SPELLING = re.compile(r" ?\(([A-Z][A-Za-zÀ-ɏ.'& -]{1,60})\)")
@@ -69,6 +70,8 @@ class Guesser:
 
     def _if_likely(self, text: str, spotted: Spotted) -> Guess | None:
         if not (written := self.written(text, spotted)):
+            return None
+        if not EDGES["offensive"].isdisjoint(written.english.lower().split()):
             return None
         is_brand = bool(_BRAND.fullmatch(spotted.span.of(text)))
         is_quoted = _QUOTED.fullmatch(

@@ -169,7 +169,9 @@ def _with_cue(gazetteer: Gazetteer, ja: str, words: Words) -> Written | None:
     """A name that ends in a word such as 駅. The longest such word counts."""
     for cut in range(1, len(words)):
         found = cue_table().get("".join(word.surface for word in words[cut:]))
-        if found and words[cut - 1].surface not in LINKS:
+        joint = words[cut - 1].surface + words[cut].surface
+        is_inside = FOREIGN.fullmatch(joint) and gazetteer.words(joint)  # The イン of プラグイン.
+        if found and not is_inside and words[cut - 1].surface not in LINKS:
             written = _around(gazetteer, ja, words[:cut], *found)
             return written and written._replace(kind=found[1].name, form="")
     return None

@@ -24,7 +24,7 @@ class Finders:
         self._unlisted = UnlistedNames(strategy.naming) if strategy.naming.unlisted_names else None
 
     def spellings(self, text: str) -> list[Span]:
-        """Where a listed name may be, or a guessed one that matters here. No sentence ends there."""
+        """Where a listed name may be, or a guess that matters. No sentence ends there."""
         unlisted = self._unlisted.spellings(text) if self._unlisted else []
         return [*self._dictionary.spellings(text), *unlisted]
 

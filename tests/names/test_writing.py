@@ -61,7 +61,9 @@ def test_katakana_that_no_dictionary_has_is_spelt_back():
     ("text", "english"),
     [
         ("渡辺様とチェン様は嵐山に行きました。", ["Watanabe", "Chen", "Arashiyama"]),
-        ("Yahoo!ニュースとAmazonプライムを見た。", ["Yahoo! News", "Amazon Prime"]),
+        ("Yahoo!ニュースのWebサイトでSeoプラグインを見た。", ["Yahoo! News"]),
+        ("グローバルイベントマネージャーとユーザーグループでラペを作る。", []),
+        ("貴志君が来た。", ["Kishi"]),
         ("浅野君が来た。", ["Asano"]),
         ("神奈川県横浜市に住む。", ["Kanagawa Prefecture", "Yokohama City"]),
         ("東海林（しょうじ）さんです。", ["Shoji"]),
