@@ -20,34 +20,34 @@ from classdict_tf import errors as errors
 __version__ = "0.2.0"
 
 _EXPORTS = {
-    "dictionary.entries": "Entry",
-    "errors": "ArgumentError ClassdictError EngineError InputError ServerError",
-    "workflow.building": "Build",
     "api.checking": "check",
     "api.decoding": "decode",
     "api.dictionaries": "build_dictionary",
     "api.discovering": "FoundName find_names",
     "api.documents": "TranslatedSegment translate_file",
-    "translation.document": "Document Segment",
     "api.evaluating": "evaluate",
     "api.model_server": "predict serve",
     "api.previewing": "Preview preview",
     "api.repairing": "RepairedLine repair",
     "api.retraining": "retrain",
-    "api.scoring": "RibesScores ribes",
-    "api.translation_service": "serve_translation",
     "api.running": "embed export extract label run stand_ins train train_mt",
+    "api.scoring": "RibesScores ribes",
     "api.translating": "compare open_translator translate",
+    "api.translation_service": "serve_translation",
+    "api.word_training": "word_evaluate word_train word_translate",
+    "dictionary.entries": "Entry",
+    "errors": "ArgumentError ClassdictError EngineError InputError ServerError",
     "settings": "Connection Service",
+    "settings.words": "WordInputs WordSettings",
+    "translation.document": "Document Segment",
     "translation.engine": "Capabilities Engine Mark Source SupportsTranslate Term Translation",
     "translation.results": "Result",
     "translation.translator": "Change Translator",
-    "word_translation.evaluation": "WordReport word_evaluate",
+    "word_translation.evaluation": "WordReport",
     "word_translation.examples": "Question",
-    "settings.words": "WordInputs WordSettings",
-    "word_translation.storage": "open_word_translator word_translate",
-    "api.word_training": "word_train",
+    "word_translation.storage": "open_word_translator",
     "word_translation.translator": "Answer WordTranslator",
+    "workflow.building": "Build",
     "workflow.workdir": "WorkDir",
 }
 
@@ -81,7 +81,9 @@ if TYPE_CHECKING:  # Type checkers and editors read these. A test checks that th
     from classdict_tf.api.translating import open_translator as open_translator
     from classdict_tf.api.translating import translate as translate
     from classdict_tf.api.translation_service import serve_translation as serve_translation
+    from classdict_tf.api.word_training import word_evaluate as word_evaluate
     from classdict_tf.api.word_training import word_train as word_train
+    from classdict_tf.api.word_training import word_translate as word_translate
     from classdict_tf.dictionary.entries import Entry as Entry
     from classdict_tf.errors import ArgumentError as ArgumentError
     from classdict_tf.errors import ClassdictError as ClassdictError
@@ -105,10 +107,8 @@ if TYPE_CHECKING:  # Type checkers and editors read these. A test checks that th
     from classdict_tf.translation.translator import Change as Change
     from classdict_tf.translation.translator import Translator as Translator
     from classdict_tf.word_translation.evaluation import WordReport as WordReport
-    from classdict_tf.word_translation.evaluation import word_evaluate as word_evaluate
     from classdict_tf.word_translation.examples import Question as Question
     from classdict_tf.word_translation.storage import open_word_translator as open_word_translator
-    from classdict_tf.word_translation.storage import word_translate as word_translate
     from classdict_tf.word_translation.translator import Answer as Answer
     from classdict_tf.word_translation.translator import WordTranslator as WordTranslator
     from classdict_tf.workflow.building import Build as Build

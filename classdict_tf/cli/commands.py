@@ -108,15 +108,15 @@ SECTIONS = {
         "word_train": Command(
             "word_train",
             "Train a model that chooses the English of ambiguous words.",
-            "work_dir memory examples words corpus",
+            f"work_dir memory examples words corpus held_out {_ENGINE}",
         ),
         "word_translate": Command(
             "word_translate",
             "Choose the English of a word in each sentence of standard input.",
-            "work_dir headword abstain",
+            "work_dir headword abstain ask_engine",
         ),
         "word_evaluate": Command(
-            "word_evaluate", "Measure the accuracy of word translation.", "work_dir test"
+            "word_evaluate", "Measure the accuracy of word translation.", "work_dir test ask_engine"
         ),
     },
     "Research": {
