@@ -93,7 +93,7 @@ class CTranslate2Engine(Engine):
                 for found in self._search.candidates(list(jobs))
             ]
 
-    def _word_preferences(self, queries: Sequence[WordQuery]) -> list[dict[str, float]]:
+    def _word_preferences(self, queries: Sequence[WordQuery]) -> list[list[float]]:
         with self._running():
             return self._search.preferences([self._pieces(q.source) for q in queries], queries)
 
