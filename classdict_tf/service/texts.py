@@ -10,8 +10,8 @@ from classdict_tf.documents.passages import has_text
 from classdict_tf.documents.tagged import TagOptions, collapsed, parse_xml
 from classdict_tf.errors import EngineError, InputError
 from classdict_tf.service.deepl_api import Translate
-from classdict_tf.service.languages import language_of
 from classdict_tf.service.refusals import Refusal
+from classdict_tf.text.languages import language_of
 from classdict_tf.translation.results import Problem, Result
 from classdict_tf.translation.translator import Translator, fault_of
 

@@ -8,7 +8,7 @@ import pytest
 from engines.test_command import command, order
 from served import KEY, ask, serving
 
-from classdict_tf.service.languages import language_of
+from classdict_tf.text.languages import language_of
 
 pytest.importorskip("fastapi_offline")
 deepl = pytest.importorskip("deepl")
