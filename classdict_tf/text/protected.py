@@ -77,7 +77,8 @@ def _protected(line: str, piece: Piece, closed: set[str]) -> Protected:
     if text.isalnum() or _has_particle(after) or not _stands_outside(piece, before, after):
         return Protected(piece.span, Kind.CODE if shape is Shape.CODE else Kind.VARIABLE, text)
     # English needs the spaces that Japanese does without.
-    lead = " " if before[-1:].isalnum() or before[-1:] in tuple("。！？") and not after else ""
+    is_after_sentence = before.endswith(tuple("。！？")) and not after[:1].strip()
+    lead = " " if before[-1:].isalnum() or is_after_sentence else ""
     return Protected(piece.span, Kind.MARKUP, lead + text + (" " if after[:1].isalnum() else ""))
 
 

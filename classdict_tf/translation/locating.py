@@ -56,6 +56,8 @@ def find_carrier(carrier: Carrier, text: str, source: str) -> Matches:
         words = (Span(*match.span()) for match in _CAPITALISED.finditer(text))
         is_placeholder = carrier.method is Method.PASTED
         garbled += [at for at in words if _is_garbled(at.of(text), en, is_placeholder)]
+    if carrier.method is Method.PASTED and len(en) > 2:  # It may be fused with a word: Xan500.
+        garbled += [Span(*word.span()) for word in _WORD.finditer(text) if en in word[0]]
     garbled = [at for at in dict.fromkeys(garbled) if not any(map(at.overlaps, exact))]
     return Matches(exact, [at for at in garbled if at.of(text) not in source])
 

@@ -11,6 +11,8 @@ _PREPOSITION = re.compile(
     r"\b(?:up to|from|since|to|into|until|till|through|by|for|on|at|in)(?: the)? $", re.IGNORECASE
 )
 _ORDINAL = re.compile("(?:st|nd|rd|th)$")
+_PLURAL = re.compile(r"'?s\b")
+_NO_SPACE = re.compile("[a-z][.,]$")
 _LOOK_BACK = 12  # Characters.
 
 
@@ -27,6 +29,8 @@ def put_quantity(quantity: Quantity, place: Span, text: str, is_numeral: bool) -
         place, english = Span(preposition.start(), place.end), right + english
     if english.endswith(".") and text.startswith(".", place.end):  # "9:30 p.m.."
         place = Span(place.start, place.end + 1)
+    if _NO_SPACE.search(text, max(place.start - 2, 0), place.start):
+        english = f" {english}"
     is_first = not text[: place.start].strip()
     return place, english[0].upper() + english[1:] if is_first else english
 
@@ -37,6 +41,9 @@ def _with_unit(quantity: Quantity, last: Amount, place: Span, text: str) -> tupl
     left = re.compile(f" ?{last.counter}").match(text, place.end) if last.counter else None
     if left and unit.one != "{}":  # The engine has left the unit in Japanese.
         return Span(place.start, place.end + left.end()), quantity.english
+    if not word and unit.one != "{}" and (plural := _PLURAL.match(text, place.end)):  # "50s"
+        whole = Span(place.start, plural.end())
+        return whole, quantity.english
     is_ordinal = _ORDINAL.search(place.of(text)) and number[-1:].isdigit()
     is_ordinal = is_ordinal and last.may_be_ordinal
     if not number or last.template or unit.kind in ("price", "measure"):

@@ -7,7 +7,7 @@ from classdict_tf.text.opaque.pieces import PROSE, Piece, Shape
 from classdict_tf.text.opaque.stretches import blanked, find_stretches
 from classdict_tf.text.opaque.syntax import FINDERS
 from classdict_tf.text.quantities.finding import MAY_HOLD_ANY
-from classdict_tf.text.spans import Span
+from classdict_tf.text.spans import Span, splice
 
 _NOT_PROSE = re.compile(f"[^{PROSE}]")
 _CLOSING_NAME = re.compile(r"[<\[{]/([A-Za-z][\w:-]*)")
@@ -80,7 +80,9 @@ def _joined(line: str, pieces: list[Piece]) -> list[Piece]:
     joined = []
     for group in groups:
         span = Span(group[0].span.start, group[-1].span.end)
-        joined.append(Piece(span, Shape.VARIABLE, span.of(line)) if group[1:] else group[0])
+        edits = [(piece.span.shifted(-span.start), piece.text) for piece in group]
+        text = splice(span.of(line), edits)[0]
+        joined.append(Piece(span, Shape.VARIABLE, text) if group[1:] else group[0])
     return joined
 
 

@@ -25,7 +25,6 @@ _OWN_START = re.compile(r"(?:[.-]|--|(?<![^\sぁ-ゖ\0])(?:[~.]{0,2}/\.?|:))(?=[
 _OWN_END = re.compile(r"(?:/[^ ]*/|&#?\w{1,10};|\(\))$")  # As in a URL, an entity and a call.
 _BRAND = re.compile(f"(?<=[a-z])![{KATAKANA}]")  # The ! of Yahoo!ニュース ends no sentence.
 _BRACKET = re.compile("[()]")
-_GLUED_BEFORE = re.compile(r"(?:[A-Za-z0-9_#@\\][-.+=_]?|[0-9][:/,])$")
 _GLUED_AFTER = re.compile(r"[A-Za-z0-9_]|[-./:][0-9]")
 _BLOCK = "[0-9]{1,4}|[一二三四五六七八九十]{1,3}"
 _STREET_NUMBER = re.compile(
@@ -68,7 +67,7 @@ def find_stretches(line: str) -> Iterator[Piece]:
         piece = Piece(quantity.span, Shape.QUANTITY, quantity.english, quantity)
         if not re.search(f"[{PROSE}]", quantity.span.of(text)):
             in_digits[quantity.span] = piece
-        elif not _is_glued(text, quantity.span):
+        elif not _starts_a_code(text, quantity.span):
             in_japanese.append(piece)
     yield from in_japanese
     rest = blanked(text, [piece.span for piece in in_japanese])
@@ -80,14 +79,11 @@ def find_stretches(line: str) -> Iterator[Piece]:
                 yield in_digits.get(span) or _piece(span, span.of(rest), span.of(line))
 
 
-def _is_glued(text: str, span: Span) -> bool:
-    """Whether a quantity such as 5678番 is the end of a code. Its 万 must never be left behind."""
+def _starts_a_code(text: str, span: Span) -> bool:
+    """Whether the last number of a quantity goes on as a code does: 5から10-2."""
     written = span.of(text)
-    if _MULTIPLIED.search(written):
-        return False
-    before = _GLUED_BEFORE.search(text, max(span.start - 2, 0), span.start)
-    after = _GLUED_AFTER.match(text, span.end)
-    return bool(before and written[0].isascii() or after and written[-1].isdigit())
+    is_glued = written[-1].isdigit() and _GLUED_AFTER.match(text, span.end)
+    return bool(is_glued) and not _MULTIPLIED.search(written)
 
 
 def _between_open_brackets(stretch: re.Match[str]) -> Iterator[Span]:

@@ -74,7 +74,8 @@ def read_english(
                 if at and other.values == quantity.values
             )
             places[index] = next(twins, [])
-    return Reading(places, list(_added(english, quantities, rest, claimed)))
+    repeatable = quantities if most_leeway is Leeway.FREE else []
+    return Reading(places, list(_added(english, repeatable, rest, claimed)))
 
 
 def _read_numbers(

@@ -38,6 +38,13 @@ _START = re.compile(
     | (?:(?<![0-9A-Za-z])[-−+])?[¥$€£]?{_NUMERAL}""",
     re.VERBOSE,
 )
+# The last number of AB-1234, 090-1234 or +81 90 1234. One with 万 must never be parted from that.
+_ENDS_A_CODE = re.compile(
+    r"""(?: (?<=[A-Za-z_\#@\\]) | (?<=[A-Za-z0-9_][-.+=_]) | (?<=[0-9][:/,]) )
+        (?![0-9.,]{1,20}[百千万億兆])[0-9]
+    | (?<=[0-9]{2}\ )[0-9]{3,4}(?:から|[〜~、])""",
+    re.VERBOSE,
+)
 _DASH = "[ ]?(?:[~〜]|[-−–ー―](?![0-9]{1,9}[-−–ー―]))[ ]?"
 _LINK = re.compile(rf"(?P<range>{_DASH}|(?P<from>から、?))|[、・]|,(?![0-9]{{3}})")
 # A number that takes its unit from a later one: 3〜5万円, 8月13〜16日, 5、6、7番.
@@ -58,6 +65,8 @@ _IDIOM = re.compile(any_of(_IDIOMS))
 _COUNTED = re.compile(f"{COUNTER}|[月時割]|[、・〜~]{_NUMERAL}|から{_NUMERAL}")
 _IN_A_QUANTITY = re.compile(f"(?:{_NUMERAL}[年月時、]|{HALF})の?$")
 _OPEN_END = re.compile("[~〜](?=$|[。、!！)）/\\s]|で|の|と)")  # 1,000円〜
+# 十分 is also "enough", and 一時 "for a while", but not before these.
+_SURELY_TIME = re.compile("時(?:半|.{1,3}分)|分(?:間|後|前|以内|ほど|[くぐ]らい|かか)")
 _PER = re.compile("(?:あたり|当たり|につき)?")
 _DASH_AFTER = re.compile(f"(?:{_DASH}|から){_NUMERAL}")
 _MOST_VALUES, _MOST_IN_A_RATE = 12, 2
@@ -70,7 +79,8 @@ def find_quantities(text: str) -> Iterator[Quantity]:
     text = _KANJI_RUN.sub(_if_numeral, _VAGUE.sub(lambda match: "\0" * len(match[0]), text))
     position = 0
     while start := _START.search(text, position):
-        if quantity := _quantity(text, start.start()):
+        is_in_code = _ENDS_A_CODE.match(text, start.start())
+        if not is_in_code and (quantity := _quantity(text, start.start())):
             yield quantity
             position = quantity.span.end
         else:
@@ -84,7 +94,7 @@ def _if_numeral(run: re.Match[str]) -> str:
     text, (start, end), blank = run.string, run.span(), "\0" * len(run[0])
     if _IN_A_QUANTITY.search(text, max(start - 4, 0), start) and _COUNTED.match(text, end):
         return run[0]
-    if text.endswith("分の", 0, start) or re.match("時(?:半|.{1,3}分)", text[end : end + 5]):
+    if text.endswith("分の", 0, start) or _SURELY_TIME.match(text, end):
         return run[0]
     counter = _COUNTED.match(text, end)
     is_large = len(run[0]) > 1 and any(MULTIPLIERS.get(kanji, 0) >= 100 for kanji in run[0])
@@ -118,6 +128,9 @@ def _quantity(text: str, start: int) -> Quantity | None:
     quantity = Quantity(Span(start, first[1]), (first[0],))
     while len(quantity.values) < _MOST_VALUES and (longer := _extended(text, quantity)):
         quantity = longer
+    if len(quantity.values) == 1:  # It is in no range or list, so it must borrow no unit.
+        value, end = _read(text, start) or first
+        quantity = Quantity(Span(start, end), (value,))
     quantity = _as_rate(text, quantity) or quantity
     if len(quantity.values) == 1 and (mark := _OPEN_END.match(text, quantity.span.end)):
         return quantity._replace(span=Span(start, mark.end()), says_from=True)
