@@ -49,7 +49,7 @@ def number(value):
     elif value < 100:
         forms.append(TENS[value // 10] + (f"[- ]{WORDS[value % 10]}" if value % 10 else ""))
     forms += {2: ["a couple of", "both"], 12: ["a dozen"]}.get(value, [])
-    return rf"(?<![\w.,])(?:{'|'.join(forms)})(?![\w]|[.,]\d)"
+    return rf"(?<![\w.,:/])(?:{'|'.join(forms)})(?![\w]|[.,:/]\d)"
 
 
 class Items:

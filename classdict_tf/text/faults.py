@@ -19,6 +19,7 @@ _CODE_PART = re.compile("[0-9]+|[a-z]+")
 _IDENTIFIER = re.compile("[-a-z0-9_.:]+")
 _DIGITS_OF_AN_IDENTIFIER = 3  # With fewer, it is a word that may be reworded: 1F, 50%OFF.
 _SYNTAX = re.compile(rf"[<\[{{\\§&{EMOJI}]")  # Other marks, such as 【】, may be rewritten.
+_ELEMENT_TAG = re.compile(r"<(/?)([A-Za-z][\w:-]{0,40}+)(?:\s[^<>]*+)?(?<!/)>")
 _EXACT = re.compile(
     r"[<`$]|://|\w@\w|\\[A-Za-z]|^[~.]*/\w"
 )  # A code with one of these is read by a program.
@@ -26,8 +27,8 @@ _EXACT = re.compile(
 
 class Flaw(enum.StrEnum):
     MISSING = "missing"  # The English lacks a quantity or a code, or has it wrong.
-    ADDED = "added"  # It has a number that the source lacks.
-    REVERSED = "reversed"  # The ends of a range, or format arguments, have changed places.
+    ADDED = "added"  # It has a number or a tag that the source lacks.
+    REVERSED = "reversed"  # The ends of a range, tags or format arguments have changed places.
 
 
 class Fault(NamedTuple):
@@ -72,7 +73,7 @@ def find_faults(
         elif len(quantity.values) == 1:
             roles[quantity] = role_of(japanese, quantity.span), its_places
     faults += [Fault(Flaw.REVERSED, item.english) for item in reversed_roles(english, roles)]
-    return [*faults, *_code_faults(codes, english)]
+    return [*faults, *_code_faults(codes, english), *_tag_faults(japanese, english)]
 
 
 def _as_checked(piece: Piece, japanese: str) -> str:
@@ -96,6 +97,30 @@ def _code_faults(codes: Sequence[Piece], english: str) -> Iterator[Fault]:
     wanted, given = (_positional(text) for text in (" ".join(p.text for p in codes), english))
     if wanted != given and sorted(wanted) == sorted(given):
         yield Fault(Flaw.REVERSED, " ".join(wanted))
+
+
+def _tag_faults(japanese: str, english: str) -> Iterator[Fault]:
+    """Tags that the source lacks, and pairs that no longer nest."""
+    wanted, given = _ELEMENT_TAG.findall(japanese), _ELEMENT_TAG.findall(english)
+    for slash, name in Counter(given) - Counter(wanted):
+        if f"<{slash}{name}" not in fold(japanese) or (slash, name) in wanted:
+            yield Fault(Flaw.ADDED, f"<{slash}{name}>")
+    if sorted(wanted) == sorted(given) and _unpaired(given) > _unpaired(wanted):
+        yield Fault(Flaw.REVERSED, " ".join(f"<{slash}{name}>" for slash, name in wanted[:4]))
+
+
+def _unpaired(tags: Sequence[tuple[str, str]]) -> int:
+    """How many closing tags do not close the innermost element that is open."""
+    closed = {name for slash, name in tags if slash}
+    opened, count = [], 0
+    for slash, name in (tag for tag in tags if tag[1] in closed):
+        if not slash:
+            opened.append(name)
+        elif opened[-1:] == [name]:
+            opened.pop()
+        else:
+            count += 1
+    return count
 
 
 def _has_code(code: str, english: str) -> bool:

@@ -4,10 +4,13 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from classdict_tf.text.english import find_phrase
 from classdict_tf.text.japanese import JAPANESE
 from classdict_tf.text.markup import Markup, wrapped
 from classdict_tf.text.name_words import HONORIFIC
 from classdict_tf.text.opaque.pieces import BLOCKS
+from classdict_tf.text.quantities.checking import read_english
+from classdict_tf.text.quantities.values import Leeway
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation import remarking
 from classdict_tf.translation.budget import Budget
@@ -148,6 +151,12 @@ class MarkedSentence:
         share = wrap.span.start / len(source)
         if wrap.span.start < wrap.span.end:
             alone = results[wrap.alone].text if wrap.alone else ""
+            if wrap.alone and not wrap.rest and not find_phrase(alone.rstrip("."), english):
+                # The engine may have reworded a quantity: "for eleven".
+                quantities = [item.quantity for item in wrap.alone.protected if item.quantity]
+                found = read_english(english, quantities, "", (), Leeway.SAME_MEANING).places
+                if places := [at for spans in found for at in spans]:
+                    return Span(min(places).start, max(places).end)
             rest = results[wrap.rest].text if wrap.rest else None
             return remarking.find_words(english, alone, rest, share)
         if source[wrap.span.end :].strip(_PUNCTUATION):

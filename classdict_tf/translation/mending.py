@@ -36,14 +36,14 @@ _ABBREVIATIONS = "|".join(title[:-1] for title in TITLES if title.endswith("."))
 _STRAY_TITLE = re.compile(rf"\b({_ABBREVIATIONS})\b(?!\.? (?:[A-Z]|and Mrs))\.? ?")
 _WORD_AFTER = re.compile(r"[ -](\w+)")
 _GLOSS = re.compile(r"""(["']?) \([^()\d]*\)""")
-_BRACKET = re.compile(r"[』」]?\s*[(（]")
+_BRACKET = re.compile(r"[』」\"]?\s*[(（]")
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
 _PRONOUNS = read_lexicon("pronouns.tsv")
 # A sign that the source mentions someone else, or an owner, whom a pronoun could mean.
 _SOMEONE_ELSE = re.compile("彼|あなた|君|たち|達|[人子者]|(?<!自分)の")
 # The same in the English: a noun phrase or a new clause between the name and the pronoun.
 _INTERVENES = re.compile(r"\b(?:[A-Z]|(?:the|an?|that|who|my|your|his|her|our|you|him|he|to)\b)")
-_CLOSING = re.compile(r"[!?]+$|(?<!\.[a-z])\.+$")  # Not the full stop of "p.m."
+_CLOSING = re.compile(r"(?<![!?])[!?]+$|(?<!\.[a-z])(?<!\.)\.+$")  # Not the full stop of "p.m."
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,7 +40,7 @@ def _with_unit(quantity: Quantity, last: Amount, place: Span, text: str) -> tupl
     (word, whole), number, unit = unit_beside(text, place), quantity.number, last.unit
     left = re.compile(f" ?{last.counter}").match(text, place.end) if last.counter else None
     if left and unit.one != "{}":  # The engine has left the unit in Japanese.
-        return Span(place.start, place.end + left.end()), quantity.english
+        return Span(place.start, left.end()), quantity.english
     if not word and unit.one != "{}" and (plural := _PLURAL.match(text, place.end)):  # "50s"
         whole = Span(place.start, plural.end())
         return whole, quantity.english

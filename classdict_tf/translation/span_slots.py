@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.english import find_phrase
-from classdict_tf.text.families import NEUTRAL_WORDS, PEOPLE, THINGS
+from classdict_tf.text.families import NEUTRAL_WORDS, PEOPLE, PLACES, THINGS
 from classdict_tf.text.name_words import PERSONAL_SUFFIX, SUFFIXES
 from classdict_tf.text.protected import Kind, Protected
 from classdict_tf.text.quantities.checking import read_english
@@ -22,6 +22,7 @@ from classdict_tf.translation.mending import Replacement
 from classdict_tf.translation.results import Kept, Method
 from classdict_tf.translation.rewriting import put_quantity
 from classdict_tf.translation.slots import (
+    FALLBACK_WEIGHT,
     Carrier,
     Claims,
     Location,
@@ -35,6 +36,7 @@ from classdict_tf.translation.slots import (
 _SHORT_CODE = 4  # Characters. MP3 is a word to most engines, and a longer code is not.
 _LONGEST_WORD = 12  # Characters. An engine seldom copies more without a slip.
 _SMALL_NUMBER = 100  # Most engines translate a smaller number correctly.
+_PLACEHOLDERS_FIRST = 2
 _LAST_DAY = 31
 _CLASS_OF_KIND = {
     Kind.NUMBER: classes.NUMBER,
@@ -155,7 +157,7 @@ class SpanSlotMaker(SlotMaker):
         may_survive = english.isalnum() and english.isascii() and len(english) <= longest
         carriers = self._itself(text, span, english) if may_survive and span == item.span else []
         neutral = NEUTRAL_WORDS[span_class or THINGS]
-        rest = self._in_turns(own, span_class)
+        rest = self._in_turns(own, span_class) if own else self._for_any_code()
         return SpanSlot(span, english, distinct(carriers, rest), neutral, item)
 
     def _quantity_slot(self, text: str, item: Protected, quantity: Quantity) -> QuantitySlot:
@@ -192,6 +194,17 @@ class SpanSlotMaker(SlotMaker):
     def _itself(self, text: str, span: Span, english: str) -> list[Carrier]:
         is_unconstrained = self.strategy.budget.allows_retry or not self.enforces_marks
         return list(self.as_written(StandIn(span.of(text), english), is_unconstrained))
+
+    def _for_any_code(self) -> Iterator[Carrier]:
+        """Placeholders first. An engine that drops those may still keep a real name."""
+        placeholders = self.placeholders()
+        yield from itertools.islice(placeholders, _PLACEHOLDERS_FIRST)
+        names = zip(
+            self.stand_ins.of_family(PLACES), self.stand_ins.of_family(PEOPLE), strict=False
+        )
+        for stand_in in itertools.chain.from_iterable(names):
+            yield Carrier(stand_in, Method.OTHER_CLASS, FALLBACK_WEIGHT)
+        yield from placeholders
 
     def _in_turns(self, own: Sequence[StandIn], span_class: str) -> Iterator[Carrier]:
         """An engine that loses one number tends to lose the next, so placeholders take turns."""

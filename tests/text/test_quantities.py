@@ -104,6 +104,7 @@ def test_english_numerals(text, values):
         ("両方です", "The two are.|Both 2.", "All three."),
         ("番号はAB-1234", "It is ab 1234.", "It is AB-1243.|It is AC-1234."),
         ("<b>{name}</b>様", "Dear <b>{name}</b>", "Dear <b>{Name}</b>|Dear {name}</b>"),
+        ("<b>雨</b>だ", "It is <b>rain</b>", "It is </b>rain<b>|<i>It</i> is <b>rain</b>"),
         ("%sに%d人", "%s has %d|%2$d in %1$s", "%d in %s|%s"),
     ],
 )

@@ -213,6 +213,14 @@ def test_tags_come_back_once_and_nest_as_they_did():
                 opened.append(tag)
 
 
+def test_a_unit_that_is_left_in_japanese_takes_nothing_with_it():
+    class Same:
+        def translate(self, sources):
+            return [Translation(source.text) for source in sources]
+
+    assert translate("料金は500円くらいです", Same()).text == "料金は500 yenくらいです"
+
+
 def test_a_wrong_unit_is_mended():
     assert translate("3泊します。", Says("I stay three days.")).text == "I stay 3 nights."
 

@@ -144,7 +144,9 @@ def _paraphrases(amount: Amount, text: str, is_free: bool) -> Iterator[Span]:
         yield from _one_unit(amount, text)
     if is_free and value == 24 and unit.size == 3600:
         yield from find_phrase("the clock", text)
-    if unit.kind != "price" and not (unit.is_definite and value == 1):
+    if unit.size == 60 and value in (15, 30, 45) and "hour" in text:
+        yield from in_other_words(value, text)
+    if not unit.is_definite or is_free and unit.kind != "price" and value != 1:
         yield from in_other_words(value, text, is_free)
     # English has many ways to say "one", and a wrong number in its place is found as added.
     if is_free and value == 1 and (not unit.is_definite or amount.counter in ("日", "年")):
