@@ -63,9 +63,11 @@ def test_translate_compare_and_preview(sample):
         english,
         "",
     ]
-    [change] = cd.compare(sample, iter(["こんにちは。", PHILIPPINES]))
+    assert not cd.compare(sample, [PHILIPPINES])  # With no dictionary, the name is guessed.
+    [change] = cd.compare(sample, iter(["こんにちは。", PHILIPPINES]), unlisted_names=False)
     assert (change.row, change.after.text) == (1, english)
-    assert change.before.text == cd.translate(sample, [PHILIPPINES], "")[0].text != english
+    [bare] = cd.translate(sample, [PHILIPPINES], "", unlisted_names=False)
+    assert change.before.text == bare.text != english
     shown = cd.preview(sample, "フィリピン", engine=Echo())
     assert all("Echo" in text for one in shown for text in one.translations.values()) and shown
 
