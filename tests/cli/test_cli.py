@@ -35,7 +35,8 @@ def test_translate_keeps_the_line_count(classdict, sample):
     lines = "\ufeffフィリピンから来ました。\r\n\nこんにちは。\u2028\rさようなら。"
     output = classdict("translate", f"--work_dir={sample}", stdin=lines).stdout.split("\n")
     assert output[:2] == ["I am from the Philippines.", ""] and len(output) == 4
-    plain = classdict("translate", f"--work_dir={sample}", "--dictionary=", stdin=lines).stdout
+    bare = "--dictionary=", "--nounlisted_names"
+    plain = classdict("translate", f"--work_dir={sample}", *bare, stdin=lines).stdout
     assert "フィリピン" in plain
 
 
