@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 from classdict_tf import errors as errors
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _EXPORTS = {
     "api.checking": "check",
