@@ -11,7 +11,7 @@ class Command(NamedTuple):
     common_flags: str  # `--help` shows these, in this order. `--helpfull` shows all.
 
 
-_ENGINE = "engine_url engine_api engine_model ctranslate2_model translate_command"
+_ENGINE = "engine_url ctranslate2_model translate_command"
 SECTIONS = {
     "Building a dictionary": {
         "run": Command(
@@ -37,12 +37,12 @@ SECTIONS = {
         "translate": Command(
             "translate",
             "Translate a file, or the lines of standard input.",
-            "work_dir input output dictionary explain plan unlisted_names honorifics",
+            "work_dir input output dictionary explain unlisted_names honorifics",
         ),
         "repair": Command(
             "repair",
             "Mend the names in a translation that any system has made.",
-            "text translation dictionary work_dir explain unlisted_names input output",
+            "text translation dictionary work_dir explain input output",
         ),
         "preview": Command(
             "preview",
@@ -108,7 +108,7 @@ SECTIONS = {
         "word_train": Command(
             "word_train",
             "Train a model that chooses the English of ambiguous words.",
-            f"work_dir memory examples words corpus held_out {_ENGINE}",
+            "work_dir memory examples words corpus held_out",
         ),
         "word_translate": Command(
             "word_translate",
