@@ -28,6 +28,7 @@ WORK_DIR = flags.DEFINE_string("work_dir", None, "Without it, nothing is transla
 PART = flags.DEFINE_enum("part", "odd", ["odd", "even", "all"], "Which of wmt22's documents.")
 SETS = flags.DEFINE_list("sets", ["wmt22", "dialogues"], "What to translate.")
 PAIRS = flags.DEFINE_string("pairs", None, "Further sentence pairs, to measure harm on.")
+DICTIONARY = flags.DEFINE_string("dictionary", None, "To try in the place of the guesses.")
 OUTPUT = flags.DEFINE_string("output", None, "A folder for the translations.")
 
 
@@ -90,11 +91,13 @@ def report_calibration(lines):
 def report_translation(title, lines):
     documents = [list(group) for _, group in itertools.groupby(lines, lambda line: line[0])]
     references = [line[2] for line in lines]
-    for guesses in (False, True):
-        with open_translator(WORK_DIR.value, False, unlisted_names=guesses) as translator:
+    for is_on in (False, True):
+        dictionary = is_on and (DICTIONARY.value or False)
+        guesses = is_on and not dictionary
+        with open_translator(WORK_DIR.value, dictionary, unlisted_names=guesses) as translator:
             results = [r for d in documents for r in translator.translate(line[1] for line in d)]
         texts = [result.text for result in results]
-        report = f"{title}, guesses {'on' if guesses else 'off'}: "
+        report = f"{title}, {'with' if is_on else 'without'}: "
         report += f"chrF {sacrebleu.corpus_chrf(texts, [references]).score:.2f}, "
         report += f"{mean([result.calls for result in results]):.2f} calls a line"
         pairs = zip(lines, texts, strict=True)
@@ -112,7 +115,7 @@ def report_translation(title, lines):
             report += f", {appended:.1%} only appended"
         print(report)
         if OUTPUT.value:
-            path = Path(OUTPUT.value, f"{title}.{'on' if guesses else 'off'}.en")
+            path = Path(OUTPUT.value, f"{title}.{'on' if is_on else 'off'}.en")
             path.write_text("".join(f"{text}\n" for text in texts), encoding="utf-8")
 
 

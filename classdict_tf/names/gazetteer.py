@@ -43,6 +43,8 @@ _WORDS = f"""
         UNION SELECT idseq, EXISTS (SELECT 1 FROM KNP WHERE kid = k.ID)
         FROM Kana k WHERE text = :text) found USING (idseq)
     ORDER BY found.is_common DESC, s.ID"""
+_HAS_KANJI = """
+    SELECT 1 FROM NEKanji WHERE text = :text UNION ALL SELECT 1 FROM Kanji WHERE text = :text"""
 _LONGER_READINGS = """
     SELECT r.text FROM NEKanji k JOIN NEKana r USING (idseq) JOIN NETranslation t USING (idseq)
     WHERE k.text > :text AND k.text < :end
@@ -111,6 +113,10 @@ class Gazetteer:
             for reading, glosses, parts_of_speech, is_common in self._rows(_WORDS, text=spelling)
             if glosses
         )
+
+    def has_kanji(self, spelling: str) -> bool:
+        """Whether a name or a word is written so, with kanji. It is quicker than looking it up."""
+        return bool(self._rows(_HAS_KANJI, text=spelling))
 
     def longer_readings(self, spelling: str, of_type: str) -> list[str]:
         """The readings of longer names that start so. They show how it is usually read."""

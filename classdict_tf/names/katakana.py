@@ -18,7 +18,7 @@ MODEL = LEXICON / "katakana_spellings.tsv"
 EDGE = "#"  # The pair that stands before and after a word.
 _SYLLABLE = re.compile("ッ?.[ァィゥェォャュョ]?ー?")
 _DISCOUNT = 0.85
-_BEAM = 48
+_BEAM, _BEAM_WIDTH = 48, 7.0  # In hypotheses, and in log-probability below the best.
 _SPELLINGS_TRIED = 14  # For each syllable, its commonest.
 # Frequencies are in Zipf's scale: the logarithm, to base 10, of the count in a billion words.
 _RAREST = 1.8  # Rarer words are not loaded. A word that is not known has 0.
@@ -60,6 +60,7 @@ class Speller:
                 for pair in options[:_SPELLINGS_TRIED]
             )
             beam = heapq.nlargest(_BEAM, longer)
+            beam = [(score, pairs) for score, pairs in beam if score > beam[0][0] - _BEAM_WIDTH]
         odds: dict[str, float] = defaultdict(float)
         for score, pairs in beam:
             word = "".join(pair.partition(":")[2] for pair in pairs)

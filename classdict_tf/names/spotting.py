@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from classdict_tf.lexicon.kinds import cue_table, final_cue
 from classdict_tf.names.gazetteer import Gazetteer, open_gazetteer, without_note
-from classdict_tf.names.known import USUAL, is_title_case
+from classdict_tf.names.known import FOREIGN, USUAL, is_title_case
 from classdict_tf.names.runs import (
     EDGES,
     FOREIGN_WORD,
@@ -169,7 +169,11 @@ def _is_known(spelling: str, gazetteer: Gazetteer) -> bool:
         return False
     if spelling in USUAL:
         return True
-    if _HIRAGANA.search(spelling) or is_ordinary(spelling, gazetteer):
+    if _HIRAGANA.search(spelling) or not (
+        FOREIGN.fullmatch(spelling) or gazetteer.has_kanji(spelling)
+    ):
+        return False
+    if is_ordinary(spelling, gazetteer):
         return False
     if _is_unknown_katakana(spelling, gazetteer):
         return True
