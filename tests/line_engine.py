@@ -43,6 +43,7 @@ def read_ahead():
 
 with (folder / "calls").open("a", encoding="utf-8", buffering=1) as calls:
     calls.write("START\n")
+    time.sleep(float(orders.get("load", 0)))
     lines = read_ahead() if "ahead" in orders else sys.stdin
     lines = list(lines) if "seconds" in orders else lines
     if "seconds" in orders:  # For each line, before it answers any.

@@ -20,6 +20,7 @@ from classdict_tf.api.translating import (
     read_dictionary,
     translator_for,
 )
+from classdict_tf.engines.hosted.engine import CAUSE_FOLLOWS
 from classdict_tf.engines.processes import STDERR_FOLLOWS
 from classdict_tf.errors import ClassdictError, InputError
 from classdict_tf.formats.encodings import read_lines
@@ -46,6 +47,7 @@ _BACKLOG = 1024  # How many connections may wait to be accepted, so that a burst
 _SHUTDOWN_SECONDS = 25
 # A short request changes threads often, and each time waits this long for a busy one.
 _THREAD_SWITCH_SECONDS = 0.0005
+_LOGS_OF_ENGINE_ERRORS = ("classdict_tf.engines.command", "classdict_tf.service.routes")
 
 
 @takes_settings(*GROUPS["Service"])
@@ -78,8 +80,9 @@ def serve_translation(
     work = configured(work_dir, engine, {**translating, "cache_translations": False})
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(service, bool(customers)))
-        for handler in logging.getLogger("classdict_tf").handlers:
-            handler.addFilter(_without_stderr)
+        for log in map(logging.getLogger, _LOGS_OF_ENGINE_ERRORS):
+            log.addFilter(_without_engines_words)
+            stack.callback(log.removeFilter, _without_engines_words)
         opened = stack.enter_context(translator_for(work, False, threads))
         stay_loaded(opened.engine)
         queue = stack.enter_context(closing(FairQueue(opened.engine)))
@@ -157,7 +160,8 @@ def _listen(service: Service, has_key: bool) -> socket.socket:
     return listener
 
 
-def _without_stderr(record: logging.LogRecord) -> bool:
-    """Removes the engine's stderr from a log message, because it may quote the user's text."""
-    record.msg, record.args = record.getMessage().partition(STDERR_FOLLOWS)[0], ()
+def _without_engines_words(record: logging.LogRecord) -> bool:
+    """Removes a program's stderr or a server's message, because it may quote the user's text."""
+    for marker in (STDERR_FOLLOWS, CAUSE_FOLLOWS):
+        record.msg, record.args = record.getMessage().partition(marker)[0], ()
     return True

@@ -31,7 +31,6 @@ _TIMEOUT_SHARE = 1 / 3
 _FAILURES_BEFORE_CHECK = 5
 # After this many, the engine counts as down even if it answers the check line, as from a cache.
 _FAILURES_BEFORE_OUTAGE = 50
-_MAX_PROCESSES = 4  # A call that needs one more stops the one that has been busy for longest.
 _FLUSH_SECONDS = 1.0  # The leeway for a program to show that it flushes each line.
 _log = logging.getLogger(__name__)
 
@@ -44,8 +43,9 @@ def command_identity(command: str, version: str = "") -> str:
 class CommandEngine(Engine):
     # Callers should send much at once, as the program may load a model each time that it starts.
     capabilities = Capabilities(batch_size=2 * _MAX_BATCH_LINES)
-    # A call may be made while another hangs. It gets a process of its own.
-    takes_spare_calls = True
+    # A call may be made while others hang, and gets a process of its own. If that would be one too
+    # many, the one that has been busy for longest is stopped.
+    max_processes = 4
 
     def __init__(self, settings: Command, version: str = "") -> None:
         split_command(settings.translate_command)
@@ -203,7 +203,7 @@ class CommandEngine(Engine):
                 run.process.close()
             if not run or run.process.has_ended:
                 run = CommandRun(self._settings, self._checks, self._count)
-            if len(self._busy) == _MAX_PROCESSES:
+            if len(self._busy) == self.max_processes:
                 self._evict()
             self._busy.append(run)
         try:

@@ -34,6 +34,10 @@ def threads_of(pid: int) -> Iterator[Path]:
                 yield from threads_of(int(child))
 
 
+def descendants(pid: int) -> set[int]:
+    return {int(thread.name) for thread in threads_of(pid) if is_main(thread)} - {pid}
+
+
 def is_main(thread: Path) -> bool:
     return thread.name == thread.parents[1].name
 

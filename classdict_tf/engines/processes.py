@@ -4,6 +4,7 @@ import contextlib
 import os
 import queue
 import shlex
+import signal
 import subprocess
 import threading
 import time
@@ -159,9 +160,15 @@ class LineProcess:
         return kind(f"`{shlex.join(self._command)}` {what}{ending}")
 
     def close(self) -> None:
+        """Kills the program, with the processes that it started, as a shell script does."""
         self.end_input()
+        descendants = () if self.has_ended else pipes.descendants(self._process.pid)
         self._process.kill()
+        for pid in descendants:
+            with contextlib.suppress(OSError):
+                os.kill(pid, signal.SIGKILL)
         self._process.wait()
+        self._output.put(None)  # A reader must not wait for a child that still holds the pipe.
 
     def finish(self) -> None:
         """As `close`, but first gives the program a moment to end by itself."""
@@ -213,7 +220,7 @@ class LineProcess:
     def _drain_errors(self) -> None:
         assert self._process.stderr
         with self._process.stderr as stream:
-            for line in stream:
+            while line := stream.readline(_STDERR_CHARACTERS):  # A progress bar ends no line.
                 self._errors.append(line)
 
 

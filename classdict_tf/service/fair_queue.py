@@ -23,7 +23,9 @@ _SHORT_CHARACTERS = 300  # A call up to this size is not split.
 _OVERDUE_SECONDS, _OVERDUE_FACTOR, _START_FACTOR = 0.5, 4, 2
 _LOAD_FOR_LONG_CALLS = 0.5  # The other threads are kept for short calls.
 _TIMED_BATCHES = 31
-_SPARE_THREADS = 8  # For overdue batches. An engine that takes spare calls ends the oldest.
+# A batch that a request still waits for may be slow and not hung. It is stopped to make room only
+# once it has run for this many times as long as made it overdue.
+_STOP_FACTOR = 10
 
 
 @dataclass(eq=False)
@@ -69,6 +71,10 @@ class _Batch:
     is_overdue: bool = False
 
     @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.started
+
+    @property
     def places(self) -> list[tuple[Call, int]]:
         return [(call, index) for call, indices in self.parts.items() for index in indices]
 
@@ -83,7 +89,7 @@ def _must_wait(call: Call, running: _Batch, load: float) -> bool:
 class FairQueue:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self._spares = _SPARE_THREADS if getattr(engine, "takes_spare_calls", False) else 0
+        self._spares: int = getattr(engine, "max_processes", 0)  # Threads for overdue batches.
         self._lock = threading.Lock()
         self._calls: list[Call] = []  # The one that has waited longest for its turn is first.
         self._running: list[_Batch] = []
@@ -120,11 +126,10 @@ class FairQueue:
         """Frees the requests that are held up by an overdue batch. Whoever waits calls this."""
         with self._lock:
             fresh = [batch for batch in self._running if not batch.is_overdue]
-            if not fresh or time.monotonic() - fresh[0].started < self.patience:
-                return
-            fresh[0].is_overdue, self.last_trouble = True, time.monotonic()
-            if len(fresh[0].parts) > 1:
-                self._separate(fresh[0])
+            if fresh and fresh[0].seconds >= self.patience:
+                fresh[0].is_overdue, self.last_trouble = True, time.monotonic()
+                if len(fresh[0].parts) > 1:
+                    self._separate(fresh[0])
             self._dispatch()
 
     def close(self) -> None:
@@ -144,7 +149,7 @@ class FairQueue:
         """The calls that the next batch is for, if one may start now."""
         capabilities = self.engine.capabilities
         busy = sum(not (batch.is_overdue and self._spares) for batch in self._running)
-        if busy >= capabilities.threads or len(self._running) >= self._thread_count:
+        if busy >= capabilities.threads or not self._has_room():
             return []
         barred = {
             call
@@ -158,6 +163,17 @@ class FairQueue:
             return calls[:1]
         alike = [call for call in calls if call.method == calls[0].method and not call.is_alone]
         return alike[: capabilities.batch_size]
+
+    def _has_room(self) -> bool:
+        """Once all of a command's processes are busy, the next batch stops the oldest."""
+        if len(self._running) >= self._thread_count:
+            return False
+        if not self._spares or len(self._running) < self._spares:
+            return True
+        oldest = self._running[0]
+        first, *others = oldest.parts  # A shared batch that is overdue has been queued again.
+        is_wanted = not others and first in self._calls
+        return not is_wanted or oldest.seconds >= _STOP_FACTOR * self.patience
 
     def _parts(self, calls: Sequence[Call]) -> dict[Call, list[int]]:
         capabilities = self.engine.capabilities
@@ -217,7 +233,7 @@ class FairQueue:
 
     def _adapt(self, batch: _Batch) -> None:
         """Sizes the next batches by how long this one took."""
-        seconds = max(time.monotonic() - batch.started, 1e-6)
+        seconds = max(batch.seconds, 1e-6)
         self._seconds.append(seconds)
         self._quickest = min(self._quickest, seconds)
         target = max(_BATCH_SECONDS, 2 * self._quickest)

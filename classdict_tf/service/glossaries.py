@@ -24,6 +24,8 @@ class Glossaries:
         """The glossaries that were used last stay in memory, up to `max_bytes`."""
         self.store, self._classify, self._max_bytes = store, classify, max_bytes
         self._lock = threading.Lock()
+        # One is read at a time. Otherwise each request of a burst would hold a copy of its own.
+        self._reading = threading.Lock()
         self._base: Dictionary | None = None
         self._loaded: OrderedDict[tuple[Glossary, ...], _Loaded] = OrderedDict()
         self.size = 0
@@ -47,18 +49,28 @@ class Glossaries:
         key = tuple(self.store.find(customer, id) for id in ids)
         if not all(glossary.entry_count for glossary in key):
             raise Refusal(400, "The glossary has no dictionary from ja to en.")
+        if kept := self._kept(base, key):
+            return kept.dictionary
+        with self._reading:
+            return (self._kept(base, key) or self._read(base, customer, key)).dictionary
+
+    def _kept(self, base: Dictionary, key: tuple[Glossary, ...]) -> _Loaded | None:
         with self._lock:
-            if base is self._base and key in self._loaded:
-                self._loaded.move_to_end(key)
-                return self._loaded[key].dictionary
+            if base is not self._base or key not in self._loaded:
+                return None
+            self._loaded.move_to_end(key)
+            return self._loaded[key]
+
+    def _read(self, base: Dictionary, customer: str, key: tuple[Glossary, ...]) -> _Loaded:
         dictionary, size = base, 0
-        for id in reversed(ids):
-            _, terms = self.store.read(customer, id)
+        for glossary in reversed(key):
+            _, terms = self.store.read(customer, glossary.id)
             dictionary = dictionary.with_entries(term.entry for term in terms)
             characters = sum(len(term.ja) + len(term.en) // 4 for term in terms)
             size += _BYTES_PER_ENTRY * len(terms) + _BYTES_PER_CHARACTER * characters
-        self._keep(base, key, _Loaded(dictionary, size))
-        return dictionary
+        loaded = _Loaded(dictionary, size)
+        self._keep(base, key, loaded)
+        return loaded
 
     def _keep(self, base: Dictionary, key: tuple[Glossary, ...], loaded: _Loaded) -> None:
         with self._lock:

@@ -40,11 +40,12 @@ class LiveTranslator:
                 self._reload(seen)
 
     def _reload(self, state: list[object]) -> None:
+        self._loaded = state
         try:
             translator = self._load()
         except (ClassdictError, OSError) as error:
             _log.error("The dictionary in use stays, as the new one cannot be read: %s", error)
-            self._loaded, self.is_stale = state, True
+            self.is_stale = True
             return
         old, new = self.translator.dictionary, translator.dictionary
         counts = f"{len(new.entries)} entries, in place of {len(old.entries)}"
@@ -58,7 +59,7 @@ class LiveTranslator:
             self.is_stale, settled = True, settled + _SETTLE_SECONDS
         while self._state() == state:
             if time.monotonic() >= settled:
-                self.translator, self._loaded, self.is_stale = translator, state, False
+                self.translator, self.is_stale = translator, False
                 _log.info("Loaded a dictionary of %s", counts)
                 return
             if self._stop.wait(_POLL_SECONDS):

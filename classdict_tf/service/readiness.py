@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 class Readiness:
     def __init__(self, queue: FairQueue) -> None:
         self._queue = queue
-        self._failed = -1.0  # When a probe last failed, on the monotonic clock.
+        self._failed = -1.0  # When the last probe that failed began, on the monotonic clock.
         self._stop = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -37,10 +37,12 @@ class Readiness:
             queue.review()
             if self.is_ready and queue.last_trouble <= queue.last_success:
                 continue
-            if not self._answers_probe():
+            started = time.monotonic()
+            # A probe may just wait in a long queue, while the engine answers others.
+            if not self._answers_probe() and queue.last_success < started:
                 if self.is_ready:
                     _log.error("The service is not ready: the engine fails on a harmless line too")
-                self._failed = time.monotonic()
+                self._failed = started
                 self._stop.wait(_SECONDS_BETWEEN_PROBES)
 
     def _answers_probe(self) -> bool:

@@ -1,15 +1,19 @@
 """Engines that are known only by their answers: a command, or a caller's object."""
 
 import json
+import os
 import random
+import select
 import shlex
 import sqlite3
 import stat
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from served import eventually
 
 from classdict_tf.api.evaluating import evaluate
 from classdict_tf.api.running import run
@@ -175,6 +179,23 @@ def test_a_program_that_takes_turns_is_sent_one_check_line_in_all(folder):
             engine.translate(list(map(Source, lines)))
     assert calls(folder, ignored=()) == ["START", CHECK_LINES[0], *LINES]
     assert engine.sentences_sent == 11
+
+
+@on_linux
+def test_a_hung_program_is_stopped_with_the_script_that_started_it(folder):
+    order(folder, flush="", hang="止")
+    os.mkfifo(held := folder.parent / "held")  # It ends once the script and the program have.
+    script = f"exec 3> {shlex.quote(str(held))}; {command(folder)}; true"
+    engine = CommandEngine(Command(shlex.join(["sh", "-c", script])))
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(engine.translate, [Source("止"), Source("あ")])
+        with held.open() as pipe:
+            log = folder / "calls"
+            eventually(lambda: log.exists() and "止" in log.read_text(encoding="utf-8"))
+            engine.close()
+            assert select.select([pipe], [], [], 30)[0]
+        with pytest.raises(EngineError, match="was stopped"):
+            call.result(30)
 
 
 def test_check_lines_add_little_to_the_characters(folder):

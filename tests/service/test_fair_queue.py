@@ -1,6 +1,7 @@
 """The queue between requests and the engine."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -8,7 +9,9 @@ import pytest
 from served import eventually
 
 from classdict_tf.errors import EngineError
+from classdict_tf.service import fair_queue
 from classdict_tf.service.fair_queue import Call, FairQueue
+from classdict_tf.service.readiness import Readiness
 from classdict_tf.service.shares import Share
 from classdict_tf.translation.engine import Capabilities, Engine, Source, Translation
 
@@ -79,3 +82,40 @@ def test_users_of_a_hosted_engine_wait_one_round_trip(long_requests, users):
             )
         finally:
             engine.release.set()
+
+
+@pytest.mark.parametrize("reason", ["its client leaves", "it takes far too long"])
+def test_a_slow_call_is_not_stopped_for_the_next_until(monkeypatch, reason):
+    monkeypatch.setattr(FairQueue, "patience", 1e-9)
+    monkeypatch.setattr(fair_queue, "_STOP_FACTOR", float("inf"))
+    engine = Held()
+    engine.max_processes = 2
+    calls = [Call("translate", [Source(text)], [1]) for text in "abc"]
+    with closing(FairQueue(engine)) as queue:
+        for call in calls:
+            queue.submit(call)
+            queue.review()
+        assert queue.sentences_sent == 2
+        if reason == "its client leaves":
+            queue.withdraw(calls[0])
+        else:
+            monkeypatch.setattr(fair_queue, "_STOP_FACTOR", 1)
+        queue.review()
+        assert queue.sentences_sent == 3
+        engine.release.set()
+
+
+def test_the_service_stays_ready_if_others_are_answered_while_a_probe_waits(monkeypatch):
+    probes = []
+
+    def wait_in_vain(readiness):
+        probes.append(readiness.is_ready)
+        queue.last_success = time.monotonic()
+        queue.last_trouble = queue.last_success + 1
+        return False
+
+    monkeypatch.setattr(Readiness, "_answers_probe", wait_in_vain)
+    with closing(FairQueue(Held())) as queue, closing(Readiness(queue)):
+        queue.last_trouble = time.monotonic()
+        eventually(lambda: len(probes) > 1)
+    assert all(probes)

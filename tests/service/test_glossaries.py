@@ -180,3 +180,15 @@ def test_the_limits(tmp_path, monkeypatch):
             f"S{number}"
         ]
         assert 0 < glossaries.size <= 3000
+
+
+def test_a_burst_of_requests_shares_one_copy_of_a_glossary(tmp_path):
+    def classify(names):
+        return [Verdict("shop", 1.0, "", 0, "", "")] * len(names)
+
+    glossaries = Glossaries(glossary_store.GlossaryStore(tmp_path / "g"), classify, 1 << 30)
+    glossary = glossaries.create("", "a", {f"店{number}": "Shop" for number in range(2000)})
+    base = Dictionary()
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda _: glossaries.on_top_of(base, "", [glossary.id]), range(8)))
+    assert len(set(map(id, found))) == 1

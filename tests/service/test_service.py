@@ -97,7 +97,7 @@ def test_any_other_address_needs_a_key(sample, classdict, monkeypatch):
 
 def test_edits_a_broken_dictionary_a_dying_engine_and_sigterm(sample, tmp_path, write):
     (folder := tmp_path / "engine").mkdir()
-    order(folder, flush="", crash="毒", slow="遅")
+    order(folder, flush="", crash="毒", slow="遅", load="1")
     work = shutil.copytree(sample, tmp_path / "work")
     dictionary = write("d.csv", "ja,en,class\nタイ,Thailand,country\n")
     flags = f"--translate_command={command(folder)}", f"--dictionary={dictionary}"

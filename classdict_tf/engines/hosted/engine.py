@@ -17,6 +17,7 @@ from classdict_tf.settings import Hosted
 from classdict_tf.translation.engine import PROBES, Capabilities, Engine, Source, Translation
 
 KEY_VARIABLE = "CLASSDICT_ENGINE_KEY"
+CAUSE_FOLLOWS = "; the cause is: "  # A server's message follows, which may quote the text.
 BATCH_SIZE = 400  # Enough to keep several requests in flight.
 # In one request, unless a single text is longer. DeepL takes 128 KiB, at 6 bytes a character.
 _MAX_CHARACTERS = 5000
@@ -119,9 +120,9 @@ class HostedEngine(Engine):
         try:
             return self._request(sources, _TRIES if len(sources) == 1 else 1)
         except RequestError as error:
-            cause = self._describe(error)
+            cause = f"{CAUSE_FOLLOWS}{self._describe(error)}"
         if len(sources) == 1:
-            return [Translation("", error=f"the engine could not translate it: {cause}")]
+            return [Translation("", error=f"the engine could not translate it{cause}")]
         middle = len(sources) // 2
         return self._send_in_halves(sources[:middle]) + self._send_in_halves(sources[middle:])
 
