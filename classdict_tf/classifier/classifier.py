@@ -147,7 +147,7 @@ class Classifier:
         write_json(folder / ABOUT, about)
         note_own(graph_files(folder))
         arrays = named_weights(self.model.network) | (self.parts.arrays() if self.parts else {})
-        np.savez(folder / _WEIGHTS, **arrays)
+        np.savez(folder / _WEIGHTS, allow_pickle=False, **arrays)
 
     def _save_graph(self, folder: Path) -> dict[str, dict[str, str]]:
         """Writes what `StoredGraph` runs. Returns the names of its input and output tensors."""
