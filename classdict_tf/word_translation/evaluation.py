@@ -8,11 +8,9 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
-from classdict_tf.errors import ClassdictError, InputError
-from classdict_tf.runtime.arguments import PathLike, as_path
+from classdict_tf.errors import ClassdictError
 from classdict_tf.translation.engine import Engine
-from classdict_tf.word_translation.examples import Item, read_items
-from classdict_tf.word_translation.storage import open_word_translator
+from classdict_tf.word_translation.examples import Item
 from classdict_tf.word_translation.translator import Answer, WordTranslator
 
 _ROW = "{:6}  {:8.4f}  {:13.4f}  {:14.4f}  {}"
@@ -49,14 +47,6 @@ class WordReport:
             *(_ROW.format(*score, name) for name, score in [*rows, ("all", self.overall)]),
             f"accuracy {self.overall.accuracy:.4f}",
         ]
-
-
-def word_evaluate(work_dir: PathLike, test: PathLike, encoding: str = "") -> WordReport:
-    """Measures the work directory's word model on a table of test items."""
-    translator = open_word_translator(work_dir)
-    if not (items := list(read_items(as_path(test, "test"), encoding))):
-        raise InputError(test, "has no test items")
-    return evaluate_items(translator, items)
 
 
 def evaluate_items(

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +9,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from classdict_tf.errors import ClassdictError
-from classdict_tf.runtime.arguments import PathLike, strings
+from classdict_tf.runtime.arguments import PathLike
 from classdict_tf.runtime.arrays import Array
 from classdict_tf.runtime.files import replacing
 from classdict_tf.word_translation.agreement import Agreement, Pattern
 from classdict_tf.word_translation.encoder import Encoder
 from classdict_tf.word_translation.evidence import Measurement, Weights
 from classdict_tf.word_translation.example_sets import ExampleSets
-from classdict_tf.word_translation.examples import Question
 from classdict_tf.word_translation.features import Columns
 from classdict_tf.word_translation.learners import Learnt
 from classdict_tf.word_translation.memory import Sense
 from classdict_tf.word_translation.model_file import FORMAT, MODEL, open_arrays
 from classdict_tf.word_translation.paper import PaperClassifier
 from classdict_tf.word_translation.ridge import RidgeClassifier
-from classdict_tf.word_translation.translator import Answer, HeadwordModel, WordTranslator
+from classdict_tf.word_translation.translator import HeadwordModel, WordTranslator
 from classdict_tf.word_translation.usage import Usage
 from classdict_tf.word_translation.vectors import WordVectors
 
@@ -58,23 +56,6 @@ def save_translator(path: Path, translator: WordTranslator) -> None:
     tree = np.frombuffer(json.dumps(translator, ensure_ascii=False, default=plain).encode(), "u1")
     with replacing(path) as fresh, fresh.open("wb") as stream:
         np.savez(stream, *arrays, format=FORMAT, tree=tree, cues=translator.cues)
-
-
-def word_translate(
-    work_dir: PathLike, headword: str, sentences: Iterable[str], abstain: bool = False
-) -> list[Answer]:
-    """Chooses the English of `headword` in each sentence, and raises if a sentence lacks the word.
-
-    To load the model once, or to carry on past such a sentence, use `open_word_translator`.
-    """
-    questions = [Question(headword, sentence) for sentence in strings(sentences, "sentences")]
-    translator, answers = open_word_translator(work_dir), []
-    translator.known(headword)
-    for index, answer in enumerate(translator.translate_all(questions, abstain=abstain)):
-        if isinstance(answer, ClassdictError):
-            raise ClassdictError(f"sentences[{index}]: {answer}")
-        answers.append(answer)
-    return answers
 
 
 def open_word_translator(work_dir: PathLike) -> WordTranslator:
