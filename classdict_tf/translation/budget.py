@@ -7,7 +7,7 @@ from classdict_tf.translation.engine import Capabilities
 # The translation that agrees most with the others is chosen, and between two that is always a tie.
 _FEWEST_TO_COMPARE = 3
 # How often a sentence that loses a slot is sent again. Retries seldom help a long one.
-_SHORT_SENTENCE_RETRIES, _LONG_SENTENCE_RETRIES, CLAUSE_RETRIES = 6, 2, 2
+_SHORT_SENTENCE_RETRIES, _LONG_SENTENCE_RETRIES, CLAUSE_RETRIES = 6, 4, 3
 # With fewer calls than this, the last one is better spent on another carrier than on giving up.
 _FEWEST_FOR_LAST_RESORT = 3
 
