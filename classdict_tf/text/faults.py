@@ -20,6 +20,7 @@ _IDENTIFIER = re.compile("[-a-z0-9_.:]+")
 _DIGITS_OF_AN_IDENTIFIER = 3  # With fewer, it is a word that may be reworded: 1F, 50%OFF.
 _SYNTAX = re.compile(rf"[<\[{{\\§&{EMOJI}]")  # Other marks, such as 【】, may be rewritten.
 _ELEMENT_TAG = re.compile(r"<(/?)([A-Za-z][\w:-]{0,40}+)(?:\s[^<>]*+)?(?<!/)>")
+_ANGLE_BRACKET = re.compile("[＜〈《≪]|<[^ -~]")
 _EXACT = re.compile(
     r"[<`$]|://|\w@\w|\\[A-Za-z]|^[~.]*/\w"
 )  # A code with one of these is read by a program.
@@ -102,8 +103,9 @@ def _code_faults(codes: Sequence[Piece], english: str) -> Iterator[Fault]:
 def _tag_faults(japanese: str, english: str) -> Iterator[Fault]:
     """Tags that the source lacks, and pairs that no longer nest."""
     wanted, given = _ELEMENT_TAG.findall(japanese), _ELEMENT_TAG.findall(english)
+    has_brackets = bool(_ANGLE_BRACKET.search(japanese))  # English may write them as <Title>.
     for slash, name in Counter(given) - Counter(wanted):
-        if f"<{slash}{name}" not in fold(japanese) or (slash, name) in wanted:
+        if slash or not has_brackets or (slash, name) in wanted:
             yield Fault(Flaw.ADDED, f"<{slash}{name}>")
     if sorted(wanted) == sorted(given) and _unpaired(given) > _unpaired(wanted):
         yield Fault(Flaw.REVERSED, " ".join(f"<{slash}{name}>" for slash, name in wanted[:4]))
