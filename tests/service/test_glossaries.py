@@ -164,10 +164,11 @@ def test_no_entry_is_cut_or_dropped_in_silence(kind, text, message):
         pairs(text, kind)
 
 
-def test_the_limits(tmp_path, monkeypatch):
-    def classify(names):
-        return [Verdict("shop", 1.0, "", 0, "", "")] * len(names)
+def classify(names):
+    return [Verdict("shop", 1.0, "", 0, "", "")] * len(names)
 
+
+def test_the_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(glossary_store, "MAX_GLOSSARIES", 5)
     glossaries = Glossaries(glossary_store.GlossaryStore(tmp_path / "g"), classify, 3000)
     with pytest.raises(Refusal, match="20,000 entries"):
@@ -183,9 +184,6 @@ def test_the_limits(tmp_path, monkeypatch):
 
 
 def test_a_burst_of_requests_shares_one_copy_of_a_glossary(tmp_path):
-    def classify(names):
-        return [Verdict("shop", 1.0, "", 0, "", "")] * len(names)
-
     glossaries = Glossaries(glossary_store.GlossaryStore(tmp_path / "g"), classify, 1 << 30)
     glossary = glossaries.create("", "a", {f"店{number}": "Shop" for number in range(2000)})
     base = Dictionary()
