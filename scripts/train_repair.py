@@ -28,8 +28,9 @@ from classdict_tf.text.japanese import analyse
 from classdict_tf.text.name_words import HEAD, HEAD_WORDS
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.repair import lookups, model
+from classdict_tf.translation.repair.candidates import candidates_for
 from classdict_tf.translation.repair.checking import find_name, holds_name
-from classdict_tf.translation.repair.evidence import Evidence
+from classdict_tf.translation.repair.evidence import Evidence, NameEvidence
 from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import SURE_OF_EDGES
 from classdict_tf.translation.repair.words import words_of, words_within
@@ -202,7 +203,9 @@ def case_of(frame: Frame, chance: random.Random) -> Case | None:
     # Some of the other names are treated as wrong too, and so are rivals for the same words.
     placed = {mention: at for mention, at in placed.items() if chance.random() < 0.8}
     owners = {i: mention for mention, at in placed.items() for i in words_within(at, words)}
-    candidates = Evidence(ja, [target, *others], words, owners).candidates(target)
+    candidates = candidates_for(
+        NameEvidence(Evidence(ja, [target, *others], words, owners), target)
+    )
     spans, right = [range(*c.words) for c in candidates], words_within(place, words)
     is_dropped = place.start == place.end
     if not candidates or not (is_dropped or right in spans):

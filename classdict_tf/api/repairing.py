@@ -19,7 +19,6 @@ from classdict_tf.runtime.files import write_text
 from classdict_tf.runtime.permissions import quoting
 from classdict_tf.settings import Naming, Translating
 from classdict_tf.text.japanese import PERSON, PLACE, analyse
-from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.repair.lines import RepairedLine as RepairedLine
 from classdict_tf.translation.repair.lines import repair_lines
 from classdict_tf.translation.strategy import Strategy
@@ -52,23 +51,26 @@ def repair(
         unlisted_names, name_order, as_path(gazetteer, "gazetteer") if gazetteer else None
     )
     patterns = Translating(protect=tuple(strings(protect, "protect"))).patterns()
-    finders = Finders(_dictionary(dictionary, work_dir), Strategy(protect=patterns, naming=naming))
+    names, strategy = _dictionary(dictionary, work_dir), Strategy(protect=patterns, naming=naming)
     if text is not None and translation is not None and not (input or output):
         japanese, english = _paired(text, translation, encoding)
         ids = (f"line {number}" for number in range(1, len(english) + 1))
         pairs = zip(ids, japanese, english, strict=True)
-        return list(repair_lines(pairs, finders))
+        return list(repair_lines(pairs, names, strategy))
     if input and output and text is None and translation is None:
-        return _repair_file(as_path(input, "input"), as_path(output, "output"), finders, encoding)
+        source, target = as_path(input, "input"), as_path(output, "output")
+        return _repair_file(source, target, names, strategy, encoding)
     raise ArgumentError("repair takes either text and translation, or input and output")
 
 
-def _repair_file(source: Path, target: Path, finders: Finders, encoding: str) -> list[RepairedLine]:
+def _repair_file(
+    source: Path, target: Path, names: Dictionary, strategy: Strategy, encoding: str
+) -> list[RepairedLine]:
     from classdict_tf.api.documents import check_output  # Only this path needs those libraries.
 
     check_output(source, target)
     parsed = read_pairs(source, encoding)
-    lines = list(repair_lines(parsed.pairs, finders))
+    lines = list(repair_lines(parsed.pairs, names, strategy))
     mended = {line.id: line.text for line in lines if line.text != line.original}
     with quoting(source):
         write_text(target, parsed.render(mended))

@@ -48,6 +48,8 @@ def replace_name(
         end += 1  # The mark is the name's own, as in Yahoo! News.
     elif written.endswith("s") and not name.endswith("s") and _is_bare_possessive(text, end):
         return Span(start, end + 1), f"{name}{text[end]}s"
+    elif name.endswith("s") and _takes_the(without_article(name)) and _POSSESSIVE.match(text, end):
+        return Span(start, end + 2), name + text[end]  # A plural: the Netherlands' capital.
     return Span(start, past_repeated_ending(name, text, end)), name
 
 

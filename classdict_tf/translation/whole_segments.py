@@ -43,9 +43,10 @@ class SegmentReader:
         self._finders = finders
         self._seen: set[str] = set()
 
-    def read(self, text: str) -> WholeSegment:
+    def read(self, text: str, finders: Finders | None = None) -> WholeSegment:
+        """`finders` take the place of the document's own, for this segment."""
         plain = strip_markup(text)
-        prose = self._finders.annotate(plain.text, plain.protected)
+        prose = (finders or self._finders).annotate(plain.text, plain.protected)
         names = frozenset(mention.entry.en for mention in prose.mentions)
         earlier = names & self._seen
         self._seen |= names

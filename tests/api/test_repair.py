@@ -106,3 +106,9 @@ def test_an_unlisted_name_is_mended_only_where_the_engine_has_no_plausible_form(
     assert not any(line.problems for line in lines)
     lines = classdict_tf.repair(japanese, english, unlisted_names=False)
     assert [line.text for line in lines] == english
+
+
+def test_a_weaker_guess_replaces_only_a_spelling_that_english_lacks():
+    english = ["Spokesman Carby said so.", "Spokesman Darby said so.", "The spokesman said so."]
+    lines = classdict_tf.repair(["カービー報道官はそう述べた。"] * 3, english)
+    assert [line.text for line in lines] == ["Spokesman Kirby said so.", *english[1:]]

@@ -22,6 +22,7 @@ from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair.words import OPAQUE, Word, split_words, words_of
 
 _INSIDE_A_NAME = frozenset(["", *"-‐‑–'’·・=", "**"])
+_COMPASS = frozenset("North South East West Central Southeast Northern Eastern Western".split())
 
 
 class _Form(NamedTuple):
@@ -53,6 +54,14 @@ def find_name(name: str, text: str, *, as_adjective: bool = True) -> list[Span]:
     return places
 
 
+def adjectives_of(name: str) -> Sequence[str]:
+    """Japanese for Japan, and South Korean for South Korea."""
+    start, space, last = name.rpartition(" ")
+    if name in ADJECTIVES or start not in _COMPASS:
+        return ADJECTIVES.get(name, ())
+    return [start + space + adjective for adjective in ADJECTIVES.get(last, ())]
+
+
 def is_reversed(name: str, written: str) -> bool:
     """Whether `written`, which `find_name` found, has the name's two words in the other order."""
     forms = [form.letters for form in _forms(without_article(name), False)]
@@ -75,7 +84,7 @@ def _forms(name: str, as_adjective: bool) -> tuple[_Form, ...]:
     elif len(parts := name.split()) == 2 and all(part[0].isupper() for part in parts):
         spellings.append(f"{parts[1]} {parts[0]}")
     if as_adjective:
-        adjectives = ADJECTIVES.get(name, ())
+        adjectives = adjectives_of(name)
         spellings += [*adjectives, *(f"{adjective}s" for adjective in adjectives)]
     forms = []
     for spelling in spellings:

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.text.faults import Fault
 from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.repair.repairing import CheckedName, Outcome
+from classdict_tf.translation.repair.unlisted import has_a_name
+from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.whole_segments import SegmentReader
 
 
@@ -48,8 +51,13 @@ class RepairedLine(NamedTuple):
         }
 
 
-def repair_lines(pairs: Iterable[tuple[str, str, str]], finders: Finders) -> Iterator[RepairedLine]:
+def repair_lines(
+    pairs: Iterable[tuple[str, str, str]], dictionary: Dictionary, strategy: Strategy
+) -> Iterator[RepairedLine]:
     """Each pair is an id, the Japanese and the English, in the document's order."""
-    reader = SegmentReader(finders)
+    reader = SegmentReader(Finders(dictionary, strategy))
+    listed_only = Finders(dictionary, Strategy(protect=strategy.protect))
     for id, source, original in pairs:
-        yield RepairedLine(id, source, original, *reader.read(source).check(original))
+        # Guessing takes half of the time, so it is done only where it can change something.
+        segment = reader.read(source, None if has_a_name(original) else listed_only)
+        yield RepairedLine(id, source, original, *segment.check(original))

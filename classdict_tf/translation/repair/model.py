@@ -12,10 +12,12 @@ import numpy as np
 
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.runtime.arrays import Array
-from classdict_tf.translation.repair.evidence import Candidate
+from classdict_tf.translation.repair.candidates import Candidate
 
 WEIGHTS = "repair_weights.tsv"
 BIAS, OUTPUT = "(bias)", "(output)"
+# Log-odds against "none" if the best span is the gazetteer's English for most of the name.
+_KNOWN_NAME, _MOST = 3.0, 0.75
 
 
 class Weights(NamedTuple):
@@ -46,6 +48,14 @@ def probabilities(candidates: Sequence[Candidate], doubt: float = 0.0) -> list[f
         return []
     weights = _weights()
     values = np.array([[c.features[name] for name in weights.features] for c in candidates])
-    scores = np.append(weights.units(values) @ weights.output, doubt)
+    scores = weights.units(values) @ weights.output
+    is_known = _is_known_name(candidates[int(scores.argmax())].features)
+    scores = np.append(scores, doubt - _KNOWN_NAME if is_known else doubt)
     odds = np.exp(scores - scores.max())
     return [float(share) for share in odds[:-1] / odds.sum()]
+
+
+def _is_known_name(features: dict[str, float]) -> bool:
+    """Such as Pentagon. A name of two characters has too many senses: 韓国 once meant China."""
+    is_long = features["name_is_short"] < 1 / 2
+    return is_long and features["known_translation"] >= _MOST and bool(features["starts_proper"])

@@ -26,8 +26,8 @@ def place_names(japanese: str, mentions: Sequence[Mention], english: str) -> dic
         if len(free) > len(waiting):
             free = sorted(sorted(free, key=lambda at: _is_embedded(at, words))[: len(waiting)])
         scale = len(japanese) / max(1, len(english))
-        for place in free:
-            spare = len(waiting) - (len(free) - free.index(place))
+        for index, place in enumerate(free):
+            spare = len(waiting) - (len(free) - index)
             nearest = min(
                 waiting[: spare + 1], key=lambda m: abs(m.span.start - place.start * scale)
             )

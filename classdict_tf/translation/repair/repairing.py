@@ -8,9 +8,10 @@ from typing import NamedTuple
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.text.families import DEFAULT_FAMILIES, PEOPLE
 from classdict_tf.text.japanese import KANJI, KATAKANA
+from classdict_tf.text.name_words import ADJECTIVES
 from classdict_tf.text.spans import Span, splice
-from classdict_tf.translation.articles import replace_name
-from classdict_tf.translation.repair.checking import holds_name, is_reversed
+from classdict_tf.translation.articles import noun_after, replace_name
+from classdict_tf.translation.repair.checking import adjectives_of, holds_name, is_reversed
 from classdict_tf.translation.repair.lookups import is_ordinary
 from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import locate_wrong_names
@@ -20,6 +21,8 @@ from classdict_tf.translation.repair.words import has_markup
 # A name that modifies the next word may become an adjective: Christian, Southeast Asian.
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
 _DERIVING_ENDINGS = frozenset("n ns an ans ian ians ese ites".split())
+_NEVER_AFTER_THE = ("Lake ", "Mount ", "Mt. ")
+_ADJECTIVES = frozenset(form for forms in ADJECTIVES.values() for form in forms)
 
 
 class Outcome(enum.StrEnum):
@@ -69,7 +72,7 @@ def repair_names(
         written = places[0].of(english) if places else ""
         if not places or not (entry.is_listed or is_better(entry, written, chance)):
             checked[mention] = CheckedName(mention, Outcome.UNSURE, confidence=chance)
-        elif _will_do(written, japanese, mention, seen):
+        elif _will_do(places[0], english, japanese, mention, seen):
             checked[mention] = CheckedName(mention, Outcome.RIGHT)
         else:
             checked[mention] = CheckedName(mention, Outcome.REPAIRED, written, chance)
@@ -101,10 +104,15 @@ def _plausible_places(
     return found
 
 
-def _will_do(written: str, japanese: str, mention: Mention, seen: set[str]) -> bool:
+def _will_do(place: Span, english: str, japanese: str, mention: Mention, seen: set[str]) -> bool:
     """Whether what the engine wrote is the name after all, in a short or a derived form."""
-    entry = mention.entry
+    entry, written = mention.entry, place.of(english)
     if holds_name(entry.en, f"A {written}") or written in _short_forms(entry, seen):
+        return True
+    # "An American bank" may become "a US bank", but "he is American" must stay.
+    is_adjective = written.removesuffix("s") in _ADJECTIVES
+    is_modifier = not written.endswith("s") and noun_after(english, place.end)
+    if is_adjective and not (is_modifier or adjectives_of(entry.en)):
         return True
     is_derived = written.lower().removeprefix(entry.en.lower()) in _DERIVING_ENDINGS
     return is_derived and bool(_MODIFIES.match(japanese, mention.span.end))
@@ -114,14 +122,26 @@ def _rewritten(english: str, changes: Mapping[Span, Entry]) -> str:
     edits, done = [], 0
     for place, entry in sorted(changes.items(), key=lambda item: (item[0].start, -item[0].end)):
         if place.start >= done:  # Otherwise it is inside a longer name, which holds it.
-            drops_the = _drops_the(entry, place.of(english))
-            edits.append(replace_name(english, place, entry.en, drops_the, done))
+            written = place.of(english)
+            name = _adjective_for(entry, written) or entry.en
+            edits.append(replace_name(english, place, name, _drops_the(entry, written), done))
             done = edits[-1][0].end
     return splice(english, edits)[0]
 
 
+def _adjective_for(entry: Entry, written: str) -> str:
+    """The name's adjective, if the engine wrote one for it: South Koreans for Koreans."""
+    if written.removesuffix("s") not in _ADJECTIVES or not (forms := adjectives_of(entry.en)):
+        return ""
+    return f"{forms[0]}s" if written.endswith("s") and forms[0].endswith("n") else forms[0]
+
+
 def _drops_the(entry: Entry, written: str) -> bool:
     """Whether a plain name replaces a description, as Tonegawa does the Tone River."""
+    if _adjective_for(entry, written):
+        return False
+    if entry.en.startswith(_NEVER_AFTER_THE) or adjectives_of(entry.en):  # A lake or a country.
+        return True
     is_one_word = entry.en.istitle() and " " not in entry.en and not entry.en.endswith("s")
     return (is_one_word or _is_person(entry)) and is_ordinary(written.split()[-1].lower())
 

@@ -10,8 +10,9 @@ from classdict_tf.dictionary.entries import Mention
 from classdict_tf.text.japanese import JAPANESE
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.spans import Span
+from classdict_tf.translation.repair.candidates import Candidate, candidates_for
 from classdict_tf.translation.repair.checking import find_name, holds_name
-from classdict_tf.translation.repair.evidence import Candidate, Evidence
+from classdict_tf.translation.repair.evidence import Evidence, NameEvidence
 from classdict_tf.translation.repair.model import probabilities
 from classdict_tf.translation.repair.words import Word, has_markup, words_of, words_within
 
@@ -21,6 +22,7 @@ SURE, SURE_OF_EDGES = 0.6, 0.45
 _DOUBT_OF_A_REPEAT = 1.5
 # Evidence is gathered this far to each side of a name, which bounds the work in a long segment.
 _CHARACTERS_AROUND, _WORDS_AROUND = 300, 200
+MOST_WRONG_NAMES = 50
 _BRACKET = re.compile(r'[()\[\]"“”]')
 _UNCLAIMED = 0.3  # With less of a claim from other Japanese, a span can only be this name.
 
@@ -33,9 +35,12 @@ class Located(NamedTuple):
 def locate_wrong_names(
     japanese: str, mentions: Sequence[Mention], english: str, placed: Mapping[Mention, Span]
 ) -> Iterator[tuple[Mention, Located]]:
-    """Yields each mention that is not `placed`. The surest takes its words first."""
+    """Yields each mention that is not `placed`. The surest takes its words first.
+
+    Nothing is looked for in a segment that lacks too many, as each search reads much of it.
+    """
     missing = [mention for mention in mentions if mention not in placed]
-    if not missing:
+    if not 0 < len(missing) <= MOST_WRONG_NAMES:
         return
     search = _Search(japanese, mentions, english, placed)
     found = {mention: search.best(mention) for mention in missing}
@@ -124,13 +129,14 @@ class _Search:
     def _likeliest(self, mention: Mention) -> Located:
         nearby, candidates = self._candidates(mention)
         doubt = _DOUBT_OF_A_REPEAT if mention.entry.en in self.present else 0
-        chances = dict(
-            zip((c.words for c in candidates), probabilities(candidates, doubt), strict=True)
-        )
-        alike = defaultdict(list)
-        for candidate in candidates:
-            alike[tuple(word.text for word in nearby[slice(*candidate.words)])].append(candidate)
-        groups = [[candidate.words] for candidate in candidates] + [
+        chances: dict[Span, float] = defaultdict(float)
+        alike: dict[tuple[str, ...], list[Candidate]] = defaultdict(list)
+        for candidate, share in zip(candidates, probabilities(candidates, doubt), strict=True):
+            if span := candidate.replaces:
+                chances[span] += share
+                if span == candidate.words:
+                    alike[tuple(word.text for word in nearby[slice(*span)])].append(candidate)
+        groups = [[span] for span in chances] + [
             [candidate.words for candidate in group]
             for group in alike.values()
             if len(group) > 1 and self._may_all_be(mention, group)
@@ -176,7 +182,9 @@ class _Search:
             ]
             evidence = Evidence(window.of(self.japanese), inside, nearby, owners)
             self._evidence = {(window.end, first): evidence}
-        return nearby, self._evidence[window.end, first].candidates(shifted(mention))
+        return nearby, candidates_for(
+            NameEvidence(self._evidence[window.end, first], shifted(mention))
+        )
 
 
 def _window_start(middle: int, length: int, around: int) -> int:

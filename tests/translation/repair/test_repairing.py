@@ -25,6 +25,14 @@ ENTRIES = [
     Entry("キリスト", "Christ", PERSON),
     Entry("月の雫", "Moondrop", "other"),
     Entry("マクドナルド", "McDonald's", "shop"),
+    Entry("李明国", "Minguo Li", PERSON),
+    Entry("テネシー州", "Tennessee", "landmark"),
+    Entry("水窪町", "Misakubocho", "landmark"),
+    Entry("韓国", "South Korea", "country"),
+    Entry("オランダ", "the Netherlands", "country"),
+    Entry("琵琶湖", "Lake Biwa", "landmark"),
+    Entry("セブンイレブン", "Seven-Eleven", "shop"),
+    Entry("国防総省", "the Department of Defense", "organization"),
 ]
 BY_JAPANESE = {entry.ja: entry for entry in ENTRIES}
 
@@ -57,6 +65,14 @@ WRONG = [
     ("東海林さんと田中さんが会った。", "{Tokairin|Shoji} and Tanaka met."),
     ("東海林は寝た。東海林は起きた。", "{Tokairin|Shoji} slept. {Tokairin|Shoji} woke up."),
     ("東海林さんの予約", '<a title="Tokairin">{Tokairin|Shoji}</a>\'s booking: x.jp/Tokairin'),
+    ("李明国さんが来た。", "Mr. {Lee Mingkoku|Minguo Li} came."),
+    ("水窪町森林組合の長です。", "I head the {Mizukubo|Misakubocho} Forest Cooperative."),
+    ("韓国人5人が来た。", "Five {Koreans|South Koreans} came."),
+    ("韓国の大使館だ。", "It is the {Korean|South Korean} embassy."),
+    ("韓国で発表された。", "It was announced in {the Republic of Korea|South Korea}."),
+    ("琵琶湖で泳いだ。", "We swam in {the Biwako|Lake Biwa}."),
+    ("オランダに行く。", "I'm visiting {Holland's|the Netherlands'} capital."),
+    ("国防総省の声明が出た。", "A {Pentagon|Department of Defense} statement came out."),
 ]
 
 
@@ -83,6 +99,10 @@ def test_a_wrong_name_is_replaced_and_nothing_else(japanese, template):
         ("東海林さんにメールして。", "Write to tokairin@example.com or {Tokairin}."),
         ("河野一真が優勝した。", "<b>Isshin</b> Kawano won."),
         ("ミレーユは来ない。", ""),
+        ("テネシー州で竜巻が発生した。", "A tornado occurred in the United States."),
+        ("テネシー州で竜巻が発生した。", "A tornado occurred in Texas."),
+        ("霧ヶ浜駅で降ります。", "I get off at the Station."),
+        ("セブンイレブンで買った。", "I bought it at 7-Eleven."),
     ],
 )
 def test_a_dropped_name_is_reported_and_takes_no_other_words(japanese, english):
@@ -98,7 +118,11 @@ def test_an_adjective_and_a_pronoun_for_a_repeat_are_right():
 
 @pytest.mark.parametrize(
     ("japanese", "english"),
-    [("キリスト教徒が来た。", "Christians came."), ("日本画を学ぶ。", "I study Nihonga.")],
+    [
+        ("キリスト教徒が来た。", "Christians came."),
+        ("日本画を学ぶ。", "I study Nihonga."),
+        ("彼は米国の人だ。", "He is American."),
+    ],
 )
 def test_a_longer_word_that_is_made_from_a_name_stays(japanese, english):
     assert repaired(japanese, english).text == english
@@ -145,3 +169,9 @@ def test_a_name_that_was_mended_once_may_be_left_out_the_second_time():
     text, names = repaired("ミレーユは、ミレーユは来ないと言った。", "Mireyu said she won't come.")
     assert text == "Mireille said she won't come."
     assert sorted(name.outcome for name in names) == [Outcome.REPAIRED, Outcome.RIGHT]
+
+
+def test_a_segment_that_lacks_too_many_names_is_only_reported():
+    english = "Mr. Tokairin, " * 2000
+    text, names = repaired("東海林さん、" * 2000, english)
+    assert text == english and {name.outcome for name in names} == {Outcome.UNSURE}

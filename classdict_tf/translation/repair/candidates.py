@@ -1,0 +1,147 @@
+"""The spans of English that may be what an engine made of a name, and what each would replace."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from classdict_tf.names.katakana import frequency
+from classdict_tf.text.name_words import HEAD_WORDS
+from classdict_tf.text.sounds import spelling
+from classdict_tf.text.spans import Span
+from classdict_tf.translation.repair.evidence import (
+    EXTRA_WORDS,
+    HYPHENS,
+    LINKING_WORDS,
+    STRONG_LINK,
+    NameEvidence,
+    spelt_like,
+)
+from classdict_tf.translation.repair.features import features_of
+from classdict_tf.translation.repair.links import loan_likeness
+from classdict_tf.translation.repair.lookups import WELL_KNOWN, is_ordinary
+from classdict_tf.translation.repair.words import split_words
+
+_SAME_PART = 0.75  # Words that sound this much alike spell the same part of a name: Lee, Li.
+
+
+class Candidate(NamedTuple):
+    words: Span  # Indices of words.
+    features: dict[str, float]
+    replaces: Span | None  # Those words with their edges put right. None if they must stay.
+
+
+def candidates_for(name: NameEvidence) -> list[Candidate]:
+    features = {span: features_of(name, span) for span in _spans(name)}
+    known = [span for span, values in features.items() if values["known_translation"] == 1]
+    candidates = []
+    for span, values in features.items():
+        # Korea is only a part of the Republic of Korea.
+        whole = max(filter(lambda other: other.covers(span), known), key=_length, default=None)
+        if whole or span in name.quotations or values["acronym"]:
+            replaces: Span | None = whole or span
+        else:
+            fitted = _completed(name, _trimmed(name, span))
+            is_related = values["known_translation"] or _is_related(name, fitted)
+            replaces = fitted if is_related else None
+        candidates.append(Candidate(span, values, replaces))
+    return candidates
+
+
+def _length(span: Span) -> int:
+    return span.end - span.start
+
+
+def _trimmed(name: NameEvidence, span: Span) -> Span:
+    """Without ordinary words at its edges that are no part of the name: Mizukubo [Forest]."""
+    # An ordinary word may be a synonym that we do not know, if the name has one left to translate.
+    keys = [spelling(word.key) for word in name.words[span.start : span.end]]
+    listed = (word.key for word in split_words(name.english) if word.key not in LINKING_WORDS)
+    may_translate = any(is_ordinary(key) and not spelt_like(spelling(key), keys) for key in listed)
+
+    def is_outside(index: int) -> bool:
+        word, support = name.words[index], name.support[index]
+        is_hyphenated = any(other.gap in HYPHENS for other in name.words[index : index + 2])
+        if support.own or not support.is_ordinary or word.key in HEAD_WORDS or is_hyphenated:
+            return False
+        return support.other >= STRONG_LINK or word.key in LINKING_WORDS or not may_translate
+
+    inside = [index for index in range(*span) if not is_outside(index)]
+    has_own_word = any(name.support[i].own and not name.support[i].is_ordinary for i in inside)
+    return Span(inside[0], inside[-1] + 1) if has_own_word else span
+
+
+def _completed(name: NameEvidence, span: Span) -> Span:
+    """With a word beside it that spells a part of the name which it lacks: [Lee] Minguo."""
+    keys = [spelling(word.key) for word in name.words[span.start : span.end]]
+    lacking = [part for part in name.listed if not spelt_like(part, keys)]
+
+    def belongs(index: int, joint: int) -> bool:
+        if len(name.listed) < 2 or not name.joins(joint) or name.is_taken(index):
+            return False
+        support, letters = name.support[index], spelling(name.words[index].key)
+        is_alike = any(loan_likeness(letters, part) >= _SAME_PART for part in lacking)
+        return is_alike and support.is_proper and support.other < STRONG_LINK
+
+    start = span.start - 1 if belongs(span.start - 1, span.start) else span.start
+    return Span(start, span.end + 1 if belongs(span.end, span.end) else span.end)
+
+
+def _is_related(name: NameEvidence, span: Span) -> bool:
+    """Whether more than its position says that the span is this name, and not other English."""
+    words, supports = name.words[span.start : span.end], name.support[span.start : span.end]
+    if all(word.key in HEAD_WORDS or word.key[:-1] in HEAD_WORDS for word in words):
+        return False  # Any station is a Station.
+    is_last_word = [spelling(word.key) for word in words] == name.listed[1:][-1:]
+    if is_last_word and supports[0].is_ordinary:
+        return False  # Japan is not Samurai Japan.
+    strong = [s for s in supports if s.own >= STRONG_LINK]
+    characters = frozenset().union(*(s.characters for s in strong))
+    if any(s.listed >= STRONG_LINK for s in strong) or 3 * len(characters) >= _length(name.span):
+        return True
+    # With a weak link, only a spelling that English lacks may be the name. Texas is not Tennessee.
+    return not all(is_ordinary(word.key) or frequency(word.key) >= WELL_KNOWN for word in words)
+
+
+def _spans(name: NameEvidence) -> list[Span]:
+    """Runs of words that start and end as a name may, and cross no punctuation.
+
+    If the name is in quotation marks, a whole quotation is one too.
+    """
+    runs = set(_runs(name))
+    return sorted({run for run in runs if not _is_partial(name, run, runs)} | {*name.quotations})
+
+
+def _is_partial(name: NameEvidence, span: Span, runs: set[Span]) -> bool:
+    """Whether it leaves out a capitalised word beside it that only this name accounts for."""
+    keys = {word.key for word in name.words[span.start : span.end]}
+    for step in (1, 2):
+        before, after = span.start - step, span.end + step - 1
+        for index, longer in (
+            (before, Span(before, span.end)),
+            (after, Span(span.start, after + 1)),
+        ):
+            if longer not in runs or name.words[index].key in keys:
+                continue
+            support = name.support[index]
+            if support.is_proper and support.own == 1 and support.other < STRONG_LINK:
+                return True
+    return False
+
+
+def _runs(name: NameEvidence) -> Iterator[Span]:
+    for first in (index for index in range(len(name.words)) if _may_be_edge(name, index)):
+        stop = min(len(name.words), first + len(name.listed) + EXTRA_WORDS)
+        for last in range(first, stop):
+            if name.is_taken(last) or (last > first and not name.joins(last)):
+                break
+            if _may_be_edge(name, last):
+                yield Span(first, last + 1)
+
+
+def _may_be_edge(name: NameEvidence, index: int) -> bool:
+    word, support = name.words[index], name.support[index]
+    if word.key in LINKING_WORDS or "'" in word.key:
+        return support.listed == 1 or (word.text.isupper() and len(word.text) > 1)
+    if support.other > support.own and support.is_ordinary and not support.is_proper:
+        return word.gap in HYPHENS
+    is_suffix = word.gap in HYPHENS
+    return support.is_proper or support.own > 0 or not support.is_ordinary or is_suffix
