@@ -35,6 +35,8 @@ def repair(
     input: PathLike | None = None,
     output: PathLike | None = None,
     encoding: str = "",
+    ja_column: str | int = "",
+    en_column: str | int = "",
     protect: Sequence[str] = (),
     unlisted_names: bool = Naming.unlisted_names,
     name_order: str = Naming.name_order,
@@ -44,14 +46,16 @@ def repair(
 
     Each of the two is a file or a list of lines. In their place, `input` is an XLIFF, PO or TMX
     file, and `output` becomes a copy of it with its targets mended. `dictionary` is any list of
-    names, and by default the dictionary of `work_dir`. No engine is called. The other arguments
-    mean what they do for `translate`.
+    names, and by default the dictionary of `work_dir`. `ja_column` and `en_column` choose its
+    columns, by header or number. No engine is called. The other arguments mean what they do for
+    `translate`.
     """
     naming = Naming(
         unlisted_names, name_order, as_path(gazetteer, "gazetteer") if gazetteer else None
     )
     patterns = Translating(protect=tuple(strings(protect, "protect"))).patterns()
-    names, strategy = _dictionary(dictionary, work_dir), Strategy(protect=patterns, naming=naming)
+    names = _dictionary(dictionary, work_dir, str(ja_column), str(en_column))
+    strategy = Strategy(protect=patterns, naming=naming)
     if text is not None and translation is not None and not (input or output):
         japanese, english = _paired(text, translation, encoding)
         ids = (f"line {number}" for number in range(1, len(english) + 1))
@@ -95,13 +99,17 @@ def _lines(given: Lines, name: str, encoding: str) -> list[str]:
     return list(strings(given, name))
 
 
-def _dictionary(dictionary: PathLike | None, work_dir: PathLike | None) -> Dictionary:
+def _dictionary(
+    dictionary: PathLike | None, work_dir: PathLike | None, ja_column: str, en_column: str
+) -> Dictionary:
     if work_dir and not dictionary:
         from classdict_tf.api.translating import read_dictionary
         from classdict_tf.workflow.workdir import WorkDir
 
         return read_dictionary(WorkDir(work_dir), True)
-    rows = read_names(as_path(dictionary, "dictionary")) if dictionary else []
+    if not dictionary:
+        return Dictionary()
+    rows = read_names(as_path(dictionary, "dictionary"), ja_column=ja_column, en_column=en_column)
     return Dictionary(_with_class(entry_of(row)) for row in rows)
 
 

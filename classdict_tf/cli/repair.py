@@ -18,6 +18,8 @@ def define_flags(name: str, values: flags.FlagValues) -> None:
     flags.DEFINE_string("translation", None, text, values)
     text = "A list of names with their English, or a dictionary. It needs no classes."
     flags.DEFINE_string("dictionary", None, text, values)
+    for flag, side in (("ja_column", "Japanese"), ("en_column", "English")):
+        flags.DEFINE_string(flag, "", f"The list's column of {side}, by header or number.", values)
     text = "A work directory, whose dictionary is used if there is no --dictionary."
     flags.DEFINE_string("work_dir", None, text, values)
     text = "Writes JSON for each line, which says what became of each name."
@@ -45,6 +47,8 @@ def main(name: str, values: flags.FlagValues) -> None:
         input=values.input,
         output=values.output,
         encoding=values.encoding,
+        ja_column=values.ja_column,
+        en_column=values.en_column,
         protect=values.protect,
         **options.given_settings(values, Naming),
     )

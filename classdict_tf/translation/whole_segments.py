@@ -45,8 +45,9 @@ class SegmentReader:
 
     def read(self, text: str, finders: Finders | None = None) -> WholeSegment:
         """`finders` take the place of the document's own, for this segment."""
-        plain = strip_markup(text)
-        prose = (finders or self._finders).annotate(plain.text, plain.protected)
+        finders = finders or self._finders
+        plain = strip_markup(text, finders.strategy.protect, finders.spellings)
+        prose = finders.annotate(plain.text, plain.protected)
         names = frozenset(mention.entry.en for mention in prose.mentions)
         earlier = names & self._seen
         self._seen |= names

@@ -112,3 +112,9 @@ def test_a_weaker_guess_replaces_only_a_spelling_that_english_lacks():
     english = ["Spokesman Carby said so.", "Spokesman Darby said so.", "The spokesman said so."]
     lines = classdict_tf.repair(["カービー報道官はそう述べた。"] * 3, english)
     assert [line.text for line in lines] == ["Spokesman Kirby said so.", *english[1:]]
+
+
+def test_the_lists_columns_can_be_chosen(classdict, flags, write):
+    names = write("two.csv", "name,old,new\n東海林,Tokairin,Shoji\n")
+    columns = f"--dictionary={names}", "--ja_column=1", "--en_column=new"
+    assert classdict("repair", *flags[:2], *columns).stdout.startswith(RIGHT[0])
