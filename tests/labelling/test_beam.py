@@ -72,7 +72,13 @@ def label_with_command(few_examples, monkeypatch):
         CommandEngine, "capabilities", replace(CommandEngine.capabilities, batch_size=1)
     )
     settings = {"translate_command": "sed 's/カナダ/ Canada /'", "fit_stand_ins": False}
-    return lambda folder: run(folder, ["label"], examples=few_examples, **settings)
+
+    def label(folder):
+        # Results are no more readable than the examples, so those stand beside the work directory.
+        examples = shutil.copyfile(few_examples, folder.with_name("public_examples.tsv"))
+        return run(folder, ["label"], examples=examples, **settings)
+
+    return label
 
 
 def assert_same_records(found, expected):
