@@ -33,7 +33,13 @@ def flags_of(command):
 
 
 def flags_of_script(path):
-    return with_negations(re.findall(r'DEFINE_\w+\(\s*"(\w+)"', path.read_text(encoding="utf-8")))
+    """Its own flags, and those of the scripts beside it that it imports."""
+    code = path.read_text(encoding="utf-8")
+    imported = (
+        path.with_name(f"{name}.py") for name in re.findall(r"(?m)^from (\w+) import", code)
+    )
+    own = with_negations(re.findall(r'DEFINE_\w+\(\s*"(\w+)"', code))
+    return own.union(*(flags_of_script(script) for script in imported if script.is_file()))
 
 
 def with_negations(flags):

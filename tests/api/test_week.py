@@ -32,7 +32,7 @@ def test_the_how_to_runs_as_written(sample, tmp_path, write):
         row_of(rows, "フィリピン")["Enabled"] = "no"
     done = run(blocks[handed_out:])
     assert re.search(r"(?s)```text\n(.*?)```", page)[1] in done.stdout
-    assert "I am from Kenya." in done.stdout and "1 of 1 names were placed" in done.stdout
+    assert "I am from Kenya." in done.stdout and "2 of 2 names were placed" in done.stdout
     assert row_of(table(tmp_path / "work/week/dictionary.tsv"), "チリ")["class"] == "country"
     assert "1 of 2 lines change" in done.stderr
     assert re.search(r"accommodation +I am staying at Sakura Inn\.", done.stdout)

@@ -16,7 +16,7 @@ def test_run_ends_with_the_demonstration_and_the_results(classdict, work):
     )
     assert f"{work}/dictionary.tsv" in done.stdout
     assert all(
-        line.startswith(("train", "dictionary", "export", "  "))
+        line.startswith(("train", "dictionary", "export", "plan", "  "))
         for line in done.stderr.splitlines()
     )
 
