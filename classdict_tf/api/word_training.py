@@ -50,7 +50,8 @@ def word_train(
 
     Inputs and settings may be keyword arguments, such as `memory="memory.xml"`, or fields of
     `inputs` and `settings`. With no inputs, the sample memory is used. The engine is the work
-    directory's, unless `engine` or a keyword such as `ctranslate2_model` gives another.
+    directory's, unless `engine` or a keyword such as `ctranslate2_model` gives another. A command
+    or a hosted engine that is only remembered is sent nothing, unless `held_out` is given.
     """
     inputs, settings = inputs.updated(keywords), settings.updated(keywords)
     is_sample = inputs == WordInputs()
@@ -65,13 +66,14 @@ def word_train(
             raise InputError(work / MODEL, f"would be replaced by the sample's model; {cure}")
         given = {k: v for k, v in keywords.items() if k in _engine_settings(work)}
         work.settings = with_given(work, given)
-        with ExitStack() as stack:
-            opened = None
-            if settings.max_held_out and (given or engine):
-                opened = stack.enter_context(_opened(work, threads))
-            elif settings.max_held_out and not work.is_new:
-                opened = stack.enter_context(_opened_if_possible(work, threads))
-            translator, memory = _train(work, opened, material, settings, threads)
+        if settings.max_held_out and (given or engine):
+            with _opened(work, threads) as opened:  # A wrong flag fails before the training.
+                translator, memory = train_translator(material, settings, threads)
+                translator = _measured(translator, work, opened, material, settings, threads)
+        else:
+            translator, memory = train_translator(material, settings, threads)
+            if settings.max_held_out and not work.is_new:
+                translator = _measured_if_possible(translator, work, material, settings, threads)
         if given and translator.measurement:
             measurement = replace(translator.measurement, settings=_engine_settings(work))
             translator = replace(translator, measurement=measurement)
@@ -131,12 +133,17 @@ def measured_engine(
     work = WorkDir(work_dir, own)
     # These come from a file, so unlike the user's own flags they give no consent to run a program.
     work.settings = work.settings.changed(measurement.settings)
-    with _opened_if_possible(work, 0) as engine:
+    with ExitStack() as stack:
+        try:
+            engine = stack.enter_context(_opened(work, 0))
+        except ClassdictError as error:
+            _log.warning("The word model does without the engine: %s", error)
+            engine = None
         if engine and engine.identity != measurement.engine:
             _log.warning("The engine has changed since `word_train`, so it is not asked.")
             engine = None
-        elif engine and (url := work.settings.hosted.engine_url):
-            _log.info("Each sentence may be sent to %s; --noask_engine sends none.", url)
+        elif engine and engine_spec(work).is_external:
+            _log.info("Each sentence may be sent to %s; --noask_engine sends none.", _name(work))
         yield engine
 
 
@@ -149,47 +156,60 @@ def _opened(work: WorkDir, threads: int) -> Iterator[Engine]:
         yield engine
 
 
-@contextmanager
-def _opened_if_possible(work: WorkDir, threads: int) -> Iterator[Engine | None]:
-    """A word model is of use without an engine, and it overrules none that was not measured."""
-    with ExitStack() as stack:
-        try:
-            engine = stack.enter_context(_opened(work, threads))
-        except ClassdictError as error:
-            _log.warning("The word model does without the engine: %s", error)
-            engine = None
-        yield engine
+def _name(work: WorkDir) -> str:
+    return work.settings.hosted.engine_url or "the engine"
 
 
 def _engine_settings(work: WorkDir) -> dict[str, Any]:
     return plain_values(*(g for g in work.settings.groups() if type(g) in _ENGINE_GROUPS))
 
 
-def _train(
-    work: WorkDir, engine: Engine | None, material: Material, settings: WordSettings, threads: int
-) -> tuple[WordTranslator, Memory]:
+def _measured_if_possible(
+    model: WordTranslator, work: WorkDir, material: Material, settings: WordSettings, threads: int
+) -> WordTranslator:
+    """The user has not named this engine, so it must neither cost money nor lose the model."""
+    try:
+        if engine_spec(work).is_external and not material.held_out:
+            _log.info("The engine is sent nothing. To measure it, give its flags or --held_out.")
+            return model
+        with _opened(work, threads) as engine:
+            return _measured(model, work, engine, material, settings, threads)
+    except ClassdictError as error:
+        _log.warning("The engine was not measured: %s", error)
+        return model
+
+
+def _measured(
+    model: WordTranslator,
+    work: WorkDir,
+    engine: Engine,
+    material: Material,
+    settings: WordSettings,
+    threads: int,
+) -> WordTranslator:
     """The saved model learns from everything. A second one, which does not, is measured."""
-    translator, memory = train_translator(material, settings, threads)
-    if not engine:
-        return translator, memory
     pairs = material.held_out or measuring.spare_sentences(material, _learnt(work), settings.seed)
-    held = measuring.held_out_uses(pairs, list(translator.headwords), settings.max_held_out)
+    held = measuring.held_out_uses(pairs, list(model.headwords), settings.max_held_out)
     measurement = None
     if len(held) >= measuring.FEWEST_USES:
         sentences = {one.use.sentence for one in held}
         calls = most_calls(engine)
         _log.info(
             "Measuring %s on held-out sentences: it is sent at most %d (%d characters)",
-            work.settings.hosted.engine_url or "the engine",
+            _name(work),
             calls * len(sentences),
             calls * sum(map(len, sentences)),
         )
         rest = measuring.without(material, held)
-        trial = translator if rest == material else train_translator(rest, settings, threads)[0]
+        try:
+            trial = model if rest == material else train_translator(rest, settings, threads)[0]
+        except ClassdictError as error:
+            cause = "no example is left without the held-out sentences; give others as --held_out"
+            raise ClassdictError(cause) from error
         measurement = measuring.measure(trial, engine, held)
     if not measurement:
         _log.warning("Too few sentences can be held out to measure the engine; give --held_out.")
-    return replace(translator, measurement=measurement), memory
+    return replace(model, measurement=measurement)
 
 
 def _learnt(work: WorkDir) -> set[str]:

@@ -158,6 +158,10 @@ def most_calls(engine: Engine) -> int:
     return 1 + _MOST_REWORDINGS if can_reword else 1
 
 
+def is_built_in(engine: Engine) -> bool:
+    return engine.capabilities.saw_corpus and hasattr(engine, "reword")
+
+
 class Chooser:
     """Revises translations with a word model. It is safe to share between threads."""
 
@@ -187,13 +191,15 @@ class Chooser:
         last, found = self._last, self._translator.measurement
         if last and last[0] is engine:
             return last[1]
-        if not found or found.engine != engine.identity:
-            is_built_in = engine.capabilities.saw_corpus and hasattr(engine, "reword")
-            found = Measurement("", Weights(), [*self._translator.headwords] if is_built_in else [])
-            if not (last or is_built_in):
+        if is_built_in(engine):
+            if not (found and found.is_built_in):
+                found = Measurement("", Weights(), [*self._translator.headwords])
+        elif not found or found.engine != engine.identity:
+            found = Measurement("", Weights(), [])
+            if not last:
                 _log.warning(
                     "The word model changes nothing, as it was not measured against this engine. "
-                    "Run `classdict word_train` again, with the engine and --corpus or --held_out."
+                    "Run `classdict word_train` again, with the engine's flags or --held_out."
                 )
         self._last = engine, found
         return found

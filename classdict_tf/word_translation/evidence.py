@@ -95,6 +95,7 @@ class Measurement:
     uses: int = 0  # How many held-out headwords had a class in their reference.
     shares: dict[str, float] = field(default_factory=dict)  # Of those, each method's right words.
     settings: dict[str, Any] = field(default_factory=dict)  # If they named the engine.
+    is_built_in: bool = False  # Training it again changes its identity, but not who wins.
 
 
 def likeliest(probabilities: Probabilities) -> str:

@@ -13,7 +13,7 @@ from classdict_tf.translation.engine import Engine, Source, Translation
 from classdict_tf.translation.results import Result
 from classdict_tf.translation.wording import Settled, Version
 from classdict_tf.word_translation.background import comparison_key
-from classdict_tf.word_translation.chooser import UNLISTED_SHARE, Chooser
+from classdict_tf.word_translation.chooser import UNLISTED_SHARE, Chooser, is_built_in
 from classdict_tf.word_translation.evidence import Measurement, Observation, Weights, likeliest
 from classdict_tf.word_translation.gathering import Material
 from classdict_tf.word_translation.morphemes import MAX_CHARACTERS, Finder, Use
@@ -78,7 +78,9 @@ def measure(model: WordTranslator, engine: Engine, held: Sequence[HeldOut]) -> M
     if len(judged) < FEWEST_USES:
         return None
     plain = [seen._replace(evidence=seen.evidence._replace(preferences=())) for seen in judged]
-    trial = Measurement(engine.identity, Weights.fit(plain), list(model.headwords))
+    trial = Measurement(
+        engine.identity, Weights.fit(plain), list(model.headwords), is_built_in=is_built_in(engine)
+    )
     written = _revised_classes(replace(model, measurement=trial), engine, observed)
     overruled = _winners(model.headwords, observed, written)
     final = [

@@ -13,12 +13,13 @@ import pytest
 
 from classdict_tf.api.dictionaries import build_dictionary
 from classdict_tf.api.translating import open_translator
-from classdict_tf.api.word_training import _learnt, word_evaluate, word_train
+from classdict_tf.api.word_training import _learnt, word_evaluate, word_train, word_translate
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.dictionary.policy import Reason, is_refused
 from classdict_tf.engines import consent
 from classdict_tf.engines.ctranslate2 import CTranslate2Engine
+from classdict_tf.errors import ClassdictError
 from classdict_tf.formats.records import read_classes, read_examples
 from classdict_tf.settings.words import WordInputs
 from classdict_tf.text.spans import Span, splice
@@ -27,13 +28,14 @@ from classdict_tf.translation.engine import Mark, Source, Translation
 from classdict_tf.translation.rewording import Rewording, WordQuery
 from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.translator import Translator
-from classdict_tf.word_translation.evidence import Evidence, Observation, Weights
+from classdict_tf.word_translation.evidence import Evidence, Measurement, Observation, Weights
 from classdict_tf.word_translation.gathering import Material
 from classdict_tf.word_translation.measuring import _winners, spare_sentences
 from classdict_tf.word_translation.model_file import MODEL
 from classdict_tf.word_translation.morphemes import Use
-from classdict_tf.word_translation.storage import open_word_translator
+from classdict_tf.word_translation.storage import open_word_translator, save_translator
 from classdict_tf.word_translation.stored_chooser import open_word_chooser
+from classdict_tf.workflow.engines import with_given
 from classdict_tf.workflow.sample import SAMPLE_SETTINGS
 from classdict_tf.workflow.workdir import WorkDir
 
@@ -308,6 +310,52 @@ def test_a_command_is_remembered_but_runs_only_with_consent(
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "another_user"))
     monkeypatch.setattr(consent, "_given", set())
     assert word_evaluate(tmp_path / "work", test).overall.accuracy < 0.7
+
+
+def remembering(folder, program):
+    """A work directory whose last run had this program as its engine."""
+    work = WorkDir(folder)
+    with work.locked():
+        command = shlex.join([sys.executable, "-X", "utf8", str(program)])
+        work.settings = with_given(work, {"translate_command": command})
+        work.commit()
+    return folder
+
+
+def test_a_remembered_command_is_sent_nothing_until_the_user_asks(tmp_path, inputs, write):
+    log = tmp_path / "sent.txt"
+    program = f"""with open({str(log)!r}, "a") as log:
+    for line in open(0):
+        print(line, file=log, flush=True)
+        print(line.strip(), flush=True)"""
+    work = remembering(tmp_path / "work", write("engine.py", program))
+    assert not word_train(work, dataclasses.replace(inputs, held_out=None)).measurement
+    assert word_translate(work, "出る", ["妹は駅を出た。"])[0].english == "leave"
+    assert not log.exists()
+    assert word_train(work, inputs).measurement and "出た" in log.read_text("utf-8")
+
+
+def test_a_remembered_engine_that_fails_does_not_lose_the_model(tmp_path, inputs, write, messages):
+    work = remembering(tmp_path / "work", write("engine.py", "raise SystemExit(3)"))
+    assert not word_train(work, inputs).measurement
+    assert word_translate(work, "出る", ["妹は駅を出た。"])[0].english == "leave"
+    assert "engine was not measured" in messages.text
+
+
+def test_holding_out_every_example_is_refused_with_its_cause(tmp_path, coin_tosses, write):
+    labels, train, _ = coin_tosses
+    held = write("held.tsv", "ja\ten\n" + "".join(f"{ja}\t{en}\n" for ja, en in labels.items()))
+    with pytest.raises(ClassdictError, match="no example is left without the held-out"):
+        word_train(tmp_path / "work", examples=train, held_out=held, engine=Oracle(labels))
+
+
+def test_the_built_in_engine_keeps_its_win_when_it_is_trained_again(work, words):
+    lost = Measurement("before the training", Weights(), [], is_built_in=True)
+    model = dataclasses.replace(open_word_translator(words), measurement=lost)
+    save_translator(work / MODEL, model)
+    with open_translator(work) as translator:
+        (result,) = translator.translate(["私は電話に出た。"])
+    assert [word.outcome for word in result.words] == ["declined"]
 
 
 def test_the_built_in_engine_is_not_measured_on_pairs_that_it_learnt(work, write):
