@@ -108,12 +108,6 @@ def test_an_unlisted_name_is_mended_only_where_the_engine_has_no_plausible_form(
     assert [line.text for line in lines] == english
 
 
-def test_a_weaker_guess_replaces_only_a_spelling_that_english_lacks():
-    english = ["Spokesman Carby said so.", "Spokesman Darby said so.", "The spokesman said so."]
-    lines = classdict_tf.repair(["カービー報道官はそう述べた。"] * 3, english)
-    assert [line.text for line in lines] == ["Spokesman Kirby said so.", *english[1:]]
-
-
 def test_the_lists_columns_can_be_chosen(classdict, flags, write):
     names = write("two.csv", "name,old,new\n東海林,Tokairin,Shoji\n")
     columns = f"--dictionary={names}", "--ja_column=1", "--en_column=new"

@@ -15,7 +15,6 @@ from classdict_tf.translation.repair.words import split_words, words_of
 
 # A guess is used only if both it and the span that it replaces are right with this probability.
 _SURE = 0.7
-_INVENTED = 2.0  # The odds on a guess grow this much if the engine wrote a word of its own.
 _KANA = re.compile(f"[ぁ-ゖ{KATAKANA}]{{2}}")
 
 
@@ -30,9 +29,9 @@ def has_a_name(english: str) -> bool:
 
 def may_step_in(entry: Entry, english: str) -> bool:
     """Whether to look for what the engine made of an unlisted name."""
-    guess = without_article(entry.en)
-    if _if_invented(entry) < _SURE or entry.find_plausible(english):
+    if entry.certainty < _SURE or entry.find_plausible(english):
         return False
+    guess = without_article(entry.en)
     keys = [word.key for word in split_words(guess)]
     # A guess of ordinary words is only one more translation, and the engine's is as good.
     if all(map(is_ordinary, keys)) or (len(keys) > 1 and all(map(_is_familiar, keys))):
@@ -45,7 +44,7 @@ def is_better(entry: Entry, written: str, chance: float) -> bool:
     """`chance` is the probability that `written` is what the engine made of the name."""
     guess = without_article(entry.en)
     ours, theirs = spelling(guess), spelling(written)
-    if chance * _certainty(entry, written) < _SURE:
+    if chance * entry.certainty < _SURE:
         return False
     if Hamming.distance(ours, theirs) <= 1 or theirs == _in_chinese(entry.ja):
         return False  # Another reading that is as likely as ours: Onose and Onoze.
@@ -60,20 +59,6 @@ def is_better(entry: Entry, written: str, chance: float) -> bool:
         return False
     # An engine that writes a well-known name, such as Xinhua, knows something that we do not.
     return not any(frequency(key) >= WELL_KNOWN and not is_ordinary(key) for key in new)
-
-
-def _certainty(entry: Entry, written: str) -> float:
-    """The chance that our guess is right, now that we have seen what the engine wrote.
-
-    An engine that knows a name better than we do seldom spells it as no English text has.
-    """
-    ours, theirs = ({word.key for word in split_words(text)} for text in (entry.en, written))
-    return entry.certainty if all(map(frequency, theirs - ours)) else _if_invented(entry)
-
-
-def _if_invented(entry: Entry) -> float:
-    odds_for = _INVENTED * entry.certainty
-    return odds_for / (odds_for + 1 - entry.certainty)
 
 
 def _in_chinese(name: str) -> str:
