@@ -40,10 +40,6 @@ class Entry:
     variants: frozenset[str] = frozenset()  # Other English that would do; see `variants_of`.
     _used: list[str] = field(default_factory=list, compare=False, repr=False)
 
-    @property
-    def english_in_use(self) -> str:
-        return self._used[0] if self._used else self.en
-
     def settle(self, english: str) -> str:
         """A guessed name's English for the rest of its document: the first that is offered."""
         if not self._used:

@@ -83,7 +83,7 @@ class UnlistedNames:
         if guess.is_told:
             variants = frozenset()
         elif is_person and (full_name := self._full_names.get(ja)):
-            parts = full_name.english_in_use.split()
+            parts = full_name.en.split()
             english = next((part for part in parts if spelling(part) in variants), english)
         entry = Entry(
             ja,

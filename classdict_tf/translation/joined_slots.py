@@ -61,13 +61,7 @@ class JoinedSlot(Slot):
             plain = replace(
                 plain, place=Span(place.start - len(before[0] if before else ""), place.end)
             )
-        return replace(plain, english=self.settled(self.english), is_name=self.parts[0].is_name)
-
-    def settled(self, english: str) -> str:
-        for part in self.parts:
-            if isinstance(part, NameSlot | JoinedSlot):
-                english = part.settled(english)
-        return english
+        return replace(plain, is_name=self.parts[0].is_name)
 
     def placed(self, carrier: Carrier, method: Method) -> list[Placed]:
         return [name for part in self.parts for name in part.placed(carrier, method)]

@@ -5,17 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from classdict_tf.dictionary.entries import Mention
-from classdict_tf.lexicon.kinds import kinds
 from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.english import find_phrase, without_article
-from classdict_tf.text.families import NEUTRAL_WORDS, PEOPLE, PLACES, VENUES
+from classdict_tf.text.families import NEUTRAL_WORDS, PLACES, VENUES
 from classdict_tf.text.name_words import DERIVING_LINKS, HEADS
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation import locating
 from classdict_tf.translation.document import Sentence
 from classdict_tf.translation.mending import Replacement, may_be_adjective
 from classdict_tf.translation.phrases import Phrase, name_phrases
-from classdict_tf.translation.repair.checking import is_reversed
 from classdict_tf.translation.results import Method, Placed
 from classdict_tf.translation.slots import (
     FALLBACK_WEIGHT,
@@ -66,45 +64,22 @@ class NameSlot(Slot):
         return Location([place] if place and place in found else [], bool(place))
 
     def _locate_guess(self, search: Search) -> Location:
-        """Any plausible form will do, but a person keeps the first one through the document."""
+        """Any plausible form will do."""
         entry, text = self.phrase.entries[0], search.english
         blanks = [(span, "_" * (span.end - span.start)) for span in search.claims.spans]
         place = entry.find_plausible(splice(text, blanks)[0])
-        if not (place and search.claims.claim(place)):
-            return Location([], False)
-        if kinds()[entry.kind].family != PEOPLE:
-            return Location([], True)
-        written = place.of(text)
-        is_own = written[0].isupper() and not is_reversed(entry.en, written)
-        return Location(
-            [] if entry.settle(written if is_own else entry.en) == written else [place], True
-        )
+        return Location([], bool(place and search.claims.claim(place)))
 
     def replacement(self, carrier: Carrier, place: Span, translation: str) -> Replacement:
-        english = self.english
-        if self.phrase.is_guess and carrier.method is Method.ITSELF and not self.phrase.derives:
-            english = self.phrase.entries[0].en  # The engine has translated its title.
         return replace(
             super().replacement(carrier, place, translation),
-            english=self.settled(english),
             form=self.phrase.form,
             is_name=True,
             takes_article=not self.phrase.derives,
         )
 
-    def settled(self, english: str) -> str:
-        """The English with each guessed name as the document has it."""
-        for entry in self.phrase.entries:
-            if not entry.is_listed:
-                english = english.replace(entry.en, entry.settle(entry.en))
-        return english
-
     def placed(self, carrier: Carrier, method: Method) -> list[Placed]:
-        entries = (
-            entry if entry.is_listed else replace(entry, en=entry.english_in_use)
-            for entry in self.phrase.entries
-        )
-        return [Placed(entry, method, carrier.stand_in.ja) for entry in entries]
+        return [Placed(entry, method, carrier.stand_in.ja) for entry in self.phrase.entries]
 
 
 class NameSlotMaker(SlotMaker):

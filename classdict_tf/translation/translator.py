@@ -19,6 +19,7 @@ from classdict_tf.translation.document import Document, Sentence
 from classdict_tf.translation.engine import Engine
 from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.lines import Line
+from classdict_tf.translation.one_english import with_one_english
 from classdict_tf.translation.plans import AsWrittenFirst, Pending, StandInsFirst
 from classdict_tf.translation.results import Result
 from classdict_tf.translation.scheduler import Job, Scheduler, together
@@ -160,7 +161,8 @@ class Translator:
         return [(sentence.text, list(sentence.mentions)) for sentence in sentences]
 
     def _run(self, jobs: Iterable[tuple[str, Job[Pending]]]) -> Iterator[tuple[str, Result]]:
-        return Scheduler(self.engine).run(jobs, self._finish)
+        results = Scheduler(self.engine).run(jobs, self._finish)
+        return ((key, with_one_english(result)) for key, result in results)
 
     def _finish(self, segments: Sequence[Pending]) -> list[Result]:
         """Lets the word model revise the sentences, and puts each segment together."""
