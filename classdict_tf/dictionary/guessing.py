@@ -77,7 +77,8 @@ class UnlistedNames:
         is_person = kind.family == PEOPLE
         if (earlier := self._entries.get((ja, is_person))) and not guess.is_told:
             return earlier
-        is_rough = guess.confidence < _ROUGH
+        # An ordinary last word may be put in many ways: Japanese cuisine, or Japanese food.
+        is_rough = guess.confidence < _ROUGH or guess.english.rpartition(" ")[2].islower()
         variants = variants_of(self._guesser.writer.gazetteer, ja, guess.english, is_rough)
         english = guess.english
         if guess.is_told:

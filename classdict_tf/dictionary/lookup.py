@@ -123,7 +123,8 @@ class Dictionary:
                 mentions.append(Mention(original, chosen))
             if chosen or any(reason not in LEAVES_PLACE_OPEN for _, reason in others):
                 taken.append(span)
-            if chosen or any(reason in RULES_OUT_A_GUESS for _, reason in others):
+            is_ruled_out = any(reason in RULES_OUT_A_GUESS for _, reason in others)
+            if chosen or (is_ruled_out and not words.cuts_a_word(span)):
                 decided.append(original)
         return Found(sorted(mentions, key=lambda mention: mention.span), passed_over, decided)
 

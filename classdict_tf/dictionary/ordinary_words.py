@@ -14,6 +14,7 @@ from statistics import fmean
 
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.names.gazetteer import open_gazetteer, without_note
+from classdict_tf.names.spotting import is_ordinary
 from classdict_tf.text.english import without_article
 from classdict_tf.text.families import FOOD, PEOPLE, PLACES, THINGS
 from classdict_tf.text.japanese import KATAKANA, PERSON, Morpheme, analyse, readings
@@ -38,6 +39,7 @@ _SOUNDS_ALIKE = 0.7
 _INTRODUCES_A_NAME = re.compile(
     "[」』]?(?:と申|と(?:い|言)(?:い|う)|って(?:い|言)|でござい|宛)|\\([ぁ-ゖ]+\\)"
 )
+_KATAKANA = re.compile(f"[{KATAKANA}]+")
 _QUOTED = re.compile(r"「」|『』|〈〉|\(\)")
 _PLAIN_FORM = re.compile("[うくぐすつぬぶむるい]$")
 _JOINERS = ("", " ", "・", "と", "、", "や")
@@ -109,6 +111,7 @@ def ordinary_reading(written: str) -> list[Morpheme]:
     is_kana = re.fullmatch("[ぁ-ゖ]+", written)
     senses = open_gazetteer().words(written)
     is_word = any(without_note(sense.glosses[0]).islower() for sense in senses)
+    is_loanword = _KATAKANA.fullmatch(written) and is_ordinary(written, open_gazetteer())
     single = [[word] for word in readings(written)] if len(written) == 1 else []
     for words in (*_in_frames(written)[1:], *single):
         if not all(word.reading and not word.is_proper for word in words):
@@ -116,7 +119,7 @@ def ordinary_reading(written: str) -> list[Morpheme]:
         # Such as かなで, 木の下 or 五条. Other runs of common nouns, such as 金閣寺, are names.
         is_counted = all(word.tag == _NUMERAL for word in words[:-1])
         is_phrase = is_kana or is_counted or (len(written) < _SURE_LENGTH and "の" in written)
-        if is_phrase if len(words) > 1 else is_word or is_kana:
+        if is_loanword or (is_phrase if len(words) > 1 else is_word or is_kana):
             return words
     return []
 
@@ -165,7 +168,7 @@ def observe(
     yield "a common word", any(sense.is_common for sense in senses)
     yield "no word of the dictionary", not senses
     yield "one character", len(written) == 1
-    yield "katakana", bool(re.fullmatch(f"[{KATAKANA}]+", written))
+    yield "katakana", bool(_KATAKANA.fullmatch(written))
     yield "a number and its counter", any("数詞" in word.tag for word in own) and len(own) > 1
     around = words.text[span.start - 1 : span.start] + words.text[span.end : span.end + 1]
     yield "in quotation marks", bool(_QUOTED.fullmatch(around))

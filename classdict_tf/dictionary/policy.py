@@ -13,7 +13,7 @@ from classdict_tf.dictionary.ordinary_words import (
     name_evidence,
 )
 from classdict_tf.names.gazetteer import open_gazetteer
-from classdict_tf.names.spotting import is_ordinary
+from classdict_tf.names.spotting import is_titled_word
 from classdict_tf.text.families import PEOPLE, THINGS
 from classdict_tf.text.japanese import KANJI, PERSON, readings
 from classdict_tf.text.matching import Words
@@ -68,7 +68,13 @@ LEAVES_PLACE_OPEN = (
     Reason.DEFINITION,
 )
 # After one of these, no English is guessed for the place either.
-RULES_OUT_A_GUESS = (Reason.SWITCHED_OFF, Reason.ORDINARY_WORD, Reason.NUMBER, Reason.ERA)
+RULES_OUT_A_GUESS = (
+    Reason.SWITCHED_OFF,
+    Reason.ORDINARY_WORD,
+    Reason.NUMBER,
+    Reason.ERA,
+    Reason.CORPUS,
+)
 
 
 class Occurrence(NamedTuple):
@@ -98,7 +104,7 @@ def reason_to_pass_over(
         return None
     if is_definition(entry):
         return Reason.DEFINITION
-    if title and not is_ordinary(words.text[span.start : title.end()], open_gazetteer()):
+    if title and not is_titled_word(words.text[span.start : title.end()], open_gazetteer()):
         return Reason.PERSON if _is_a_persons_name(entry, family, at) else None
     return _reason_in_the_words(entry, family, at, engine_saw_corpus)
 

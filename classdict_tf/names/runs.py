@@ -14,6 +14,7 @@ from classdict_tf.text.japanese import (
     PLACE,
     Morpheme,
 )
+from classdict_tf.text.name_words import HONORIFIC
 from classdict_tf.text.spans import Span
 
 EDGES = {row["role"]: frozenset(row["words"].split()) for row in read_lexicon("name_edges.tsv")}
@@ -104,7 +105,8 @@ def segments(words: Sequence[Word], run: Span, splits_addresses: bool) -> Iterat
             start = index + 1
         elif word.surface in TITLES and not _is_clan(words, index):
             if previous.morpheme.tag.startswith(PERSON) or not cue_length(words, index, run.end):
-                yield Span(start, index)
+                is_qualified = index > start and qualifies_title(words, index - 1)
+                yield Span(start, index - 1 if is_qualified else index)
                 start = index + 1
         elif index > start and (
             _opens_persons_name(words, index, run.end)
@@ -114,6 +116,18 @@ def segments(words: Sequence[Word], run: Span, splits_addresses: bool) -> Iterat
             yield Span(start, index)
             start = index
     yield Span(start, run.end)
+
+
+def qualifies_title(words: Sequence[Word], index: int) -> bool:
+    """True for 前 in 安倍前首相 and 都 in 小池都知事, though either can be a given name."""
+    word, *rest = words[index : index + 2]
+    title = rest[0].surface if rest else ""
+    if title not in TITLES or len(title) == 1 or HONORIFIC.fullmatch(title):
+        return False
+    follows_person = index > 0 and words[index - 1].morpheme.tag.startswith(PERSON)
+    is_country = len(word.surface) == 1 and word.surface in USUAL  # バイデン米大統領
+    is_area = is_country or word.surface in EDGES["division"]
+    return (follows_person and is_area) or word.surface in EDGES["qualifier"]
 
 
 def _opens_persons_name(words: Sequence[Word], index: int, end: int) -> bool:

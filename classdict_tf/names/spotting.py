@@ -29,6 +29,7 @@ from classdict_tf.names.runs import (
     located,
     marks_name,
     noun_runs,
+    qualifies_title,
     segments,
 )
 from classdict_tf.text.japanese import (
@@ -39,7 +40,7 @@ from classdict_tf.text.japanese import (
     analyse,
     readings,
 )
-from classdict_tf.text.name_words import DERIVING_SUFFIXES
+from classdict_tf.text.name_words import DERIVING_SUFFIXES, HONORIFIC
 from classdict_tf.text.spans import Span
 
 _ORDINARY_COMPOUNDS = tuple(EDGES["compound"])
@@ -206,6 +207,12 @@ def is_ordinary(spelling: str, gazetteer: Gazetteer) -> bool:
     return any(gloss.islower() for gloss in glosses)
 
 
+def is_titled_word(spelling: str, gazetteer: Gazetteer) -> bool:
+    """Whether a word with its title is no name: 奥さん is a wife, and 神様 is God."""
+    is_common = any(sense.is_common for sense in gazetteer.words(spelling))
+    return is_common or is_ordinary(spelling, gazetteer)
+
+
 def _blank(match: re.Match[str]) -> str:
     """Replaces a match with full stops, which keep the offsets and end any run of nouns."""
     return "。" * len(match[0])
@@ -215,16 +222,15 @@ def _name_in(
     words: Sequence[Word], start: int, end: int, text: str, gazetteer: Gazetteer
 ) -> Spotted | None:
     """The name in these words, if they hold one once their ends are trimmed."""
-    following = words[end].surface if end < len(words) else ""
     while start < end and _is_outside(words, start, end):
         start += 1
-    is_titled = following in TITLES and start < end and _may_be_person(words[end - 1].morpheme)
+    is_titled = start < end and _is_before_title(words, end)
     if is_titled and _KATAKANA_JOINT.match(text, words[end].start - 1):
         is_titled = words[end - 1].morpheme.is_proper  # Not イベント in イベントマネージャー.
         if not is_titled:
             return None
-    if is_titled and is_ordinary(text[words[start].start : words[end].end], gazetteer):
-        return None  # 奥さん is a wife.
+    if is_titled and is_titled_word(text[words[start].start : words[end].end], gazetteer):
+        return None
     limit = end
     while start < end and not (is_titled or _may_end(words, start, end, text)):
         end -= 1
@@ -240,6 +246,18 @@ def _name_in(
     is_quoted = text[span.start - 1 : span.start] + text[span.end : span.end + 1] == "「」"
     is_name = is_titled or (len(name) > 1 and _is_name(words, start, end, name, is_quoted))
     return spotted if is_name else None
+
+
+def _is_before_title(words: Sequence[Word], end: int) -> bool:
+    """Whether the word before `end` may be a person, and a title follows it."""
+    if end == len(words) or not (words[end].surface in TITLES or qualifies_title(words, end)):
+        return False
+    last = words[end - 1].morpheme
+    if words[end].surface == "ら" and last.reading and not last.is_proper:
+        return False  # Any word for a person takes it: ファンら.
+    if last.surface in EDGES["division"] and end > 1 and words[end - 2].morpheme.is_proper:
+        return bool(HONORIFIC.fullmatch(words[end].surface))  # Not in 東京都知事.
+    return _may_be_person(last)
 
 
 def _is_outside(words: Sequence[Word], start: int, end: int) -> bool:

@@ -12,11 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from classdict_tf.lexicon import read_lexicon
+from classdict_tf.lexicon.kinds import kinds
 from classdict_tf.names.gazetteer import open_gazetteer
 from classdict_tf.names.known import FOREIGN, Written
+from classdict_tf.names.lookalikes import is_everyday_word, is_part_of_word
 from classdict_tf.names.runs import EDGES
 from classdict_tf.names.spotting import Spotted, is_ordinary, spot
 from classdict_tf.names.writing import Writer
+from classdict_tf.text.families import PLACES, VENUES
 from classdict_tf.text.japanese import JAPANESE, KATAKANA, Morpheme
 from classdict_tf.text.spans import Span
 
@@ -80,10 +83,17 @@ class Guesser:
         if _ORDINARY_SOURCES.issuperset(written.sources) and not (is_quoted or is_brand):
             return None  # An engine translates スマホアプリ as well as we can, name or not.
         guess = self._guess(text, spotted, written)
-        is_read = _NOT_READ.isdisjoint(written.sources)
-        if spotted.is_titled or is_brand or (is_quoted and written.kind and is_read):
+        if spotted.is_titled or is_brand:
             return guess
-        needed = _LIKELY_IF_SURELY_A_NAME if _is_surely_a_name(spotted, written) else _LIKELY
+        if is_part_of_word(text, spotted, written.english, self.writer.gazetteer):
+            return None
+        if is_everyday_word(text, spotted, self.writer.gazetteer):
+            return None
+        is_marked = is_quoted and written.kind and _NOT_READ.isdisjoint(written.sources)
+        if is_marked and kinds()[written.kind].family in (PLACES, VENUES):
+            return guess  # Such a name is read aloud, whatever its words mean.
+        is_sure = is_marked or _is_surely_a_name(spotted, written)
+        needed = _LIKELY_IF_SURELY_A_NAME if is_sure else _LIKELY
         return guess if guess.confidence >= needed else None
 
     def _guess(self, text: str, spotted: Spotted, written: Written) -> Guess:

@@ -92,7 +92,10 @@ class Writer:
             first = ja[: gap.start()]
             is_tagged = any(word.tag.startswith(PERSON) for word in readings(first) if word.reading)
             return is_listed or is_tagged or not self.gazetteer.words(first)
-        return is_listed or (len(words) > 1 and words[0].tag == f"{PERSON}-姓")
+        # Almost any kanji is someone's given name, but 佐藤宅 is a house and 山田編 a book.
+        senses = self.gazetteer.words(ja.removeprefix(words[0].surface)) if words else ()
+        is_word = any(sense.is_common for sense in senses)
+        return is_listed or (len(words) > 1 and words[0].tag == f"{PERSON}-姓" and not is_word)
 
     def _person(self, ja: str, words: Words) -> Written | None:
         if FOREIGN.fullmatch(ja):

@@ -2,27 +2,45 @@
 
 from dataclasses import replace
 
+from classdict_tf.dictionary.entries import Entry
 from classdict_tf.lexicon.kinds import kinds
 from classdict_tf.text.families import PEOPLE
-from classdict_tf.text.spans import splice
+from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.repair.checking import find_name, is_reversed
-from classdict_tf.translation.results import Result
+from classdict_tf.translation.repair.words import has_markup
+from classdict_tf.translation.results import Method, Result
 
 
-def with_one_english(result: Result) -> Result:
-    """Gives each person the form that they first got. Call it in the document's order."""
+def with_one_english(result: Result, trusts_engine: bool) -> Result:
+    """Gives each person the form that they first got. Call it in the document's order.
+
+    If it `trusts_engine`, the engine's form gives way only to an earlier one of its own.
+    """
     text, names = result.text, list(result.names)
     for index, name in enumerate(names):
         entry = name.entry
         if entry.is_listed or kinds()[entry.kind].family != PEOPLE:
             continue
-        place = entry.find_plausible(text)
-        written = place.of(text) if place else entry.en
-        if len(written.split()) != len(entry.en.split()):  # The engine gave a part of the name.
+        if trusts_engine and name.method is not Method.ITSELF:
             continue
-        is_usable = written[0].isupper() and not is_reversed(entry.en, written)
+        others = {other.entry.en for other in names if other.entry.ja != entry.ja}
+        written, places = _own_form(entry, text, others)
+        if not places or len(written.split()) != len(entry.en.split()):  # Only a part of it.
+            continue
+        is_usable = trusts_engine or (written[0].isupper() and not is_reversed(entry.en, written))
         chosen = entry.settle(written if is_usable else entry.en)
         if chosen != written:
-            text = splice(text, [(at, chosen) for at in find_name(written, text)])[0]
+            text = splice(text, [(place, chosen) for place in places])[0]
         names[index] = name._replace(entry=replace(entry, en=chosen))
     return result._replace(text=text, names=names) if names else result
+
+
+def _own_form(entry: Entry, text: str, others: set[str]) -> tuple[str, list[Span]]:
+    """How the text writes a person, and where, outside the English of the `others`."""
+    for other in others:
+        taken = find_name(other, text)
+        text = splice(text, [(place, "_" * (place.end - place.start)) for place in taken])[0]
+    if not (first := entry.find_plausible(text)):
+        return "", []
+    places = [place for place in find_name(first.of(text), text) if not has_markup(place, text)]
+    return (places[0].of(text) if places else ""), places

@@ -162,7 +162,8 @@ class Translator:
 
     def _run(self, jobs: Iterable[tuple[str, Job[Pending]]]) -> Iterator[tuple[str, Result]]:
         results = Scheduler(self.engine).run(jobs, self._finish)
-        return ((key, with_one_english(result)) for key, result in results)
+        trusts_engine = self._strategy.plan == AS_WRITTEN
+        return ((key, with_one_english(result, trusts_engine)) for key, result in results)
 
     def _finish(self, segments: Sequence[Pending]) -> list[Result]:
         """Lets the word model revise the sentences, and puts each segment together."""

@@ -1,5 +1,8 @@
 """Names that the dictionary lacks, on their way through an engine."""
 
+import threading
+from dataclasses import replace
+
 import pytest
 
 from classdict_tf.dictionary.entries import Entry
@@ -42,6 +45,7 @@ class WordForWord:
 def translate(lines, entries=(), engine=None, classes=None, naming=Naming(), **settings):
     engine = engine or WordForWord()
     strategy = strategy_for(engine, Translating(**settings), naming)
+    strategy = replace(strategy, plan=settings.get("plan", strategy.plan))
     translator = Translator(engine, classes or read_classes(), Dictionary(entries), strategy)
     return list(translator.translate(lines))
 
@@ -69,6 +73,11 @@ def test_a_listed_entry_wins_and_one_that_is_switched_off_stops_the_guess():
     assert translate(["五十嵐さんが来た。"], [entry])[0].text == "The storm came."
 
 
+def test_an_entry_that_is_switched_off_stops_no_guess_of_a_longer_word():
+    entry = Entry("嵐", "Arashi", "other", is_enabled=False)
+    assert translate(["五十嵐さんが来た。"], [entry])[0].text == "Igarashi came."
+
+
 def test_a_person_keeps_one_english_through_a_document():
     engine = WordForWord(**{"東海林さんが来": "Tokairinが来", "東海林さんが帰": "Shojiが帰"})
     lines = ["東海林さんが来た。", "東海林さんが帰った。", "東海林さんに住む。"]
@@ -77,6 +86,43 @@ def test_a_person_keeps_one_english_through_a_document():
         "Tokairin left.",
         "Tokairin is home.",
     ]
+
+
+def test_the_first_line_settles_it_even_if_its_call_returns_last():
+    class SecondFirst:
+        threads, batch_size, answered = 2, 1, threading.Event()
+
+        def translate(self, sources):
+            if "来" in sources[0].text:
+                self.answered.wait(5)
+                return [Translation("Tokairin came.")]
+            self.answered.set()
+            return [Translation("Shoji left.")]
+
+    results = translate(["東海林さんが来た。", "東海林さんが帰った。"], engine=SecondFirst())
+    assert [result.text for result in results] == ["Tokairin came.", "Tokairin left."]
+
+
+@pytest.mark.parametrize("plan", ["stand_ins", "as_written"])
+def test_settling_a_guess_leaves_another_persons_name_alone(plan):
+    engine = WordForWord(東海林="Shoji", 庄司="Tokairin", と=" and ")
+    lines = ["東海林さんが来た。", "東海林さんと庄司さんが帰った。"]
+    entry = Entry("庄司", "Tokairin", "japanese_last_name")
+    assert translate(lines, [entry], engine, plan=plan)[1].text == "Shoji and Tokairin left."
+
+
+@pytest.mark.parametrize("english", ["Yamada Taro", "Tarō Yamada"])
+def test_as_written_keeps_the_engines_form_of_a_guess(english):
+    engine = WordForWord(山田太郎=english)
+    (result,) = translate(["山田太郎さんが来た。"], engine=engine, plan="as_written")
+    assert result.text == f"{english} came."
+
+
+def test_as_written_keeps_the_engines_first_form_through_a_document():
+    engine = WordForWord(**{"東海林さんが来": "Tokairinが来", "東海林さんが帰": "Shojiが帰"})
+    lines = ["東海林さんが来た。", "東海林さんが帰った。"]
+    results = translate(lines, engine=engine, plan="as_written")
+    assert [result.text for result in results] == ["Tokairin came.", "Tokairin left."]
 
 
 def test_a_guess_gets_one_of_the_users_own_classes():
