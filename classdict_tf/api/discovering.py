@@ -12,6 +12,7 @@ from classdict_tf.formats.encodings import read_lines
 from classdict_tf.formats.records import Name, read_names
 from classdict_tf.formats.skipping import quietly
 from classdict_tf.formats.tables import read_table, write_table
+from classdict_tf.names.gazetteer import CREDIT
 from classdict_tf.runtime.arguments import PathLike, as_path
 from classdict_tf.runtime.permissions import quoting
 from classdict_tf.settings import Connection
@@ -91,6 +92,7 @@ def find_names(
         with quoting(*quoted_files(work)):
             write_table(path, _COLUMNS, map(_cells, found))
     _log.info("  %d names that the dictionary lacks", len(found))
+    _log.info("  %s", CREDIT)
     return found
 
 

@@ -107,7 +107,7 @@ def usual_english(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme]) -> W
     for listing in sorted(others, key=lambda listing: listing.types.isdisjoint(_BODY_TYPES)):
         english = (gloss for gloss in listing.glosses if HEAD_WORDS & set(gloss.lower().split()))
         gloss = plain_gloss(next(english, listing.glosses[0]), listing.reading)
-        is_body = listing.types & _BODY_TYPES and not kind
+        is_body = listing.types & _BODY_TYPES and not (kind or _is_official_title(ja, gloss))
         is_translated = not (_only_reads(gloss, listing.reading) or FOREIGN.fullmatch(ja))
         is_only = len(words) > 1 or all(other.reading == listing.reading for other in listings)
         # A place in China or Korea has its own English: 成都, Chengdu.
@@ -130,9 +130,20 @@ def _glosses_as_a_word(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme])
         if any(_only_reads(without_note(sense.glosses[0]), heard) for sense in senses):
             return  # 阪神 is Hanshin before it is Osaka-Kobe.
     for sense in senses if word else senses[:1]:
-        gloss = plain_gloss(sense.glosses[0], sense.reading)
+        gloss, *others = (plain_gloss(gloss, sense.reading) for gloss in sense.glosses)
+        if _is_official_title(ja, gloss):
+            gloss = next((g for g in others if is_title_case(g) and _sounds_like(ja, g)), gloss)
         if is_title_case(gloss):
             yield gloss
+
+
+def _is_official_title(ja: str, gloss: str) -> bool:
+    """True for Du Pont de Nemours, where the katakana says only Dupont."""
+    return bool(FOREIGN.fullmatch(ja)) and " " in gloss and not _sounds_like(ja, gloss)
+
+
+def _sounds_like(ja: str, english: str) -> bool:
+    return likeness([Morpheme(ja, "", ja, "")], english.split()) > _ALIKE
 
 
 def foreign_name(gazetteer: Gazetteer, ja: str, types: Collection[str]) -> Written | None:
@@ -146,8 +157,7 @@ def foreign_name(gazetteer: Gazetteer, ja: str, types: Collection[str]) -> Writt
     if not glosses:
         return None
     kind = kind_of_listing(ja, listings[0], types) if listings else "foreign_surname"
-    word = [Morpheme(ja, "", ja, "")]
-    glosses = [g for g in glosses if " " not in g or likeness(word, g.split()) > _ALIKE] or glosses
+    glosses = [gloss for gloss in glosses if not _is_official_title(ja, gloss)] or glosses
     english, share = glosses[0], 1.0
     if "・" not in ja and " " not in english:
         english, share = spell_back(ja, tuple(glosses))

@@ -1,6 +1,7 @@
 """The runs of nouns in a sentence, cut at titles, dates and the parts of an address."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -124,9 +125,12 @@ def qualifies_title(words: Sequence[Word], index: int) -> bool:
     title = rest[0].surface if rest else ""
     if title not in TITLES or len(title) == 1 or HONORIFIC.fullmatch(title):
         return False
-    follows_person = index > 0 and words[index - 1].morpheme.tag.startswith(PERSON)
+    follows_person = any(
+        before.morpheme.tag.startswith(PERSON) or FOREIGN_WORD.fullmatch(before.surface)
+        for before in words[max(index - 1, 0) : index]
+    )
     is_country = len(word.surface) == 1 and word.surface in USUAL  # バイデン米大統領
-    is_area = is_country or word.surface in EDGES["division"]
+    is_area = is_country or word.surface in ("都", "府", "県")
     return (follows_person and is_area) or word.surface in EDGES["qualifier"]
 
 
@@ -142,7 +146,8 @@ def _opens_persons_name(words: Sequence[Word], index: int, end: int) -> bool:
     ):
         return False
     is_noun = len(previous.surface) > 1 or previous.tag.startswith("接尾辞")
-    tags = [word.morpheme.tag for word in rest if word.surface not in JOINERS]
+    name = itertools.takewhile(lambda word: word.surface not in TITLES, rest)
+    tags = [word.morpheme.tag for word in name if word.surface not in JOINERS]
     return is_noun and len(tags) > 1 and all(tag.startswith(PERSON) for tag in tags)
 
 

@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator, KeysView, Sequence
 from typing import NamedTuple
 
-from classdict_tf.lexicon.kinds import cue_table, final_cue
+from classdict_tf.lexicon.kinds import cue_table, final_cue, kinds, seed_names
 from classdict_tf.names.gazetteer import Gazetteer, open_gazetteer, without_note
 from classdict_tf.names.known import FOREIGN, USUAL, is_title_case
 from classdict_tf.names.runs import (
@@ -32,6 +32,7 @@ from classdict_tf.names.runs import (
     qualifies_title,
     segments,
 )
+from classdict_tf.text.families import PEOPLE
 from classdict_tf.text.japanese import (
     JAPANESE,
     KATAKANA,
@@ -336,4 +337,11 @@ def _may_be_person(word: Morpheme) -> bool:
     """True for 楓 before さん, and not for 客."""
     if word.tag.startswith(PERSON) or not word.reading:
         return not word.surface.isdecimal()
-    return not word.is_proper and any(w.tag.startswith(PERSON) for w in readings(word.surface))
+    is_tagged = any(w.tag.startswith(PERSON) for w in readings(word.surface))
+    return not word.is_proper and (is_tagged or word.surface in _seed_people())
+
+
+@functools.cache
+def _seed_people() -> frozenset[str]:
+    """UniDic has some of them only as common nouns: トランプ."""
+    return frozenset(seed.ja for seed in seed_names() if kinds()[seed.kind].family == PEOPLE)

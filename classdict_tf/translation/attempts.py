@@ -130,7 +130,7 @@ class Draft:
                         Span(start, place.end), slot.span, "", takes_article=False, is_itself=True
                     )
                 replacements.append(replacement)
-            if not (at.places or at.is_certain):
+            if not (at.places or at.is_certain or slot.is_doubtful):
                 missing.append(slot.english.strip())
         return append_names(put_back(attempt.text, english, _apart(replacements)), missing)
 

@@ -30,6 +30,7 @@ _OWN_STAND_INS = 3  # This many stand-ins of a name's class are tried before a p
 # Below this confidence, the classifier's second class is tried early: after this many stand-ins.
 _RUNNER_UP_THRESHOLD, _STAND_INS_BEFORE_RUNNER_UP = 0.8, 2
 _PLACEHOLDERS_BEFORE_INLINE = 3  # For a name with a suffix such as 人, which gets no stand-in.
+_WORTH_APPENDING = 0.5  # A guess with less certainty is more often wrong than right.
 _HEAD_WEIGHT = 3.0  # The prior weight of a head such as 駅, which says exactly what is named.
 
 
@@ -42,6 +43,10 @@ class NameSlot(Slot):
     @property
     def may_go_as_written(self) -> bool:
         return self.phrase.entries[0].is_familiar or self.phrase.is_guess
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.phrase.is_guess and self.phrase.entries[0].certainty < _WORTH_APPENDING
 
     def locate_as_written(self, carrier: Carrier, search: Search) -> Location:
         """A place may have become an adjective.

@@ -89,6 +89,11 @@ class Slot:
         """If so, it gets its carrier before the other slots do, since it has no choice of word."""
         return True
 
+    @property
+    def is_doubtful(self) -> bool:
+        """If so, its English is not appended when it is lost. The loss is only reported."""
+        return False
+
     def locate_as_written(self, carrier: Carrier, search: Search) -> Location:
         """Finds the slot where it was sent as written, and checks that its English is right."""
         return Location([], False)

@@ -125,6 +125,18 @@ def test_as_written_keeps_the_engines_first_form_through_a_document():
     assert [result.text for result in results] == ["Tokairin came.", "Tokairin left."]
 
 
+@pytest.mark.parametrize(
+    ("name", "english"), [("大阪", "I went (Osaka)."), ("三井ガーデンホテル", "I went.")]
+)
+def test_a_lost_guess_is_reported_but_appended_only_if_it_is_likely(name, english):
+    class Forgetful:
+        def translate(self, sources):
+            return [Translation("I went.") for _ in sources]
+
+    (result,) = translate([f"{name}に行った。"], engine=Forgetful())
+    assert (result.text, [problem.kind for problem in result.problems]) == (english, ["name"])
+
+
 def test_a_guess_gets_one_of_the_users_own_classes():
     classes = [WordClass("place", (StandIn("ボストン", "Boston"),))]
     (result,) = translate(["横浜に住む。"], classes=classes)
