@@ -63,7 +63,7 @@ def shares(model, engine, measured, held):
     """Each method's share of the uses whose reference has a known translation."""
     uses = [one.use for one in held]
     table, evidence = model.probabilities(uses), model.evidence(engine, uses)
-    combined = map(measured.answering.combine, table, evidence)
+    combined = map(measured.weights.combine, table, evidence)
     unchecked = Measurement(engine.identity, Weights(), list(model.headwords))
     sentences = [use.sentence for use in uses]
     texts = {

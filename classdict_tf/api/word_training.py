@@ -127,7 +127,7 @@ def measured_engine(
 ) -> Iterator[Engine | None]:
     """The engine that `word_train` measured, if it is wanted and is still there."""
     measurement = model.measurement
-    if not (is_wanted and measurement and measurement.answering):
+    if not (is_wanted and measurement and model.engine_weights):
         yield None
         return
     work = WorkDir(work_dir, own)

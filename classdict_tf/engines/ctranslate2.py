@@ -16,7 +16,7 @@ from classdict_tf.runtime.extras import require_extra
 from classdict_tf.runtime.files import file_fingerprint, fingerprint
 from classdict_tf.runtime.parallel import thread_count
 from classdict_tf.translation.engine import PROBES, Capabilities, Engine, Source, Translation
-from classdict_tf.translation.rewording import Reworded, Rewording, WordQuery
+from classdict_tf.translation.rewording import Reworded, Rewording
 
 # An output is cut off at a limit, in case the model repeats itself. Sentences with the same
 # limit are translated together, so there are only a few limits, in tokens.
@@ -57,7 +57,6 @@ class CTranslate2Engine(Engine):
         if not self._folder.target_start:  # The search sets the target's prefix itself.
             self._search = PrefixSearch(self._model, self._target, self._folder.path)
             self.reword = self._reword
-            self.word_preferences = self._word_preferences
 
     @functools.cached_property
     def identity(self) -> str:
@@ -92,10 +91,6 @@ class CTranslate2Engine(Engine):
                 [Reworded(Translation(self._text(pieces)), cost) for pieces, cost in found]
                 for found in self._search.candidates(list(jobs))
             ]
-
-    def _word_preferences(self, queries: Sequence[WordQuery]) -> list[list[float]]:
-        with self._running():
-            return self._search.preferences([self._pieces(q.source) for q in queries], queries)
 
     def _pieces(self, source: Source) -> Pieces:
         pieces = self._source.encode(source.text.strip(), out_type=str)

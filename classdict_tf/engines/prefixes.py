@@ -13,11 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from classdict_tf.errors import InputError
-from classdict_tf.runtime.arrays import Array
 from classdict_tf.runtime.files import read_json
-from classdict_tf.runtime.parallel import chunks
 from classdict_tf.text.english import capitalise, find_phrase
-from classdict_tf.translation.rewording import WordQuery
 
 Pieces = list[str]
 _STARTS_WORD = "▁"  # SentencePiece puts this before the first piece of a word.
@@ -64,19 +61,6 @@ class PrefixSearch:
         scored = [[(pieces, next(totals)) for pieces in row] for row in found]
         return [[(pieces, row[0][1] - total) for pieces, total in row[1:]] for row in scored]
 
-    def preferences(
-        self, sources: Sequence[Pieces], queries: Sequence[WordQuery]
-    ) -> list[list[float]]:
-        """For each word of each query, its probability summed over the translation's positions."""
-        found = []
-        for batch in chunks(zip(sources, queries, strict=True), _SENTENCES_AT_ONCE):
-            targets = [self._target.encode(q.translation.text, out_type=str) for _, q in batch]
-            tables = self._log_probabilities([source for source, _ in batch], targets)
-            for (_, query), scores in zip(batch, tables, strict=True):
-                columns = map(self._first_pieces, query.words)
-                found.append([float(np.exp(scores[:, ids]).sum()) for ids in columns])
-        return found
-
     def _with_form(self, job: Constraint, translations: Sequence[Pieces]) -> list[Pieces]:
         """Those that contain a form. The model may have extended "exam" to "examination"."""
         return [
@@ -90,13 +74,23 @@ class PrefixSearch:
 
         A prefix is scored as its base, with one piece replaced by the form's first piece.
         """
+        results = self._model.translate_batch(  # Only greedy search gives the logits of a prefix.
+            [job.source] * len(bases),
+            list(bases),
+            beam_size=1,
+            max_decoding_length=max(map(len, bases)),
+            return_logits_vocab=True,
+        )
         forms, capitalised = (
             [self._target.encode(case(form), out_type=str) for form in job.forms]
             for case in (str, capitalise)
         )
         branches = []
-        tables = self._log_probabilities([job.source] * len(bases), bases)
-        for base, scores in zip(bases, tables, strict=True):
+        for base, result in zip(bases, results, strict=True):
+            logits = np.array([np.asarray(step).ravel() for step in result.logits[0][: len(base)]])
+            # The log-softmax gives log-probabilities, of shape [position, vocabulary].
+            scores = logits - logits.max(axis=1, keepdims=True)
+            scores -= np.log(np.exp(scores).sum(axis=1, keepdims=True))
             base_scores = [row[self._id(piece)] for row, piece in zip(scores, base, strict=False)]
             for at in _word_starts(base[: len(base_scores)]):
                 for form in forms if at else capitalised:
@@ -104,30 +98,6 @@ class PrefixSearch:
                     branches.append((total, [*base[:at], *form]))
         branches.sort(key=lambda branch: -branch[0])
         return _distinct([prefix for _, prefix in branches])[:_MAX_PREFIXES]
-
-    def _log_probabilities(
-        self, sources: Sequence[Pieces], targets: Sequence[Pieces]
-    ) -> Iterator[Array]:
-        """For each target, [position, vocabulary]: what the model would write at each position."""
-        results = self._model.translate_batch(  # Only greedy search gives the logits of a prefix.
-            list(sources),
-            list(targets),
-            beam_size=1,
-            max_decoding_length=max(map(len, targets)),
-            return_logits_vocab=True,
-        )
-        for target, result in zip(targets, results, strict=True):
-            steps = result.logits[0][: len(target)]
-            scores = np.array([np.asarray(step).ravel() for step in steps])
-            scores -= scores.max(axis=1, keepdims=True)
-            yield scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
-
-    def _first_pieces(self, forms: Sequence[str]) -> list[int]:
-        """A capitalised form counts only if it is one piece, as its first may be a mere letter."""
-        spellings = self._target.encode(list(forms), out_type=str)
-        capitalised = self._target.encode(list(map(capitalise, forms)), out_type=str)
-        spellings += [pieces for pieces in capitalised if len(pieces) == 1]
-        return sorted({self._id(pieces[0]) for pieces in spellings if pieces})
 
     def _id(self, piece: str) -> int:
         return self._ids.get(piece, self._ids.get("<unk>", 0))

@@ -1,4 +1,4 @@
-"""Asking an engine for a translation that has a certain word, and which word it prefers."""
+"""Asking an engine for a translation that has a certain word."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol, cast
@@ -32,14 +32,6 @@ class Rewording(NamedTuple):
 class Reworded(NamedTuple):
     translation: Translation
     cost: float | None = None  # How much less likely the engine finds it, in nats, if known.
-
-
-class WordQuery(NamedTuple):
-    """Asks an engine's `word_preferences` how near it came to writing each of some words."""
-
-    source: Source
-    translation: Translation  # What the engine gave. It is not empty.
-    words: Sequence[Sequence[str]]  # The inflected forms of each word.
 
 
 class SupportsRewording(Protocol):

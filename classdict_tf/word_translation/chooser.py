@@ -215,7 +215,7 @@ class Chooser:
         table = model.probabilities([use for _, use, _ in found])
         for (row, use, span), own in zip(found, table, strict=True):
             evidence = model.evidence_in(use.headword, versions[row].translation)
-            probabilities = known.revising.combine(own, evidence)
+            probabilities = known.weights.combine(own, evidence)
             phrases, may_change = (
                 model.headwords[use.headword].phrases,
                 use.headword in known.overruled,

@@ -10,7 +10,6 @@ from classdict_tf.runtime.arrays import Array, offsets_of
 from classdict_tf.translation.engine import Translation
 
 Probabilities = dict[str, float]  # By class. The rest is the probability that no class is right.
-_LEAST_PREFERENCE = 0.001  # An engine's smaller probabilities say no more about a word.
 _USUAL_COUNT = 300  # For a headword that is seen this often, the engine's weights are unscaled.
 
 
@@ -18,17 +17,14 @@ class Evidence(NamedTuple):
     translation: Translation
     written: set[str]  # The classes that the translation has.
     counts: Sequence[int] = ()  # How often the word model has seen each class.
-    preferences: Sequence[float] = ()  # A neural engine's probability of writing each class.
 
     def features(self, probabilities: Probabilities) -> dict[str, Array]:
         """Each has a value for each class."""
         counts = np.array(self.counts) + 1
-        preferences = np.array(self.preferences or [0] * len(counts))
         return {
             "model": np.log([*probabilities.values()]),
             "prior": np.log(counts / counts.sum()),
             "written": np.array([1 if english in self.written else 0 for english in probabilities]),
-            "preferred": np.log(preferences + _LEAST_PREFERENCE),
             "frequency": np.full(len(counts), counts.sum() / _USUAL_COUNT),
         }
 
@@ -47,7 +43,6 @@ class Weights:
 
     model: float = 1.0
     written: float = 0.0
-    preferred: float = 0.0
     # A small engine knows frequent headwords far better than rare ones. This is the exponent.
     frequency: float = 0.0
     prior: float = 0.0  # Both sides favour a frequent class, which must not count twice.
@@ -72,7 +67,7 @@ class Weights:
         return cls(*minimize(loss, defaults, bounds=[(0, None)] * len(defaults)).x.tolist())
 
     def scores(self, features: dict[str, Array]) -> Array:
-        engine = self.written * features["written"] + self.preferred * features["preferred"]
+        engine = self.written * features["written"]
         own = self.model * features["model"] - self.prior * features["prior"]
         return own + engine * features["frequency"] ** self.frequency
 
@@ -89,9 +84,8 @@ class Measurement:
     """What held-out sentences showed about one engine."""
 
     engine: str  # Its identity.
-    revising: Weights  # For `translate`, where a rewording's cost stands for the preferences.
+    weights: Weights
     overruled: list[str]  # The headwords for which `translate` may change this engine's word.
-    answering: Weights | None = None  # For `word_translate`. The paper's model has none.
     uses: int = 0  # How many held-out headwords had a class in their reference.
     shares: dict[str, float] = field(default_factory=dict)  # Of those, each method's right words.
     settings: dict[str, Any] = field(default_factory=dict)  # If they named the engine.

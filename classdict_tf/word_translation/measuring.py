@@ -77,11 +77,11 @@ def measure(model: WordTranslator, engine: Engine, held: Sequence[HeldOut]) -> M
     judged = [seen for _, seen in observed if seen.right]
     if len(judged) < FEWEST_USES:
         return None
-    plain = [seen._replace(evidence=seen.evidence._replace(preferences=())) for seen in judged]
     trial = Measurement(
-        engine.identity, Weights.fit(plain), list(model.headwords), is_built_in=is_built_in(engine)
+        engine.identity, Weights.fit(judged), list(model.headwords), is_built_in=is_built_in(engine)
     )
-    written = _revised_classes(replace(model, measurement=trial), engine, observed)
+    model = replace(model, measurement=trial)
+    written = _revised_classes(model, engine, observed)
     overruled = _winners(model.headwords, observed, written)
     final = [
         (new if use.headword in overruled else seen.evidence.written) & seen.right
@@ -93,10 +93,9 @@ def measure(model: WordTranslator, engine: Engine, held: Sequence[HeldOut]) -> M
         "translate": fmean(1 if right else 0 for right in final),
         "the word model alone": _accuracy(Weights(), judged),
     }
-    answering = None if model.model == "paper" else Weights.fit(judged)
-    if answering:
-        shares["word_translate"] = _accuracy(answering, judged)
-    return replace(trial, overruled=overruled, answering=answering, uses=len(judged), shares=shares)
+    if model.engine_weights:
+        shares["word_translate"] = _accuracy(model.engine_weights, judged)
+    return replace(trial, overruled=overruled, uses=len(judged), shares=shares)
 
 
 def _accuracy(weights: Weights, judged: Sequence[Observation]) -> float:

@@ -18,11 +18,16 @@ from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.engine import Engine, Source, Translation
-from classdict_tf.translation.rewording import WordQuery
 from classdict_tf.translation.scheduler import Scheduler
 from classdict_tf.word_translation.agreement import Agreement
 from classdict_tf.word_translation.base_forms import Phrases, base_words
-from classdict_tf.word_translation.evidence import Evidence, Measurement, Probabilities, likeliest
+from classdict_tf.word_translation.evidence import (
+    Evidence,
+    Measurement,
+    Probabilities,
+    Weights,
+    likeliest,
+)
 from classdict_tf.word_translation.examples import Question
 from classdict_tf.word_translation.morphemes import MAX_CHARACTERS, Occurrence, Use, find, stem
 from classdict_tf.word_translation.paper import PaperClassifier
@@ -71,6 +76,11 @@ class WordTranslator:
     vectors: WordVectors  # The default model's.
     candidates: dict[str, list[str]]  # The paper's: translation candidates by Japanese word.
     measurement: Measurement | None = None  # Of the user's engine.
+
+    @property
+    def engine_weights(self) -> Weights | None:
+        """How an answer weighs the measured engine. The paper's model answers alone."""
+        return self.measurement.weights if self.measurement and self.model != "paper" else None
 
     def translate(self, headword: str, sentence: str, span: Span | None = None) -> Answer:
         """Raises if the headword is unknown, or is not in the sentence."""
@@ -124,17 +134,11 @@ class WordTranslator:
         """Asks the engine. There is no evidence for a sentence that it does not translate."""
         sources = [*{Source(u.sentence): 0 for u in uses if len(u.sentence) <= MAX_CHARACTERS}]
         translations = dict(zip(sources, Scheduler(engine).translate(sources), strict=True))
-        found, queries = {}, []
-        for row, (headword, occurrence, sentence) in enumerate(uses):
-            translation, model = translations.get(Source(sentence)), self.headwords[headword]
-            if translation and translation.text and not translation.error:
-                found[row] = self.evidence_in(headword, translation)
-                forms = [[*model.usage.forms_of(c, occurrence)] for c in model.classifier.classes]
-                queries.append(WordQuery(Source(sentence), translation, forms))
-        if hasattr(engine, "word_preferences"):
-            for row, preferences in zip(found, engine.word_preferences(queries), strict=True):
-                found[row] = found[row]._replace(preferences=preferences)
-        return list(map(found.get, range(len(uses))))
+        found = ((use.headword, translations.get(Source(use.sentence))) for use in uses)
+        return [
+            self.evidence_in(headword, t) if t and t.text and not t.error else None
+            for headword, t in found
+        ]
 
     def _probabilities(self, headword: str, occurrences: Sequence[Occurrence]) -> Array:
         """[sentences, classes]."""
@@ -192,7 +196,7 @@ class WordTranslator:
         rest = {row: uses[row] for row, answer in enumerate(first) if not answer}
         second = iter(_by_headword(self._method_2, [*rest.values()]))
         answers = [answer or next(second) for answer in first]
-        weights = self.measurement.answering if self.measurement else None
+        weights = self.engine_weights
         table = self.probabilities(uses) if abstain or (engine and weights) else []
         if engine and weights:
             for row, evidence in zip(rest, self.evidence(engine, [*rest.values()]), strict=True):

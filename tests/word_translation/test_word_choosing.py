@@ -25,7 +25,7 @@ from classdict_tf.settings.words import WordInputs
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.budget import Budget
 from classdict_tf.translation.engine import Mark, Source, Translation
-from classdict_tf.translation.rewording import Rewording, WordQuery
+from classdict_tf.translation.rewording import Rewording
 from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.translator import Translator
 from classdict_tf.word_translation.evidence import Evidence, Measurement, Observation, Weights
@@ -363,14 +363,6 @@ def test_the_built_in_engine_is_not_measured_on_pairs_that_it_learnt(work, write
     withheld = {example.ja for example in read_examples(work / "examples.tsv")}
     pairs = spare_sentences(Material.read(WordInputs(**inputs)), _learnt(WorkDir(work)), 1)
     assert pairs and {pair.ja for pair in pairs} <= withheld
-
-
-def test_a_neural_engine_prefers_a_synonym_to_another_word(neural):
-    engine, source = CTranslate2Engine(neural, threads=1), Source("彼は試験に合格した。")
-    (first,) = engine.translate([source])
-    words = [["exam", "examination"], ["test"], ["dog"]]
-    [(exam, test, dog)] = engine.word_preferences([WordQuery(source, first, words)])
-    assert 0.5 < exam + test < 1.5 and min(exam, test) > 10 * dog
 
 
 def test_two_examples_are_not_certainty(tmp_path, write):
