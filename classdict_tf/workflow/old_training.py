@@ -2,6 +2,8 @@
 
 import logging
 import shutil
+import tempfile
+from pathlib import Path
 
 from classdict_tf.classifier.summaries import PROJECTOR_FILES, RUN_FILE
 from classdict_tf.runtime.files import file_fingerprint, read_json
@@ -26,13 +28,25 @@ def remove_words_of_text(work: WorkDir) -> None:
     # Only that release's logs say whether it was given a text. Without them, the settings do.
     has_text = work.settings.inputs.text not in (None, SAMPLE_SETTINGS["text"])
     if private_runs or (has_text and not texts):
-        _remove_exports(work)
+        _withdraw_exports(work)
 
 
-def _remove_exports(work: WorkDir) -> None:
-    for folder in protocol.versions(work / workdir.SERVING).values():
-        path = folder / protocol.ABOUT_FILE
-        about = read_json(path) if path.is_file() else {}
-        if about.get("format") == _FORMAT_WITH_TEXT and about["model"] != "paper":
-            shutil.rmtree(folder)
-            _log.warning("  removed %s, as it held words of --text; delete any copies", folder)
+def _withdraw_exports(work: WorkDir) -> None:
+    """An export does not say what it learnt from, so it is moved out of reach and not deleted."""
+    versions = protocol.versions(work / workdir.SERVING).values()
+    if not (old := sorted(filter(_may_hold_text, versions))):
+        return
+    private = tempfile.mkdtemp(prefix="withdrawn_exports_", dir=work.root)  # Only its owner's.
+    for folder in old:
+        shutil.move(folder, private)
+    _log.warning(
+        "  moved version %s to %s, as it may hold words of --text; delete it, and any copies",
+        ", ".join(folder.name for folder in old),
+        private,
+    )
+
+
+def _may_hold_text(export: Path) -> bool:
+    path = export / protocol.ABOUT_FILE
+    about = read_json(path) if path.is_file() else {}
+    return about.get("format") == _FORMAT_WITH_TEXT and about["model"] != "paper"

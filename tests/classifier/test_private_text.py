@@ -55,3 +55,13 @@ def test_an_earlier_export_stays_if_its_logs_show_that_it_had_no_text(tmp_path, 
     work.settings = work.settings.changed({"text": "chat.ja"})
     remove_words_of_text(work)
     assert (tmp_path / "serving" / "1").exists() == is_kept
+
+
+def test_an_earlier_export_is_put_where_only_its_owner_can_read_it_and_is_not_lost(tmp_path):
+    store_old_training(tmp_path, "0123456789abcdef")
+    for _ in range(2):
+        remove_words_of_text(WorkDir(tmp_path))
+    (private,) = tmp_path.glob("withdrawn_exports_*")
+    assert (private / "1" / "saved_model.pb").read_text() == SECRET
+    assert private.stat().st_mode & 0o077 == 0
+    assert files_holding(SECRET, tmp_path) == []
