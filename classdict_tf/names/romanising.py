@@ -1,4 +1,4 @@
-"""A first guess at a name's English, for a person to accept or correct."""
+"""Hepburn romanisation, and a plain English for training examples that needs no gazetteer."""
 
 import functools
 import re

@@ -74,10 +74,13 @@ class Spotted(NamedTuple):
     is_titled: bool = False  # A title such as さん follows, so it is a person.
     is_in_compound: bool = False  # Another noun touches it.
 
-    def proper_nouns(self, text: str) -> Iterator["Spotted"]:
-        """Each run of proper nouns of one sort that is only a part of this name."""
-        offset = self.span.start
-        for _, group in itertools.groupby(self.words, lambda word: word.tag[: len(PERSON)]):
+    def proper_nouns(self, text: str, splits_people: bool = False) -> Iterator["Spotted"]:
+        """Each run of proper nouns of one sort that is only a part of this name.
+
+        If it `splits_people`, a surname and a given name are two sorts.
+        """
+        offset, depth = self.span.start, None if splits_people else len(PERSON)
+        for _, group in itertools.groupby(self.words, lambda word: word.tag[:depth]):
             words = tuple(group)
             start = text.find(words[0].surface, offset)
             for word in words:

@@ -67,7 +67,9 @@ class Guesser:
             if (whole := self._if_likely(text, spotted)) and is_free(whole):
                 found.append(whole)
                 continue
-            parts = (self._if_likely(text, part) for part in spotted.proper_nouns(text))
+            # The dictionary may have the surname of a full name, and lack the given name.
+            nouns = spotted.proper_nouns(text, splits_people=whole is not None)
+            parts = (self._if_likely(text, noun) for noun in nouns)
             found += [part for part in parts if part and is_free(part)]
         return found
 

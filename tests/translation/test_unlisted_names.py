@@ -78,6 +78,11 @@ def test_an_entry_that_is_switched_off_stops_no_guess_of_a_longer_word():
     assert translate(["五十嵐さんが来た。"], [entry])[0].text == "Igarashi came."
 
 
+def test_a_listed_surname_gets_its_unlisted_given_name():
+    entry = Entry("山田", "Yamata", "japanese_last_name")
+    assert translate(["山田健太さんが来た。"], [entry])[0].text == "Kenta Yamata came."
+
+
 def test_a_person_keeps_one_english_through_a_document():
     engine = WordForWord(**{"東海林さんが来": "Tokairinが来", "東海林さんが帰": "Shojiが帰"})
     lines = ["東海林さんが来た。", "東海林さんが帰った。", "東海林さんに住む。"]
