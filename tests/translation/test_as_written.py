@@ -120,7 +120,7 @@ def test_a_lost_name_is_appended_inside_the_lines_markup():
     ],
 )
 def test_honorifics_apply_to_the_engines_own_english(honorifics, written, expected):
-    line = "東海林さんが来ました。"
+    line = "<b>東海林</b>さんが来ました。" if "<b>" in written else "東海林さんが来ました。"
     [result] = translate(Large({line: f"{written} came."}), [line], honorifics=honorifics)
     assert (result.text, result.calls) == (f"{expected} came.", 1)
 
