@@ -11,15 +11,26 @@ from classdict_tf.text.normalising import fold
 from classdict_tf.text.opaque.finding import find_pieces
 from classdict_tf.text.opaque.pieces import EMOJI, Piece, Shape
 from classdict_tf.text.opaque.stretches import FORMAT_ARGUMENT, blanked
-from classdict_tf.text.quantities.checking import read_english, reversed_roles, role_of
+from classdict_tf.text.quantities.checking import (
+    crossed_arrows,
+    read_english,
+    reversed_roles,
+    role_of,
+)
 from classdict_tf.text.quantities.numerals import numerals
+from classdict_tf.text.quantities.qualifiers import opposite_trends
 from classdict_tf.text.spans import Span
 
 _CODE_PART = re.compile("[0-9]+|[a-z]+")
 _IDENTIFIER = re.compile("[-a-z0-9_.:]+")
 _DIGITS_OF_AN_IDENTIFIER = 3  # With fewer, it is a word that may be reworded: 1F, 50%OFF.
 _SYNTAX = re.compile(rf"[<\[{{\\§&{EMOJI}]")  # Other marks, such as 【】, may be rewritten.
-_ELEMENT_TAG = re.compile(r"<(/?)([A-Za-z][\w:-]{0,40}+)(?:\s[^<>]*+)?(?<!/)>")
+_ELEMENT_TAG = re.compile(r"<(/?)([A-Za-z][\w:-]{0,40}+)(?:\s[^<>]*+|/)?>")
+_SQUARE_TAG = re.compile(r"\[(/?)([A-Za-z]\w{0,20}+)(?:=[^\[\]]*+)?\]")
+_PLACEHOLDER = re.compile(rf"\{{\w{{1,40}}\}}|(?<![0-9]){FORMAT_ARGUMENT.pattern}")
+# The letters of these are part of their value, however few their digits: AB-12, 10GB.
+_EXACT_LETTERS = re.compile("[a-z]{2,4}-[0-9]+|[0-9]+[kmgt]b(?:ps)?")
+_UNIT_IN_FULL = re.compile(r"([kmgt])(?:ilo|ega|iga|era)byte")
 _ANGLE_BRACKET = re.compile("[＜〈《≪]|<[^ -~]")
 _EXACT = re.compile(
     r"[<`$]|://|\w@\w|\\[A-Za-z]|^[~.]*/\w"
@@ -66,6 +77,7 @@ def find_faults(
     taken += [Span(*argument.span()) for argument in FORMAT_ARGUMENT.finditer(english)]
     rest = blanked(japanese, [quantity.span for quantity in quantities])
     places, added = read_english(english, quantities, rest, taken)
+    added += opposite_trends(japanese, english) if quantities else []
     faults = [Fault(Flaw.ADDED, span.of(english)) for span in added]
     roles = {}
     for quantity, its_places in zip(quantities, places, strict=True):
@@ -73,7 +85,10 @@ def find_faults(
             faults.append(Fault(Flaw.MISSING, quantity.english))
         elif len(quantity.values) == 1:
             roles[quantity] = role_of(japanese, quantity.span), its_places
-    faults += [Fault(Flaw.REVERSED, item.english) for item in reversed_roles(english, roles)]
+    items = {item: (item.span, at) for item, at in zip(quantities, places, strict=True)}
+    crossed = reversed_roles(english, roles) + crossed_arrows(japanese, english, items)
+    faults += [Fault(Flaw.REVERSED, item.english) for item in crossed]
+    faults += _added_placeholders(japanese, english)
     return [*faults, *_code_faults(codes, english), *_tag_faults(japanese, english)]
 
 
@@ -91,13 +106,30 @@ def _code_faults(codes: Sequence[Piece], english: str) -> Iterator[Fault]:
         if shape is Shape.CODE and not _EXACT.search(text):
             is_kept = bool(_occurrences(text, english)) or _has_code(text, english)
         else:
-            count = english.count(text) or fold(english).count(text)
+            count = _copies(text, english) or _copies(text, fold(english))
             is_kept = count >= counts[text] or _is_numbered(text, english)
         if not is_kept:
             yield Fault(Flaw.MISSING, text)
     wanted, given = (_positional(text) for text in (" ".join(p.text for p in codes), english))
     if wanted != given and sorted(wanted) == sorted(given):
         yield Fault(Flaw.REVERSED, " ".join(wanted))
+
+
+def _copies(code: str, english: str) -> int:
+    """How often the English has the code. An address must not go on, as a@b.jp does in aa@b.jp."""
+    if "://" in code or re.match(r"[\w.+-]+@", code):
+        pattern = rf"(?<![A-Za-z0-9]){re.escape(code)}(?![A-Za-z0-9/]|\.[a-z])"
+        return len(re.findall(pattern, english))
+    return english.count(code)
+
+
+def _added_placeholders(japanese: str, english: str) -> list[Fault]:
+    """A program fails on a variable that it has no value for."""
+    wanted, given = (
+        {re.sub(r"[0-9]+\$", "", found) for found in _PLACEHOLDER.findall(fold(text))}
+        for text in (japanese, english)
+    )
+    return [Fault(Flaw.ADDED, text) for text in sorted(given - wanted) if wanted]
 
 
 def _tag_faults(japanese: str, english: str) -> Iterator[Fault]:
@@ -107,8 +139,11 @@ def _tag_faults(japanese: str, english: str) -> Iterator[Fault]:
     for slash, name in Counter(given) - Counter(wanted):
         if slash or not has_brackets or (slash, name) in wanted:
             yield Fault(Flaw.ADDED, f"<{slash}{name}>")
-    if sorted(wanted) == sorted(given) and _unpaired(given) > _unpaired(wanted):
-        yield Fault(Flaw.REVERSED, " ".join(f"<{slash}{name}>" for slash, name in wanted[:4]))
+    for pattern in (_ELEMENT_TAG, _SQUARE_TAG):
+        wanted, given = pattern.findall(japanese), pattern.findall(english)
+        if sorted(wanted) == sorted(given) and _unpaired(given) > _unpaired(wanted):
+            tags = [tag[0] for tag in pattern.finditer(japanese)]
+            yield Fault(Flaw.REVERSED, " ".join(tags[:4]))
 
 
 def _unpaired(tags: Sequence[tuple[str, str]]) -> int:
@@ -127,12 +162,13 @@ def _unpaired(tags: Sequence[tuple[str, str]]) -> int:
 
 def _has_code(code: str, english: str) -> bool:
     """A code that people read keeps its numbers, and a long one its letters too, in any case."""
-    folded = fold(english).lower()
+    folded = _UNIT_IN_FULL.sub(r"\1b", fold(english).lower())
     values = {numeral.value for numeral in numerals(folded)}
     for token in _IDENTIFIER.findall(code.lower()):
         parts = _CODE_PART.findall(token)
         numbers = [part for part in parts if part.isdigit()]
-        if len("".join(numbers)) < _DIGITS_OF_AN_IDENTIFIER:
+        is_short = len("".join(numbers)) < _DIGITS_OF_AN_IDENTIFIER
+        if is_short and not _EXACT_LETTERS.fullmatch(token):
             is_kept = all(number in folded or int(number) in values for number in numbers)
         else:
             pattern = r"\W{0,3}".join(parts)

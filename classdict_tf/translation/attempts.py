@@ -9,14 +9,15 @@ from functools import cached_property
 
 from classdict_tf.lexicon.word_classes import StandIn
 from classdict_tf.text.english import find_phrase
-from classdict_tf.text.quantities.checking import reversed_roles, role_of
+from classdict_tf.text.quantities.checking import crossed_arrows, reversed_roles, role_of
+from classdict_tf.text.quantities.qualifiers import opposite_trends
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation import locating
 from classdict_tf.translation.engine import Mark, Source, Translation
 from classdict_tf.translation.mending import Replacement, append_names, put_back
 from classdict_tf.translation.results import Method, Problem, Result
 from classdict_tf.translation.slots import Carrier, Claims, Location, Search, Slot
-from classdict_tf.translation.span_slots import QuantitySlot, SpanSlot, locate_quantities
+from classdict_tf.translation.span_slots import QuantitySlot, SignSlot, SpanSlot, locate_quantities
 
 
 class Attempt:
@@ -60,7 +61,7 @@ class Attempt:
 
 
 def added_number(number: str) -> Problem:
-    return Problem("number", number, "the source has no such number")
+    return Problem("number", number, "is not in the source")
 
 
 def _apart(replacements: Sequence[Replacement]) -> list[Replacement]:
@@ -104,6 +105,8 @@ class Draft:
         locations, added = locate_quantities(as_written, translation.text, attempt.rest, claims)
         located.update(zip(quantities, locations, strict=True))
         self._locations = [located[index] for index in range(len(carriers))]
+        if any(isinstance(slot, QuantitySlot) for slot in attempt.slots):
+            added += opposite_trends(attempt.text, translation.text)
         self.added = [span.of(translation.text) for span in added]
         self.lost = [i for i, location in enumerate(self._locations) if not location.is_certain]
         self.lost = sorted({*self.lost, *self._reversed()})
@@ -142,14 +145,19 @@ class Draft:
     def _reversed(self) -> list[int]:
         """The quantities and codes whose "from" and "to" have changed places."""
         attempt, text = self.attempt, self.translation.text
-        if "から" not in attempt.rest:
+        if len(attempt.slots) < 2:
             return []
-        roles = {
-            index: (role_of(attempt.text, slot.span), at.places or at.written)
+        items = {
+            index: (slot.span, at.places or at.written)
             for index, (slot, at) in enumerate(zip(attempt.slots, self._locations, strict=True))
-            if isinstance(slot, SpanSlot) and not slot.english.startswith("from ")
+            if isinstance(slot, SpanSlot) and not isinstance(slot, SignSlot)
         }
-        return reversed_roles(text, roles)
+        roles = {
+            index: (role_of(attempt.text, span), places)
+            for index, (span, places) in items.items()
+            if not attempt.slots[index].english.startswith("from ")
+        }
+        return reversed_roles(text, roles) + crossed_arrows(attempt.text, text, items)
 
     def _locate(self, index: int, claims: Claims) -> Location:
         attempt, (text, places, *_) = self.attempt, self.translation

@@ -75,7 +75,8 @@ def find_derived(english: str, text: str) -> list[Span]:
 
 
 def _find_number(value: Fraction, text: str, is_time: bool) -> Matches:
-    exact, garbled = [], []
+    exact: list[Span] = []
+    garbled: list[Span] = []
     for span, its_value in numerals(text):
         if its_value == value:
             ending = (

@@ -38,6 +38,8 @@ def put_quantity(quantity: Quantity, place: Span, text: str, is_numeral: bool) -
 def _with_unit(quantity: Quantity, last: Amount, place: Span, text: str) -> tuple[Span, str]:
     """Keeps the engine's own word for the unit where that is right, and otherwise writes ours."""
     (word, whole), number, unit = unit_beside(text, place), quantity.number, last.unit
+    if repeats := word and re.compile(rf"(?: {re.escape(word)}\b)+").match(text, whole.end):
+        return Span(whole.start, repeats.end()), quantity.english  # "50 yen yen"
     left = re.compile(f" ?{last.counter}").match(text, place.end) if last.counter else None
     if left and unit.one != "{}":  # The engine has left the unit in Japanese.
         return Span(place.start, left.end()), quantity.english

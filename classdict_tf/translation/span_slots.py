@@ -225,7 +225,7 @@ def _with_unit(carrier: Carrier, amount: Amount) -> Carrier:
 def _is_simple(quantity: Quantity) -> bool:
     """Whether the engine should first be left to translate it as it is written."""
     value, *others = quantity.values
-    if others or quantity.says_from:
+    if others or quantity.says_from or quantity.qualifier:
         return False
     if isinstance(value, Amount):
         is_plain = value.unit.kind not in ("label", "measure") and not value.template

@@ -35,7 +35,7 @@ from classdict_tf.translation.wording import Settled, Version
 # The attempts in each round of retries, before a last round that makes all that are left.
 _RETRY_ROUNDS = (1, 1)
 # A translation whose tokens have this mean log-probability is seldom bettered by another stand-in.
-_SURE_SCORE = -0.3
+_SURE_SCORE = -0.2
 # In characters. The translations of a longer sentence hardly ever agree, so none are compared.
 _LONGEST_COMPARED = 40
 _LONGEST_SHORT_SENTENCE = 30  # In characters. A longer one is retried in clauses, if it has any.

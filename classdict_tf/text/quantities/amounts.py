@@ -27,16 +27,22 @@ _DIGITS = (
 NUMBER = f"(?>(?:{_DIGITS}|(?=[十百千]))(?:{_MULTIPLIER}(?:{_DIGITS})?){{0,16}})"
 _PART = re.compile(f"(?=.)([^{''.join(MULTIPLIERS)}]*)({_MULTIPLIER})?")
 _AS_ASCII = str.maketrans(KANJI_DIGITS + "・", "0123456789.", ",、")
+# Before these, 3/4 is no date.
+_AFTER_A_SHARE = (
+    "の(?:人(?![事気数])|量|大きさ|長さ|割合|確率|サイズ)|以上|以下|未満|程度|ほど|を占|に減"
+)
 _AMOUNT = re.compile(
     rf"""(?P<sign>マイナス|氷点下|零下|[-−+±]|[▲△](?={NUMBER}(?:{_PRICE_OR_MEASURE}|ポイント|[ぁ-ゖ、。]|$)))?
     (?P<currency>[{"".join(CURRENCY_SIGNS)}])?
     (?: (?P<denominator>{NUMBER})分の(?P<numerator>{NUMBER})
       | (?:(?P<whole>[0-9]{{1,3}})[と\ ]?)?(?P<vulgar>[{VULGAR_FRACTIONS}])
       | (?:(?P<mixed>[0-9]{{1,2}})[と\ ])?(?P<over>[1-9])/(?P<under>[2-9]|1[06])
-        (?:(?=(?![日時分月年度]){COUNTER})|(?<=[じ約]...))
+        (?:(?=(?![日時分月年度]){COUNTER}|{_AFTER_A_SHARE})|(?<=[じ約]...))
       | (?P<tenths>{NUMBER})割(?:(?P<hundredths>[1-9一二三四五六七八九])分(?:(?P<rest>[1-9])厘)?)?
       | (?P<number>{NUMBER}))
-    (?:\ ?(?P<counter>{COUNTER})(?P<half>半(?![分額ばそ袖]))?)?""",
+    (?:\ ?(?P<counter>{COUNTER})
+       (?: (?P<half>半(?![分額ばそ袖])) | (?<=円)(?P<sen>[0-9]{{1,2}})銭
+         | (?<=(?<!緯)[34][0-9]度)(?P<tenth>[1-9])分(?![0-9]) )?)?""",
     re.VERBOSE,
 )
 _SMALLEST_LABEL = 100  # With a counter that has both uses, 3便 is a count and 305便 is a flight.
@@ -64,14 +70,15 @@ def read_amount(text: str, position: int) -> tuple[Amount, int] | None:
     unit, template = _unit(counter, value), ""
     if match["currency"]:
         unit, template, counter = CURRENCY_SIGNS[match["currency"]], match["currency"] + "{}", ""
-    elif match["denominator"] and not counter:  # English treats a share as it does a percentage.
+    elif (match["denominator"] or match["over"]) and not counter:
+        # English treats a share as it does a percentage.
         return Amount(value, english, NO_UNIT, "%", "{}"), end
     elif match["tenths"]:
         unit, counter, end = UNITS["%"], "%", match.start("counter") if counter else end
     elif counter[:1].isascii() and counter[1:] != "2" and counter.isalpha():
         template = "{}" + counter
-    if match["half"]:
-        value += Fraction(1, 2)
+    if hundredths := 50 if match["half"] else int(match["sen"] or f"{match['tenth'] or 0}0"):
+        value += Fraction(hundredths, 100)  # As in 1時間半, 1円50銭 and 36度8分.
         english = in_english(value)
     if sign := match["sign"]:
         is_negative = sign not in "+±"

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from classdict_tf.lexicon import read_lexicon
@@ -11,8 +12,9 @@ from classdict_tf.text.name_words import any_of
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.quantities.amounts import NUMBER, value_of
 from classdict_tf.text.quantities.english_amounts import find_amount, signed_numerals
-from classdict_tf.text.quantities.english_moments import find_moment
+from classdict_tf.text.quantities.english_moments import find_moment, months_of_days
 from classdict_tf.text.quantities.numerals import numerals
+from classdict_tf.text.quantities.qualifiers import is_denied
 from classdict_tf.text.quantities.units import unit_beside
 from classdict_tf.text.quantities.values import Amount, Leeway, Link, Quantity
 from classdict_tf.text.spans import Span
@@ -34,6 +36,17 @@ _PREPOSITION = re.compile(
 _ROLE = re.compile("(?:頃|ごろ|くらい|ぐらい)?(?:(?P<start>から|以降)|(?P<end>まで))")
 # English has these numbers where Japanese has none: "one of them", "at first", "you two".
 _FREE = re.compile(r"one|first|second|third|two(?= of\b)|(?<=\b(?:the|you) )two|(?<=se )two", re.I)
+_RATE = re.compile(r" (?:an?|per) (hour|day|night|week|month|year|person)\b")
+_PERIODS = {
+    "hour": "時",
+    "day": "日",
+    "night": "泊晩夜",
+    "week": "週",
+    "month": "月",
+    "year": "年",
+    "person": "人名各",
+}
+_ARROWS = ("→", "⇒")
 _LARGEST_REPEATABLE = 12  # A good translation may say a number this small twice.
 _MOST_QUANTITIES = 40  # The search for more in one text would take too long.
 _LOOK_BACK = 40  # Characters.
@@ -63,7 +76,9 @@ def read_english(
     for leeway in map(Leeway, range(most_leeway + 1)):
         for index in order:
             if not places[index]:
-                places[index] = _find(quantities[index], english, claimed, leeway)
+                found = _find(quantities[index], english, claimed, leeway)
+                if found and not is_denied(quantities[index].qualifier, english, found[-1]):
+                    places[index] = found
                 claimed += places[index]
     for index, quantity in enumerate(quantities if most_leeway is Leeway.FREE else ()):
         if not places[index] and any(quantity.values == other.values for other in quantities):
@@ -74,8 +89,24 @@ def read_english(
                 if at and other.values == quantity.values
             )
             places[index] = next(twins, [])
-    repeatable = quantities if most_leeway is Leeway.FREE else []
-    return Reading(places, list(_added(english, repeatable, rest, claimed)))
+    if most_leeway is Leeway.FREE:
+        return Reading(places, list(_added(english, quantities, rest, claimed)))
+    added = [*_added(english, [], rest, claimed), *_added_words(english, quantities, rest, claimed)]
+    return Reading(places, added)
+
+
+def _added_words(
+    english: str, quantities: Sequence[Quantity], rest: str, claimed: Sequence[Span]
+) -> Iterator[Span]:
+    """A month or a rate that English puts beside a number, as in "February 25" for 25日."""
+    values = (value for quantity in quantities for value in quantity.values)
+    months = {value.month for value in values if not isinstance(value, Amount)}
+    words = [span for span, month in months_of_days(english) if month not in months]
+    ends = {unit_beside(english, numeral.span)[1].end for numeral in numerals(english)}
+    for rate in _RATE.finditer(english):
+        if rate.start() in ends and not any(kanji in rest for kanji in _PERIODS[rate[1]]):
+            words.append(Span(rate.start() + 1, rate.end()))
+    return (word for word in words if not any(map(word.overlaps, claimed)))
 
 
 def _read_numbers(
@@ -112,6 +143,21 @@ def reversed_roles(english: str, roles: Mapping[_Key, tuple[str, Sequence[Span]]
         for key, (role, places) in roles.items()
         if role and places and _role_in(english, min(places)) not in (role, "")
     ]
+
+
+def crossed_arrows(
+    japanese: str, english: str, items: Mapping[_Key, tuple[Span, Sequence[Span]]]
+) -> list[_Key]:
+    """The items on each side of an arrow that have changed places: 3,980円→2,980円.
+
+    Each item, in the source's order, has its span there and its places in the English.
+    """
+    crossed = []
+    for (first, (start, starts)), (second, (end, ends)) in pairwise(items.items()):
+        has_arrow = japanese[start.end : end.start].strip() in _ARROWS
+        if has_arrow and starts and ends and _is_reversed(english, min(starts), min(ends)):
+            crossed += [first, second]
+    return crossed
 
 
 def _role_in(english: str, place: Span) -> str:

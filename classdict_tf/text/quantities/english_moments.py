@@ -12,6 +12,7 @@ from classdict_tf.text.spans import Span
 _MONTH_OF = {name[:3]: number for number, name in MONTHS.items()}
 _MONTH = rf"\b(?P<month>{'|'.join([*MONTHS.values(), 'Sept', *_MONTH_OF])})\b\.?"
 _ANY_MONTH = re.compile(_MONTH)
+_DAY_AFTER = re.compile(" (?:the )?[0-9]")
 _OTHER_DAY = r"(?:the )?[0-9]{1,2}(?:st|nd|rd|th)?(?: \(\w{3,9}\.?\))?"
 _TO = r"(?: ?[-–~〜] ?|,? (?:to|and|or|through|until|till) |, )"
 _MONTH_BEFORE = re.compile(rf"{_MONTH} ?(?:{_OTHER_DAY}{_TO}){{0,3}}(?:[A-Z]\w+day,? )?(?:the )?$")
@@ -45,7 +46,8 @@ def find_moment(moment: Moment, text: str, is_loose: bool) -> Iterator[list[Span
     if moment.day or moment.month:
         parts.append(list(_dates(moment, text, is_loose)))
     if moment.year:
-        years = (moment.year, moment.era_year) if is_loose else (moment.year,)
+        # The 80 of 80年代 may be written in full.
+        years = (moment.year, moment.era_year or moment.year + 1900) if is_loose else (moment.year,)
         found = [span for span, value in numerals(text) if value in years]
         parts.append([span for span in found if not unit_beside(text, span)[0]])
     if moment.weekday is not None:
@@ -55,6 +57,13 @@ def find_moment(moment: Moment, text: str, is_loose: bool) -> Iterator[list[Span
     if all(parts):
         for own in parts[0]:
             yield [own, *(min(p, key=lambda at: abs(at.start - own.start)) for p in parts[1:])]
+
+
+def months_of_days(text: str) -> Iterator[tuple[Span, int]]:
+    """The name and the number of each month that has a day after it."""
+    for month in _ANY_MONTH.finditer(text):
+        if _DAY_AFTER.match(text, month.end()):
+            yield Span(*month.span("month")), _MONTH_OF[month[0][:3]]
 
 
 def _dates(moment: Moment, text: str, is_loose: bool) -> Iterator[Span]:

@@ -23,6 +23,7 @@ from classdict_tf.text.quantities.moments import (
     WEEKDAY_KANJI,
     read_moment,
 )
+from classdict_tf.text.quantities.qualifiers import qualified
 from classdict_tf.text.quantities.units import COUNTER, NO_UNIT, UNITS
 from classdict_tf.text.quantities.values import Amount, Link, Moment, Quantity, Value
 from classdict_tf.text.spans import Span
@@ -46,7 +47,10 @@ _ENDS_A_CODE = re.compile(
     re.VERBOSE,
 )
 _DASH = "[ ]?(?:[~〜]|[-−–ー―](?![0-9]{1,9}[-−–ー―]))[ ]?"
-_LINK = re.compile(rf"(?P<range>{_DASH}|(?P<from>から、?))|[、・]|,(?![0-9]{{3}})")
+_UP_TO = "以上、?(?=[^、。]{1,12}?(?:未満|以下))"  # 10名以上20名未満
+_LINK = re.compile(
+    rf"(?P<range>(?:{_DASH}|(?P<from>から、?))(?:翌(?=[0-9]))?|{_UP_TO})|[、・]|,(?![0-9]{{3}})"
+)
 # A number that takes its unit from a later one: 3〜5万円, 8月13〜16日, 5、6、7番.
 _BORROWS = re.compile(
     rf"""(?:[-−▲△¥$]|(?:{HALF})の?|(?:[0-9]{{4}}年)?{SMALL}月|[{KANJI}]{{2}})?(?P<own>{NUMBER})
@@ -56,7 +60,7 @@ _BORROWS = re.compile(
 _ENDS_A_RANGE = re.compile("まで|[にへ]|の間")
 _KANJI_RUN = re.compile(f"(?<![0-9{KANJI_NUMERALS}])[{KANJI_NUMERALS}]+")
 _VAGUE = re.compile(
-    f"[数何幾][{KANJI_NUMERALS}]+|[0-9{KANJI_NUMERALS}]{{1,3}}[数何][十百千万億兆]*"
+    f"[数何幾][{KANJI_NUMERALS}]+|[0-9{KANJI_NUMERALS}]{{1,3}}[数何][十百千万億兆]*|五分五分"
 )
 _IDIOMS = [
     ja for r in read_lexicon("number_words.tsv") if r["kind"] == "idiom" for ja in r["ja"].split()
@@ -132,6 +136,8 @@ def _quantity(text: str, start: int) -> Quantity | None:
         value, end = _read(text, start) or first
         quantity = Quantity(Span(start, end), (value,))
     quantity = _as_rate(text, quantity) or quantity
+    if with_qualifier := qualified(text, quantity):
+        return with_qualifier
     if len(quantity.values) == 1 and (mark := _OPEN_END.match(text, quantity.span.end)):
         return quantity._replace(span=Span(start, mark.end()), says_from=True)
     return quantity
@@ -235,7 +241,8 @@ def _are_one_measure(first: Value, second: Value) -> bool:
     is_stay = (first.counter, second.counter) == ("泊", "日")
     is_smaller = first.unit.base == second.unit.base != "" and first.unit.size > second.unit.size
     # In 1日8時間, the first is "a day".
-    return is_stay or is_smaller and (first.value, first.counter) not in [(1, "日"), (1, "週")]
+    is_rate = first.value == 1 and first.counter in ("日", "週")
+    return is_stay or is_smaller and not is_rate
 
 
 def _is_range(first: Value, second: Value, link: str, is_ended: bool) -> bool:
@@ -249,8 +256,10 @@ def _is_range(first: Value, second: Value, link: str, is_ended: bool) -> bool:
     is_rising = first.value * first.unit.size < second.value * second.unit.size
     if link.startswith("から"):
         return is_ended or is_rising
+    if link.startswith("以上"):
+        return is_rising
     # 3-1 may be a score, and 100-0001 is a code.
-    return link.strip() in "~〜" or is_rising and second.unit != NO_UNIT
+    return link.strip(" 翌") in "~〜" or is_rising and second.unit != NO_UNIT
 
 
 def _kind_of_list(first: Value, second: Value, is_bare: bool) -> Link | None:

@@ -25,7 +25,8 @@ _WEEKDAY = re.compile(rf"{_IN_BRACKETS}|[ の、]?({_DAY_KANJI})曜日?|({SHORT_
 _YEAR = re.compile(
     rf"""(?: (?P<era>[{KANJI}]{{2}})(?P<count>{SMALL}|元)
            | (?:西暦)?(?<![約後築業設立])
-             (?P<year>[12][0-9]{{3}}|[1-9](?!00)[0-9]{{2}}|[一二][{KANJI_DIGITS}]{{3}}))
+             (?P<year>[12][0-9]{{3}}|[1-9](?!00)[0-9]{{2}}|[一二][{KANJI_DIGITS}]{{3}}
+                     | (?<=紀元前)[1-9][0-9]{{0,3}} | [1-9]0(?=年代)))
     年(?![間前後]|以上|ぶり|もの|の歴史)""",
     re.VERBOSE,
 )
@@ -44,6 +45,7 @@ _TIME = re.compile(
     (?:\ ?(?P<after>[AP]M|[ap]m)(?![A-Za-z]))?""",
     re.VERBOSE,
 )
+_SOME_MONTH = re.compile("[毎翌今来先同前当]月の?$")
 _BEFORE_TIME = re.compile("[ の、]?")
 _LAST_HOUR = 29  # Timetables count on past midnight.
 _LAST_SMALL_HOUR = 4  # 夜の2時 is in the morning.
@@ -56,7 +58,8 @@ def read_moment(text: str, position: int) -> tuple[Moment, int] | None:
     if time := _time(text, gap.end() if gap else position, date):
         return time
     # 25日 alone may as well be a length of time, so it is an amount.
-    is_day_alone = date == Moment(day=date.day)
+    names_month = date.day and _SOME_MONTH.search(text, max(position - 3, 0), position)
+    is_day_alone = date == Moment(day=date.day) and not names_month
     return None if is_day_alone else (date, end)
 
 

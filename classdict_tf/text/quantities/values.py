@@ -99,11 +99,19 @@ class Leeway(enum.IntEnum):
     FREE = 2  # "Sophomore" for 2年生, and a price with no currency.
 
 
+class Qualifier(NamedTuple):
+    """A word that changes what a number means, as 未満 and 紀元前 do."""
+
+    english: str  # With {} for the value.
+    denied: str  # A pattern for English that says the opposite, if any does.
+
+
 class Quantity(NamedTuple):
     span: Span
     values: tuple[Value, ...]
     link: Link = Link.LIST
     says_from: bool = False  # A range that is written with から.
+    qualifier: Qualifier | None = None
 
     @property
     def english(self) -> str:
@@ -111,8 +119,8 @@ class Quantity(NamedTuple):
         if self.link is Link.RATE:
             first, *others = (value.english.removeprefix("1 ") for value in self.values[:-1])
             first = f"{indefinite_article(first)} {first}"
-            return " per ".join([f"{last.english} {first}", *others])
-        if self.number and isinstance(last, Amount):
+            return " per ".join([f"{self._qualified(last.english)} {first}", *others])
+        if self.number and isinstance(last, Amount) and not self.qualifier:
             return "from " * self.says_from + last.with_unit(self.number)
         parts = [value.english for value in self.values]
         return "from " * self.says_from + self._joined(parts)
@@ -128,5 +136,10 @@ class Quantity(NamedTuple):
         return self._joined([amount.number for amount in amounts])
 
     def _joined(self, parts: list[str]) -> str:
-        start = (" " if self.link is Link.SUM else ", ").join(parts[:-1])
-        return self.link.value.join(filter(None, [start, parts[-1]]))
+        if self.link is Link.SUM:
+            return self._qualified(" ".join(parts))
+        start = ", ".join(parts[:-1])
+        return self.link.value.join(filter(None, [start, self._qualified(parts[-1])]))
+
+    def _qualified(self, english: str) -> str:
+        return self.qualifier.english.format(english) if self.qualifier else english

@@ -1,0 +1,75 @@
+"""Words that change what a number means, such as 未満. The facts are in lexicon/qualifiers.tsv."""
+
+import re
+from typing import NamedTuple
+
+from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.quantities.values import Amount, Qualifier, Quantity, Value
+from classdict_tf.text.spans import Span
+
+
+class _Rule(NamedTuple):
+    before: re.Pattern[str]
+    after: re.Pattern[str]
+    kind: str
+    qualifier: Qualifier
+
+
+_RULES = [
+    _Rule(
+        re.compile(f"(?:{row['before']})\\Z"),
+        re.compile(row["after"]),
+        row["of"],
+        Qualifier(row["english"], row["denied"]),
+    )
+    for row in read_lexicon("qualifiers.tsv")
+]
+# "No one under 18" and "only those over 18" are right for the opposite bound.
+_TURNS_ROUND = re.compile(r"\b(?:no|not|cannot|never|only|must|unless)\b|n['’]t\b", re.IGNORECASE)
+_LOOK_BACK = 20  # Characters.
+# The Japanese and the English for a rise, and then for a fall.
+_RISE = (
+    re.compile("増|[上揚]が|[上揚]げ|上昇|上回|向上|騰|黒字|利益|伸|拡大|高|アップ|プラス|回復|超"),
+    re.compile(r"\b(?:rose|risen|rises?|rising|increas\w+|profit|surplus|up(?= \d))\b"),
+)
+_FALL = (
+    re.compile("減|下が|下げ|低|下回|落|赤字|損|縮|安|引|割|ダウン|マイナス|オフ|[▲△]"),
+    re.compile(r"\b(?:fell|fallen|decreas\w+|declin\w+|reduc\w+|loss|deficit|down(?= \d))\b"),
+)
+
+
+def qualified(text: str, quantity: Quantity) -> Quantity | None:
+    """The quantity with the words beside it that qualify it, if it has any."""
+    (start, end), kinds = quantity.span, _kinds(quantity.values[-1])
+    for rule in (rule for rule in _RULES if rule.kind in kinds):
+        after = rule.after.match(text, end)
+        if after and (before := rule.before.search(text, max(start - _LOOK_BACK, 0), start)):
+            span = Span(before.start(), after.end())
+            return quantity._replace(span=span, qualifier=rule.qualifier)
+    return None
+
+
+def _kinds(value: Value) -> set[str]:
+    if isinstance(value, Amount):
+        holds = {"counted": value.unit.kind, "measure": value.unit.kind in ("price", "measure")}
+        return {"amount", value.counter, *filter(holds.get, holds)}
+    if value.year and not value.month:
+        return {"moment", "year", "era" if value.era_year else "year"}
+    return {"moment", "day"} if value.day and not value.month else {"moment"}
+
+
+def is_denied(qualifier: Qualifier | None, english: str, place: Span) -> bool:
+    """Whether the number at this place has the opposite qualifier before it."""
+    if not (qualifier and qualifier.denied) or _TURNS_ROUND.search(english):
+        return False
+    opposite = re.compile(rf"\b(?:{qualifier.denied}) (?:the age of )?$", re.IGNORECASE)
+    return bool(opposite.search(english, max(place.start - _LOOK_BACK, 0), place.start))
+
+
+def opposite_trends(japanese: str, english: str) -> list[Span]:
+    """The English words for a rise where the source has only a fall, and the reverse."""
+    japanese = japanese.replace("売上高", "")
+    for (source, said), (other, opposite) in ((_RISE, _FALL), (_FALL, _RISE)):
+        if source.search(japanese) and not other.search(japanese) and not said.search(english):
+            return [Span(*word.span()) for word in opposite.finditer(english)]
+    return []
