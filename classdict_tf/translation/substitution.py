@@ -34,8 +34,6 @@ from classdict_tf.translation.wording import Settled, Version
 
 # The attempts in each round of retries, before a last round that makes all that are left.
 _RETRY_ROUNDS = (1, 1)
-# A translation whose tokens have this mean log-probability is seldom bettered by another stand-in.
-_SURE_SCORE = -0.2
 # In characters. The translations of a longer sentence hardly ever agree, so none are compared.
 _LONGEST_COMPARED = 40
 _LONGEST_SHORT_SENTENCE = 30  # In characters. A longer one is retried in clauses, if it has any.
@@ -91,11 +89,8 @@ class _Attempts:
         drafts = [draft for _, draft in self._hypotheses if self._swapped_names(draft.attempt)]
         if not drafts or len(set(self._best_texts)) < len(self._best_texts):
             return False
-        if self._strategy.budget.limit is not None:  # The user has asked for the comparison.
-            return True
-        scores = (draft.translation.score for draft in drafts)
-        is_sure = any(score is not None and score > _SURE_SCORE for score in scores)
-        return len(self._text) <= _LONGEST_COMPARED and not is_sure
+        # With a limit, the user has asked for the comparison.
+        return self._strategy.budget.limit is not None or len(self._text) <= _LONGEST_COMPARED
 
     def last_resort(self) -> Job[Settled]:
         """Sends neutral words for the slots that `rounds` lost, and appends their English.

@@ -61,6 +61,9 @@ QUANTITIES = {
     "学生の3分の2が来た。": "2/3",
     "電話番号は+81 90 0000 5678です。": "+81 90 0000 5678",
     "利益は▲<b>350</b>万円でした。": "<b>-3.5 million yen</b>",
+    "15時以降にお越しください。": "15:00 or later",
+    "子供は6歳以下です。": "at most 6",
+    "毎月25日に支払います。": "the 25th of every month",
     "住所は瑞穂台2丁目5番8号です。": "2-5-8 Mizuhodai",
 }
 PATTERNS = {
@@ -163,6 +166,33 @@ def test_a_number_that_the_source_lacks_is_reported():
     assert [p.text for p in translate("雨です。", Says("It rains 3 times.")).problems] == ["3"]
     result = translate("2名です。", Says("Two people, 500 yen."))
     assert [problem.text for problem in result.problems] == ["500"]
+
+
+@pytest.mark.parametrize(
+    ("line", "answer", "problem"),
+    [
+        ("25日に払います。", "I pay on February 25.", "February"),
+        ("50円です。", "It is 50 yen a day.", "a day"),
+        ("5名まで泊まれます。", "At most, at least 5 people can stay.", "at least"),
+        ("5人減りました。", "It rose by five people.", "rose"),
+        ("通常9円→8円です。", "It is usually 8 yen, 9 yen.", "9 yen"),
+    ],
+)
+def test_words_that_change_what_a_number_means_are_reported(line, answer, problem):
+    result = translate(line, Says(answer), calls_per_line=1)
+    assert problem in [problem.text for problem in result.problems]
+
+
+def test_a_unit_that_the_engine_repeats_comes_once():
+    class Repeats(Echo):
+        def echo(self, text, marks):
+            return f"It is {text.partition('円')[0]} yen yen."
+
+    assert translate("1,100円です。", Repeats()).text == "It is 1,100 yen."
+
+
+def test_a_line_break_stays_outside_a_name():
+    assert "Yamada Shoten<br>" in translate("<p>山田商店<br>は<b>満室</b> &amp; 休み").text
 
 
 def test_tags_come_back_once_and_nest_as_they_did():

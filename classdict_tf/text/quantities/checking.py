@@ -46,6 +46,8 @@ _PERIODS = {
     "year": "年",
     "person": "人名各",
 }
+_BOUND = re.compile(r"\b(?:at least|(?:more|less) than) (?=[¥$]?[0-9])")
+_MAY_BOUND = re.compile("[以未超過越余少最低]|[上下]回|より|あまり|くとも|すぎ|ない|なかっ|ません")
 _ARROWS = ("→", "⇒")
 _LARGEST_REPEATABLE = 12  # A good translation may say a number this small twice.
 _MOST_QUANTITIES = 40  # The search for more in one text would take too long.
@@ -98,7 +100,7 @@ def read_english(
 def _added_words(
     english: str, quantities: Sequence[Quantity], rest: str, claimed: Sequence[Span]
 ) -> Iterator[Span]:
-    """A month or a rate that English puts beside a number, as in "February 25" for 25日."""
+    """A month, rate or bound that English puts beside a number, as in "February 25" for 25日."""
     values = (value for quantity in quantities for value in quantity.values)
     months = {value.month for value in values if not isinstance(value, Amount)}
     words = [span for span, month in months_of_days(english) if month not in months]
@@ -106,6 +108,8 @@ def _added_words(
     for rate in _RATE.finditer(english):
         if rate.start() in ends and not any(kanji in rest for kanji in _PERIODS[rate[1]]):
             words.append(Span(rate.start() + 1, rate.end()))
+    if claimed and not _MAY_BOUND.search(rest):
+        words += [Span(bound.start(), bound.end() - 1) for bound in _BOUND.finditer(english)]
     return (word for word in words if not any(map(word.overlaps, claimed)))
 
 

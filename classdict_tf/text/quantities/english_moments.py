@@ -46,8 +46,8 @@ def find_moment(moment: Moment, text: str, is_loose: bool) -> Iterator[list[Span
     if moment.day or moment.month:
         parts.append(list(_dates(moment, text, is_loose)))
     if moment.year:
-        # The 80 of 80年代 may be written in full.
-        years = (moment.year, moment.era_year or moment.year + 1900) if is_loose else (moment.year,)
+        in_full = [moment.year + 1900, moment.year + 2000] if moment.year < 100 else []
+        years = [moment.year, moment.era_year, *in_full] if is_loose else [moment.year]
         found = [span for span, value in numerals(text) if value in years]
         parts.append([span for span in found if not unit_beside(text, span)[0]])
     if moment.weekday is not None:

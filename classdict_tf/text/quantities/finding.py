@@ -17,6 +17,7 @@ from classdict_tf.text.quantities.amounts import (
     value_of,
 )
 from classdict_tf.text.quantities.moments import (
+    ERA_INITIAL,
     HALF,
     SHORT_WEEKDAY,
     SMALL,
@@ -29,13 +30,14 @@ from classdict_tf.text.quantities.values import Amount, Link, Moment, Quantity, 
 from classdict_tf.text.spans import Span
 
 MAY_HOLD_ANY = re.compile(
-    f"[0-9０-９{KANJI_NUMERALS}{VULGAR_FRACTIONS}曜]|元年|[〜~～][{WEEKDAY_KANJI}]"
+    f"[0-9０-９{KANJI_NUMERALS}{VULGAR_FRACTIONS}曜萬]|元年|正午|[〜~～][{WEEKDAY_KANJI}]"
 )
 _NUMERAL = f"[0-9{KANJI_NUMERALS}{VULGAR_FRACTIONS}]"
 _START = re.compile(
     rf"""(?<![0-9]){_NUMERAL} | [{WEEKDAY_KANJI}]曜 | {SHORT_WEEKDAY}
     | (?:(?<![{KANJI}])|(?<=[日曜年月])|(?=午))(?:{HALF})[の\ ]?{_NUMERAL}
-    | [{KANJI}]{{2}}(?:{SMALL}|元)年 | 西暦 | (?:マイナス|氷点下|零下|[▲△±]){_NUMERAL}
+    | (?:[{KANJI}]{{2}}|{ERA_INITIAL}|['’])(?:{SMALL}|元)年 | 西暦 | 正午
+    | (?:マイナス|氷点下|零下|[▲△±]){_NUMERAL}
     | (?:(?<![0-9A-Za-z])[-−+])?[¥$€£]?{_NUMERAL}""",
     re.VERBOSE,
 )
@@ -59,6 +61,9 @@ _BORROWS = re.compile(
 )
 _ENDS_A_RANGE = re.compile("まで|[にへ]|の間")
 _KANJI_RUN = re.compile(f"(?<![0-9{KANJI_NUMERALS}])[{KANJI_NUMERALS}]+")
+# The numerals of receipts and contracts: 金参萬円.
+_FORMAL = re.compile(f"(?<![持古新])[壱弐参伍拾萬{KANJI_NUMERALS}]{{2,16}}+(?=円)")
+_AS_PLAIN = str.maketrans("壱弐参伍拾萬", "一二三五十万")
 _VAGUE = re.compile(
     f"[数何幾][{KANJI_NUMERALS}]+|[0-9{KANJI_NUMERALS}]{{1,3}}[数何][十百千万億兆]*|五分五分"
 )
@@ -80,6 +85,7 @@ def find_quantities(text: str) -> Iterator[Quantity]:
     """In order, without overlaps. The text's digits and Latin letters must be narrow."""
     if not MAY_HOLD_ANY.search(text):
         return
+    text = _FORMAL.sub(lambda match: match[0].translate(_AS_PLAIN), text)
     text = _KANJI_RUN.sub(_if_numeral, _VAGUE.sub(lambda match: "\0" * len(match[0]), text))
     position = 0
     while start := _START.search(text, position):

@@ -21,9 +21,12 @@ SHORT_WEEKDAY = (  # As at each end of 月〜金.
     f"(?<![0-9{KANJI}]){_DAY_KANJI}(?=[〜~]{_DAY_KANJI}(?:曜|(?![{KANJI}])))"
     f"|(?<={_DAY_KANJI}[〜~])(?<![0-9]..){_DAY_KANJI}(?![{KANJI}])"
 )
+_ERA_OF_INITIAL = {"M": "明治", "T": "大正", "S": "昭和", "H": "平成", "R": "令和"}
+ERA_INITIAL = f"(?<![A-Za-z])[{''.join(_ERA_OF_INITIAL)}]"
 _WEEKDAY = re.compile(rf"{_IN_BRACKETS}|[ の、]?({_DAY_KANJI})曜日?|({SHORT_WEEKDAY})")
 _YEAR = re.compile(
-    rf"""(?: (?P<era>[{KANJI}]{{2}})(?P<count>{SMALL}|元)
+    rf"""(?: (?P<era>[{KANJI}]{{2}}|{ERA_INITIAL})(?P<count>{SMALL}|元)
+           | ['’]?(?P<short>[1-9][0-9])(?=年[0-9]{{1,2}}月)
            | (?:西暦)?(?<![約後築業設立])
              (?P<year>[12][0-9]{{3}}|[1-9](?!00)[0-9]{{2}}|[一二][{KANJI_DIGITS}]{{3}}
                      | (?<=紀元前)[1-9][0-9]{{0,3}} | [1-9]0(?=年代)))
@@ -45,7 +48,7 @@ _TIME = re.compile(
     (?:\ ?(?P<after>[AP]M|[ap]m)(?![A-Za-z]))?""",
     re.VERBOSE,
 )
-_SOME_MONTH = re.compile("[毎翌今来先同前当]月の?$")
+_SOME_MONTH = re.compile("[毎翌今来先]月の?$")
 _BEFORE_TIME = re.compile("[ の、]?")
 _LAST_HOUR = 29  # Timetables count on past midnight.
 _LAST_SMALL_HOUR = 4  # 夜の2時 is in the morning.
@@ -95,9 +98,9 @@ def _year(text: str, position: int) -> tuple[Moment, int]:
 
 def _one_year(text: str, position: int) -> tuple[Moment, int]:
     match = _YEAR.match(text, position)
-    if match and match["year"]:
-        return Moment(int(value_of(match["year"]))), match.end()
-    if match and (first := _first_years().get(match["era"])):
+    if match and (year := match["year"] or match["short"]):
+        return Moment(int(value_of(year))), match.end()
+    if match and (first := _first_years().get(_ERA_OF_INITIAL.get(match["era"], match["era"]))):
         count = 1 if match["count"] == "元" else int(value_of(match["count"]))
         return Moment(first + count - 1, era_year=count), match.end()
     return Moment(), position
@@ -115,6 +118,8 @@ def _first_years() -> dict[str, int]:
 
 
 def _time(text: str, position: int, date: Moment) -> tuple[Moment, int] | None:
+    if text.startswith("正午", position):
+        return date._replace(hour=NOON, knows_half=True, written_time="noon"), position + 2
     if not (match := _TIME.match(text, position)):
         return None
     hour = int(value_of(match["hh"] or match["hour"]))

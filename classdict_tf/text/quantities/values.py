@@ -56,16 +56,15 @@ class Moment(NamedTuple):
     @property
     def date_english(self) -> str:
         weekday = "" if self.weekday is None else WEEKDAYS[self.weekday]
+        year = f"'{self.year}" if self.month and self.year and self.year < 100 else self.year
         if self.written_date:
             date = self.written_date
         elif self.month and self.day:
-            date = ", ".join(
-                map(str, filter(None, [f"{MONTHS[self.month]} {self.day}", self.year]))
-            )
+            date = ", ".join(map(str, filter(None, [f"{MONTHS[self.month]} {self.day}", year])))
         elif self.day:
             return f"{weekday} the {self.day}{ordinal_ending(str(self.day))}".strip()
         else:
-            date = f"{MONTHS[self.month] if self.month else ''} {self.year or ''}".strip()
+            date = f"{MONTHS[self.month] if self.month else ''} {year or ''}".strip()
         return ", ".join(filter(None, [weekday, date]))
 
     @property
