@@ -210,8 +210,8 @@ class Joiner:
             joined.carriers = _in_pairs(joined.carriers)
         if joined.may_go_as_written and self._may_retry:  # The engine may know these names.
             itself = StandIn(joined.span.of(self._text), english)
-            first = Carrier(itself, Method.ITSELF, is_required=False)
-            joined.carriers = itertools.chain([first], joined.carriers)
+            as_written = Carrier(itself, Method.ITSELF, is_required=False)
+            joined.carriers = itertools.chain([as_written], joined.carriers)
         return joined
 
     def _family(self, slot: Slot) -> str:
