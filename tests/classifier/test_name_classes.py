@@ -163,8 +163,11 @@ def test_found_names_apply_only_once_a_person_accepts_them(work, write, tmp_path
     assert [name.ja for name in find_names(work, text, output, min_count=3)] == ["鷹宮"]
 
     build_dictionary(work, output)
-    with open_translator(work) as translator:
+    with open_translator(work, unlisted_names=False) as translator:
         assert "Takamiya" not in next(iter(translator.translate(["鷹宮さんです。"]))).text
+    with open_translator(work) as translator:  # Until then it is only a guess.
+        [result] = translator.translate(["鷹宮さんです。"])
+        assert [name.entry.is_listed for name in result.names] == [False]
     assert [name.ja for name in find_names(work, text, output)] == ["青葉台駅"]
 
     output.write_bytes(output.read_bytes().replace('駅","",'.encode(), '駅","Aoba Sta.",'.encode()))
