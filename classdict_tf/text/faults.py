@@ -12,6 +12,7 @@ from classdict_tf.text.opaque.finding import find_pieces
 from classdict_tf.text.opaque.pieces import EMOJI, Piece, Shape
 from classdict_tf.text.opaque.stretches import FORMAT_ARGUMENT, blanked
 from classdict_tf.text.quantities.checking import (
+    added_dates,
     crossed_arrows,
     read_english,
     reversed_roles,
@@ -30,6 +31,7 @@ _SQUARE_TAG = re.compile(r"\[(/?)([A-Za-z]\w{0,20}+)(?:=[^\[\]]*+)?\]")
 _PLACEHOLDER = re.compile(rf"\{{\w{{1,40}}\}}|(?<![0-9]){FORMAT_ARGUMENT.pattern}")
 # The letters of these are part of their value, however few their digits: AB-12, 10GB.
 _EXACT_LETTERS = re.compile("[a-z]{2,4}-[0-9]+|[0-9]+[kmgt]b(?:ps)?")
+_ONE_LETTER = re.compile("[0-9]+[a-z]|[a-z][0-9]+")
 _UNIT_IN_FULL = re.compile(r"([kmgt])(?:ilo|ega|iga|era)byte")
 _ANGLE_BRACKET = re.compile("[＜〈《≪]|<[^ -~]")
 _EXACT = re.compile(
@@ -77,6 +79,7 @@ def find_faults(
     taken += [Span(*argument.span()) for argument in FORMAT_ARGUMENT.finditer(english)]
     rest = blanked(japanese, [quantity.span for quantity in quantities])
     places, added = read_english(english, quantities, rest, taken)
+    added += added_dates(english, quantities, rest, taken)
     added += opposite_trends(japanese, english) if quantities else []
     faults = [Fault(Flaw.ADDED, span.of(english)) for span in added]
     roles = {}
@@ -170,12 +173,22 @@ def _has_code(code: str, english: str) -> bool:
         is_short = len("".join(numbers)) < _DIGITS_OF_AN_IDENTIFIER
         if is_short and not _EXACT_LETTERS.fullmatch(token):
             is_kept = all(number in folded or int(number) in values for number in numbers)
+            is_kept = is_kept and not _has_other_letter(token, fold(english))
         else:
             pattern = r"\W{0,3}".join(parts)
             is_kept = bool(re.search(rf"(?<![0-9]){pattern}(?![0-9])", folded))
         if not is_kept:
             return False
     return True
+
+
+def _has_other_letter(token: str, english: str) -> bool:
+    """Whether 12a has become 12B, or 5w has become 5 V. English may drop the letter of 1F."""
+    if not _ONE_LETTER.fullmatch(token):
+        return False
+    pattern = re.sub("[a-z]", "(?:[A-Za-z]|(?<=[0-9])[ -][A-HJ-Z])", token)
+    found = re.findall(rf"\b{pattern}\b", english)
+    return bool(found) and token not in {re.sub("[ -]", "", code).lower() for code in found}
 
 
 def _is_numbered(argument: str, english: str) -> bool:

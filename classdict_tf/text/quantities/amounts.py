@@ -4,6 +4,7 @@ import re
 import unicodedata
 from fractions import Fraction
 
+from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.quantities.numerals import DIGITS, in_english
 from classdict_tf.text.quantities.units import COUNTER, CURRENCY_SIGNS, NO_UNIT, UNITS, Unit
 from classdict_tf.text.quantities.values import Amount
@@ -25,6 +26,16 @@ _DIGITS = (
     f"(?>{_GROUPED}|{_DOTTED}|{DIGITS}|[{KANJI_DIGITS}]{{1,12}}(?:・[{KANJI_DIGITS}]{{1,3}})?)"
 )
 NUMBER = f"(?>(?:{_DIGITS}|(?=[十百千]))(?:{_MULTIPLIER}(?:{_DIGITS})?){{0,16}})"
+VAGUE_NUMBER = f"(?:{NUMBER}(?<=[0十百千万億兆])数{_MULTIPLIER}{{0,2}}+|数{_MULTIPLIER}{{1,2}}+)"
+HALF_PRICE = "半[額値]"
+TIMES_TENTHS = "掛け(?![るれてたま合算声0-9ァ-ヶ])"  # 7掛け is 70%, and 7掛ける2 is a product.
+# Beside these, 半額 is a part of any sum, and no price.
+_HALF_A_SUM = re.compile("(?<=の)..|..(?:を|分|返|負担|補助|助成|支給|引|割引|オフ|OFF)")
+_VAGUE_WORDS = {
+    Fraction(row["value"]): row["vague"]
+    for row in read_lexicon("english_numbers.tsv")
+    if row["vague"]
+}
 _PART = re.compile(f"(?=.)([^{''.join(MULTIPLIERS)}]*)({_MULTIPLIER})?")
 _AS_ASCII = str.maketrans(KANJI_DIGITS + "・", "0123456789.", ",、")
 # Before these, 3/4 is no date.
@@ -39,7 +50,8 @@ _AMOUNT = re.compile(
       | (?:(?P<mixed>[0-9]{{1,2}})[と\ ])?(?P<over>[1-9])/(?P<under>[2-9]|1[06])
         (?:(?=(?![日時分月年度]){COUNTER}|{_AFTER_A_SHARE})|(?<=[じ約]...))
       | (?P<tenths>{NUMBER})割(?:(?P<hundredths>[1-9一二三四五六七八九])分(?:(?P<rest>[1-9])厘)?)?
-      | (?P<number>{NUMBER}))
+      | (?P<rate>[1-9](?:\.?[0-9])?|[二三四五六七八九]){TIMES_TENTHS} | (?P<halved>{HALF_PRICE})
+      | (?P<vague>{VAGUE_NUMBER}) | (?P<number>{NUMBER}))
     (?:\ ?(?P<counter>{COUNTER})
        (?: (?P<half>半(?![分額ばそ袖])) | (?<=円)(?P<sen>[0-9]{{1,2}})銭
          | (?<=(?<!緯)[34][0-9]度)(?P<tenth>[1-9])分(?![0-9]) )?)?""",
@@ -73,10 +85,12 @@ def read_amount(text: str, position: int) -> tuple[Amount, int] | None:
     elif (match["denominator"] or match["over"]) and not counter:
         # English treats a share as it does a percentage.
         return Amount(value, english, NO_UNIT, "%", "{}"), end
-    elif match["tenths"]:
+    elif match["tenths"] or match["rate"] or match["halved"]:
         unit, counter, end = UNITS["%"], "%", match.start("counter") if counter else end
+        if match["halved"] and not _HALF_A_SUM.match(text, position):
+            return Amount(value, "half price", unit, "円", "{}"), end
     elif counter[:1].isascii() and counter[1:] != "2" and counter.isalpha():
-        template = "{}" + counter
+        template = ("{} " if match["vague"] else "{}") + counter
     if hundredths := 50 if match["half"] else int(match["sen"] or f"{match['tenth'] or 0}0"):
         value += Fraction(hundredths, 100)  # As in 1時間半, 1円50銭 and 36度8分.
         english = in_english(value)
@@ -87,7 +101,17 @@ def read_amount(text: str, position: int) -> tuple[Amount, int] | None:
     is_word = counter == "%" or counter.isalpha() and counter[0] > "ℓ"
     is_marked = text.endswith("第", 0, position) or text.startswith("目", end)
     may_be_ordinal = is_marked or counter in ("日", "年") or unit.one == "{}"
-    return Amount(value, english, unit, counter if is_word else "", template, may_be_ordinal), end
+    amount = Amount(value, english, unit, counter if is_word else "", template, may_be_ordinal)
+    return _as_vague(amount, match["vague"]) if match["vague"] else amount, end
+
+
+def _as_vague(amount: Amount, number: str) -> Amount:
+    """数百 is "several hundred", and 二十数 is "20-odd"."""
+    if number.startswith("数"):
+        english = _VAGUE_WORDS.get(amount.value, f"several times {amount.number}")
+        return amount._replace(number=english, may_be_ordinal=False, limit=10 * amount.value)
+    limit = value_of(number.replace("数", "九"))
+    return amount._replace(number=f"{amount.number}-odd", may_be_ordinal=False, limit=limit)
 
 
 def _unit(counter: str, value: Fraction) -> Unit:
@@ -110,6 +134,14 @@ def _number(match: re.Match[str]) -> tuple[Fraction, str] | None:
     if match["tenths"]:
         value = 10 * value_of(match["tenths"]) + value_of(match["hundredths"] or "0")
         value += Fraction(int(match["rest"] or 0), 10)
+        return value, in_english(value)
+    if match["rate"] or match["halved"]:
+        value = value_of(match["rate"] or "50")
+        value *= 10 if value < 10 else 1
+        return value, in_english(value)
+    if vague := match["vague"]:
+        # The least that it can be: 百 for 数百, 十万 for 十数万, and 百 for 百数十.
+        value = value_of(re.sub("^数(?=[十百千])|(?<=.)数[十百千]?", "", vague).replace("数", "一"))
         return value, in_english(value)
     number = match["number"]
     is_long = number.isascii() and number.isdigit() and len(number) > _LONGEST_PLAIN_NUMBER

@@ -8,11 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.japanese import KANJI
 from classdict_tf.text.name_words import any_of
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.quantities.amounts import NUMBER, value_of
 from classdict_tf.text.quantities.english_amounts import find_amount, signed_numerals
-from classdict_tf.text.quantities.english_moments import find_moment, months_of_days
+from classdict_tf.text.quantities.english_moments import calendar_names, find_moment, months_of_days
+from classdict_tf.text.quantities.moments import WEEKDAY_KANJI
 from classdict_tf.text.quantities.numerals import numerals
 from classdict_tf.text.quantities.qualifiers import is_denied
 from classdict_tf.text.quantities.units import unit_beside
@@ -48,6 +50,12 @@ _PERIODS = {
 }
 _BOUND = re.compile(r"\b(?:at least|(?:more|less) than) (?=[¥$]?[0-9])")
 _MAY_BOUND = re.compile("[以未超過越余少最低]|[上下]回|より|あまり|くとも|すぎ|ない|なかっ|ません")
+# Japanese that may name a month or a weekday, though no quantity is read in it: 正月, 土日, 3.11.
+_MAY_NAME_MONTH = re.compile("(?<![今来先毎翌かヶカ])月|盆|年度?[末始初]|[0-9][-/.・]?[0-9]")
+_MAY_NAME_WEEKDAY = re.compile(
+    f"曜|週末|週明|平日|[花華]金|デ[ーイ]|[{WEEKDAY_KANJI}][{WEEKDAY_KANJI}祝]"
+    f"|(?<![{KANJI}])[{WEEKDAY_KANJI}](?![{KANJI}])"
+)
 _ARROWS = ("→", "⇒")
 _LARGEST_REPEATABLE = 12  # A good translation may say a number this small twice.
 _MOST_QUANTITIES = 40  # The search for more in one text would take too long.
@@ -111,6 +119,24 @@ def _added_words(
     if claimed and not _MAY_BOUND.search(rest):
         words += [Span(bound.start(), bound.end() - 1) for bound in _BOUND.finditer(english)]
     return (word for word in words if not any(map(word.overlaps, claimed)))
+
+
+def added_dates(
+    english: str, quantities: Sequence[Quantity], rest: str, taken: Sequence[Span]
+) -> Iterator[Span]:
+    """The months and weekdays that the source lacks. The arguments are those of `read_english`."""
+    moments = [v for quantity in quantities for v in quantity.values if not isinstance(v, Amount)]
+    months, weekdays = {m.month for m in moments}, {m.weekday for m in moments}
+    rest = fold(rest)
+    may_name_month, may_name_weekday = _MAY_NAME_MONTH.search(rest), _MAY_NAME_WEEKDAY.search(rest)
+    offsets, latin = {at for span in taken for at in range(*span)}, rest.lower()
+    for span, named in calendar_names(english):
+        if named.month:
+            is_given = may_name_month or named.month in months
+        else:
+            is_given = may_name_weekday or named.weekday in weekdays
+        if not (is_given or span.start in offsets or span.of(english)[:3].lower() in latin):
+            yield span
 
 
 def _read_numbers(

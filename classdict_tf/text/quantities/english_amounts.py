@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from classdict_tf.text.english import find_phrase
 from classdict_tf.text.name_words import any_of
-from classdict_tf.text.quantities.numerals import Numeral, in_other_words, numerals
+from classdict_tf.text.quantities.numerals import Numeral, in_other_words, numerals, vague_numerals
 from classdict_tf.text.quantities.units import NO_UNIT, UNITS, unit_beside
 from classdict_tf.text.quantities.values import Amount, Leeway, Value
 from classdict_tf.text.spans import Span
@@ -26,6 +26,7 @@ _PARTS = {
     10: "tenth",
 }
 _UNIT_BY_SPELLING = {word: u for u in UNITS.values() if u.base for word in u.spellings}
+_PERIODS: dict[Fraction, str] = {Fraction(120): "decade", Fraction(1200): "centur"}  # By months.
 _IN_A_TIME = re.compile(r"(?<=[0-9]:)[0-9]{2}|[0-9]+:[0-9]{2}")
 
 
@@ -36,6 +37,9 @@ def find_amount(
 
     `beside` are the values of its range or list, which may share their unit and their "million".
     """
+    if amount.limit:
+        yield from ([span] for span in _as_vague(amount, amount.limit, text))
+        return
     size, unit = abs(amount.value), amount.unit
     for span in _with_value(size, text, is_shared=len(beside) > 1):
         word, whole = unit_beside(text, span)
@@ -53,6 +57,20 @@ def find_amount(
             yield [span]
     if leeway and amount.value >= 0:
         yield from ([span] for span in _paraphrases(amount, text, leeway is Leeway.FREE))
+
+
+def _as_vague(amount: Amount, limit: Fraction, text: str) -> Iterator[Span]:
+    """Finds "hundreds of" for 数百, and "over 20" for 二十数. A bare "100" will not do for 数百."""
+    least, unit = abs(amount.value), amount.unit
+    found = [span for span, value in vague_numerals(text) if value == least]
+    if amount.number.endswith("-odd"):
+        found += [span for span, value in numerals(text) if least <= value <= limit]
+    for span in found:
+        word, whole = unit_beside(text, span)
+        if not word or not unit.is_definite or word in unit.spellings:
+            yield whole
+    if unit.base == "month" and (period := _PERIODS.get(least * unit.size)):
+        yield from (Span(*match.span()) for match in re.finditer(period, text, re.IGNORECASE))
 
 
 def _may_lack_unit(amount: Amount, word: str, leeway: Leeway) -> bool:

@@ -12,6 +12,11 @@ from classdict_tf.text.spans import Span
 _MONTH_OF = {name[:3]: number for number, name in MONTHS.items()}
 _MONTH = rf"\b(?P<month>{'|'.join([*MONTHS.values(), 'Sept', *_MONTH_OF])})\b\.?"
 _ANY_MONTH = re.compile(_MONTH)
+_NAMED = re.compile(
+    rf"""\b(?P<weekday>{"|".join(WEEKDAYS)})
+    | (?:(?<=\b[Ii]n\ )|(?<=th\ of\ )|(?=\w{{3,9}}\.?\ [0-9])){_MONTH}""",
+    re.VERBOSE,
+)
 _DAY_AFTER = re.compile(" (?:the )?[0-9]")
 _OTHER_DAY = r"(?:the )?[0-9]{1,2}(?:st|nd|rd|th)?(?: \(\w{3,9}\.?\))?"
 _TO = r"(?: ?[-–~〜] ?|,? (?:to|and|or|through|until|till) |, )"
@@ -64,6 +69,15 @@ def months_of_days(text: str) -> Iterator[tuple[Span, int]]:
     for month in _ANY_MONTH.finditer(text):
         if _DAY_AFTER.match(text, month.end()):
             yield Span(*month.span("month")), _MONTH_OF[month[0][:3]]
+
+
+def calendar_names(text: str) -> Iterator[tuple[Span, Moment]]:
+    """Each weekday, and each month that is surely one: "in May", "May 3"."""
+    for name in _NAMED.finditer(text):
+        if name["weekday"]:
+            yield Span(*name.span()), Moment(weekday=WEEKDAYS.index(name[0]))
+        else:
+            yield Span(*name.span("month")), Moment(month=_MONTH_OF[name[0][:3]])
 
 
 def _dates(moment: Moment, text: str, is_loose: bool) -> Iterator[Span]:

@@ -8,10 +8,13 @@ from classdict_tf.text.japanese import KANJI, analyse
 from classdict_tf.text.name_words import any_of
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.quantities.amounts import (
+    HALF_PRICE,
     KANJI_DIGITS,
     KANJI_NUMERALS,
     MULTIPLIERS,
     NUMBER,
+    TIMES_TENTHS,
+    VAGUE_NUMBER,
     VULGAR_FRACTIONS,
     read_amount,
     value_of,
@@ -24,17 +27,17 @@ from classdict_tf.text.quantities.moments import (
     WEEKDAY_KANJI,
     read_moment,
 )
-from classdict_tf.text.quantities.qualifiers import qualified
+from classdict_tf.text.quantities.qualifiers import as_speed, qualified
 from classdict_tf.text.quantities.units import COUNTER, NO_UNIT, UNITS
 from classdict_tf.text.quantities.values import Amount, Link, Moment, Quantity, Value
 from classdict_tf.text.spans import Span
 
 MAY_HOLD_ANY = re.compile(
-    f"[0-9０-９{KANJI_NUMERALS}{VULGAR_FRACTIONS}曜萬]|元年|正午|[〜~～][{WEEKDAY_KANJI}]"
+    f"[0-9０-９{KANJI_NUMERALS}{VULGAR_FRACTIONS}曜萬]|元年|正午|{HALF_PRICE}|[〜~～][{WEEKDAY_KANJI}]"
 )
 _NUMERAL = f"[0-9{KANJI_NUMERALS}{VULGAR_FRACTIONS}]"
 _START = re.compile(
-    rf"""(?<![0-9]){_NUMERAL} | [{WEEKDAY_KANJI}]曜 | {SHORT_WEEKDAY}
+    rf"""(?<![0-9]){_NUMERAL} | [{WEEKDAY_KANJI}]曜 | {SHORT_WEEKDAY} | {HALF_PRICE} | 数{_NUMERAL}
     | (?:(?<![{KANJI}])|(?<=[日曜年月])|(?=午))(?:{HALF})[の\ ]?{_NUMERAL}
     | (?:[{KANJI}]{{2}}|{ERA_INITIAL}|['’])(?:{SMALL}|元)年 | 西暦 | 正午
     | (?:マイナス|氷点下|零下|[▲△±]){_NUMERAL}
@@ -60,18 +63,20 @@ _BORROWS = re.compile(
     re.VERBOSE,
 )
 _ENDS_A_RANGE = re.compile("まで|[にへ]|の間")
-_KANJI_RUN = re.compile(f"(?<![0-9{KANJI_NUMERALS}])[{KANJI_NUMERALS}]+")
+_KANJI_RUN = re.compile(f"(?<![0-9数{KANJI_NUMERALS}])[{KANJI_NUMERALS}]++(?!数)")
 # The numerals of receipts and contracts: 金参萬円.
 _FORMAL = re.compile(f"(?<![持古新])[壱弐参伍拾萬{KANJI_NUMERALS}]{{2,16}}+(?=円)")
 _AS_PLAIN = str.maketrans("壱弐参伍拾萬", "一二三五十万")
 _VAGUE = re.compile(
-    f"[数何幾][{KANJI_NUMERALS}]+|[0-9{KANJI_NUMERALS}]{{1,3}}[数何][十百千万億兆]*|五分五分"
+    f"(?<![~〜0-9{KANJI_NUMERALS}])(?P<amount>{VAGUE_NUMBER})"
+    f"(?![%℃]|分の{_NUMERAL})(?={COUNTER}(?![~〜])|の)"
+    f"|[数何幾][{KANJI_NUMERALS}]+|[0-9{KANJI_NUMERALS}]{{1,3}}[数何][十百千万億兆]*|五分五分"
 )
 _IDIOMS = [
     ja for r in read_lexicon("number_words.tsv") if r["kind"] == "idiom" for ja in r["ja"].split()
 ]
 _IDIOM = re.compile(any_of(_IDIOMS))
-_COUNTED = re.compile(f"{COUNTER}|[月時割]|[、・〜~]{_NUMERAL}|から{_NUMERAL}")
+_COUNTED = re.compile(f"{COUNTER}|[月時割]|{TIMES_TENTHS}|[、・〜~]{_NUMERAL}|から{_NUMERAL}")
 _IN_A_QUANTITY = re.compile(f"(?:{_NUMERAL}[年月時、]|{HALF})の?$")
 _OPEN_END = re.compile("[~〜](?=$|[。、!！)）/\\s]|で|の|と)")  # 1,000円〜
 # 十分 is also "enough", and 一時 "for a while", but not before these.
@@ -86,7 +91,7 @@ def find_quantities(text: str) -> Iterator[Quantity]:
     if not MAY_HOLD_ANY.search(text):
         return
     text = _FORMAL.sub(lambda match: match[0].translate(_AS_PLAIN), text)
-    text = _KANJI_RUN.sub(_if_numeral, _VAGUE.sub(lambda match: "\0" * len(match[0]), text))
+    text = _KANJI_RUN.sub(_if_numeral, _VAGUE.sub(_if_amount, text))
     position = 0
     while start := _START.search(text, position):
         is_in_code = _ENDS_A_CODE.match(text, start.start())
@@ -97,6 +102,14 @@ def find_quantities(text: str) -> Iterator[Quantity]:
             position = start.start() + 1
             while text[position - 1].isdigit() and text[position : position + 1].isdigit():
                 position += 1
+
+
+def _if_amount(vague: re.Match[str]) -> str:
+    """Blanks out a vague number that is no amount: 何百, or the 数十 of 人数十名."""
+    is_amount = vague["amount"] and (
+        vague[0][0] != "数" or _is_numeral(vague.string, *vague.span())
+    )
+    return vague[0] if is_amount else "\0" * len(vague[0])
 
 
 def _if_numeral(run: re.Match[str]) -> str:
@@ -141,7 +154,7 @@ def _quantity(text: str, start: int) -> Quantity | None:
     if len(quantity.values) == 1:  # It is in no range or list, so it must borrow no unit.
         value, end = _read(text, start) or first
         quantity = Quantity(Span(start, end), (value,))
-    quantity = _as_rate(text, quantity) or quantity
+    quantity = _as_rate(text, quantity) or as_speed(text, quantity) or quantity
     if with_qualifier := qualified(text, quantity):
         return with_qualifier
     if len(quantity.values) == 1 and (mark := _OPEN_END.match(text, quantity.span.end)):

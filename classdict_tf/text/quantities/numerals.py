@@ -1,7 +1,9 @@
 """The numbers in an English sentence, however they are written."""
 
 import functools
+import math
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -30,6 +32,12 @@ _NUMERAL = re.compile(
       | (?:{DIGITS})(?:(?:st|nd|rd|th|{any_of(_SHORT_SCALES)})\b)?)""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_VAGUE = re.compile(
+    rf"""\b(?:(?:several|few|couple(?:\ of)?|some|many|a(?=\ dozen))
+        (?:\ (?:ten|dozen|{_SCALES})\b){{1,3}}
+    | (?:ten|dozen|score|{_SCALES})s(?:\ of\ (?:{_SCALES})s?){{0,2}}\b(?:\ of\b)?)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _PART = re.compile(f"{DIGITS}|[a-z]+")
 
 
@@ -41,6 +49,14 @@ class Numeral(NamedTuple):
 @functools.lru_cache(maxsize=64)
 def numerals(text: str) -> tuple[Numeral, ...]:
     return tuple(Numeral(Span(*m.span()), _value(m[0])) for m in _NUMERAL.finditer(text))
+
+
+def vague_numerals(text: str) -> Iterator[Numeral]:
+    """Finds "a few hundred" and "tens of thousands of", each with its order of magnitude."""
+    for match in _VAGUE.finditer(text):
+        words = (word.removesuffix("s") for word in match[0].lower().split())
+        factors = (10 if word in ("dozen", "score") else _WORDS.get(word, 1) for word in words)
+        yield Numeral(Span(*match.span()), Fraction(math.prod(factors)))
 
 
 def _value(numeral: str) -> Fraction:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.quantities.units import UNITS
 from classdict_tf.text.quantities.values import Amount, Qualifier, Quantity, Value
 from classdict_tf.text.spans import Span
 
@@ -40,7 +41,31 @@ _FALL = (
 
 def qualified(text: str, quantity: Quantity) -> Quantity | None:
     """The quantity with the words beside it that qualify it, if it has any."""
-    (start, end), kinds = quantity.span, _kinds(quantity.values[-1])
+    return _qualified(text, quantity, _kinds(quantity.values[-1]))
+
+
+def as_speed(text: str, quantity: Quantity) -> Quantity | None:
+    """A length after a word such as 時速. That goes into its unit, so that a bound may follow."""
+    last = quantity.values[-1]
+    if not isinstance(last, Amount):
+        return None
+    length = UNITS["km"] if last.unit == UNITS["キロ"] else last.unit
+    speed = _qualified(text, quantity, {"length"}) if length.base == "m" else None
+    if not (speed and speed.qualifier):
+        return None
+    one, many = map(speed.qualifier.english.format, (length.one, length.many))
+    unit = length._replace(one=one, many=many)
+    values = tuple(
+        value._replace(unit=unit, counter="", template="")
+        if isinstance(value, Amount) and value.unit == last.unit
+        else value
+        for value in quantity.values
+    )
+    return quantity._replace(span=speed.span, values=values)
+
+
+def _qualified(text: str, quantity: Quantity, kinds: set[str]) -> Quantity | None:
+    start, end = quantity.span
     for rule in (rule for rule in _RULES if rule.kind in kinds):
         after = rule.after.match(text, end)
         if after and (before := rule.before.search(text, max(start - _LOOK_BACK, 0), start)):

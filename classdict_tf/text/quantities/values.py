@@ -19,6 +19,7 @@ class Amount(NamedTuple):
     counter: str = ""  # The Japanese for the unit, if it should follow a stand-in.
     template: str = ""  # The English, with {} for the number, if the source wrote it so: ${}, {}km.
     may_be_ordinal: bool = False  # As in 第3回, 2人目 and 25日.
+    limit: Fraction | None = None  # A vague amount, such as 数百, lies between `value` and this.
 
     @property
     def english(self) -> str:
@@ -132,7 +133,8 @@ class Quantity(NamedTuple):
             return ""
         if len(amounts) > 1 and amounts[0].template:
             return ""
-        return self._joined([amount.number for amount in amounts])
+        firsts = [amount.number.removesuffix(" of") for amount in amounts[:-1]]
+        return self._joined([*firsts, amounts[-1].number])
 
     def _joined(self, parts: list[str]) -> str:
         if self.link is Link.SUM:
