@@ -4,6 +4,7 @@ They come as one indexed SQLite file in the jamdict-data package, which is read 
 is loaded in advance, so the gazetteer opens at once and takes little memory.
 """
 
+import bisect
 import functools
 import re
 import sqlite3
@@ -49,11 +50,10 @@ _LONGER_READINGS = """
     SELECT r.text FROM NEKanji k JOIN NEKana r USING (idseq) JOIN NETranslation t USING (idseq)
     WHERE k.text > :text AND k.text < :end
         AND EXISTS (SELECT 1 FROM NETransType WHERE tid = t.ID AND +text = :type) LIMIT 200"""
-_KANJI_READINGS = f"""
-    SELECT c.literal, found.readings FROM (
-        SELECT gid, group_concat(value, '{SEPARATOR}') AS readings FROM reading
-        WHERE r_type = :kind GROUP BY gid) found
-    JOIN rm_group g ON g.ID = found.gid JOIN character c ON c.ID = g.cid"""
+_GROUP = "SELECT g.ID FROM character c JOIN rm_group g ON g.cid = c.ID WHERE literal = :text"
+_KANJI_READINGS = """
+    SELECT value FROM reading WHERE rowid BETWEEN :row AND :row + 60
+        AND gid = :group AND +r_type = :kind"""
 
 
 class Listing(NamedTuple):
@@ -90,7 +90,7 @@ class Gazetteer:
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._newer = open_index(newer) if newer else None
         self._lock = threading.Lock()
-        self._kanji: dict[str, dict[str, str]] = {}
+        self.kanji_readings = functools.lru_cache(_CACHED)(self._kanji_readings)
         self.names = functools.lru_cache(_CACHED)(self._names)
         self.words = functools.lru_cache(_CACHED)(self._words)
 
@@ -124,11 +124,18 @@ class Gazetteer:
         rows = self._rows(_LONGER_READINGS, text=spelling, end=end, type=of_type)
         return [reading for (reading,) in rows]
 
-    def kanji_readings(self, kanji: str, kind: str) -> list[str]:
+    def _kanji_readings(self, kanji: str, kind: str) -> list[str]:
         """`kind` is one of KANJIDIC's: ja_on, ja_kun, pinyin or korean_r."""
-        if kind not in self._kanji:  # The table has no index by kanji, so it is read whole.
-            self._kanji[kind] = dict(self._rows(_KANJI_READINGS, kind=kind))
-        return list(_parts(self._kanji[kind].get(kanji)))
+        if not (groups := self._rows(_GROUP, text=kanji)):
+            return []
+        # The readings have no index by kanji, but their rows are in its order.
+        [(last,)] = self._rows("SELECT max(rowid) FROM reading")
+        query = "SELECT gid FROM reading WHERE rowid = :row"
+        row = bisect.bisect_left(
+            range(last), groups[0], lo=1, key=lambda row: self._rows(query, row=row)[0]
+        )
+        found = self._rows(_KANJI_READINGS, row=row, group=groups[0][0], kind=kind)
+        return [reading for (reading,) in found]
 
     def katakana_pairs(self) -> Iterator[tuple[str, str]]:
         """Every name that has no kanji, with each of its glosses."""
@@ -138,10 +145,12 @@ class Gazetteer:
         )
 
     def _rows(
-        self, query: str, database: sqlite3.Connection | None = None, **values: str
+        self, query: str, database: sqlite3.Connection | None = None, **values: str | int
     ) -> list[Any]:
         # SQLite takes no lone surrogate, which a user's text may hold.
-        values = {key: text.encode(errors="replace").decode() for key, text in values.items()}
+        for key, value in values.items():
+            if isinstance(value, str):
+                values[key] = value.encode(errors="replace").decode()
         with self._lock:
             return (database or self._database).execute(query, values).fetchall()
 

@@ -9,7 +9,7 @@ as 駅 or ホテル that ends or begins many names.
 import functools
 import itertools
 import re
-from collections.abc import Iterator, KeysView, Sequence
+from collections.abc import Callable, Iterator, KeysView, Sequence
 from typing import NamedTuple
 
 from classdict_tf.lexicon.kinds import cue_table, final_cue, kinds, seed_names
@@ -39,9 +39,12 @@ from classdict_tf.text.japanese import (
     PERSON,
     Morpheme,
     analyse,
+    analysed_lines,
+    morpheme,
     readings,
 )
 from classdict_tf.text.name_words import DERIVING_SUFFIXES, HONORIFIC
+from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
 _ORDINARY_COMPOUNDS = tuple(EDGES["compound"])
@@ -50,6 +53,8 @@ _KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _CODE_OR_COUNT = re.compile(r"[A-Z][a-z]+\d+|\d+.")  # Product1, 200部
 _MAY_BE_A_NAME, _NOUN, _OTHER = "!", "n", "-"
+_NOUNS = re.compile(f"{_NOUN}{{2,}}")
+_JOINS_OR_QUOTES = re.compile("[・=「]")
 _INTRODUCED = "|".join(f"(?<={word}「)" for word in sorted(EDGES["introduces"]))
 _TITLE_OF_WORK = re.compile(
     f"(?<=『)[^『』。]{{2,40}}(?=』)|(?:{_INTRODUCED})[^「」。]{{2,40}}(?=」)"
@@ -60,6 +65,7 @@ _NOT_TEXT = re.compile(
     r"|(?<![A-Za-z])[A-Z]{1,4}-?\d{4,}[A-Z\d-]*",
     re.ASCII,
 )
+_ASCII_OF_CODES = re.compile("[:@<{%A-Z]")
 _LONGEST_GIVEN_NAME = 3  # In characters. Longer Japanese given names are rare.
 _LONGEST_NAME = 40  # In characters. A longer run of nouns is a heading or a list.
 _SHORTEST_UNKNOWN_NAME = 3  # In characters. Shorter katakana may be a fragment.
@@ -99,18 +105,19 @@ def spot_names(text: str) -> list[Span]:
 
 def spot(text: str, gazetteer: Gazetteer, splits_addresses: bool = True) -> list[Spotted]:
     """As `spot_names`, with what is known of each. Each part of an address is a name."""
-    text, found = _NOT_TEXT.sub(_blank, text), []
+    found = []
+    if _ASCII_OF_CODES.search(text):
+        text = _NOT_TEXT.sub(_blank, text)
     if "『" in text or "「" in text:
         titles = _TITLE_OF_WORK.finditer(text)
         found = [Spotted(Span(*match.span()), tuple(analyse(match[0]))) for match in titles]
         text = _TITLE_OF_WORK.sub(_blank, text)
-    morphemes = analyse(text)
-    roles = "".join([_role(word, gazetteer) for word in morphemes])
-    if _MAY_BE_A_NAME not in roles and _NOUN * 2 not in roles:
+    lines = analysed_lines(normalise(text))
+    if not _may_hold_name(lines, text, gazetteer):
         return found
-    words = located(text, morphemes)
+    words = located(text, list(map(morpheme, lines)))
     for run in noun_runs(words):
-        if roles[run.start : run.end] == _NOUN:
+        if run.end - run.start == 1 and _roles(gazetteer)(lines[run.start]) == _NOUN:
             continue
         for start, end in segments(words, run, splits_addresses):
             if spotted := _name_in(words, start, end, text, gazetteer):
@@ -120,13 +127,49 @@ def spot(text: str, gazetteer: Gazetteer, splits_addresses: bool = True) -> list
     return sorted(found)
 
 
+def _may_hold_name(lines: Sequence[str], text: str, gazetteer: Gazetteer) -> bool:
+    """Most sentences have only common nouns. This rules them out at little cost."""
+    roles = "".join(map(_roles(gazetteer), lines))
+    if _MAY_BE_A_NAME in roles:
+        return True
+    for run in _NOUNS.finditer(roles):
+        if _JOINS_OR_QUOTES.search(text):
+            return True
+        if _may_be_name(tuple(lines[run.start() : run.end()]), gazetteer):
+            return True
+    return False
+
+
 @functools.lru_cache(maxsize=1 << 16)
-def _role(word: Morpheme, gazetteer: Gazetteer) -> str:
-    """Most sentences have only common nouns that stand alone, and need no further look."""
-    if not is_nominal(word):
-        return _OTHER
-    is_known = word.surface in listed_names() or _is_known_alone(word.surface, gazetteer)
-    return _MAY_BE_A_NAME if is_known or marks_name(word) else _NOUN
+def _may_be_name(lines: tuple[str, ...], gazetteer: Gazetteer) -> bool:
+    """Whether a run of common nouns has a title, a cue or a known name in it."""
+    surfaces = [morpheme(line).surface for line in lines]
+    if any(surface in TITLES for surface in surfaces[1:]):
+        return True
+    for start, end in itertools.combinations(range(min(len(lines), _LONGEST_NAME) + 1), 2):
+        part = "".join(surfaces[start:end])
+        if (start and part in cue_table()) or part in _opening_cues() or part in listed_names():
+            return True
+        if end - start >= _MIN_KATAKANA_PIECES and _KATAKANA.fullmatch(part):
+            return True
+        if 1 < end - start <= LONGEST_CUE and _is_known(part, gazetteer):
+            return True
+    return len(lines) > _LONGEST_NAME
+
+
+@functools.lru_cache(maxsize=4)
+def _roles(gazetteer: Gazetteer) -> Callable[[str], str]:
+    """What each of MeCab's lines may be. A cache with one string as its key is the quickest."""
+
+    @functools.lru_cache(maxsize=1 << 16)
+    def role(line: str) -> str:
+        word = morpheme(line)
+        if not is_nominal(word):
+            return _OTHER
+        is_known = word.surface in listed_names() or _is_known_alone(word.surface, gazetteer)
+        return _MAY_BE_A_NAME if is_known or marks_name(word) else _NOUN
+
+    return role
 
 
 def _is_known_alone(word: str, gazetteer: Gazetteer) -> bool:

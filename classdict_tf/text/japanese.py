@@ -87,21 +87,23 @@ def split_folded(text: str) -> list[str]:
 
 def analyse(text: str) -> list[Morpheme]:
     """The words that `tokenize` gives, with what UniDic knows of them."""
-    return _morphemes(parse(_MORPHEMES, normalise(text)))
+    return list(map(morpheme, analysed_lines(normalise(text))))
 
 
-def readings(word: str) -> list[Morpheme]:
+def analysed_lines(text: str) -> list[str]:
+    """MeCab's line for each word of normalised text. It is a quicker key than its `morpheme`."""
+    return parse(_MORPHEMES, text).split("\n")[:-1]
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def readings(word: str) -> tuple[Morpheme, ...]:
     """MeCab's likeliest analyses of the text as a single word, the best first."""
-    morphemes = _morphemes(_tagger(_MORPHEMES).parseNBest(_N_BEST, word))
-    return [morpheme for morpheme in morphemes if morpheme.surface == word]
-
-
-def _morphemes(output: str) -> list[Morpheme]:
-    return [_morpheme(line) for line in output.split("\n") if "\t" in line]
+    lines = _tagger(_MORPHEMES).parseNBest(_N_BEST, word).split("\n")
+    return tuple(morpheme(line) for line in lines if line.startswith(f"{word}\t"))
 
 
 @functools.lru_cache(maxsize=1 << 17)
-def _morpheme(line: str) -> Morpheme:
+def morpheme(line: str) -> Morpheme:
     surface, tag, reading, lemma, base, lemma_reading, conjugation, inflection = line.split("\t")
     major, *levels = tag.split("-")
     return Morpheme(
