@@ -3,7 +3,7 @@
 import re
 
 from classdict_tf.text.quantities.numerals import ordinal_ending
-from classdict_tf.text.quantities.units import unit_beside
+from classdict_tf.text.quantities.units import NO_UNIT, needs_own_word, unit_beside
 from classdict_tf.text.quantities.values import Amount, Link, Moment, Quantity
 from classdict_tf.text.spans import Span
 
@@ -12,6 +12,7 @@ _PREPOSITION = re.compile(
 )
 _ORDINAL = re.compile("(?:st|nd|rd|th)$")
 _PLURAL = re.compile(r"'?s\b")
+_OLD = re.compile(r"[ -]old\b")
 _NO_SPACE = re.compile("[a-z][.,]$")
 _LOOK_BACK = 12  # Characters.
 
@@ -50,6 +51,9 @@ def _with_unit(quantity: Quantity, last: Amount, place: Span, text: str) -> tupl
     is_ordinal = is_ordinal and last.may_be_ordinal
     if not number or last.template or unit.kind in ("price", "measure"):
         return whole, quantity.english
+    if unit == NO_UNIT and needs_own_word(word):  # "85,000 years old" for 8.5万.
+        old = _OLD.match(text, whole.end)
+        return Span(whole.start, old.end() if old else whole.end), number
     if is_ordinal:
         return place, number + ordinal_ending(number)
     if word and unit.kind and (word not in unit.spellings or last.value == 1 and unit.one != "{}"):
@@ -63,10 +67,16 @@ def _preposition(quantity: Quantity, given: str) -> str | None:
     first = quantity.values[0]
     if quantity.says_from:
         return ""
+    if isinstance(first, Amount) and first.unit.is_speed and given in ("in", "on", "for"):
+        return "at "
+    if quantity.change and given in ("to", "by") and isinstance(first, Amount):
+        return f"{quantity.change} "
     if isinstance(first, Moment) and quantity.link is Link.RANGE and given != "for":
         return "from "
     if not isinstance(first, Moment) or given not in ("on", "at", "in"):
         return None
+    if quantity.english.startswith("the end of"):
+        return "at "
     if first.day or first.weekday is not None:
         return "on "
     return "in " if first.has_date else None

@@ -63,6 +63,9 @@ QUANTITIES = {
     "利益は▲<b>350</b>万円でした。": "<b>-3.5 million yen</b>",
     "15時以降にお越しください。": "15:00 or later",
     "子供は6歳以下です。": "at most 6",
+    "参加者は数十〜数百人です。": "several dozen to several hundred",
+    "全品2割引です。": "20% off",
+    "12月末までに払ってください。": "the end of December",
     "毎月25日に支払います。": "the 25th of every month",
     "住所は瑞穂台2丁目5番8号です。": "2-5-8 Mizuhodai",
 }

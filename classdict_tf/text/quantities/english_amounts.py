@@ -7,7 +7,7 @@ from fractions import Fraction
 from classdict_tf.text.english import find_phrase
 from classdict_tf.text.name_words import any_of
 from classdict_tf.text.quantities.numerals import Numeral, in_other_words, numerals, vague_numerals
-from classdict_tf.text.quantities.units import NO_UNIT, UNITS, unit_beside
+from classdict_tf.text.quantities.units import NO_UNIT, UNITS, needs_own_word, unit_beside
 from classdict_tf.text.quantities.values import Amount, Leeway, Value
 from classdict_tf.text.spans import Span
 
@@ -48,6 +48,9 @@ def find_amount(
             continue
         if is_ordinal and not amount.may_be_ordinal and leeway is not Leeway.FREE:
             continue
+        is_bare = unit == NO_UNIT and amount.counter != "%"
+        if is_bare and needs_own_word(word) and leeway is not Leeway.FREE:
+            continue
         if word in unit.spellings or not unit.spellings and not (unit.kind and word):
             yield [whole]
             continue
@@ -77,7 +80,8 @@ def _may_lack_unit(amount: Amount, word: str, leeway: Leeway) -> bool:
     """`word` is the unit that the number has in place of its own, if any."""
     unit = amount.unit
     if word:
-        return not unit.is_definite and word in ("people", "person", "point")
+        may_count_people = leeway is Leeway.FREE and word in ("people", "person")
+        return not unit.is_definite and (may_count_people or word == "point")
     return not unit.is_definite or unit.kind != "measure" and leeway is Leeway.FREE
 
 

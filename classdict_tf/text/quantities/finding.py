@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.japanese import KANJI, analyse
 from classdict_tf.text.name_words import any_of
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.quantities.amounts import (
+    EVEN_ODDS,
     HALF_PRICE,
+    IN_TENTHS,
     KANJI_DIGITS,
     KANJI_NUMERALS,
     MULTIPLIERS,
@@ -16,8 +19,8 @@ from classdict_tf.text.quantities.amounts import (
     TIMES_TENTHS,
     VAGUE_NUMBER,
     VULGAR_FRACTIONS,
+    least_value,
     read_amount,
-    value_of,
 )
 from classdict_tf.text.quantities.moments import (
     ERA_INITIAL,
@@ -27,7 +30,7 @@ from classdict_tf.text.quantities.moments import (
     WEEKDAY_KANJI,
     read_moment,
 )
-from classdict_tf.text.quantities.qualifiers import as_speed, qualified
+from classdict_tf.text.quantities.qualifiers import qualified, with_unit_before
 from classdict_tf.text.quantities.units import COUNTER, NO_UNIT, UNITS
 from classdict_tf.text.quantities.values import Amount, Link, Moment, Quantity, Value
 from classdict_tf.text.spans import Span
@@ -58,32 +61,47 @@ _LINK = re.compile(
 )
 # A number that takes its unit from a later one: 3〜5万円, 8月13〜16日, 5、6、7番.
 _BORROWS = re.compile(
-    rf"""(?:[-−▲△¥$]|(?:{HALF})の?|(?:[0-9]{{4}}年)?{SMALL}月|[{KANJI}]{{2}})?(?P<own>{NUMBER})
-    (?=(?:(?:{_LINK.pattern})[-−▲△]?(?P<last>{NUMBER})){{1,11}}(?P<counter>{COUNTER}|[月時割])?)""",
+    rf"""(?:[-−▲△¥$]|(?:{HALF})の?|(?:[0-9]{{4}}年)?{SMALL}月|(?!{_NUMERAL}|数)[{KANJI}]{{2}})?
+    (?P<own>{VAGUE_NUMBER}|{NUMBER})
+    (?=(?:(?:{_LINK.pattern})[-−▲△]?(?P<last>{VAGUE_NUMBER}|{NUMBER})){{1,11}}
+       (?P<counter>{COUNTER}|[月時割])?)""",
     re.VERBOSE,
 )
+# 4、50人 is 40 or 50 people.
+_ROUGH_TENS = re.compile(f"(?:{'|'.join(f'{n}、{n + 1}0' for n in range(1, 9))})(?![0-9日番号])")
 _ENDS_A_RANGE = re.compile("まで|[にへ]|の間")
 _KANJI_RUN = re.compile(f"(?<![0-9数{KANJI_NUMERALS}])[{KANJI_NUMERALS}]++(?!数)")
 # The numerals of receipts and contracts: 金参萬円.
 _FORMAL = re.compile(f"(?<![持古新])[壱弐参伍拾萬{KANJI_NUMERALS}]{{2,16}}+(?=円)")
 _AS_PLAIN = str.maketrans("壱弐参伍拾萬", "一二三五十万")
-_VAGUE = re.compile(
-    f"(?<![~〜0-9{KANJI_NUMERALS}])(?P<amount>{VAGUE_NUMBER})"
-    f"(?![%℃]|分の{_NUMERAL})(?={COUNTER}(?![~〜])|の)"
-    f"|[数何幾][{KANJI_NUMERALS}]+|[0-9{KANJI_NUMERALS}]{{1,3}}[数何][十百千万億兆]*|五分五分"
+# 何百人 is as vague as 数百人, unless it asks how many.
+_SO_MANY = re.compile(
+    f"""(?:(?<![如幾])[何幾](?=[十百千万億兆])|(?<=[0十百千])何(?={COUNTER}))
+    (?=[十百千万億兆]{{0,3}}(?:{COUNTER})?(?:も|という|単位)|(?![^。]{{0,40}}(?:[?？]|か(?:。|$))))""",
+    re.VERBOSE,
 )
+_VAGUE = re.compile(
+    f"(?<![0-9{KANJI_NUMERALS}])(?P<amount>{VAGUE_NUMBER})"
+    f"(?!分の{_NUMERAL})(?={COUNTER}|[のもはがをでと]|(?:[~〜]|から)(?:数|{_NUMERAL}))"
+    f"|[数何幾][{KANJI_NUMERALS}]+|[0-9{KANJI_NUMERALS}]{{1,3}}[数何][十百千万億兆]*"
+)
+_NO_MINUTES = re.compile(f"{IN_TENTHS}|{EVEN_ODDS}|(?<=.分).厘|(?<=五分)五分")
 _IDIOMS = [
     ja for r in read_lexicon("number_words.tsv") if r["kind"] == "idiom" for ja in r["ja"].split()
 ]
 _IDIOM = re.compile(any_of(_IDIOMS))
-_COUNTED = re.compile(f"{COUNTER}|[月時割]|{TIMES_TENTHS}|[、・〜~]{_NUMERAL}|から{_NUMERAL}")
+_COUNTED = re.compile(f"{COUNTER}|[月時割]|{TIMES_TENTHS}|(?:[、・〜~]|から)数?{_NUMERAL}")
 _IN_A_QUANTITY = re.compile(f"(?:{_NUMERAL}[年月時、]|{HALF})の?$")
 _OPEN_END = re.compile("[~〜](?=$|[。、!！)）/\\s]|で|の|と)")  # 1,000円〜
 # 十分 is also "enough", and 一時 "for a while", but not before these.
 _SURELY_TIME = re.compile("時(?:半|.{1,3}分)|分(?:間|後|前|以内|ほど|[くぐ]らい|かか)")
+_CHANGE = re.compile(
+    "(?P<to>にまで|に|まで|へと?)?(?:[上下]が|[上下]げ|[増減]|上昇|低下|下落|落ち|伸び)"
+)
 _PER = re.compile("(?:あたり|当たり|につき)?")
 _DASH_AFTER = re.compile(f"(?:{_DASH}|から){_NUMERAL}")
 _MOST_VALUES, _MOST_IN_A_RATE = 12, 2
+_PRICED_WEIGHT = 100  # Shops price meat by 100 g.
 
 
 def find_quantities(text: str) -> Iterator[Quantity]:
@@ -91,7 +109,8 @@ def find_quantities(text: str) -> Iterator[Quantity]:
     if not MAY_HOLD_ANY.search(text):
         return
     text = _FORMAL.sub(lambda match: match[0].translate(_AS_PLAIN), text)
-    text = _KANJI_RUN.sub(_if_numeral, _VAGUE.sub(_if_amount, text))
+    text = _VAGUE.sub(_if_amount, _SO_MANY.sub("数", text))
+    text = _KANJI_RUN.sub(_if_numeral, text)
     position = 0
     while start := _START.search(text, position):
         is_in_code = _ENDS_A_CODE.match(text, start.start())
@@ -105,11 +124,17 @@ def find_quantities(text: str) -> Iterator[Quantity]:
 
 
 def _if_amount(vague: re.Match[str]) -> str:
-    """Blanks out a vague number that is no amount: 何百, or the 数十 of 人数十名."""
-    is_amount = vague["amount"] and (
-        vague[0][0] != "数" or _is_numeral(vague.string, *vague.span())
-    )
-    return vague[0] if is_amount else "\0" * len(vague[0])
+    """Blanks out a vague number that is no amount, and a 数 that ends a word, as in 人数十名."""
+    if not vague["amount"]:
+        return "\0" * len(vague[0])
+    before = "".join(fold(vague.string[max(vague.start() - 4, 0) : vague.start()]).split())
+    words = analyse(before + vague.string[vague.start() : vague.end() + 4])
+    ends = set(accumulate(len(word.surface) for word in words))
+    ends_a_word = vague[0][0] == "数" and len(before) not in ends and len(before) + 1 in ends
+    # MeCab wrongly finds 人数 in 外国人数百人.
+    if before and ends_a_word and not before.endswith("国人"):
+        return "\0" + vague[0][1:]
+    return vague[0]
 
 
 def _if_numeral(run: re.Match[str]) -> str:
@@ -118,6 +143,8 @@ def _if_numeral(run: re.Match[str]) -> str:
     if _IN_A_QUANTITY.search(text, max(start - 4, 0), start) and _COUNTED.match(text, end):
         return run[0]
     if text.endswith("分の", 0, start) or _SURELY_TIME.match(text, end):
+        return run[0]
+    if _NO_MINUTES.match(text, start):
         return run[0]
     counter = _COUNTED.match(text, end)
     is_large = len(run[0]) > 1 and any(MULTIPLIERS.get(kanji, 0) >= 100 for kanji in run[0])
@@ -154,7 +181,9 @@ def _quantity(text: str, start: int) -> Quantity | None:
     if len(quantity.values) == 1:  # It is in no range or list, so it must borrow no unit.
         value, end = _read(text, start) or first
         quantity = Quantity(Span(start, end), (value,))
-    quantity = _as_rate(text, quantity) or as_speed(text, quantity) or quantity
+    quantity = _as_rate(text, quantity) or with_unit_before(text, quantity) or quantity
+    if change := _CHANGE.match(text, quantity.span.end):
+        quantity = quantity._replace(change="to" if change["to"] else "by")
     if with_qualifier := qualified(text, quantity):
         return with_qualifier
     if len(quantity.values) == 1 and (mark := _OPEN_END.match(text, quantity.span.end)):
@@ -176,24 +205,34 @@ def _as_rate(text: str, quantity: Quantity) -> Quantity | None:
 
 
 def _is_one_unit(value: Value) -> bool:
-    return isinstance(value, Amount) and value.english.startswith("1 ") and value.value == 1
+    if not isinstance(value, Amount):
+        return False
+    is_weight = value.unit.base == "g" and value.value == _PRICED_WEIGHT
+    return is_weight or value.english.startswith("1 ") and value.value == 1
 
 
 def _value(text: str, position: int) -> tuple[Value, int] | None:
     """One value and its end. A bare number takes the unit that ends its range or list."""
     if (borrower := _BORROWS.match(text, position)) and not _is_date(text, position):
-        own, last = borrower["own"], borrower["last"]
-        multiplier = last[len(last.rstrip("".join(MULTIPLIERS))) :]
-        if (
-            own[-1] in MULTIPLIERS
-            and last[-1] != "万"
-            or value_of(own + multiplier) > value_of(last)
-        ):
-            multiplier = ""
+        multiplier = _borrowed_multiplier(borrower["own"], borrower["last"])
+        if _ROUGH_TENS.match(text, borrower.start("own")):
+            multiplier = f"0{multiplier}"
         whole = borrower[0] + multiplier + (borrower["counter"] or "")
         if (read := _read(whole, 0)) and read[1] == len(whole):
             return read[0], borrower.end()
     return _read(text, position)
+
+
+def _borrowed_multiplier(own: str, last: str) -> str:
+    """The 千万 of 2〜3千万, and the 万 of 3千〜5千万. The first number must stay the smaller."""
+    ending = last[len(last.rstrip("".join(MULTIPLIERS))) :]
+    largest = ending.lstrip("十百千")
+    if re.search("[万億兆]", own):
+        return ""
+    for multiplier in [largest] if own[-1] in MULTIPLIERS else [ending, largest]:
+        if least_value(own + multiplier) <= least_value(last):
+            return multiplier
+    return ""
 
 
 def _is_date(text: str, position: int) -> bool:

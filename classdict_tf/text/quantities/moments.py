@@ -33,8 +33,8 @@ _YEAR = re.compile(
     年(?![間前後]|以上|ぶり|もの|の歴史)""",
     re.VERBOSE,
 )
-_MONTH = re.compile(f"[ の]?({SMALL})月")
-_DAY = re.compile(f"[ の]?({SMALL})日(?![間目])")
+_MONTH = re.compile(f"[ の]?({SMALL})月(?!曜)")
+_DAY = re.compile(f"[ の]?({SMALL})日(?![間目曜])")
 _IN_DIGITS = re.compile(
     r"""(?: (?P<year>[12][0-9]{3})(?P<mark>[-/.])(?=[0-9]{1,2}(?P=mark)) )?
     (?P<month>1[0-2]|0?[1-9]) (?(mark)(?P=mark)|/) (?P<day>3[01]|[12][0-9]|0?[1-9]) (?![0-9])""",

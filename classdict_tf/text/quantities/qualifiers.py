@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from classdict_tf.lexicon import read_lexicon
-from classdict_tf.text.quantities.units import UNITS
+from classdict_tf.text.quantities.units import NO_UNIT, UNITS, Unit
 from classdict_tf.text.quantities.values import Amount, Qualifier, Quantity, Value
 from classdict_tf.text.spans import Span
 
@@ -27,6 +27,7 @@ _RULES = [
 ]
 # "No one under 18" and "only those over 18" are right for the opposite bound.
 _TURNS_ROUND = re.compile(r"\b(?:no|not|cannot|never|only|must|unless)\b|n['’]t\b", re.IGNORECASE)
+_SPOON = re.compile("[大小](?:さじ|匙)\\Z")
 _LOOK_BACK = 20  # Characters.
 # The Japanese and the English for a rise, and then for a fall.
 _RISE = (
@@ -44,24 +45,31 @@ def qualified(text: str, quantity: Quantity) -> Quantity | None:
     return _qualified(text, quantity, _kinds(quantity.values[-1]))
 
 
-def as_speed(text: str, quantity: Quantity) -> Quantity | None:
-    """A length after a word such as 時速. That goes into its unit, so that a bound may follow."""
-    last = quantity.values[-1]
+def with_unit_before(text: str, quantity: Quantity) -> Quantity | None:
+    """An amount after a word such as 大さじ or 時速, which goes into its unit."""
+    last, (start, end) = quantity.values[-1], quantity.span
     if not isinstance(last, Amount):
         return None
+    spoon = _SPOON.search(text, max(start - _LOOK_BACK, 0), start)
+    if spoon and last.unit in (NO_UNIT, UNITS["杯"]):
+        return _in_unit(quantity, last.unit, UNITS[spoon[0]], Span(spoon.start(), end))
     length = UNITS["km"] if last.unit == UNITS["キロ"] else last.unit
-    speed = _qualified(text, quantity, {"length"}) if length.base == "m" else None
+    kinds = {"length", "short length" if length.size == 1 else "long length"}
+    speed = _qualified(text, quantity, kinds) if length.base == "m" else None
     if not (speed and speed.qualifier):
         return None
     one, many = map(speed.qualifier.english.format, (length.one, length.many))
-    unit = length._replace(one=one, many=many)
+    return _in_unit(quantity, last.unit, length._replace(one=one, many=many), speed.span)
+
+
+def _in_unit(quantity: Quantity, old: Unit, new: Unit, span: Span) -> Quantity:
     values = tuple(
-        value._replace(unit=unit, counter="", template="")
-        if isinstance(value, Amount) and value.unit == last.unit
+        value._replace(unit=new, counter="", template="")
+        if isinstance(value, Amount) and value.unit == old
         else value
         for value in quantity.values
     )
-    return quantity._replace(span=speed.span, values=values)
+    return quantity._replace(span=span, values=values)
 
 
 def _qualified(text: str, quantity: Quantity, kinds: set[str]) -> Quantity | None:
@@ -69,7 +77,7 @@ def _qualified(text: str, quantity: Quantity, kinds: set[str]) -> Quantity | Non
     for rule in (rule for rule in _RULES if rule.kind in kinds):
         after = rule.after.match(text, end)
         if after and (before := rule.before.search(text, max(start - _LOOK_BACK, 0), start)):
-            span = Span(before.start(), after.end())
+            span = Span(before.end(1) if before.lastindex else before.start(), after.end())
             return quantity._replace(span=span, qualifier=rule.qualifier)
     return None
 
@@ -80,7 +88,12 @@ def _kinds(value: Value) -> set[str]:
         return {"amount", value.counter, *filter(holds.get, holds)}
     if value.year and not value.month:
         return {"moment", "year", "era" if value.era_year else "year"}
-    return {"moment", "day"} if value.day and not value.month else {"moment"}
+    is_of = {
+        "day": value.day and not value.month,
+        "month": value.month and not value.day,
+        "time": value.hour is not None and not value.has_date,
+    }
+    return {"moment", *filter(is_of.get, is_of)}
 
 
 def is_denied(qualifier: Qualifier | None, english: str, place: Span) -> bool:

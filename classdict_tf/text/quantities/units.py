@@ -24,6 +24,10 @@ class Unit(NamedTuple):
         """Whether English gives this unit by one word, whatever is counted."""
         return self.kind in ("price", "measure", "time")
 
+    @property
+    def is_speed(self) -> bool:
+        return " per " in self.one
+
 
 def _unit(row: dict[str, str]) -> Unit:
     size, _, base = (row["size"] or "1").partition(" ")
@@ -37,12 +41,23 @@ NO_UNIT = Unit()
 UNITS = {ja: _unit(row) for row in read_lexicon("units.tsv") for ja in row["ja"].split()}
 CURRENCY_SIGNS = {"¥": UNITS["円"], "$": UNITS["ドル"], "€": UNITS["ユーロ"], "£": UNITS["ポンド"]}
 # A unit does not end inside a word: the m of 5min, the トン of 2トンネル.
-_GOES_ON = rf"(?<=[A-Za-z])[A-Za-z\d/]|(?<=[{KATAKANA}])(?!オフ|アップ|ダウン)[{KATAKANA}]"
+_GOES_ON = (
+    r"(?<=[A-Za-z])(?![\d,]{1,7}円)[A-Za-z\d/]|曜"
+    f"|(?<=[{KATAKANA}])(?!オフ|アップ|ダウン)[{KATAKANA}]"
+)
 COUNTER = f"(?:{any_of(UNITS)})(?!{_GOES_ON})"
 _COUNTER = re.compile(f" ?({COUNTER}|[時月])")
 _SPELLINGS = {word for unit in UNITS.values() for word in unit.spellings} - {"c", "l", "time"}
+_NEVER_IMPLIED = {
+    word for unit in UNITS.values() if unit.kind in ("measure", "time") for word in unit.spellings
+} - {"day", "night", "degree"}
 _AFTER = re.compile(rf"[ -]?({any_of(_SPELLINGS)})(?:e?s|(?<=°)[cf])?(?![a-z²])", re.IGNORECASE)
 _BEFORE = re.compile(r"([¥$€£₩]|\b(?:JPY|USD|EUR|GBP)) ?$")
+
+
+def needs_own_word(spelling: str) -> bool:
+    """Whether English can have this unit only if the Japanese has it. 5連休 may be "5 days"."""
+    return spelling in _NEVER_IMPLIED
 
 
 def counter_after(text: str, position: int) -> str:

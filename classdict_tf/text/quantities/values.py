@@ -112,13 +112,14 @@ class Quantity(NamedTuple):
     link: Link = Link.LIST
     says_from: bool = False  # A range that is written with から.
     qualifier: Qualifier | None = None
+    change: str = ""  # "to" in 3割に減った, and "by" in 3割減った.
 
     @property
     def english(self) -> str:
         last = self.values[-1]
         if self.link is Link.RATE:
             first, *others = (value.english.removeprefix("1 ") for value in self.values[:-1])
-            first = f"{indefinite_article(first)} {first}"
+            first = f"{'per' if first[0].isdigit() else indefinite_article(first)} {first}"
             return " per ".join([f"{self._qualified(last.english)} {first}", *others])
         if self.number and isinstance(last, Amount) and not self.qualifier:
             return "from " * self.says_from + last.with_unit(self.number)
