@@ -4,6 +4,7 @@ Each stand-in leads the engine into its own mistakes, so the translation that ag
 others is usually the best one.
 """
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,13 +14,30 @@ from classdict_tf.metrics.ribes import ribes
 from classdict_tf.text.english import scoring_tokens
 
 # Hypotheses are weighted by a softmax of the engine's scores, at this temperature.
-_TEMPERATURE = 0.3
+_TEMPERATURE = 0.2
+_SHARE_OF_RIBES = 0.75  # In the utility. The rest is the overlap's.
+# The score that is good enough falls by this much with each attempt. It is a probability of 0.86
+# a token after the first, and of 0.55 after the fourth.
+_SCORE_PER_ATTEMPT = -0.15
 
 
 class Hypothesis(NamedTuple):
     text: str  # With the names put back.
-    weight: float  # Its prior weight, which depends on its carriers and its n-best rank.
+    weight: float  # Its prior weight, which depends on its carriers.
     score: float | None  # The engine's mean log-probability for a token, if known.
+
+
+def is_in_doubt(attempts: Sequence[Sequence[Hypothesis]]) -> bool:
+    """Whether another attempt may well do better than these, each of which is an n-best list.
+
+    It is unlikely to if the engine is sure of a translation, or has given the same one twice.
+    """
+    good_enough = _SCORE_PER_ATTEMPT * len(attempts)
+    scores = (hypothesis.score for n_best in attempts for hypothesis in n_best)
+    if any(score is not None and score > good_enough for score in scores):
+        return False
+    texts = [{hypothesis.text for hypothesis in n_best} for n_best in attempts]
+    return all(first.isdisjoint(second) for first, second in itertools.combinations(texts, 2))
 
 
 def most_agreed(hypotheses: Sequence[Hypothesis]) -> int:
@@ -44,4 +62,5 @@ def agreement(reference: Sequence[str], hypothesis: Sequence[str]) -> float:
     """The utility, from 0 to 1. RIBES measures word order, and the overlap measures content."""
     if reference == hypothesis:
         return 1.0
-    return (ribes(reference, hypothesis) + overlap(reference, hypothesis)) / 2
+    order, content = ribes(reference, hypothesis), overlap(reference, hypothesis)
+    return _SHARE_OF_RIBES * order + (1 - _SHARE_OF_RIBES) * content

@@ -6,6 +6,7 @@ paper in two ways: a sentence whose stand-in is lost goes back with another carr
 translations may be compared.
 """
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -19,7 +20,7 @@ from classdict_tf.text.quantities.checking import read_english
 from classdict_tf.text.spans import splice
 from classdict_tf.translation.attempts import Attempt, Draft, added_number, uses
 from classdict_tf.translation.budget import CLAUSE_RETRIES
-from classdict_tf.translation.choosing import Hypothesis, most_agreed
+from classdict_tf.translation.choosing import Hypothesis, is_in_doubt, most_agreed
 from classdict_tf.translation.document import Sentence
 from classdict_tf.translation.engine import Capabilities, Source, Translation
 from classdict_tf.translation.joined_slots import Joiner
@@ -38,7 +39,6 @@ _RETRY_ROUNDS = (1, 1)
 _LONGEST_COMPARED = 40
 _LONGEST_SHORT_SENTENCE = 30  # In characters. A longer one is retried in clauses, if it has any.
 _MOST_SLOTS = 6  # A sentence with more goes in clauses from the start.
-_ALTERNATIVE_WEIGHT = 0.5  # The prior weight of an n-best item after the first, which has 1.
 
 
 class _Attempts:
@@ -48,8 +48,7 @@ class _Attempts:
         self._text, self._slots, self._strategy = text, slots, strategy
         self._rest = fold(splice(text, [(slot.span, "\n") for slot in slots])[0])
         self._drafts: list[Draft] = []
-        self._hypotheses: list[tuple[Hypothesis, Draft]] = []
-        self._best_texts: list[str] = []  # The best text of each attempt that lost no slot.
+        self._sound: list[list[Draft]] = []  # For each attempt with drafts that lost no slot.
         self._calls = 0
         self._has_last_resort = strategy.leaves_class and strategy.budget.allows_last_resort
 
@@ -69,7 +68,7 @@ class _Attempts:
             compared = min(compared, limit)
         last = yield from self._send([first])
         for count in (*_RETRY_ROUNDS, limit):
-            if self._best_texts or last.translation.error:
+            if self._sound or last.translation.error:
                 break
             last = yield from self._send_successors(last, min(count, limit - self._calls))
         # An engine that gives scores is a model in this process, so a round costs it nothing.
@@ -77,20 +76,20 @@ class _Attempts:
             if self._calls >= compared or not self._is_in_doubt():
                 break
             last = yield from self._send_successors(last, min(count, compared - self._calls))
-        if self._hypotheses:
-            hypotheses, drafts = zip(*self._hypotheses, strict=True)
-            best = drafts[most_agreed(hypotheses)]
+        if drafts := list(itertools.chain.from_iterable(self._sound)):
+            best = drafts[most_agreed(list(map(_hypothesis, drafts)))]
             others = (draft for draft in drafts if draft is not best)
             return Settled(best.result(self._calls), list(map(_version, (best, *others))))
         return Settled(self._with_fewest_lost(self._drafts).result(self._calls))
 
     def _is_in_doubt(self) -> bool:
         """Whether another stand-in may well give a better translation than those so far."""
-        drafts = [draft for _, draft in self._hypotheses if self._swapped_names(draft.attempt)]
-        if not drafts or len(set(self._best_texts)) < len(self._best_texts):
+        if not any(self._swapped_names(drafts[0].attempt) for drafts in self._sound):
             return False
         # With a limit, the user has asked for the comparison.
-        return self._strategy.budget.limit is not None or len(self._text) <= _LONGEST_COMPARED
+        if self._strategy.budget.limit is None and len(self._text) > _LONGEST_COMPARED:
+            return False
+        return is_in_doubt([list(map(_hypothesis, drafts)) for drafts in self._sound])
 
     def last_resort(self) -> Job[Settled]:
         """Sends neutral words for the slots that `rounds` lost, and appends their English.
@@ -109,17 +108,15 @@ class _Attempts:
         self._calls += len(attempts)
         one_best = []
         for attempt, translation in zip(attempts, translations, strict=True):
-            drafts = [Draft(attempt, t) for t in (translation, *translation.alternatives)]
+            drafts = [Draft(attempt, translation)]
             one_best.append(drafts[0])
+            # If no name was swapped, there is nothing to compare, so one sound draft is enough.
+            compares = bool(self._swapped_names(attempt))
+            if compares or not drafts[0].is_sound:
+                drafts += [Draft(attempt, other) for other in translation.alternatives]
             self._drafts += drafts
-            self._best_texts += [draft.text for draft in drafts if draft.is_sound][:1]
-            weight = min(carrier.weight for carrier in attempt.carriers)
-            # If no name was swapped, there is nothing to compare, so only the best draft is kept.
-            kept = [d for d in drafts if d.is_sound][: None if self._swapped_names(attempt) else 1]
-            for draft in kept:
-                share = 1 if draft is drafts[0] else _ALTERNATIVE_WEIGHT
-                hypothesis = Hypothesis(draft.text, weight * share, draft.translation.score)
-                self._hypotheses.append((hypothesis, draft))
+            if sound := [draft for draft in drafts if draft.is_sound]:
+                self._sound.append(sound if compares else sound[:1])
         return self._with_fewest_lost(one_best)
 
     def _send_successors(self, draft: Draft, count: int) -> Job[Draft]:
@@ -266,6 +263,11 @@ def _plain_result(text: str, translation: Translation) -> Result:
     added = read_english(translation.text, [], text).added
     faults = [added_number(span.of(translation.text)) for span in added]
     return Result(translation.text, calls=1, error=translation.error, faults=faults)
+
+
+def _hypothesis(draft: Draft) -> Hypothesis:
+    weight = min(carrier.weight for carrier in draft.attempt.carriers)
+    return Hypothesis(draft.text, weight, draft.translation.score)
 
 
 def _version(draft: Draft) -> Version:
