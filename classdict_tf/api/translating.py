@@ -9,6 +9,7 @@ from typing import Any, Unpack
 from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.runtime.arguments import PathLike, as_path, strings
+from classdict_tf.runtime.garbage import rare_garbage_collection
 from classdict_tf.settings.commands import GROUPS
 from classdict_tf.settings.groups import takes_settings
 from classdict_tf.settings.keywords import TranslationKeywords
@@ -43,7 +44,10 @@ def translate(
     takes the same arguments.
     """
     lines = strings(lines, "lines")
-    with open_translator(work_dir, dictionary, threads, engine, **settings) as translator:
+    with (
+        rare_garbage_collection(),
+        open_translator(work_dir, dictionary, threads, engine, **settings) as translator,
+    ):
         return list(translator.translate(lines))
 
 

@@ -1,5 +1,6 @@
 """Chooses the command, sets up logging, and turns errors into one line and an exit status."""
 
+import gc
 import importlib
 import logging
 import os
@@ -14,6 +15,7 @@ from classdict_tf.cli.help import full_help, overview, short_help
 from classdict_tf.cli.output import write_lines
 from classdict_tf.errors import ClassdictError
 from classdict_tf.runtime.arguments import unknown_name
+from classdict_tf.runtime.garbage import rare_garbage_collection
 
 _FAILED, _MISUSED = 1, 2
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE: 128 + the signal.
@@ -21,7 +23,9 @@ _HELP_FLAGS = {"-h", "--help", "--helpshort", "--helpfull"}
 
 
 def main() -> None:
-    sys.exit(run_command(sys.argv[1:]))
+    status = run_command(sys.argv[1:])
+    gc.freeze()  # Python would otherwise scan every object once more as it exits.
+    sys.exit(status)
 
 
 def run_command(arguments: list[str]) -> int:
@@ -89,7 +93,8 @@ def _run(name: str, arguments: list[str]) -> None:
         raise flags.Error(f"{cause} (see `classdict {name} --helpfull`)") from error
     lists_skipped = "list_skipped" in values and values.list_skipped
     _log_to_stderr(logging.DEBUG if lists_skipped else logging.INFO)
-    command.main(name, values)
+    with rare_garbage_collection():
+        command.main(name, values)
 
 
 def _log_to_stderr(level: int) -> None:

@@ -23,8 +23,8 @@ from classdict_tf.translation.rewording import Reworded, Rewording
 _OUTPUT_LIMITS = (100, 256, 500)
 _MAX_LENGTH_RATIO = 2  # The limit allows at least this many output tokens for each input token.
 # CTranslate2 sorts a call's sentences by length, and decodes this many together. A smaller batch
-# has less padding, and a larger one makes better use of matrix products.
-_SENTENCES_AT_ONCE = 64
+# has less padding and stays in a CPU's cache, and a larger one makes better use of matrix products.
+_SENTENCES_AT_ONCE = {"cpu": 32, "cuda": 64}
 _MAX_INPUT_TOKENS = 1024  # Attention takes quadratic time, and few models have more positions.
 # A token of the model's that is no text: <unk>, <pad>, a language's, or fairseq's filler.
 _CONTROL = re.compile(r"</?[a-z]+>|__\w+__|>>\w+<<|[a-z]{3}_[A-Z][a-z]{3}|madeupword\d+")
@@ -148,7 +148,7 @@ class CTranslate2Engine(Engine):
         return self._model.translate_batch(
             rows,
             [self._folder.target_start] * len(rows) if self._folder.target_start else None,
-            max_batch_size=_SENTENCES_AT_ONCE,
+            max_batch_size=_SENTENCES_AT_ONCE[self._model.device],
             beam_size=self._beam_size,
             num_hypotheses=count,
             max_input_length=0,  # By default, a long source is cut without a word.

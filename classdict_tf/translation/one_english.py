@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.lexicon.kinds import kinds
+from classdict_tf.text.english import find_phrase
 from classdict_tf.text.families import PEOPLE
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.repair.checking import find_name, is_reversed
@@ -23,6 +24,8 @@ def with_one_english(result: Result, trusts_engine: bool) -> Result:
             continue
         if trusts_engine and name.method is not Method.ITSELF:
             continue
+        if len(names) == 1 and _is_spelt_out(entry.en, text) and entry.settle(entry.en) == entry.en:
+            continue  # As most are, which spares the search for other forms.
         others = {other.entry.en for other in names if other.entry.ja != entry.ja}
         written, places = _own_form(entry, text, others)
         if not places or len(written.split()) != len(entry.en.split()):  # Only a part of it.
@@ -33,6 +36,10 @@ def with_one_english(result: Result, trusts_engine: bool) -> Result:
             text = splice(text, [(place, chosen) for place in places])[0]
         names[index] = name._replace(entry=replace(entry, en=chosen))
     return result._replace(text=text, names=names) if names else result
+
+
+def _is_spelt_out(english: str, text: str) -> bool:
+    return any(place.of(text) == english for place in find_phrase(english, text))
 
 
 def _own_form(entry: Entry, text: str, others: set[str]) -> tuple[str, list[Span]]:

@@ -3,7 +3,6 @@
 import dataclasses
 import errno
 import functools
-import gc
 import logging
 import os
 import shutil
@@ -20,6 +19,7 @@ from classdict_tf.formats import records
 from classdict_tf.formats.skipping import quietly
 from classdict_tf.runtime.arguments import unknown_name
 from classdict_tf.runtime.files import SCRATCH_PREFIX, file_fingerprint, fingerprint, naming
+from classdict_tf.runtime.garbage import rare_garbage_collection
 from classdict_tf.runtime.permissions import quoting, restrict
 from classdict_tf.workflow import workdir
 from classdict_tf.workflow.sample import apply_settings
@@ -29,7 +29,6 @@ from classdict_tf.workflow.stages.graph import stages
 from classdict_tf.workflow.workdir import WorkDir
 
 EVERYTHING = ("dictionary", "export")
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _log = logging.getLogger(__name__)
 
 
@@ -216,17 +215,6 @@ def _plain_write_errors(path: Path) -> Iterator[None]:
         raise
 
 
-@contextmanager
-def _rare_garbage_collection() -> Iterator[None]:
-    """A stage holds millions of lasting objects, which the collector would keep scanning."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
 def _run_stage(
     work: WorkDir, name: str, stage: Stage, key: str, threads: int, quoted: Sequence[Path | None]
 ) -> None:
@@ -235,7 +223,7 @@ def _run_stage(
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=work.root) as scratch:
         encoding = next(filter(None, map(work.encoding_of, stage.files)), "")
         result = work.root.joinpath(*stage.artefacts[:1])
-        with _plain_write_errors(result), _rare_garbage_collection(), quoting(*quoted):
+        with _plain_write_errors(result), rare_garbage_collection(), quoting(*quoted):
             stage.step(Step(work, Path(scratch), key, threads, encoding))
         _restrict_all(Path(scratch).iterdir(), quoted)
         work.hold(name, key, {s: work.key_of(s) for s in stage.sources}, Path(scratch))

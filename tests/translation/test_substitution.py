@@ -1,5 +1,6 @@
 """Class-based translation, over engines that misbehave in known ways."""
 
+import math
 import random
 import re
 
@@ -234,7 +235,7 @@ def test_the_translation_that_agrees_most_is_chosen():
     answers = {
         "カナダへ行く。": "Canada goes.",
         "ドイツへ行く。": "I will go to Germany.",
-        "イタリアへ行く。": "I go to Italy.",
+        "イタリアへ行く。": "Italy is where I will go.",
         "Xへ行く。": "I will go to X today.",
     }
     strategy = Strategy(Budget(compared=4))
@@ -248,6 +249,23 @@ def test_choosing_stops_when_two_agree():
     engine = Scripted({"カナダへ。": "To Canada.", "ドイツへ。": "To Germany."})
     translator = Translator(engine, CLASSES, Dictionary(ENTRIES), Strategy(Budget(compared=5)))
     assert next(translator.translate(["タイへ。"])).calls == 2
+
+
+@pytest.mark.parametrize(("probability", "calls"), [(0.95, 1), (0.8, 2), (0.7, 3), (0.3, 4)])
+def test_the_less_sure_the_engine_is_the_more_translations_are_compared(probability, calls):
+    class Scoring(Scripted):
+        def translate(self, sources):
+            return [t._replace(score=math.log(probability)) for t in super().translate(sources)]
+
+    answers = {
+        "カナダへ。": "To Canada.",
+        "ドイツへ。": "For Germany.",
+        "イタリアへ。": "Into Italy.",
+        "Xへ。": "Towards X.",
+    }
+    strategy = Strategy(Budget(compared=4))
+    translator = Translator(Scoring(answers), CLASSES, Dictionary(ENTRIES), strategy)
+    assert next(translator.translate(["タイへ。"])).calls == calls
 
 
 def test_the_engines_score_settles_an_even_choice():
