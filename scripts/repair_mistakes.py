@@ -4,7 +4,8 @@ import random
 import re
 from collections.abc import Callable
 
-from classdict_tf.names.romanising import romanise, suggest_english
+from classdict_tf.names.romanising import romanise
+from classdict_tf.names.unlisted import open_guesser
 from classdict_tf.text.english import FUNCTION_WORDS
 from classdict_tf.text.japanese import KANJI, KATAKANA, Morpheme, analyse
 from classdict_tf.text.name_words import HEAD_WORDS, HEADS
@@ -42,7 +43,10 @@ class Mistakes:
             self.literal: 18,
             self.word_lost: 7,
             self.word_added: 4,
-            self.word_changed: 10,
+            self.word_changed: 6,
+            self.synonyms: 12,
+            self.partly_literal: 8,
+            self.said_twice: 2,
             self.rearranged: 3,
             self.abbreviated: 3,
             self.lower_case: 2,
@@ -51,8 +55,9 @@ class Mistakes:
     def draw(self, ja: str, en: str) -> str:
         (kind,) = self.chance.choices(list(self.kinds), list(self.kinds.values()))
         wrong = kind(ja, en)
-        if wrong and self.chance.random() < 0.15:
-            return self.chance.choice([self.misspelt, self.word_changed])(ja, wrong) or wrong
+        if wrong.strip() and self.chance.random() < 0.25:
+            second = self.chance.choice([self.misspelt, self.word_changed, self.synonyms])
+            return second(ja, wrong) or wrong
         return wrong
 
     def _pick(self, options: list[str]) -> str:
@@ -90,7 +95,7 @@ class Mistakes:
 
     def by_sound(self, ja: str, en: str) -> str:
         if not re.fullmatch(f"[{KATAKANA}・]+", ja):
-            return suggest_english(ja)
+            return open_guesser().writer.english(ja).removeprefix("the ")
         return self.misspelt(ja, title_case(" ".join(map(romanised, ja.split("・")))))
 
     def from_dictionary(self, ja: str, en: str) -> str:
@@ -114,6 +119,34 @@ class Mistakes:
             parts[self.chance.choice([0, -1, -1])] = self._pick(self.common).lower()
         text = " ".join(parts)
         return title_case(text) if self.chance.random() < 0.7 else text
+
+    def partly_literal(self, ja: str, en: str) -> str:
+        """A short name's kanji, each translated, read or lost: Jade Fuji, or "the ocean"."""
+        if not re.fullmatch(f"[{KANJI}]{{1,4}}", ja):
+            return ""
+        parts = []
+        for kanji in ja:
+            meaning = self._pick([g for g in usable(lookups.glosses(kanji))[:8] if " " not in g])
+            sound = self._pick([*lookups.kanji_readings(kanji)]).capitalize()
+            parts += self.chance.choices([meaning, sound, ""], [6, 2, 2])
+        text = " ".join(filter(None, parts))
+        return title_case(text) if self.chance.random() < 0.5 else text
+
+    def said_twice(self, ja: str, en: str) -> str:
+        """One kanji is translated, and the whole is read as well."""
+        meaning = self._pick(usable(lookups.glosses(ja[0]))[:4])
+        return meaning and title_case(f"{meaning} {self.other_reading(ja, en)}")
+
+    def synonyms(self, ja: str, en: str) -> str:
+        """Ordinary words give way to other translations of the same Japanese."""
+        words, japanese = en.split(), [word.base for word in analyse(ja)]
+        for index, word in enumerate(words):
+            sources = [w for w in japanese if lookups.stem(word.lower()) in lookups.meanings(w)]
+            if sources and self.chance.random() < 0.7:
+                other = self._pick(usable(lookups.glosses(self._pick(sources)))[:8]) or word
+                is_lower = word.islower() or self.chance.random() < 0.3
+                words[index] = other if is_lower else title_case(other)
+        return " ".join(words)
 
     def word_lost(self, ja: str, en: str) -> str:
         words = re.findall("[ -]?[^ -]+", en)

@@ -3,8 +3,9 @@
     python scripts/train_repair.py PAIRS TERMS EXAMPLES
 
 PAIRS is a parallel corpus, TERMS a list of the names in it, and EXAMPLES a file of pairs with one
-marked name each. Sentences whose English has a known name serve as frames. The name, or one from
-the gazetteer in its place, is then spoilt or dropped, so that the right span is known.
+marked name each. Sentences whose English has a known name serve as frames, and so do those of
+repair_frames.tsv. The name, or one from the gazetteer or a coined one in its place, is then spoilt
+or dropped, so that the right span is known.
 """
 
 import random
@@ -35,15 +36,29 @@ from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import SURE_OF_EDGES
 from classdict_tf.translation.repair.words import words_of, words_within
 
-CASES, HELD_OUT, UNITS, PENALTY = 14_000, 0.1, 9, 4.0
+CASES, HELD_OUT, UNITS, PENALTY = 20_000, 0.1, 13, 4.0
 # Shares of the cases.
-FROM_CORPUS, HEADLINES, QUOTED, SWAPPED, LISTED_TOO = 0.85, 0.08, 0.1, 0.5, 0.6
+FROM_CORPUS, FROM_EXAMPLES, FROM_TEMPLATES = 0.65, 0.1, 0.25
+HEADLINES, QUOTED, SWAPPED, LISTED_TOO = 0.08, 0.1, 0.6, 0.6
 POOR, DROPPED, DROPPED_BY_POOR, ORDINARY, ADDED, FIRST_NAME = 0.2, 0.12, 0.6, 0.04, 0.15, 0.1
+WITH_CLAUSE = 0.7  # Of the dropped names.
 GAZETTEER_NAMES = """SELECT coalesce((SELECT text FROM NEKanji WHERE idseq = t.idseq),
     (SELECT text FROM NEKana WHERE idseq = t.idseq)),
     (SELECT text FROM NETransGloss WHERE tid = t.ID)
     FROM NETransType y JOIN NETranslation t ON t.ID = y.tid WHERE y.text = :text"""
-GAZETTEER_TYPES = "person person unclass place company organization product work surname".split()
+COMMON_NOUNS = """SELECT text FROM (
+    SELECT idseq, text FROM Kanji WHERE ID IN (SELECT kid FROM KJP)
+    UNION SELECT idseq, text FROM Kana WHERE ID IN (SELECT kid FROM KNP) AND text GLOB '[ァ-ヺ]*')
+    WHERE length(text) > 1 AND idseq IN (SELECT idseq FROM Sense
+    WHERE ID IN (SELECT sid FROM pos WHERE text LIKE 'noun (common)%')) ORDER BY text"""
+# For each kind of template, the gazetteer's types of the names that suit it, or "coined".
+NAME_TYPES = {
+    "person": ["person", "person", "surname", "given", "unclass"],
+    "place": ["place", "station"],
+    "firm": ["company", "organization", "coined"],
+    "thing": ["product", "work", "coined"],
+}
+TEMPLATES = Path(__file__).with_name("repair_frames.tsv")
 
 
 class Frame(NamedTuple):
@@ -52,6 +67,18 @@ class Frame(NamedTuple):
     target: Mention
     place: Span  # Of the target's English.
     others: list[Mention]
+
+
+class Template(NamedTuple):
+    ja: str  # With {} for the name, as in `en`.
+    en: str
+    kind: str
+
+    def around(self, name: Entry) -> Frame:
+        ja, en = self.ja.index("{}"), self.en.index("{}")
+        target = Mention(Span(ja, ja + len(name.ja)), name)
+        place = Span(en, en + len(name.en))
+        return Frame(self.ja.format(name.ja), self.en.format(name.en), target, place, [])
 
 
 class Case(NamedTuple):
@@ -111,6 +138,29 @@ def gazetteer_names(kind: str, chance: random.Random) -> list[Entry]:
     return [Entry(ja, title_case(en), "") for ja, en in names if usable([en])]
 
 
+def coined_names(chance: random.Random) -> list[Entry]:
+    """Brands and titles, made of common words that are translated or read aloud."""
+    common = [ja for (ja,) in lookups.query(COMMON_NOUNS) if usable(lookups.glosses(ja))]
+    names = []
+    for _ in range(3000):
+        words = chance.sample(common, chance.choice([1, 2, 2, 3]))
+        parts = [
+            romanise(analyse(ja)) if chance.random() < 0.5 else usable(lookups.glosses(ja))[0]
+            for ja in words
+        ]
+        english = title_case(" ".join(parts))
+        if len(words) == 2 and chance.random() < 0.15:
+            english = english.replace(" ", "")
+        if all(parts) and usable([english]):
+            names.append(Entry("".join(words), english, ""))
+    return names
+
+
+def read_templates() -> list[Template]:
+    lines = TEMPLATES.read_text(encoding="utf-8").splitlines()
+    return [Template(*line.split("\t")) for line in lines if "{}" in line and line[0] != "#"]
+
+
 def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> Case | None:
     """The frame with `name` in the target's place, gone wrong."""
     chance, listed = mistakes.chance, name.en
@@ -120,8 +170,10 @@ def make_case(frame: Frame, name: Entry, mistakes: Mistakes) -> Case | None:
     else:
         draws = (" ".join(mistakes.draw(name.ja, listed).split()) for _ in range(9))
         written = next((w for w in draws if usable([w]) and not holds_name(listed, f"A {w}")), "")
-        if written != written.lower() and chance.random() < 0.3:
-            listed, written = written, listed
+        if written and chance.random() < 0.3:
+            listed, written = title_case(written), listed
+    if is_dropped and chance.random() < WITH_CLAUSE:
+        frame, written = without_clause(frame, chance), ""
     if chance.random() < QUOTED:
         frame = in_quotation_marks(frame)
     if chance.random() < ADDED:
@@ -167,6 +219,17 @@ def with_addition(frame: Frame, words: str, chance: random.Random) -> Frame:
         return frame
     end, added = chance.choice(ends), f" {words} {chance.choice(['in', 'and', 'of', 'with'])}"
     return with_words(frame, [(Span(end, end), added)])
+
+
+def without_clause(frame: Frame, chance: random.Random) -> Frame:
+    """The frame without the English words around its name."""
+    words = words_of(frame.en)
+    inside = words_within(frame.place, words)
+    before = words[max(0, inside.start - chance.randrange(7)) : inside.start]
+    after = words[inside.stop : inside.stop + chance.randrange(7)]
+    cuts = [Span(before[0].span.start, frame.place.start)] if before else []
+    cuts += [Span(frame.place.end, after[-1].span.end)] if after else []
+    return with_words(frame, [(cut, "") for cut in cuts])
 
 
 def garbled(frame: Frame, mistakes: Mistakes) -> Frame:
@@ -217,13 +280,20 @@ def case_of(frame: Frame, chance: random.Random) -> Case | None:
 def make_cases(pairs: Path, terms: Path, examples: Path) -> list[Case]:
     chance = random.Random(0)
     long, short = list(corpus_frames(pairs, terms)), list(example_frames(examples))
-    pools = [gazetteer_names(kind, chance) for kind in GAZETTEER_TYPES]
-    mistakes = Mistakes(chance, [entry.en for pool in pools for entry in pool])
+    types = sorted({kind for kinds in NAME_TYPES.values() for kind in kinds} - {"coined"})
+    pools = {kind: gazetteer_names(kind, chance) for kind in types}
+    pools["coined"] = coined_names(chance)
+    mistakes = Mistakes(chance, [entry.en for pool in pools.values() for entry in pool])
+    templates = read_templates()
     cases = []
     while len(cases) < CASES:
-        frame = chance.choice(long if chance.random() < FROM_CORPUS else short)
-        is_swapped = chance.random() < SWAPPED
-        name = chance.choice(chance.choice(pools)) if is_swapped else frame.target.entry
+        template = chance.choice(templates)
+        name = chance.choice(pools[chance.choice(NAME_TYPES[template.kind])])
+        sources = [long, short, [template.around(name)]]
+        (frames,) = chance.choices(sources, [FROM_CORPUS, FROM_EXAMPLES, FROM_TEMPLATES])
+        frame = chance.choice(frames)
+        if chance.random() > SWAPPED:
+            name = frame.target.entry
         is_ordinary = chance.random() < ORDINARY
         if case := ordinary_use(frame, chance) if is_ordinary else make_case(frame, name, mistakes):
             cases.append(case)

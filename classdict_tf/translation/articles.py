@@ -18,6 +18,7 @@ _WORD_BEFORE = re.compile(r"([\w.']+) $")
 _WORD_AFTER = re.compile(r"[ -](\w+)")
 _DETERMINERS = frozenset("this these those my your his her its our their".split())
 _PREPOSITIONS = frozenset("about at by for from in into near of on through to with".split())
+_DIVISIONS = frozenset("prefecture city ward town village".split())
 _DEFINITE_NAMES = frozenset(row["en"] for row in read_lexicon("definite_names.tsv"))
 _SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
 _ABBREVIATED = re.compile(r"(?:\.[A-Z]|\b(?:Co|Inc|Ltd|Corp|Jr))$")
@@ -66,11 +67,12 @@ def _with_article(
         needs_the = gains_the and before in _PREPOSITIONS and not modifies
         return place.start, f"the {bare}" if needs_the else name
     start = place.start - len(before) - 1
-    if before != "the":
+    is_bare = drops_the and not (modifies or _takes_the(name))
+    if before != "the" and not (is_bare and place.of(text).islower()):
         if bare.lower() == place.of(text).lower():
             return place.start, bare
         return start, f"{text[start]}{indefinite_article(bare)[1:]} {bare}"
-    if name.startswith("The ") or (drops_the and not (modifies or _takes_the(name))):
+    if name.startswith("The ") or is_bare:
         return start, name
     return place.start, bare
 
@@ -123,8 +125,13 @@ def is_description(name: str) -> bool:
     return (
         " and " not in name
         and start != start.lower()
-        and (head.islower() or head.lower() in DEFINITE_HEADS)
+        and (head.lower() in DEFINITE_HEADS or _is_common_noun(head))
     )
+
+
+def _is_common_noun(head: str) -> bool:
+    """Not the end of an address, as in "Misato city" and "Ginza 4-chome"."""
+    return head.islower() and head[0].isalpha() and head not in _DIVISIONS
 
 
 def has_determiner(text: str, earliest: int, position: int) -> bool:

@@ -1,6 +1,7 @@
 """Checking and repairing the finished English of a segment, whoever translated it."""
 
 import re
+from collections import OrderedDict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from classdict_tf.text.spans import Span
 from classdict_tf.translation.document import Sentence
 from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.repair.repairing import CheckedName, repair_names
+
+_REMEMBERED = 10_000  # Names, for a document with no end, such as a stream of chat.
 
 
 class Checked(NamedTuple):
@@ -41,7 +44,7 @@ class SegmentReader:
 
     def __init__(self, finders: Finders) -> None:
         self._finders = finders
-        self._seen: set[str] = set()
+        self._seen: OrderedDict[str, None] = OrderedDict()  # The latest name comes last.
 
     def read(self, text: str, finders: Finders | None = None) -> WholeSegment:
         """`finders` take the place of the document's own, for this segment."""
@@ -49,6 +52,13 @@ class SegmentReader:
         plain = strip_markup(text, finders.strategy.protect, finders.spellings)
         prose = finders.annotate(plain.text, plain.protected)
         names = frozenset(mention.entry.en for mention in prose.mentions)
-        earlier = names & self._seen
-        self._seen |= names
+        earlier = frozenset(name for name in names if name in self._seen)
+        for mention in prose.mentions:
+            self._remember(mention.entry.en)
         return WholeSegment(text, prose, earlier, self._finders.strategy.protect)
+
+    def _remember(self, name: str) -> None:
+        self._seen[name] = None
+        self._seen.move_to_end(name)
+        if len(self._seen) > _REMEMBERED:
+            self._seen.popitem(last=False)

@@ -16,11 +16,11 @@ from classdict_tf.translation.repair.evidence import (
     spelt_like,
 )
 from classdict_tf.translation.repair.features import features_of
-from classdict_tf.translation.repair.links import loan_likeness
+from classdict_tf.translation.repair.leftovers import completed, would_repeat
 from classdict_tf.translation.repair.lookups import WELL_KNOWN, is_ordinary
 from classdict_tf.translation.repair.words import split_words
 
-_SAME_PART = 0.75  # Words that sound this much alike spell the same part of a name: Lee, Li.
+_LONGEST_ACRONYM = 4
 
 
 class Candidate(NamedTuple):
@@ -36,12 +36,13 @@ def candidates_for(name: NameEvidence) -> list[Candidate]:
     for span, values in features.items():
         # Korea is only a part of the Republic of Korea.
         whole = max(filter(lambda other: other.covers(span), known), key=_length, default=None)
-        if whole or span in name.quotations or values["acronym"]:
+        if span in name.quotations or values["acronym"]:
             replaces: Span | None = whole or span
         else:
-            fitted = _completed(name, _trimmed(name, span))
-            is_related = values["known_translation"] or _is_related(name, fitted)
-            replaces = fitted if is_related else None
+            core = whole or _trimmed(name, span)
+            fitted = completed(name, core)
+            is_related = whole or _is_related(name, fitted)
+            replaces = fitted if is_related and not would_repeat(name, core, fitted) else None
         candidates.append(Candidate(span, values, replaces))
     return candidates
 
@@ -69,22 +70,6 @@ def _trimmed(name: NameEvidence, span: Span) -> Span:
     return Span(inside[0], inside[-1] + 1) if has_own_word else span
 
 
-def _completed(name: NameEvidence, span: Span) -> Span:
-    """With a word beside it that spells a part of the name which it lacks: [Lee] Minguo."""
-    keys = [spelling(word.key) for word in name.words[span.start : span.end]]
-    lacking = [part for part in name.listed if not spelt_like(part, keys)]
-
-    def belongs(index: int, joint: int) -> bool:
-        if len(name.listed) < 2 or not name.joins(joint) or name.is_taken(index):
-            return False
-        support, letters = name.support[index], spelling(name.words[index].key)
-        is_alike = any(loan_likeness(letters, part) >= _SAME_PART for part in lacking)
-        return is_alike and support.is_proper and support.other < STRONG_LINK
-
-    start = span.start - 1 if belongs(span.start - 1, span.start) else span.start
-    return Span(start, span.end + 1 if belongs(span.end, span.end) else span.end)
-
-
 def _is_related(name: NameEvidence, span: Span) -> bool:
     """Whether more than its position says that the span is this name, and not other English."""
     words, supports = name.words[span.start : span.end], name.support[span.start : span.end]
@@ -95,8 +80,12 @@ def _is_related(name: NameEvidence, span: Span) -> bool:
         return False  # Japan is not Samurai Japan.
     strong = [s for s in supports if s.own >= STRONG_LINK]
     characters = frozenset().union(*(s.characters for s in strong))
+    if all(s.other == 1 > s.listed for s in supports) and len(characters) < _length(name.span):
+        return False  # Other Japanese accounts for all of it, and the name only in part.
     if any(s.listed >= STRONG_LINK for s in strong) or 3 * len(characters) >= _length(name.span):
         return True
+    if all(word.text.isupper() and len(word.text) <= _LONGEST_ACRONYM for word in words):
+        return False
     # With a weak link, only a spelling that English lacks may be the name. Texas is not Tennessee.
     return not all(is_ordinary(word.key) or frequency(word.key) >= WELL_KNOWN for word in words)
 
@@ -140,7 +129,8 @@ def _runs(name: NameEvidence) -> Iterator[Span]:
 def _may_be_edge(name: NameEvidence, index: int) -> bool:
     word, support = name.words[index], name.support[index]
     if word.key in LINKING_WORDS or "'" in word.key:
-        return support.listed == 1 or (word.text.isupper() and len(word.text) > 1)
+        is_letters = word.text.isupper() and (len(word.text) > 1 or support.sound == 1)
+        return support.listed == 1 or is_letters
     if support.other > support.own and support.is_ordinary and not support.is_proper:
         return word.gap in HYPHENS
     is_suffix = word.gap in HYPHENS

@@ -21,6 +21,7 @@ from classdict_tf.text.name_words import ADJECTIVES
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair.words import OPAQUE, Word, split_words, words_of
 
+ALL_ADJECTIVES = frozenset(form for forms in ADJECTIVES.values() for form in forms)
 _INSIDE_A_NAME = frozenset(["", *"-‐‑–'’·・=", "**"])
 _COMPASS = frozenset("North South East West Central Southeast Northern Eastern Western".split())
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from classdict_tf.dictionary.entries import Mention
+from classdict_tf.names.katakana import frequency
 from classdict_tf.text.english import FUNCTION_WORDS, without_article
-from classdict_tf.text.japanese import JAPANESE
+from classdict_tf.text.japanese import JAPANESE, KANJI, KATAKANA
 from classdict_tf.text.name_words import PERSONAL_SUFFIX, TITLES
 from classdict_tf.text.sounds import spelling
 from classdict_tf.text.spans import Span
@@ -21,6 +22,10 @@ from classdict_tf.translation.repair.words import OPAQUE, Word, split_words
 _JOINING_GAP = re.compile("[-‐‑–'’·・=]?")
 HYPHENS = frozenset("-‐‑")
 _OPENS = re.compile("""[“"‘'「『《<＜\\[]$""")
+_OPENS_SINGLY = re.compile("‘| '")
+_CAMEL_CASE = re.compile("(?<=[A-Za-z][a-z])(?=[A-Z][a-z]{2})")  # Between My and Number.
+_KANJI = re.compile(f"[{KANJI}]")
+_CONTENT = re.compile(f"[{KANJI}{KATAKANA}A-Za-z]")
 _CLOSES = re.compile("""[,.!?]?(?:[”"」』》>＞\\]]|[’'].)""")
 _QUOTATION_MARKS = frozenset('「」 『』 “” "" <> 〈〉 《》 【】'.split())
 _STARTS_SENTENCE = re.compile("""[.!?:“"]""")
@@ -71,7 +76,11 @@ class Evidence:
         common = [w for w in words if w.key not in LINKING_WORDS and lookups.is_ordinary(w.key)]
         capitals = sum(word.has_capital for word in common)
         self.is_headline = capitals >= _HEADLINE_WORDS and capitals >= _HEADLINE_SHARE * len(common)
+        self.has_single_quotes = any(_OPENS_SINGLY.search(word.gap) for word in words)
         self.word_links = [self._links_of(index) for index in range(len(words))]
+        self.content = {character.start() for character in _CONTENT.finditer(self.links.text)}
+        strong = (k.span for links in self.word_links for k in links if k.strength >= STRONG_LINK)
+        self.linked = {position for span in strong for position in range(*span)}
 
     def _links_of(self, index: int) -> list[Link]:
         if index in self.placed:
@@ -93,6 +102,8 @@ class NameEvidence:
         settled = {mention, *evidence.placed.values()}
         self.rivals = [_spellings(m.entry.en) for m in evidence.spans if m not in settled]
         self.rivals = [rival for rival in self.rivals if rival != self.listed]
+        self.kanji = {kanji.start() for kanji in _KANJI.finditer(self.japanese, *self.span)}
+        self._repeats = [span for m, span in evidence.spans.items() if m.entry == mention.entry]
         self.support = [self._support(index) for index in range(len(self.words))]
         self.strays = [s.is_proper * (1 - s.other) for s in self.support]
         content = [
@@ -100,6 +111,10 @@ class NameEvidence:
         ]
         # The share of the English that the Japanese accounts for. A poor engine drops more names.
         self.faithfulness = (sum(max(s.own, s.other) for s in content) + 1) / (len(content) + 2)
+        self.translated = self._share_translated(Span(0, len(self.japanese)))
+        self.translated_nearby = self._share_translated(
+            Span(self.span.start - _NEARBY_CHARACTERS, self.span.end + _NEARBY_CHARACTERS)
+        )
         before, after = self.japanese[: self.span.start], self.japanese[self.span.end :]
         self.is_quoted = before[-1:] + after[:1] in _QUOTATION_MARKS
         self.known = _known_translations(self.span.of(self.japanese))
@@ -109,13 +124,13 @@ class NameEvidence:
 
     def _support(self, index: int) -> Support:
         word, links = self.words[index], self.evidence.word_links[index]
-        is_ordinary = lookups.is_ordinary(word.key) or word.key.isdigit()
+        is_ordinary = _is_ordinary(word)
         has_title = index > 0 and self.words[index - 1].key in TITLE_WORDS
         starts = not index or (_STARTS_SENTENCE.search(word.gap) and not has_title)
         may_be_forced = (starts or self.evidence.is_headline) and word.text.istitle()
         is_proper = word.has_capital and word.key != "i" and not (may_be_forced and is_ordinary)
         inside = [link for link in links if self.span.covers(link.span)]
-        outside = [link for link in links if not self.span.overlaps(link.span)]
+        outside = [link for link in links if not any(map(link.span.overlaps, self._repeats))]
         if index in self.evidence.placed:
             listed, other = 0.0, 1.0
         else:
@@ -143,6 +158,11 @@ class NameEvidence:
             is_proper,
             is_ordinary,
         )
+
+    def _share_translated(self, part: Span) -> float:
+        """How much of the other Japanese the English has. Names are mostly lost with a clause."""
+        content = self.evidence.content.intersection(range(*part)).difference(range(*self.span))
+        return (len(content & self.evidence.linked) + 1) / (len(content) + 2)
 
     def _quotations(self) -> Iterator[Span]:
         longest = 2 * len(self.listed) + EXTRA_WORDS
@@ -178,13 +198,22 @@ class NameEvidence:
         gap, previous = self.words[index].gap.replace(OPAQUE, "").strip(), self.words[index - 1]
         if gap in (".", ".,") and _ABBREVIATION.fullmatch(previous.text):
             return True
-        if self.words[index].gap in (" - ", " – ", " '", "' ", "’ "):
+        if self.words[index].gap in ("' ", "’ "):  # A plural's possessive, or a quotation's end.
+            return previous.key.endswith("s") and not self.evidence.has_single_quotes
+        if self.words[index].gap in (" - ", " – ", " '"):
             return False
         return bool(_JOINING_GAP.fullmatch(gap)) or gap in self.english
 
 
+def _is_ordinary(word: Word) -> bool:
+    """JMdict's glosses lack forms such as took and bigger, which their lower case gives away."""
+    if lookups.is_ordinary(word.key) or word.key.isdigit():
+        return True
+    return word.text.islower() and word.gap not in HYPHENS and frequency(word.key) > 0
+
+
 def _spellings(english: str) -> list[str]:
-    words = split_words(without_article(english))
+    words = split_words(_CAMEL_CASE.sub(" ", without_article(english)))
     return [spelling(word.key) or word.key for word in words] or [english]
 
 
@@ -197,7 +226,8 @@ def _known_translations(name: str) -> dict[str, float]:
 def _likeness(word: Word, parts: Sequence[str]) -> float:
     letters = spelling(word.key)
     if word.key in LINKING_WORDS:
-        return float(letters == parts[0] or (letters in parts and word.has_capital))
+        is_marked = word.has_capital or word.gap in HYPHENS
+        return float(letters == parts[0] or (letters in parts and is_marked))
     return spelt_like(letters, parts)
 
 

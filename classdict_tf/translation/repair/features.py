@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Indel
 
+from classdict_tf.names.katakana import frequency
 from classdict_tf.text.english import FUNCTION_WORDS
 from classdict_tf.text.japanese import KATAKANA
 from classdict_tf.text.name_words import HEAD_WORDS
@@ -14,6 +15,7 @@ from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair.evidence import (
     HYPHENS,
     LINKING_WORDS,
+    STRONG_LINK,
     TITLE_WORDS,
     NameEvidence,
     spelt_like,
@@ -70,6 +72,8 @@ def _as_a_whole(name: NameEvidence, span: Span) -> dict[str, float]:
         "name_is_katakana": float(bool(_LOANWORD.search(name.span.of(name.japanese)))),
         "name_is_lower_case": float(name.english.islower()),
         "name_is_short": 1 / length,
+        "name_is_word": float(name.is_word),
+        "same_end": float(parts[-1] == name.listed[-1]),
     }
 
 
@@ -101,8 +105,16 @@ def _word_by_word(name: NameEvidence, span: Span) -> dict[str, float]:
         "verb_at_edge": float(any(_VERB.fullmatch(name.words[i].text) for i in edges)),
         "proper": sum(s.is_proper for s in supports) / len(supports),
         "starts_proper": float(first.is_proper),
+        "unknown_word": float(any(_is_unknown(name, index) for index in indices)),
         "ordinary": sum(s.is_ordinary for s in supports) / len(supports),
     }
+
+
+def _is_unknown(name: NameEvidence, index: int) -> bool:
+    """Whether English lacks the word, and no other Japanese accounts for it."""
+    support = name.support[index]
+    is_unclaimed = support.other < STRONG_LINK and not support.is_ordinary
+    return is_unclaimed and not frequency(name.words[index].key)
 
 
 def _position(name: NameEvidence, span: Span) -> dict[str, float]:
@@ -121,6 +133,8 @@ def _position(name: NameEvidence, span: Span) -> dict[str, float]:
         "cuts_quotation": float(cuts_quotation),
         "both_titled": float(has_title and name.is_titled),
         "faithful": name.faithfulness,
+        "rest_translated": name.translated,
+        "neighbours_translated": name.translated_nearby,
         "other_strays": math.log1p(sum(name.strays[i] for i in outside)),
     }
 

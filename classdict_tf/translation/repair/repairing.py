@@ -8,21 +8,24 @@ from typing import NamedTuple
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.text.families import DEFAULT_FAMILIES, PEOPLE
 from classdict_tf.text.japanese import KANJI, KATAKANA
-from classdict_tf.text.name_words import ADJECTIVES
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.articles import noun_after, replace_name
-from classdict_tf.translation.repair.checking import adjectives_of, holds_name, is_reversed
+from classdict_tf.translation.repair.checking import (
+    ALL_ADJECTIVES,
+    adjectives_of,
+    holds_name,
+    is_reversed,
+)
 from classdict_tf.translation.repair.lookups import is_ordinary
 from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import locate_wrong_names
-from classdict_tf.translation.repair.unlisted import is_better, may_step_in
+from classdict_tf.translation.repair.unlisted import is_better, may_step_in, own_form
 from classdict_tf.translation.repair.words import has_markup
 
 # A name that modifies the next word may become an adjective: Christian, Southeast Asian.
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
 _DERIVING_ENDINGS = frozenset("n ns an ans ian ians ese ites".split())
 _NEVER_AFTER_THE = ("Lake ", "Mount ", "Mt. ")
-_ADJECTIVES = frozenset(form for forms in ADJECTIVES.values() for form in forms)
 
 
 class Outcome(enum.StrEnum):
@@ -98,7 +101,7 @@ def _plausible_places(
     for mention in mentions:
         if mention in placed or mention.entry.is_listed:
             continue
-        place = mention.entry.find_plausible(english)
+        place = own_form(mention.entry, english)
         if place and not any(map(place.overlaps, [*placed.values(), *found.values()])):
             found[mention] = place
     return found
@@ -110,7 +113,7 @@ def _will_do(place: Span, english: str, japanese: str, mention: Mention, seen: s
     if holds_name(entry.en, f"A {written}") or written in _short_forms(entry, seen):
         return True
     # "An American bank" may become "a US bank", but "he is American" must stay.
-    is_adjective = written.removesuffix("s") in _ADJECTIVES
+    is_adjective = written.removesuffix("s") in ALL_ADJECTIVES
     is_modifier = not written.endswith("s") and noun_after(english, place.end)
     if is_adjective and not (is_modifier or adjectives_of(entry.en)):
         return True
@@ -131,7 +134,7 @@ def _rewritten(english: str, changes: Mapping[Span, Entry]) -> str:
 
 def _adjective_for(entry: Entry, written: str) -> str:
     """The name's adjective, if the engine wrote one for it: South Koreans for Koreans."""
-    if written.removesuffix("s") not in _ADJECTIVES or not (forms := adjectives_of(entry.en)):
+    if written.removesuffix("s") not in ALL_ADJECTIVES or not (forms := adjectives_of(entry.en)):
         return ""
     return f"{forms[0]}s" if written.endswith("s") and forms[0].endswith("n") else forms[0]
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from classdict_tf.dictionary.entries import Mention
 from classdict_tf.text.japanese import JAPANESE
 from classdict_tf.text.normalising import fold
@@ -17,9 +19,12 @@ from classdict_tf.translation.repair.model import probabilities
 from classdict_tf.translation.repair.words import Word, has_markup, words_of, words_within
 
 # A span is taken if it is this likely to overlap the name, and this likely to be exactly it.
-SURE, SURE_OF_EDGES = 0.6, 0.45
-# Log-odds added to "no span" if the name is in the English already, where a pronoun may repeat it.
-_DOUBT_OF_A_REPEAT = 1.5
+SURE, SURE_OF_EDGES = 0.6, 0.4
+_HOPELESS = 0.05
+_NEARLY_COPIED = 0.75
+# Log-odds added to "no span". The generated cases drop names more often than engines do. But a
+# guess may be no name at all, and a pronoun may repeat a name that is in the English already.
+_DOUBT, _DOUBT_IF_OPTIONAL = -1.3, 1.0
 # Evidence is gathered this far to each side of a name, which bounds the work in a long segment.
 _CHARACTERS_AROUND, _WORDS_AROUND = 300, 200
 MOST_WRONG_NAMES = 50
@@ -44,11 +49,16 @@ def locate_wrong_names(
         return
     search = _Search(japanese, mentions, english, placed)
     found = {mention: search.best(mention) for mention in missing}
+    has_taken = False
     for mention in sorted(missing, key=lambda mention: -found[mention].chance):
         located = search.taken.get(mention.entry.en, found[mention])
-        if mention.entry.en not in search.taken and not search.is_free(mention, located):
+        # With another name's words out of the way, a doubtful place may have become clear.
+        may_clear = has_taken and not located.places and located.chance > _HOPELESS
+        is_stale = may_clear or not search.is_free(mention, located)
+        if is_stale and mention.entry.en not in search.taken:
             located = search.best(mention)
         if located.places:
+            has_taken = True
             search.take(mention, located)
         yield mention, located
 
@@ -120,15 +130,23 @@ class _Search:
         return Span(words[0].span.start, words[-1].span.end)
 
     def _copies(self, mention: Mention) -> list[Span]:
-        """Where the engine left the name in Japanese."""
+        """Where the engine left the name in Japanese, perhaps with a character changed."""
         name = mention.span.of(self.japanese)
-        if not (JAPANESE.search(name) and name in self.english):
+        if not JAPANESE.search(name) or self.english.isascii():
             return []
-        return find_name(name, self.english)
+        if name in self.english:
+            return find_name(name, self.english)
+        return [
+            word.span
+            for word in self.words
+            if word.text not in self.japanese
+            and Indel.normalized_similarity(word.text, name) >= _NEARLY_COPIED
+        ][:1]
 
     def _likeliest(self, mention: Mention) -> Located:
         nearby, candidates = self._candidates(mention)
-        doubt = _DOUBT_OF_A_REPEAT if mention.entry.en in self.present else 0
+        is_needed = mention.entry.is_listed and mention.entry.en not in self.present
+        doubt = _DOUBT if is_needed else _DOUBT_IF_OPTIONAL
         chances: dict[Span, float] = defaultdict(float)
         alike: dict[tuple[str, ...], list[Candidate]] = defaultdict(list)
         for candidate, share in zip(candidates, probabilities(candidates, doubt), strict=True):

@@ -1,5 +1,11 @@
-"""Whether our guess at an unlisted name is likely to be better than what the engine wrote."""
+"""Whether our guess at an unlisted name is likely to be better than what the engine wrote.
 
+The words in which the two differ show how the engine came by its English. The less that way can
+be trusted, the less confidence the guess needs.
+"""
+
+import enum
+import math
 import re
 
 from rapidfuzz.distance import Hamming
@@ -7,65 +13,112 @@ from rapidfuzz.distance import Hamming
 from classdict_tf.dictionary.entries import Entry
 from classdict_tf.names.gazetteer import open_gazetteer
 from classdict_tf.names.katakana import frequency
+from classdict_tf.names.known import FOREIGN
 from classdict_tf.text.english import without_article
-from classdict_tf.text.japanese import KATAKANA
+from classdict_tf.text.japanese import JAPANESE, KATAKANA
 from classdict_tf.text.sounds import spelling
-from classdict_tf.translation.repair.lookups import FAMILIAR, WELL_KNOWN, is_ordinary
+from classdict_tf.text.spans import Span
+from classdict_tf.translation.repair.checking import ALL_ADJECTIVES
+from classdict_tf.translation.repair.lookups import WELL_KNOWN, is_ordinary
 from classdict_tf.translation.repair.words import split_words, words_of
 
-# A guess is used only if both it and the span that it replaces are right with this probability.
-_SURE = 0.7
 _KANA = re.compile(f"[ぁ-ゖ{KATAKANA}]{{2}}")
+_SURE_OF_SPAN = 0.8
+
+
+class Rendering(enum.Enum):
+    """What an engine made of a name, where it differs from the guess."""
+
+    UNTRANSLATED = enum.auto()  # It is still in Japanese.
+    LITERAL = enum.auto()  # Japan Bridge for Nihonbashi.
+    MISSPELT = enum.auto()  # English has our spelling, and hardly the engine's: Carby for Kirby.
+    MISREAD = enum.auto()  # The gazetteer has no such reading: Daizai for Otakara.
+    COMMON_WORDS = enum.auto()  # In lower case. 白馬 is a town, but also a white horse.
+    AS_GOOD = enum.auto()  # A known name, a likely reading, or other words for the same thing.
+
+
+_CONFIDENCE_NEEDED = {
+    Rendering.UNTRANSLATED: 0.3,
+    Rendering.LITERAL: 0.5,
+    Rendering.MISSPELT: 0.5,
+    Rendering.MISREAD: 0.55,
+    Rendering.COMMON_WORDS: 0.8,
+    Rendering.AS_GOOD: math.inf,
+}
 
 
 def has_a_name(english: str) -> bool:
     """Whether it has a word that a guess might replace: a name, or Japanese that was left."""
     return any(
-        not is_ordinary(word.key) or (index > 0 and word.gap == " " and word.key != "i")
+        (index > 0 and word.gap == " " and word.key != "i")
+        if is_ordinary(word.key)
+        else frequency(word.key) < WELL_KNOWN
         for index, word in enumerate(words_of(english))
         if word.has_capital or not word.text.isascii()
     )
 
 
+def own_form(entry: Entry, english: str) -> Span | None:
+    """Where the engine has a form of the name that is as good as our guess."""
+    place = entry.find_plausible(english)
+    if place and _KANA.search(entry.ja) and is_better(entry, place.of(english)):
+        return None  # Kana allows Doson, but English has Dawson.
+    return place
+
+
 def may_step_in(entry: Entry, english: str) -> bool:
     """Whether to look for what the engine made of an unlisted name."""
-    if entry.certainty < _SURE or entry.find_plausible(english):
+    if entry.ja in english:
+        return is_better(entry, entry.ja)
+    if entry.certainty < _CONFIDENCE_NEEDED[Rendering.LITERAL] or own_form(entry, english):
         return False
-    guess = without_article(entry.en)
-    keys = [word.key for word in split_words(guess)]
-    # A guess of ordinary words is only one more translation, and the engine's is as good.
-    if all(map(is_ordinary, keys)) or (len(keys) > 1 and all(map(_is_familiar, keys))):
-        return False
-    # Any engine can sound out kana, so only a spelling that English has is worth more.
-    return not _KANA.search(entry.ja) or frequency(guess) > 0
+    return bool(_names_among(_words_only_in(entry.en, english)))
 
 
-def is_better(entry: Entry, written: str, chance: float) -> bool:
+def is_better(entry: Entry, written: str, chance: float = 1.0) -> bool:
     """`chance` is the probability that `written` is what the engine made of the name."""
+    needed = _CONFIDENCE_NEEDED[_rendering(entry, written)]
+    return chance >= _SURE_OF_SPAN and entry.certainty >= needed
+
+
+def _rendering(entry: Entry, written: str) -> Rendering:
+    if JAPANESE.search(written):
+        return Rendering.UNTRANSLATED
     guess = without_article(entry.en)
-    ours, theirs = spelling(guess), spelling(written)
-    if chance * entry.certainty < _SURE:
-        return False
-    if Hamming.distance(ours, theirs) <= 1 or theirs == _in_chinese(entry.ja):
-        return False  # Another reading that is as likely as ours: Onose and Onoze.
-    if written.islower():  # The engine saw ordinary words: 白馬 is a town, or a white horse.
-        return False
-    if _KANA.search(entry.ja) and frequency(written):  # Kana allows both spellings.
-        return False
-    if ours in theirs or theirs in ours:  # The engine saw a longer name than we did, or cut it.
-        return False
-    new = {word.key for word in split_words(written)} - {word.key for word in split_words(guess)}
-    if sum(not is_ordinary(key) for key in new) > len(guess.split()):  # A part would be lost.
-        return False
-    # An engine that writes a well-known name, such as Xinhua, knows something that we do not.
-    return not any(frequency(key) >= WELL_KNOWN and not is_ordinary(key) for key in new)
+    added, removed = _words_only_in(guess, written), _words_only_in(written, guess)
+    ours, theirs = _names_among(added), _names_among(removed)
+    # A guess of ordinary words is only one more translation. And an engine that wrote more
+    # or less than the guess saw another extent of the name.
+    if not ours or not removed or len(theirs) > len(guess.split()):
+        return Rendering.AS_GOOD
+    if not ALL_ADJECTIVES.isdisjoint(word.title() for word in added + removed):
+        return Rendering.AS_GOOD
+    our_frequency, their_frequency = (min(map(frequency, w)) for w in (ours, theirs or removed))
+    if not theirs:
+        if FOREIGN.fullmatch(entry.ja) and not WELL_KNOWN <= their_frequency < our_frequency:
+            return Rendering.AS_GOOD  # A loanword: House, and not Haus.
+        return Rendering.COMMON_WORDS if written.islower() else Rendering.LITERAL
+    if their_frequency >= WELL_KNOWN or spelling(written) == _in_chinese(entry.ja):
+        return Rendering.AS_GOOD  # An engine that writes Xinhua knows something that we do not.
+    if _KANA.search(entry.ja):  # Any engine can sound out kana.
+        is_known = our_frequency >= WELL_KNOWN and not their_frequency
+        return Rendering.MISSPELT if is_known else Rendering.AS_GOOD
+    is_close = Hamming.distance(*(spelling("".join(words)) for words in (ours, theirs))) <= 1
+    # Onoze is as likely as Onose, and English has Toray.
+    return Rendering.AS_GOOD if is_close or their_frequency else Rendering.MISREAD
+
+
+def _words_only_in(text: str, other: str) -> list[str]:
+    """The words that `other` lacks, however it divides or romanises its own."""
+    letters = "".join(spelling(word.key) for word in split_words(other))
+    return [word.key for word in split_words(text) if spelling(word.key) not in letters]
+
+
+def _names_among(words: list[str]) -> list[str]:
+    return [word for word in words if not is_ordinary(word)]
 
 
 def _in_chinese(name: str) -> str:
     """The `spelling` of its usual pinyin."""
     readings = (open_gazetteer().kanji_readings(kanji, "pinyin") for kanji in name)
     return spelling("".join(found[0].rstrip("12345") for found in readings if found))
-
-
-def _is_familiar(word: str) -> bool:
-    return is_ordinary(word) or frequency(word) >= FAMILIAR

@@ -33,6 +33,15 @@ ENTRIES = [
     Entry("琵琶湖", "Lake Biwa", "landmark"),
     Entry("セブンイレブン", "Seven-Eleven", "shop"),
     Entry("国防総省", "the Department of Defense", "organization"),
+    Entry("マイナンバーカード", "MyNumber card", "other"),
+    Entry("東日本台風", "East Japan Typhoon", "other"),
+    Entry("翠富士", "Midorifuji", PERSON),
+    Entry("ナゴヤD", "Nagoya Dome", "building"),
+    Entry("大財", "Otakara", "landmark"),
+    Entry("三郷市", "Misato city", "landmark"),
+    Entry("まめや金澤", "Mameya Kanazawa", "shop"),
+    Entry("江原道", "Gangwon-do", "landmark"),
+    Entry("漫湖市民庭球場", "Manko Civic Courts", "building"),
 ]
 BY_JAPANESE = {entry.ja: entry for entry in ENTRIES}
 
@@ -73,6 +82,17 @@ WRONG = [
     ("琵琶湖で泳いだ。", "We swam in {the Biwako|Lake Biwa}."),
     ("オランダに行く。", "I'm visiting {Holland's|the Netherlands'} capital."),
     ("国防総省の声明が出た。", "A {Pentagon|Department of Defense} statement came out."),
+    ("マイナンバーカードを作った。", "I made a {My Number Card|MyNumber card}."),
+    ("マイナンバーカードを作った。", "I made a {My Namba card|MyNumber card}."),
+    ("翠富士が勝った。", "{Jade Fuji|Midorifuji} won."),
+    ("今日は翠富士が勝った。", "The winner today was {Jade Fuji|Midorifuji}."),
+    ("一方翠富士は勝った。", "However {Fuji|Midorifuji} won."),
+    ("試合はナゴヤDで行われた。", "The game was held at {Nagoya D|Nagoya Dome}."),
+    ("江原道で雪が降った。", "It snowed in {Ebara-do|Gangwon-do}."),
+    ("漫湖市民庭球場で練習した。", "We practised at {Manko Citizens' Garden|Manko Civic Courts}."),
+    ("大財で事件があった。", "There was an incident in {a large fortune|Otakara}."),
+    ("三郷市に住んでいる。", "I live in {Sango City|Misato city}."),
+    ("1,620円（まめや金澤）", "1,620 yen ({まめや金沢|Mameya Kanazawa})"),
 ]
 
 
@@ -108,6 +128,23 @@ def test_a_wrong_name_is_replaced_and_nothing_else(japanese, template):
 def test_a_dropped_name_is_reported_and_takes_no_other_words(japanese, english):
     text, names = repaired(japanese, english)
     assert text == english and names[0].outcome is Outcome.UNSURE
+
+
+@pytest.mark.parametrize(
+    "english",
+    [
+        "Two years have passed since the typhoon that hit East Japan.",
+        "Two years have passed since the typhoon that hit eastern Japan.",
+        "Two years have passed since the typhoon in eastern Japan.",
+        "Two years have passed since eastern Japan's typhoon.",
+    ],
+)
+def test_no_part_of_a_name_is_said_twice(english):
+    text, (name,) = repaired("東日本台風から2年がたった。", english)
+    mended = "Two years have passed since the East Japan Typhoon."
+    assert text.replace("since East", "since the East") == (
+        mended if name.outcome is Outcome.REPAIRED else english
+    )
 
 
 def test_an_adjective_and_a_pronoun_for_a_repeat_are_right():
