@@ -16,6 +16,7 @@ from classdict_tf.formats.records import read_names
 from classdict_tf.lexicon.kinds import cue_table, final_cue, kinds
 from classdict_tf.runtime.arguments import PathLike, as_path, strings
 from classdict_tf.runtime.files import write_text
+from classdict_tf.runtime.garbage import rare_garbage_collection
 from classdict_tf.runtime.permissions import quoting
 from classdict_tf.settings import Naming, Translating
 from classdict_tf.text.japanese import PERSON, PLACE, analyse
@@ -60,7 +61,8 @@ def repair(
         japanese, english = _paired(text, translation, encoding)
         ids = (f"line {number}" for number in range(1, len(english) + 1))
         pairs = zip(ids, japanese, english, strict=True)
-        return list(repair_lines(pairs, names, strategy))
+        with rare_garbage_collection():
+            return list(repair_lines(pairs, names, strategy))
     if input and output and text is None and translation is None:
         source, target = as_path(input, "input"), as_path(output, "output")
         return _repair_file(source, target, names, strategy, encoding)

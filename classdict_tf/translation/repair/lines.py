@@ -7,7 +7,7 @@ from classdict_tf.dictionary.lookup import Dictionary
 from classdict_tf.text.faults import Fault
 from classdict_tf.translation.finders import Finders
 from classdict_tf.translation.repair.repairing import CheckedName, Outcome
-from classdict_tf.translation.repair.unlisted import has_a_name
+from classdict_tf.translation.repair.unlisted import may_need_a_guess
 from classdict_tf.translation.strategy import Strategy
 from classdict_tf.translation.whole_segments import SegmentReader
 
@@ -57,7 +57,9 @@ def repair_lines(
     """Each pair is an id, the Japanese and the English, in the document's order."""
     reader = SegmentReader(Finders(dictionary, strategy))
     listed_only = Finders(dictionary, Strategy(protect=strategy.protect))
+    listed = {word for entry in dictionary.entries for word in entry.en.split()}
     for id, source, original in pairs:
         # Guessing takes half of the time, so it is done only where it can change something.
-        segment = reader.read(source, None if has_a_name(original) else listed_only)
+        guesses = strategy.naming.unlisted_names and may_need_a_guess(source, original, listed)
+        segment = reader.read(source, None if guesses else listed_only)
         yield RepairedLine(id, source, original, *segment.check(original))

@@ -7,6 +7,7 @@ be trusted, the less confidence the guess needs.
 import enum
 import math
 import re
+from collections.abc import Container
 
 from rapidfuzz.distance import Hamming
 
@@ -16,6 +17,7 @@ from classdict_tf.names.katakana import frequency
 from classdict_tf.names.known import FOREIGN
 from classdict_tf.text.english import without_article
 from classdict_tf.text.japanese import JAPANESE, KATAKANA
+from classdict_tf.text.normalising import fold
 from classdict_tf.text.sounds import spelling
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair.checking import ALL_ADJECTIVES
@@ -47,15 +49,24 @@ _CONFIDENCE_NEEDED = {
 }
 
 
-def has_a_name(english: str) -> bool:
-    """Whether it has a word that a guess might replace: a name, or Japanese that was left."""
-    return any(
-        (index > 0 and word.gap == " " and word.key != "i")
-        if is_ordinary(word.key)
-        else frequency(word.key) < WELL_KNOWN
-        for index, word in enumerate(words_of(english))
-        if word.has_capital or not word.text.isascii()
-    )
+def may_need_a_guess(japanese: str, english: str, listed: Container[str]) -> bool:
+    """Whether the English has a word that a guess might replace.
+
+    That is Japanese, a rare name or a capital inside a sentence, unless the word was copied from
+    the source or is among the `listed` words of the dictionary's English.
+    """
+    copied = fold(japanese).lower()
+    for index, word in enumerate(words_of(english)):
+        if not word.text.isascii() and JAPANESE.search(word.text):
+            return True
+        if not word.has_capital or word.text in listed or word.key in copied or word.key == "i":
+            continue
+        if is_ordinary(word.key):
+            if index > 0 and word.gap == " ":
+                return True
+        elif frequency(word.key) < WELL_KNOWN:
+            return True
+    return False
 
 
 def own_form(entry: Entry, english: str) -> Span | None:
