@@ -92,12 +92,15 @@ def _renders_a_part(name: NameEvidence, span: Span, index: int) -> bool:
         return False
     is_linked = max(support.sound, support.meaning) >= STRONG_LINK
     covered = frozenset().union(*(other.characters for other in inside))
+    # A word that is only partly explained may stand for any of the name's other characters.
+    is_explained = all(other.own == 1 for other in inside)
     # A word that nothing accounts for, beside a span that leaves out a kanji: Jade [Fuji].
     is_stray = word.text.istitle() and support.is_ordinary and not support.other
-    if is_stray and not name.evidence.is_headline and not name.kanji <= covered:
+    if is_stray and is_explained and name.kanji - covered and not name.evidence.is_headline:
         return support.is_proper or WELL_KNOWN <= frequency(word.key) < _EVERYDAY
     if not support.is_proper:
-        return is_linked and covered.isdisjoint(support.characters)
+        is_new = is_linked and covered.isdisjoint(support.characters)
+        return is_new and (is_explained or not support.is_ordinary)
     written = [spelling(other.key) for other in name.words[span.start : span.end]]
     lacking = [part for part in name.listed if not spelt_like(part, written)]
     is_alike = any(loan_likeness(spelling(word.key), part) >= _SAME_PART for part in lacking)

@@ -25,7 +25,7 @@ from classdict_tf.translation.repair.lookups import WELL_KNOWN, is_ordinary
 from classdict_tf.translation.repair.words import split_words, words_of
 
 _KANA = re.compile(f"[ぁ-ゖ{KATAKANA}]{{2}}")
-_SURE_OF_SPAN = 0.8
+_SURE_OF_SPAN = 0.6
 
 
 class Rendering(enum.Enum):

@@ -20,7 +20,7 @@ def guess(ja, en, certainty):
 def test_a_confident_guess_replaces_a_mistake_whose_place_is_clear(ja, ours, theirs):
     assert is_better(guess(ja, ours, 0.7), theirs)
     assert not is_better(guess(ja, ours, 0.2), theirs)
-    assert not is_better(guess(ja, ours, 0.7), theirs, chance=0.6)
+    assert not is_better(guess(ja, ours, 0.7), theirs, chance=0.5)
 
 
 @pytest.mark.parametrize(
