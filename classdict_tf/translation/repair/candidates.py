@@ -61,7 +61,10 @@ def _trimmed(name: NameEvidence, span: Span) -> Span:
     def is_outside(index: int) -> bool:
         word, support = name.words[index], name.support[index]
         is_hyphenated = any(other.gap in HYPHENS for other in name.words[index : index + 2])
-        if support.own or not support.is_ordinary or word.key in HEAD_WORDS or is_hyphenated:
+        # A word in lower case may be what one kanji means by chance: the [master] Hasaemon.
+        least = STRONG_LINK if word.text.islower() else 0
+        is_linked = support.listed or support.sound or support.meaning > least
+        if is_linked or not support.is_ordinary or word.key in HEAD_WORDS or is_hyphenated:
             return False
         return support.other >= STRONG_LINK or word.key in LINKING_WORDS or not may_translate
 
