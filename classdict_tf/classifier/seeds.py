@@ -1,6 +1,7 @@
 """The shipped seeds as training examples, for any list of word classes."""
 
 import random
+import string
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from classdict_tf.classifier.contexts import Context, plain_english
 from classdict_tf.corpus.cues import classes_of_kinds
 from classdict_tf.lexicon.kinds import Cue, final_cue, kinds, seed_names, seed_sentences
 from classdict_tf.lexicon.word_classes import WordClass
-from classdict_tf.names.romanising import romanise, suggest_english
+from classdict_tf.names.romanising import romanise
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
@@ -30,6 +31,7 @@ _DRAWN = {
 # The seeds list few full names and addresses, and real text has many, so these are put together.
 _FULL_NAMES = 1400
 _ADDRESSES = 120
+_MODEL_NUMBERS = 60
 # People's English varies: they often leave a cue untranslated, and write a dish with no capital.
 _ROMANISED_SHARE = 0.25
 _LOWER_CASE_SHARE_OF_COMMON_WORDS, _LOWER_CASE_SHARE = 0.6, 0.02
@@ -63,7 +65,8 @@ class Seeds(NamedTuple):
 def seeds_for(classes: Sequence[WordClass], seed: int) -> Seeds:
     kind_classes = {kind: tuple(found) for kind, found in classes_of_kinds(classes).items()}
     names = _Names(classes, kind_classes, random.Random(seed))
-    examples = [*names.listed(), *names.drawn(), *names.with_cues(), *names.stand_ins()]
+    examples = [*names.listed(), *names.drawn(), *names.with_cues()]
+    examples += [*names.model_numbers(), *names.stand_ins()]
     sentences = []
     for sentence in seed_sentences():
         span = Span(len(sentence.before), len(sentence.before) + len(_PLACEHOLDER))
@@ -97,7 +100,7 @@ class _Names:
         for ja, kind, form in seed_names():
             cue, of_kind = final_cue(ja), self._kind_classes[kind]
             classes = self._cue_classes.get(cue, of_kind) if cue in own_cues[kind] else of_kind
-            english = self._english(ja, suggest_english(ja), kind)
+            english = self._cased(_romanised(ja), kind)
             yield NameExample(normalise(ja), english, classes, form, is_real=True)
 
     def drawn(self) -> Iterator[NameExample]:
@@ -122,6 +125,15 @@ class _Names:
             larger, smaller = self._random.choice(_DIVISIONS)
             ja = f"{self._any('town')}{larger}{self._noun(unidic.PLACE)}{smaller}"
             yield self._example(ja, "town", "")
+
+    def model_numbers(self) -> Iterator[NameExample]:
+        """Made-up products such as KX-250. Without them, any capitals would be an organisation."""
+        choice, capitals = self._random.choice, string.ascii_uppercase
+        for _ in range(_MODEL_NUMBERS):
+            letters = "".join(self._random.choices(capitals, k=choice([1, 2, 3])))
+            number = self._random.randrange(choice([100, 1000, 10_000]))
+            name = f"{letters}{choice(['', '-'])}{number}{choice(['', '', choice(capitals)])}"
+            yield NameExample(name, name, self._kind_classes["product"])
 
     def with_cues(self) -> Iterator[NameExample]:
         """Made-up names that hold each cue, after stems that say nothing of the class."""
@@ -148,7 +160,7 @@ class _Names:
                 yield NameExample(*names, (index,), form)
 
     def _example(self, ja: str, kind: str, form: str | None) -> NameExample:
-        english = self._english(ja, romanise(analyse(ja)), kind)
+        english = self._cased(_romanised(ja), kind)
         return NameExample(normalise(ja), english, self._kind_classes[kind], form)
 
     def _around(self, cue: Cue) -> tuple[str, str]:
@@ -169,9 +181,16 @@ class _Names:
         return self._random.choice(self._listed[kind])
 
     def _english(self, ja: str, english: str, kind: str) -> str:
-        """The English, varied at random as people vary it."""
-        if self._random.random() < _ROMANISED_SHARE:
-            english = romanise(analyse(ja))
+        """The English of a name with a cue, varied at random as people vary it."""
+        is_romanised = self._random.random() < _ROMANISED_SHARE
+        return self._cased(_romanised(ja) if is_romanised else english, kind)
+
+    def _cased(self, english: str, kind: str) -> str:
         is_common_word = kinds()[kind].is_lower_case
         lower_share = _LOWER_CASE_SHARE_OF_COMMON_WORDS if is_common_word else _LOWER_CASE_SHARE
         return english.lower() if self._random.random() < lower_share else english
+
+
+def _romanised(ja: str) -> str:
+    # Without spaces, MeCab leaves ・ inside an unknown word.
+    return romanise(analyse(ja.replace("・", " ・ ")))

@@ -18,7 +18,7 @@ from classdict_tf.workflow.reviewed import reviewed_names
 from classdict_tf.workflow.stage import Stage, Step, reading
 from classdict_tf.workflow.workdir import WorkDir
 
-_TRAINING_REVISION = 6
+_TRAINING_REVISION = 7
 _log = logging.getLogger(__name__)
 
 
