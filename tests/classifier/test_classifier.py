@@ -305,6 +305,25 @@ def test_unidics_tags_are_read_as_mecab_gives_them():
     assert codes["松本"] & unidic.SURNAME and codes["松本"] & unidic.PLACE and "食べる" not in codes
 
 
+def features_in(group, names):
+    keys = Spelling(tag_table())(*as_tensors([(name, "") for name in names])).numpy()
+    return keys[:, [feature.group == group for feature in FEATURES]]
+
+
+def test_names_share_features_by_the_kind_of_their_longest_cue():
+    names = ["青葉若葉旅館", "青葉若葉民宿", "青葉若葉会館", "青葉若葉"]
+    inn, guesthouse, hall, plain = features_in("cue", names)
+    assert np.array_equal(inn, guesthouse) and is_present(inn).all()
+    assert not set(inn) & set(hall) and not is_present(plain).any()
+
+
+def test_names_share_features_by_their_types_in_the_gazetteer():
+    names = ["ワイモバイル", "アコム", "ベロオリゾンテ", "ポルテナ"]
+    company, other_company, town, unknown = features_in("types", names)
+    assert np.array_equal(company, other_company) and not np.array_equal(company, town)
+    assert is_present(town).any() and not is_present(unknown).any()
+
+
 def test_a_names_features_ignore_its_spaces_asides_and_article():
     rows = [("法雲寺", "Houn Temple"), ("法雲 寺 ( 上郡 町 )", "the Houn Temple"), ("", "")]
     rows += [(b"\x80\xe3", b"\xff"), ("寺" * 9000, "a" * 9000)]

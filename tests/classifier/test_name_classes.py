@@ -72,6 +72,8 @@ def test_the_seeds_cover_every_default_class_and_no_test_name():
         ("セネガル", "Senegal", "country"),
         ("青葉民主党", "", "organization"),
         ("青葉選手権", "", "other"),
+        ("第12回全国青葉大学連盟剣道選手権大会", "", "other"),
+        ("QX-480", "QX-480", "other"),
     ],
 )
 def test_a_name_is_known_with_no_sentence(judge, ja, en, expected):
