@@ -38,6 +38,7 @@ _LONGEST_WORD = 12  # Characters. An engine seldom copies more without a slip.
 _SMALL_NUMBER = 100  # Most engines translate a smaller number correctly.
 _PLACEHOLDERS_FIRST = 2
 _LAST_DAY = 31
+_ANY_MEASURE = "メートル"  # Its English is replaced by that of the real unit.
 _CLASS_OF_KIND = {
     Kind.NUMBER: classes.NUMBER,
     Kind.PRICE: classes.NUMBER,
@@ -179,10 +180,12 @@ class SpanSlotMaker(SlotMaker):
         itself = self._itself(text, span, item.english) if _is_simple(quantity) else []
         # A placeholder stands for the unit too, if that has an English of its own.
         has_unit = isinstance(last, Moment) or last.unit.one != "{}" or last.template
-        rest = (
+        rest: Iterator[Carrier] = (
             carrier if has_unit and not carrier.span_class else carrier._replace(after=counter)
             for carrier in self._in_turns(own, span_class)
         )
+        if isinstance(last, Amount) and last.unit.kind == "measure" and not counter:
+            rest = _later_with_a_unit(rest)
         if self.enforces_marks and isinstance(last, Amount) and counter and not last.may_be_ordinal:
             # Such an engine would move the number away from its unit, unless one mark holds both.
             itself = [carrier for carrier in itself if carrier.is_required]
@@ -212,6 +215,13 @@ class SpanSlotMaker(SlotMaker):
         carriers = [carrier._replace(span_class=span_class) for carrier in ranked(own)]
         turns = itertools.chain.from_iterable(zip(carriers, placeholders, strict=False))
         return itertools.chain(turns, placeholders)
+
+
+def _later_with_a_unit(carriers: Iterator[Carrier]) -> Iterator[Carrier]:
+    """A bare number reads best, but the engine may give it the unit of a number beside it."""
+    yield from itertools.islice(carriers, 1)
+    for carrier in carriers:
+        yield carrier._replace(after=_ANY_MEASURE) if carrier.span_class else carrier
 
 
 def _with_unit(carrier: Carrier, amount: Amount) -> Carrier:

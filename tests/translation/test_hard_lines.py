@@ -99,6 +99,7 @@ PATTERNS = {
     "五十嵐さんと鷹宮さんと東海林さんが来ます。": "^Igarashi, Takamiya and Shoji (are|will|come )",
     "京都駅→嵐山→祇園の順です。": "Kyoto Station → Arashiyama → Gion",
     "神奈川県横浜市青葉区": "^Aoba Ward, Yokohama, Kanagawa Prefecture$",
+    "7時間で48km進んだ。": r"^[^(]*(48km[^(]*(7|seven) hours|(7|seven) hours[^(]*48km)",
     "白鷺ハイツ203": "^Shirasagi Heights 203$",
     "〒227-0000 横浜市瑞穂台2丁目5-8 白鷺ハイツ203に住んでいます。": (
         "Shirasagi Heights 203, 2-5-8 Mizuhodai, Yokohama 〒227-0000"
