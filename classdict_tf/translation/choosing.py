@@ -16,9 +16,8 @@ from classdict_tf.text.english import scoring_tokens
 # Hypotheses are weighted by a softmax of the engine's scores, at this temperature.
 _TEMPERATURE = 0.2
 _SHARE_OF_RIBES = 0.75  # In the utility. The rest is the overlap's.
-# The score that is good enough falls by this much with each attempt. It is a probability of 0.86
-# a token after the first, and of 0.55 after the fourth.
-_SCORE_PER_ATTEMPT = -0.15
+# Another stand-in seldom improves on a translation whose tokens are this probable, on average.
+_SURE = math.log(0.8)
 
 
 class Hypothesis(NamedTuple):
@@ -32,9 +31,8 @@ def is_in_doubt(attempts: Sequence[Sequence[Hypothesis]]) -> bool:
 
     It is unlikely to if the engine is sure of a translation, or has given the same one twice.
     """
-    good_enough = _SCORE_PER_ATTEMPT * len(attempts)
     scores = (hypothesis.score for n_best in attempts for hypothesis in n_best)
-    if any(score is not None and score > good_enough for score in scores):
+    if any(score is not None and score > _SURE for score in scores):
         return False
     texts = [{hypothesis.text for hypothesis in n_best} for n_best in attempts]
     return all(first.isdisjoint(second) for first, second in itertools.combinations(texts, 2))

@@ -251,8 +251,8 @@ def test_choosing_stops_when_two_agree():
     assert next(translator.translate(["タイへ。"])).calls == 2
 
 
-@pytest.mark.parametrize(("probability", "calls"), [(0.95, 1), (0.8, 2), (0.7, 3), (0.3, 4)])
-def test_the_less_sure_the_engine_is_the_more_translations_are_compared(probability, calls):
+@pytest.mark.parametrize(("probability", "calls"), [(0.95, 1), (0.3, 4)])
+def test_translations_are_compared_only_if_the_engine_is_unsure(probability, calls):
     class Scoring(Scripted):
         def translate(self, sources):
             return [t._replace(score=math.log(probability)) for t in super().translate(sources)]
