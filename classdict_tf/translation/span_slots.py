@@ -11,9 +11,10 @@ from classdict_tf.text.families import NEUTRAL_WORDS, PEOPLE, PLACES, THINGS
 from classdict_tf.text.name_words import PERSONAL_SUFFIX, SUFFIXES
 from classdict_tf.text.protected import Kind, Protected
 from classdict_tf.text.quantities.checking import read_english
+from classdict_tf.text.quantities.english_moments import CLOCK_ENDING
 from classdict_tf.text.quantities.numerals import numerals
 from classdict_tf.text.quantities.units import UNITS, counter_after, unit_beside
-from classdict_tf.text.quantities.values import Amount, Leeway, Moment, Quantity
+from classdict_tf.text.quantities.values import Amount, Leeway, Link, Moment, Quantity
 from classdict_tf.text.spans import Span
 from classdict_tf.translation import remarking
 from classdict_tf.translation import stand_ins as classes
@@ -111,12 +112,23 @@ def locate_quantities(
     claims.spans += [at for spans in places for at in spans]
     locations = []
     for slot, found in zip(slots, places, strict=True):
-        if not found and (slip := _with_wrong_unit(slot.quantity, english, claims)):
+        if found and _adds_half_of_day(slot.quantity, found[0].of(english)):
+            locations.append(Location(found[:1], True))
+        elif not found and (slip := _with_wrong_unit(slot.quantity, english, claims)):
             locations.append(Location([slip], True))
             added = [at for at in added if at != slip]
         else:
             locations.append(Location([], bool(found), found))
     return locations, added
+
+
+def _adds_half_of_day(quantity: Quantity, written: str) -> bool:
+    """Whether the engine has made up the p.m. of "7 p.m.". The time is then written anew."""
+    moment = quantity.values[0]
+    is_open = isinstance(moment, Moment) and moment.hour is not None and not moment.knows_half
+    return is_open and any(
+        ending["half"] or ending["part"] for ending in CLOCK_ENDING.finditer(written)
+    )
 
 
 def _with_wrong_unit(quantity: Quantity, english: str, claims: Claims) -> Span | None:
@@ -234,10 +246,14 @@ def _with_unit(carrier: Carrier, amount: Amount) -> Carrier:
 
 def _is_simple(quantity: Quantity) -> bool:
     """Whether the engine should first be left to translate it as it is written."""
-    value, *others = quantity.values
-    if others or quantity.says_from or quantity.qualifier:
+    *others, value = quantity.values
+    if quantity.says_from or quantity.qualifier or (others and quantity.link is not Link.CHOICE):
         return False
     if isinstance(value, Amount):
-        is_plain = value.unit.kind not in ("label", "measure") and not value.template
+        is_sign = value.unit.kind == "measure" and not value.counter.isalpha()  # As ㎡ and % are.
+        is_plain = value.unit.kind != "label" and not (value.template or is_sign)
         return is_plain and value.number.isdigit() and value.value < _SMALL_NUMBER
-    return value in (Moment(month=value.month), Moment(weekday=value.weekday))
+    if not value.has_date:
+        return not value.minute and value.written_time in ("", f"{value.hour}:00")
+    parts = Moment(year=value.year), Moment(month=value.month), Moment(weekday=value.weekday)
+    return value in parts

@@ -103,6 +103,10 @@ WRITTEN = {
         "40 to 50 miles per hour",
     ],
     "九州の四日市で一緒に、二度と十分な何十人ですか": [],
+    "一元管理の二分探索で二日酔いの三つ子に2度と会えない": [],
+    "丸一月、いや一月違いで十分間に合う": [],
+    "3月2日酔いつぶれ、気温は2度となり、雪は降らない": ["March 2", "2"],
+    "週に2・3度、二、三述べた2、3の本と図2、3": ["2 or 3", "2 or 3", "2 or 3", "2 and 3"],
     "007とAB-1234と090-1234-5678番と100-0001": [],
 }
 
@@ -144,6 +148,9 @@ def test_english_numerals(text, values):
         ("夜9時", "nine in the evening|9 p.m.|21:00|9 tonight", "9 a.m.|at 9|9:30 p.m."),
         ("3時15分", "a quarter past three|3:15 p.m.", "a quarter at 3:00|3:50"),
         ("15時半", "three thirty|15:30|half past three", "3:30 a.m.|3 p.m."),
+        ("2、3週間", "a few weeks|a couple of weeks|two or three weeks", "a few days|a few"),
+        ("1ドル", "a dollar|$1", "a cent|dollars|a few dollars"),
+        ("2つ年上", "two years older", "three years older|two days older"),
         ("12時", "at noon|twelve o'clock", "at 2"),
         ("▲350万円", "-3.5 million yen|a loss of 3.5 million yen", "a 3.5 million yen profit"),
         ("3000円", "3,000 yen|JPY 3000|three thousand", "-3,000 yen|3,000 dollars|3 thousand,000"),

@@ -8,6 +8,7 @@ from echo_engine import DICTIONARY, Echo, echo
 from classdict_tf.formats.records import read_classes
 from classdict_tf.text.markup import strip_markup
 from classdict_tf.text.protected import find_protected
+from classdict_tf.translation.engine import Translation
 from classdict_tf.translation.translator import Translator
 
 
@@ -46,6 +47,26 @@ def test_a_number_that_the_engine_keeps_costs_no_further_call():
     lines = ["りんごは5個です。", "予約番号はAB-1234です。", "3月5日に2名です。"]
     results = list(Translator(engine, read_classes()).translate(lines))
     assert [result.calls for result in results[:2]] == [1, 1] and lines[0] in engine.sent
+
+
+@pytest.mark.parametrize(
+    ("line", "answer", "expected"),
+    [
+        ("7時に会う。", "We meet at seven.", "We meet at seven."),
+        ("7時に会う。", "We meet at 7 p.m.", "We meet at 7:00."),
+        ("7時に会う。", "We meet at seven in the morning.", "We meet at 7:00."),
+        ("午後7時に会う。", "We meet at seven in the evening.", "We meet at seven in the evening."),
+    ],
+)
+def test_an_hour_keeps_the_engines_words_unless_they_invent_the_half_of_the_day(
+    line, answer, expected
+):
+    class Answering:
+        def translate(self, sources):
+            return [Translation(answer) for _ in sources]
+
+    (result,) = Translator(Answering(), read_classes()).translate([line])
+    assert (result.text, result.calls, result.problems) == (expected, 1, [])
 
 
 def test_no_line_crashes_and_markup_is_all_kept():

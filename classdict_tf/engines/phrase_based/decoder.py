@@ -181,7 +181,7 @@ class Decoder:
             lattice = self._lattice(job, pruning, _ARCS_PER_HYPOTHESIS)
             paths, out = new_paths(len(lattice.hypotheses), count), self._outputs(job, count, 1)
             search_variants(job.scorer, job.batch, variants, job.options, lattice, paths, out)
-            scores = np.nan_to_num(paths.best["score"], neginf=-1e9)
+            scores = np.maximum(paths.best["score"], -1e9)
             return out, (scores.max() - scores) / self.nat
 
         level_by_future_costs(job.scorer, job.batch, variants, job.options)

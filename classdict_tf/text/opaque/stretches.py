@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from classdict_tf.text.japanese import KANJI, KATAKANA
 from classdict_tf.text.opaque.pieces import PROSE, Piece, Shape
 from classdict_tf.text.quantities.amounts import value_of
-from classdict_tf.text.quantities.finding import find_quantities
+from classdict_tf.text.quantities.finding import find_quantities, without_lookalikes
 from classdict_tf.text.spans import Span, splice
 
 _NARROW = {
@@ -59,7 +59,7 @@ def find_stretches(line: str) -> Iterator[Piece]:
 
     A number that is only a part of a stretch, as in AB-1234, is no quantity.
     """
-    text, in_digits, in_japanese = _narrowed(line), {}, []
+    text, in_digits, in_japanese = without_lookalikes(_narrowed(line)), {}, []
     if streets := list(_street_numbers(text) if "丁目" in text or "番" in text else ()):
         yield from streets
         text = blanked(text, [street.span for street in streets])

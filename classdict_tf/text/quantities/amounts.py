@@ -17,9 +17,10 @@ _MULTIPLIER = f"[{''.join(MULTIPLIERS)}]"
 # 12、000 is one number. 101、102 and 100、200 are two.
 _GROUPED = r"(?:[0-9]{1,2}、[0-9]{3}|[0-9]{3}、0[0-9]{2})(?:、[0-9]{3}){0,4}(?![0-9])"
 _PRICE_OR_MEASURE = "|".join(ja for ja, u in UNITS.items() if u.kind in ("price", "measure"))
-# 36・5度 has a decimal point, and 3・4月 has none.
+# 36・5度 has a decimal point, and 3・4月 and 週に2・3度 have none.
 _DOTTED = (
-    f"[0-9]{{1,9}}・(?:[0-9]{{1,4}}(?=[度倍秒万億兆㌔㍉]|キロ|ミリ|ポイント|{_PRICE_OR_MEASURE})"
+    f"(?<![日週月年]に)[0-9]{{1,9}}・"
+    f"(?:[0-9]{{1,4}}(?=[度倍秒万億兆㌔㍉]|キロ|ミリ|ポイント|{_PRICE_OR_MEASURE})"
     f"|(?<=[0-9]{{3}}・)[0-9]{{1,2}}(?![0-9]))"
 )
 _DIGITS = (
@@ -67,6 +68,7 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 _SIGNS_IN_WORDS = {"{}%": "{} percent", "{}℃": "{} degrees"}  # A sign can follow only digits.
+_AGE_GAP = re.compile("も?(?:年?[上下]|違い|若|離れ)")  # Before these, つ may count years.
 _SMALLEST_LABEL = 100  # With a counter that has both uses, 3便 is a count and 305便 is a flight.
 _LONGEST_PLAIN_NUMBER = 9  # Digits. More, with no separator, are taken for a code.
 
@@ -95,6 +97,8 @@ def read_amount(text: str, position: int) -> tuple[Amount, int] | None:
         return None
     (value, english), counter, end = number, match["counter"] or "", match.end()
     unit, template = _unit(counter, value), ""
+    if counter == "つ" and _AGE_GAP.match(text, end):
+        unit = UNITS["歳"]
     if match["currency"]:
         unit, template, counter = CURRENCY_SIGNS[match["currency"]], match["currency"] + "{}", ""
     elif any(match.group("denominator", "one_in", "over")) and not counter:

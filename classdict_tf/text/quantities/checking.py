@@ -56,6 +56,8 @@ _MAY_NAME_WEEKDAY = re.compile(
     f"曜|週末|週明|平日|[花華]金|デ[ーイ]|[{WEEKDAY_KANJI}][{WEEKDAY_KANJI}祝]"
     f"|(?<![{KANJI}])[{WEEKDAY_KANJI}](?![{KANJI}])"
 )
+_FEW = re.compile(r"\b(?:few|several|couple(?: of)?)(?: more| short)?\b", re.IGNORECASE)
+_MOST_IN_A_FEW = 7
 _ARROWS = ("→", "⇒")
 _LARGEST_REPEATABLE = 12  # A good translation may say a number this small twice.
 _MOST_QUANTITIES = 40  # The search for more in one text would take too long.
@@ -77,6 +79,8 @@ def read_english(
     most_leeway: Leeway = Leeway.FREE,
 ) -> Reading:
     """`rest` is the source without these quantities, and the English in `taken` is passed over."""
+    if not quantities and not numerals(english):
+        return Reading([], [])
     if len(quantities) > _MOST_QUANTITIES:
         return _read_numbers(english, quantities, rest, taken)
     claimed = list(taken)
@@ -226,8 +230,12 @@ def _find_whole(quantity: Quantity, english: str) -> list[Span]:
     """Finds 2、3日 as "a few days", and 1時間30分 as "90 minutes"."""
     amounts = [value for value in quantity.values if isinstance(value, Amount)]
     if quantity.link is Link.CHOICE:
-        few = re.search(r"\b(?:few|several|couple)\b", english)
-        return [Span(*few.span())] if few else []
+        unit, found = amounts[-1].unit, _FEW.finditer(english)
+        beside = [unit_beside(english, Span(*few.span())) for few in found]
+        fitting = [
+            whole for word, whole in beside if word in unit.spellings or not unit.is_definite
+        ]
+        return fitting[:1] if amounts[0].value <= _MOST_IN_A_FEW else []
     if quantity.link is not Link.SUM or not amounts[0].unit.base:
         return []
     total = sum(amount.value * amount.unit.size for amount in amounts) / amounts[0].unit.size

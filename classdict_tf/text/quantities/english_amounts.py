@@ -164,6 +164,10 @@ def _paraphrases(amount: Amount, text: str, is_free: bool) -> Iterator[Span]:
         yield from (Span(*match.span()) for match in glued)
     if unit.kind == "time":
         yield from _one_unit(amount, text)
+    elif unit.is_definite and value == 1:
+        articles = re.finditer(r"\ban?\b", text, re.IGNORECASE)
+        beside = (unit_beside(text, Span(*article.span())) for article in articles)
+        yield from (whole for word, whole in beside if word in unit.spellings)
     if is_free and value == 24 and unit.size == 3600:
         yield from find_phrase("the clock", text)
     if unit.size == 60 and value in (15, 30, 45) and "hour" in text:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from classdict_tf.lexicon import read_lexicon
-from classdict_tf.text.japanese import KANJI, analyse
+from classdict_tf.text.japanese import KANJI, KATAKANA, analyse
 from classdict_tf.text.name_words import any_of
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.quantities.amounts import (
@@ -86,10 +86,12 @@ _VAGUE = re.compile(
     f"|[数何幾][{KANJI_NUMERALS}]+|[0-9{KANJI_NUMERALS}]{{1,3}}[数何][十百千万億兆]*"
 )
 _NO_MINUTES = re.compile(f"{IN_TENTHS}|{EVEN_ODDS}|(?<=.分).厘|(?<=五分)五分")
-_IDIOMS = [
-    ja for r in read_lexicon("number_words.tsv") if r["kind"] == "idiom" for ja in r["ja"].split()
-]
-_IDIOM = re.compile(any_of(_IDIOMS))
+_WORDS = [(row["kind"], ja) for row in read_lexicon("number_words.tsv") for ja in row["ja"].split()]
+_IDIOM = re.compile(any_of(ja for kind, ja in _WORDS if kind == "idiom"))
+_LOOKALIKES = "|".join(ja for kind, ja in _WORDS if kind == "word")
+_LOOKALIKE = re.compile(f"(?<![0-9.{KANJI_NUMERALS}])(?<![0-9]月)(?:{_LOOKALIKES})")
+_SECOND_OF_A_FEW = re.compile("(?<=二、)三|(?<=三、)四|(?<=四、)五|(?<=五、)六")
+_LABEL_BEFORE = re.compile(f"[{KANJI}{KATAKANA}A-Za-z.] ?$")  # As in 図2、3.
 _COUNTED = re.compile(f"{COUNTER}|[月時割]|{TIMES_TENTHS}|(?:[、・〜~]|から)数?{_NUMERAL}")
 _IN_A_QUANTITY = re.compile(f"(?:{_NUMERAL}[年月時、]|{HALF})の?$")
 _OPEN_END = re.compile("[~〜](?=$|[。、!！)）/\\s]|で|の|と)")  # 1,000円〜
@@ -102,6 +104,11 @@ _PER = re.compile("(?:あたり|当たり|につき)?")
 _DASH_AFTER = re.compile(f"(?:{_DASH}|から){_NUMERAL}")
 _MOST_VALUES, _MOST_IN_A_RATE = 12, 2
 _PRICED_WEIGHT = 100  # Shops price meat by 100 g.
+
+
+def without_lookalikes(text: str) -> str:
+    """The text with NUL in place of each word that only seems to hold a quantity: 一元化, 2度と."""
+    return _LOOKALIKE.sub(lambda word: "\0" * len(word[0]), text)
 
 
 def find_quantities(text: str) -> Iterator[Quantity]:
@@ -144,7 +151,7 @@ def _if_numeral(run: re.Match[str]) -> str:
         return run[0]
     if text.endswith("分の", 0, start) or _SURELY_TIME.match(text, end):
         return run[0]
-    if _NO_MINUTES.match(text, start):
+    if _NO_MINUTES.match(text, start) or _SECOND_OF_A_FEW.fullmatch(text, start, end):
         return run[0]
     counter = _COUNTED.match(text, end)
     is_large = len(run[0]) > 1 and any(MULTIPLIERS.get(kanji, 0) >= 100 for kanji in run[0])
@@ -260,9 +267,9 @@ def _extended(text: str, quantity: Quantity) -> Quantity | None:
         is_ended = bool(_ENDS_A_RANGE.match(text, its_end))
         kind = Link.RANGE if _is_range(previous, value, link[0], is_ended) else None
     else:
-        kind = _kind_of_list(
-            previous, value, is_bare=text[end - 1] in f"0123456789{KANJI_NUMERALS}"
-        )
+        is_bare = text[end - 1] in f"0123456789{KANJI_NUMERALS}"
+        has_label = bool(_LABEL_BEFORE.search(text, max(start - 2, 0), start))
+        kind = _kind_of_list(previous, value, is_bare, has_label)
     is_continued = len(quantity.values) > 1
     if kind is None or is_continued and (kind is Link.RANGE or quantity.link is Link.RANGE):
         return None
@@ -320,7 +327,7 @@ def _is_range(first: Value, second: Value, link: str, is_ended: bool) -> bool:
     return link.strip(" 翌") in "~〜" or is_rising and second.unit != NO_UNIT
 
 
-def _kind_of_list(first: Value, second: Value, is_bare: bool) -> Link | None:
+def _kind_of_list(first: Value, second: Value, is_bare: bool, has_label: bool) -> Link | None:
     if isinstance(first, Moment) and isinstance(second, Moment):
         are_days = first.day and second.day and first.hour is second.hour is None
         return Link.LIST if is_bare or are_days else None
@@ -328,7 +335,9 @@ def _kind_of_list(first: Value, second: Value, is_bare: bool) -> Link | None:
         return None
     if first.unit != second.unit or first.value >= second.value:
         return None
-    is_rough = first.unit.kind != "label" and first.counter not in ("番", "階", "")
+    is_rough = first.unit.kind != "label" and first.counter not in ("番", "階")
+    if not first.counter:  # Of numbers that count nothing, only 2、3 is "a few".
+        is_rough = is_rough and (first.value, second.value) == (2, 3) and not has_label
     if not is_rough or second.value > 2 * first.value:
         return Link.LIST
     return Link.RANGE if first.value >= 10 else Link.CHOICE
