@@ -19,7 +19,7 @@ _GROUPED = r"(?:[0-9]{1,2}、[0-9]{3}|[0-9]{3}、0[0-9]{2})(?:、[0-9]{3}){0,4}(
 _PRICE_OR_MEASURE = "|".join(ja for ja, u in UNITS.items() if u.kind in ("price", "measure"))
 # 36・5度 has a decimal point, and 3・4月 and 週に2・3度 have none.
 _DOTTED = (
-    f"(?<![日週月年]に)[0-9]{{1,9}}・"
+    f"(?<![日週月年]に)(?<!週)[0-9]{{1,9}}・"
     f"(?:[0-9]{{1,4}}(?=[度倍秒万億兆㌔㍉]|キロ|ミリ|ポイント|{_PRICE_OR_MEASURE})"
     f"|(?<=[0-9]{{3}}・)[0-9]{{1,2}}(?![0-9]))"
 )
@@ -29,7 +29,7 @@ _DIGITS = (
 NUMBER = f"(?>(?:{_DIGITS}|(?=[十百千]))(?:{_MULTIPLIER}(?:{_DIGITS})?){{0,16}})"
 VAGUE_NUMBER = f"(?:{NUMBER}(?<=[0十百千万億兆])数{_MULTIPLIER}{{0,2}}+|数{_MULTIPLIER}{{1,2}}+)"
 HALF_PRICE = "半[額値]"
-EVEN_ODDS = "五分五分"
+EVEN_ODDS = "五分五分|5分5分"
 # Here 分 is a tenth, and no minute: 五分咲き, 腹八分, 九分九厘.
 IN_TENTHS = (
     "[1-9一二三四五六七八九]分(?:[1-9一二三四五六七八九]厘|(?=咲|袖|丈(?!夫)|刈り|[づ搗]き|粥))"
@@ -68,7 +68,7 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 _SIGNS_IN_WORDS = {"{}%": "{} percent", "{}℃": "{} degrees"}  # A sign can follow only digits.
-_AGE_GAP = re.compile("も?(?:年?[上下]|違い|若|離れ)")  # Before these, つ may count years.
+_AGE_GAP = re.compile("も?(?:年?[上下]|違い|若|離れ)")  # Before these, つ and 個 may count years.
 _SMALLEST_LABEL = 100  # With a counter that has both uses, 3便 is a count and 305便 is a flight.
 _LONGEST_PLAIN_NUMBER = 9  # Digits. More, with no separator, are taken for a code.
 
@@ -97,7 +97,7 @@ def read_amount(text: str, position: int) -> tuple[Amount, int] | None:
         return None
     (value, english), counter, end = number, match["counter"] or "", match.end()
     unit, template = _unit(counter, value), ""
-    if counter == "つ" and _AGE_GAP.match(text, end):
+    if counter in ("つ", "個") and _AGE_GAP.match(text, end):
         unit = UNITS["歳"]
     if match["currency"]:
         unit, template, counter = CURRENCY_SIGNS[match["currency"]], match["currency"] + "{}", ""

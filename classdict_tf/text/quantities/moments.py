@@ -43,7 +43,7 @@ _IN_DIGITS = re.compile(
 _TIME = re.compile(
     rf"""(?:(?P<half>{HALF})[の\ ]?)?
     (?: (?P<digits>(?P<hh>[0-2]?[0-9]):(?P<mm>[0-5][0-9])(?::[0-5][0-9])?)(?![0-9])
-      | (?P<hour>{SMALL})時(?![間代的期])
+      | (?P<hour>{SMALL})時(?![間代的期]|限(?!定))
         (?:(?P<minute>{SMALL})分(?!間)(?P<early>前)?|(?P<thirty>半))?)
     (?:\ ?(?P<after>[AP]M|[ap]m)(?![A-Za-z]))?""",
     re.VERBOSE,

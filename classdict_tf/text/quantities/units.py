@@ -40,9 +40,9 @@ def _unit(row: dict[str, str]) -> Unit:
 NO_UNIT = Unit()
 UNITS = {ja: _unit(row) for row in read_lexicon("units.tsv") for ja in row["ja"].split()}
 CURRENCY_SIGNS = {"¥": UNITS["円"], "$": UNITS["ドル"], "€": UNITS["ユーロ"], "£": UNITS["ポンド"]}
-# A unit does not end inside a word: the m of 5min, the トン of 2トンネル.
+# A unit does not end inside a word: the m of 5min, the トン of 2トンネル, the 分 of 3分野.
 _GOES_ON = (
-    r"(?<=[A-Za-z])(?![\d,]{1,7}円)[A-Za-z\d/]|曜"
+    r"(?<=[A-Za-z])(?![\d,]{1,7}円)[A-Za-z\d/]|曜|(?<=分)(?:野(?!菜)|類|割(?![引増り])|冊)"
     f"|(?<=[{KATAKANA}])(?!オフ|アップ|ダウン)[{KATAKANA}]"
 )
 COUNTER = f"(?:{any_of(UNITS)})(?!{_GOES_ON})"
