@@ -254,6 +254,6 @@ def _is_simple(quantity: Quantity) -> bool:
         is_plain = value.unit.kind != "label" and not (value.template or is_sign)
         return is_plain and value.number.isdigit() and value.value < _SMALL_NUMBER
     if not value.has_date:
-        return not value.minute and value.written_time in ("", f"{value.hour}:00")
+        return not (value.minute or value.knows_half)
     parts = Moment(year=value.year), Moment(month=value.month), Moment(weekday=value.weekday)
     return value in parts

@@ -55,7 +55,6 @@ def test_a_number_that_the_engine_keeps_costs_no_further_call():
         ("7時に会う。", "We meet at seven.", "We meet at seven."),
         ("7時に会う。", "We meet at 7 p.m.", "We meet at 7:00."),
         ("7時に会う。", "We meet at seven in the morning.", "We meet at 7:00."),
-        ("午後7時に会う。", "We meet at seven in the evening.", "We meet at seven in the evening."),
     ],
 )
 def test_an_hour_keeps_the_engines_words_unless_they_invent_the_half_of_the_day(

@@ -93,7 +93,7 @@ _LOOKALIKE = re.compile(f"(?<![0-9.{KANJI_NUMERALS}])(?<![0-9]月)(?:{_LOOKALIKE
 _SECOND_OF_A_FEW = re.compile("(?<=二、)三|(?<=三、)四|(?<=四、)五|(?<=五、)六")
 _LABEL_BEFORE = re.compile(f"[{KANJI}{KATAKANA}A-Za-z.] ?$")  # As in 図2、3.
 _COUNTED = re.compile(f"{COUNTER}|[月時割]|{TIMES_TENTHS}|(?:[、・〜~]|から)数?{_NUMERAL}")
-_IN_A_QUANTITY = re.compile(f"(?:{_NUMERAL}[年月時、]|{HALF})の?$")
+_IN_A_QUANTITY = re.compile(f"(?:{_NUMERAL}(?:[年月時、]|時間)|{HALF})の?$")
 _OPEN_END = re.compile("[~〜](?=$|[。、!！)）/\\s]|で|の|と)")  # 1,000円〜
 # 十分 is also "enough", and 一時 "for a while", but not before these.
 _SURELY_TIME = re.compile("時(?:半|.{1,3}分)|分(?:間|後|前|以内|ほど|[くぐ]らい|かか)")
