@@ -17,7 +17,7 @@ from classdict_tf.text.english import scoring_tokens
 _TEMPERATURE = 0.2
 _SHARE_OF_RIBES = 0.75  # In the utility. The rest is the overlap's.
 # Another stand-in seldom improves on a translation whose tokens are this probable, on average.
-_SURE = math.log(0.8)
+_SURE = math.log(0.78)
 
 
 class Hypothesis(NamedTuple):

@@ -337,7 +337,7 @@ def _kind_of_list(first: Value, second: Value, is_bare: bool, has_label: bool) -
         return None
     is_rough = first.unit.kind != "label" and first.counter not in ("番", "階")
     if not first.counter:  # Of numbers that count nothing, only 2、3 is "a few".
-        is_rough = is_rough and (first.value, second.value) == (2, 3) and not has_label
+        is_rough = is_rough and first.value == 2 and second.value == 3 and not has_label
     if not is_rough or second.value > 2 * first.value:
         return Link.LIST
     return Link.RANGE if first.value >= 10 else Link.CHOICE
