@@ -117,7 +117,7 @@ def _stages(work: WorkDir, outer: WorkDir, examples: Path | None) -> dict[str, S
             [files.CONDITIONS],
             ["predict"],
             values=plain_values(s.translating),
-            revision=2,
+            revision=3,
         ),
         "report": Stage(steps.report, [files.REPORT, files.PAGE, files.CHART], ["compare"]),
     }

@@ -85,12 +85,6 @@ def file_type(path: Path) -> FileType | None:
     return next((kind for kind in FILE_TYPES if ending in kind.endings), None)
 
 
-def is_bilingual(path: Path) -> bool:
-    """Whether its ending is that of a format with sources and targets."""
-    kind = file_type(path)
-    return bool(kind and kind.pairs)
-
-
 def require_lines(head: bytes, name: str | Path, encoding: str = "") -> None:
     """Raises unless a stream that starts so is plain lines. The message names what it is."""
     if found := _binary_format(head):

@@ -106,6 +106,7 @@ def _quoted_files(work: WorkDir, plan: dict[str, Stage], name: str) -> list[Path
     """The files whose content may show in a stage's result."""
     earlier = [plan[source] for source in set(_with_sources(plan, name)) - {name}]
     files = [path for stage in (*earlier, plan[name]) for path in stage.files]
+    files += [path for stage in (*earlier, plan[name]) for path in stage.also_quotes()]
     # An artefact is still as private as an input that has since been removed.
     return [*files, *(work / artefact for stage in earlier for artefact in stage.artefacts)]
 

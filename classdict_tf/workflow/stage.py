@@ -36,6 +36,8 @@ class Stage:
     values: dict[str, Any] = field(default_factory=dict)  # The settings that affect it.
     # Fingerprints an input that is not a file, such as an external engine.
     probe: Callable[[WorkDir], str] | None = None
+    # The files of the user's, besides `files`, whose content may show in its result.
+    also_quotes: Callable[[], Sequence[Path | None]] = list
     revision: int = 1  # Raise it when the same inputs start to give a different result.
     # The step writes a file that is in use, so all earlier results are committed with it.
     commits: bool = False

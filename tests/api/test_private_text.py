@@ -9,6 +9,7 @@ from edit_steps import editing, files_holding, row_of, run_dictionary_stage, she
 
 from classdict_tf.api.dictionaries import build_dictionary
 from classdict_tf.api.previewing import preview
+from classdict_tf.api.retraining import retrain
 from classdict_tf.api.running import run
 from classdict_tf.api.translating import translate
 from classdict_tf.errors import ClassdictError
@@ -81,6 +82,16 @@ def test_public_files_give_public_results_and_private_names_do_not(work, names, 
     names.chmod(0o600)
     build_dictionary(work, names)
     assert not open_to_others(*work.glob("dictionary.tsv*"))
+
+
+def test_a_classifier_that_learns_from_private_names_is_private(work, write):
+    reviewed = write("reviewed.tsv", "ja\ten\tclass\n八尋\tYahiro\tjapanese_last_name\n")
+    reviewed.chmod(0o600)
+    assert open_to_others(work / "classifier", work / "serving")
+    build_dictionary(work, reviewed)
+    retrain(work, epochs=1)
+    assert not open_to_others(work / "classifier", work / "serving")
+    assert not mode(work / "logs") & 0o077
 
 
 def test_what_is_made_from_a_private_corpus_is_private(tmp_path, write):

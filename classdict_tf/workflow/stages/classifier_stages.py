@@ -1,8 +1,10 @@
 """The stages that make the classifier: word vectors, training and export."""
 
+import functools
 import logging
 import shutil
 from collections.abc import Callable
+from pathlib import Path
 
 from classdict_tf.formats.encodings import read_lines
 from classdict_tf.lexicon.kinds import SEED_FILES
@@ -43,6 +45,7 @@ def classifier_stages(work: WorkDir) -> dict[str, Stage]:
             ["classes", "tokenize", "label", "embed"],
             values=plain_values(s.network, s.training, s.run),
             probe=lambda work: fingerprint(_own_inputs(work)),
+            also_quotes=functools.cache(lambda: _sources_of_reviews(work)),
             revision=_TRAINING_REVISION,
         ),
         "export": Stage(export, [workdir.SERVING], ["train"]),
@@ -97,6 +100,12 @@ def export(step: Step) -> None:
     classifier = load_classifier(step.work)
     _log.info("  wrote %s", saved_model.export(classifier, step.work / workdir.SERVING))
     remove_words_of_text(step.work)
+
+
+def _sources_of_reviews(work: WorkDir) -> list[Path | None]:
+    """A classifier holds hashes of the names that it learnt from, which can confirm a guess."""
+    learns = work.settings.network.model != "paper" and reviewed_names(work)
+    return [work.settings.inputs.names, work / workdir.DICTIONARY] if learns else []
 
 
 def _own_inputs(work: WorkDir) -> dict[str, str]:
