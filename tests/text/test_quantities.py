@@ -111,6 +111,7 @@ WRITTEN = {
     "3分類の2分割を3時限目に、5分野菜を炒めて5分5分だ": ["3", "2", "3", "5 minutes", "fifty-fifty"],
     "九時十分に出て、二分したら止める": ["9:10", "2 minutes"],
     "1時間十分に縮めた": ["1 hour 10 minutes"],
+    "2対1で勝ち、1番高い1番の席へ": ["2 to 1", "seat 1"],
     "十二分の一": ["1/12"],
     "007とAB-1234と090-1234-5678番と100-0001": [],
 }
@@ -156,6 +157,7 @@ def test_english_numerals(text, values):
         ("2、3週間", "a few weeks|a couple of weeks|two or three weeks", "a few days|a few"),
         ("1ドル", "a dollar|$1", "a cent|dollars|a few dollars"),
         ("2つ年上", "two years older", "three years older|two days older"),
+        ("2対1", "2-1|two to one", "1 to 2|2-0"),
         ("12時", "at noon|twelve o'clock", "at 2"),
         ("▲350万円", "-3.5 million yen|a loss of 3.5 million yen", "a 3.5 million yen profit"),
         ("3000円", "3,000 yen|JPY 3000|three thousand", "-3,000 yen|3,000 dollars|3 thousand,000"),

@@ -57,7 +57,7 @@ _ENDS_A_CODE = re.compile(
 _DASH = "[ ]?(?:[~〜]|[-−–ー―](?![0-9]{1,9}[-−–ー―]))[ ]?"
 _UP_TO = "以上、?(?=[^、。]{1,12}?(?:未満|以下))"  # 10名以上20名未満
 _LINK = re.compile(
-    rf"(?P<range>(?:{_DASH}|(?P<from>から、?))(?:翌(?=[0-9]))?|{_UP_TO})|[、・]|,(?![0-9]{{3}})"
+    rf"(?P<range>(?:{_DASH}|(?P<from>から、?))(?:翌(?=[0-9]))?|{_UP_TO}|対)|[、・]|,(?![0-9]{{3}})"
 )
 # A number that takes its unit from a later one: 3〜5万円, 8月13〜16日, 5、6、7番.
 _BORROWS = re.compile(
@@ -323,8 +323,8 @@ def _is_range(first: Value, second: Value, link: str, is_ended: bool) -> bool:
         return is_ended or is_rising
     if link.startswith("以上"):
         return is_rising
-    # 3-1 may be a score, and 100-0001 is a code.
-    return link.strip(" 翌") in "~〜" or is_rising and second.unit != NO_UNIT
+    # 3対1 is a score or a ratio. 3-1 may be one too, and 100-0001 is a code.
+    return link.strip(" 翌") in "~〜対" or is_rising and second.unit != NO_UNIT
 
 
 def _kind_of_list(first: Value, second: Value, is_bare: bool, has_label: bool) -> Link | None:
