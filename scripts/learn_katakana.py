@@ -1,4 +1,4 @@
-"""Writes lexicon/katakana_spellings.tsv from the gazetteer's katakana names, and tests it.
+"""Writes lexicon/katakana_spellings.tsv from the gazetteer's names and loanwords, and tests it.
 
 Each name's syllables are aligned with its letters by expectation maximisation. One name in fifty
 is kept out of the counts, and the share of those that are spelt right is printed.
@@ -13,7 +13,8 @@ from rapidfuzz.distance import Indel
 from classdict_tf.names.gazetteer import open_gazetteer, without_note
 from classdict_tf.names.katakana import EDGE, MODEL, Speller, syllables
 from classdict_tf.names.romanising import hepburn
-from classdict_tf.text.japanese import KATAKANA
+from classdict_tf.text.japanese import KATAKANA, Morpheme
+from classdict_tf.text.sounds import likeness
 
 HEADER = """\
 # How often each run of katakana syllables has these letters. Written by scripts/learn_katakana.py.
@@ -21,14 +22,16 @@ HEADER = """\
 # This file is under its licence, CC BY-SA: https://www.edrdg.org/edrdg/licence.html
 """
 ROUNDS = 3
+BORROWED = 0.55  # A gloss that sounds less like the katakana is a translation.
+LOANWORD_WEIGHT = 2  # Most names in a text for English readers are spelt as English is.
 MOST_LETTERS = 6  # For one syllable.
 FEWEST = 3  # A rarer n-gram is counted as the shorter one that ends it.
 
 
-def word_pairs():
+def word_pairs(pairs):
     """Each word with its spellings. A full name gives one for each of its parts."""
     spellings = defaultdict(list)
-    for kana, gloss in open_gazetteer().katakana_pairs():
+    for kana, gloss in pairs:
         parts, words = kana.split("・"), without_note(gloss).lower().split()
         for part, word in zip(parts, words, strict=True) if len(parts) == len(words) else ():
             if re.fullmatch(f"[{KATAKANA}]{{2,14}}", part) and re.fullmatch("[a-z]+", word):
@@ -36,13 +39,17 @@ def word_pairs():
     return spellings
 
 
+def is_borrowed(kana, word):
+    return likeness([Morpheme(kana, "", kana, "")], [word]) >= BORROWED
+
+
 class Weights(dict):
     """Before any is learnt, letters that look like the syllable's Hepburn are the likeliest."""
 
     def __missing__(self, pair):
         syllable, letters = pair
-        likeness = Indel.normalized_similarity(hepburn(syllable), letters.replace("l", "r"))
-        self[pair] = (0.05 + likeness) ** 2 / len(letters)
+        alike = Indel.normalized_similarity(hepburn(syllable), letters.replace("l", "r"))
+        self[pair] = (0.05 + alike) ** 2 / len(letters)
         return self[pair]
 
 
@@ -82,7 +89,7 @@ def counted(alignments):
 
 
 def main():
-    spellings = word_pairs()
+    spellings = word_pairs(open_gazetteer().katakana_pairs())
     held_out = {kana for kana in spellings if zlib.crc32(kana.encode()) % 50 == 0}
     examples = [
         (syllables(kana), word)
@@ -90,11 +97,19 @@ def main():
         for word in words
         if kana not in held_out
     ]
-    counts = counted(aligned(examples))
+    borrowed = [
+        (syllables(kana), word)
+        for kana, words in word_pairs(open_gazetteer().loanword_pairs()).items()
+        for word in sorted(set(words))
+        if zlib.crc32(kana.encode()) % 50 and is_borrowed(kana, word)
+    ]
+    counts = counted(aligned(examples + borrowed * LOANWORD_WEIGHT))
     rows = "".join(f"{count}\t{' '.join(pairs)}\n" for pairs, count in counts)
     MODEL.write_text(HEADER + rows, encoding="utf-8")
     speller = Speller(counts)
-    guesses = {kana: Counter(speller.spellings(kana)).most_common(1) for kana in held_out}
+    guesses = {
+        kana: Counter(speller.spellings(syllables(kana))).most_common(1) for kana in held_out
+    }
     spelt = sum(word in spellings[kana] for kana in held_out for word, _ in guesses[kana])
     plain = sum(hepburn(kana) in spellings[kana] for kana in held_out)
     print(f"{len(examples)} pairs, {len(counts)} n-grams. Of {len(held_out)} other names,")

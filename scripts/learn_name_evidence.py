@@ -37,6 +37,7 @@ HEADER = """\
 ESTIMATES = {
     "in a set phrase": -8,
     "a number and its counter": -2,
+    "a rare word that is also a surname": 1.5,
     "in quotation marks": 2,
     "beside a name": 3,
     "before a head": 4,

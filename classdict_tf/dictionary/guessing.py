@@ -7,6 +7,8 @@ from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.dictionary.lookup import Found
 from classdict_tf.dictionary.policy import Occurrence, is_ordinary_word
 from classdict_tf.lexicon.kinds import kinds
+from classdict_tf.names.gazetteer import open_gazetteer
+from classdict_tf.names.known import USUAL
 from classdict_tf.names.plausible import variants_of
 from classdict_tf.names.unlisted import Guess, open_guesser
 from classdict_tf.settings.naming import Naming
@@ -117,6 +119,8 @@ def default_class(ja: str) -> tuple[str, str]:
 
 def _is_ordinary_word(guess: Guess, words: Words, neighbours: Sequence[Span]) -> bool:
     entry = Entry(guess.span.of(words.text), guess.english, "")
+    if entry.ja in USUAL and not open_gazetteer().words(entry.ja):
+        return False  # MeCab cuts にじさんじ into ordinary words, but they make no phrase.
     family = DEFAULT_FAMILIES[kinds()[guess.kind or _UNKNOWN_KIND].default_class]
     return is_ordinary_word(entry, family, Occurrence(words, guess.span, False, neighbours, _PRIOR))
 

@@ -166,6 +166,9 @@ def observe(
     yield "not read as a noun", not all(word.major in ("名詞", "代名詞", "接尾辞") for word in own)
     senses = open_gazetteer().words(written)
     yield "a common word", any(sense.is_common for sense in senses)
+    is_surname = any(word.tag == f"{PERSON}-姓" for word in readings(written))
+    is_rare = bool(senses) and not any(sense.is_common for sense in senses)
+    yield "a rare word that is also a surname", is_rare and is_surname and family == PEOPLE
     yield "no word of the dictionary", not senses
     yield "one character", len(written) == 1
     yield "katakana", bool(_KATAKANA.fullmatch(written))

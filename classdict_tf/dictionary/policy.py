@@ -34,6 +34,7 @@ _WORDS_PER_CHARACTER, _LONGEST_TERM = 1.5, 4  # English with more words than bot
 _KANJI_PAIR = re.compile(f"[{KANJI}]{{2}}")
 _YEAR = re.compile(r"(?:\s*\(.*?\))?(?:[\d元一二三四五六七八九十]+年|年間|時代)")
 _NUMBER = re.compile(r"[\d,.〇一二三四五六七八九十百千万億]+")
+_AFTER_AMOUNT = re.compile("しか(?:[なあ]|残)|ずつ|以上|未満|あ[りるっ]")
 _KANA = re.compile("[ぁ-ゖ]+")
 _PARTICLE = re.compile("[はがものにをとへ](?![ぁ-ゖ])|です|から(?![ぁ-ゖ])")
 
@@ -173,6 +174,8 @@ def _is_number(at: Occurrence) -> bool:
         return False
     if text[start - 1 : start] == "第" or _NUMBER.match(text[start - 1 : start]):
         return True
+    if number.end() == end - 1 and _AFTER_AMOUNT.match(text, end):  # 八戸しかない
+        return any("助数詞" in word.tag or "接尾辞" in word.tag for word in readings(text[end - 1]))
     following = at.words.after(at.span)[:1]
     is_counted = counter_after(text, end) or any("助数詞" in word.tag for word in following)
     return number.end() == end and bool(is_counted) and not HEAD.match(text, end)

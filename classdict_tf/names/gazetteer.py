@@ -44,12 +44,14 @@ _WORDS = f"""
         UNION SELECT idseq, EXISTS (SELECT 1 FROM KNP WHERE kid = k.ID)
         FROM Kana k WHERE text = :text) found USING (idseq)
     ORDER BY found.is_common DESC, s.ID"""
-_HAS_KANJI = """
-    SELECT 1 FROM NEKanji WHERE text = :text UNION ALL SELECT 1 FROM Kanji WHERE text = :text"""
+_HAS = " UNION ALL ".join(
+    f"SELECT 1 FROM {table} WHERE text = :text" for table in ("NEKanji", "Kanji", "NEKana", "Kana")
+)
 _LONGER_READINGS = """
     SELECT r.text FROM NEKanji k JOIN NEKana r USING (idseq) JOIN NETranslation t USING (idseq)
     WHERE k.text > :text AND k.text < :end
         AND EXISTS (SELECT 1 FROM NETransType WHERE tid = t.ID AND +text = :type) LIMIT 200"""
+_ENGLISH_WORD = "SELECT 1 FROM SenseGloss WHERE text IN (:text, :stem, 'to ' || :stem) LIMIT 1"
 _GROUP = "SELECT g.ID FROM character c JOIN rm_group g ON g.cid = c.ID WHERE literal = :text"
 _KANJI_READINGS = """
     SELECT value FROM reading WHERE rowid BETWEEN :row AND :row + 60
@@ -91,6 +93,8 @@ class Gazetteer:
         self._newer = open_index(newer) if newer else None
         self._lock = threading.Lock()
         self.kanji_readings = functools.lru_cache(_CACHED)(self._kanji_readings)
+        self.has = functools.lru_cache(_CACHED)(self._has)
+        self.is_english_word = functools.lru_cache(_CACHED)(self._is_english_word)
         self.names = functools.lru_cache(_CACHED)(self._names)
         self.words = functools.lru_cache(_CACHED)(self._words)
 
@@ -114,9 +118,9 @@ class Gazetteer:
             if glosses
         )
 
-    def has_kanji(self, spelling: str) -> bool:
-        """Whether a name or a word is written so, with kanji. It is quicker than looking it up."""
-        return bool(self._rows(_HAS_KANJI, text=spelling))
+    def _has(self, spelling: str) -> bool:
+        """Whether a name or a word is written or read so. It is quicker than looking it up."""
+        return bool(self._rows(f"{_HAS} LIMIT 1", text=spelling))
 
     def longer_readings(self, spelling: str, of_type: str) -> list[str]:
         """The readings of longer names that start so. They show how it is usually read."""
@@ -137,11 +141,31 @@ class Gazetteer:
         found = self._rows(_KANJI_READINGS, row=row, group=groups[0][0], kind=kind)
         return [reading for (reading,) in found]
 
+    def _is_english_word(self, word: str) -> bool:
+        """Whether JMdict glosses some word with this one, in lower case: call, but not cole."""
+        return bool(self._rows(_ENGLISH_WORD, text=word, stem=word.removesuffix("s")))
+
     def katakana_pairs(self) -> Iterator[tuple[str, str]]:
         """Every name that has no kanji, with each of its glosses."""
         yield from self._rows(
             """SELECT r.text, g.text FROM NEKana r JOIN NETranslation t USING (idseq)
             JOIN NETransGloss g ON g.tid = t.ID WHERE idseq NOT IN (SELECT idseq FROM NEKanji)"""
+        )
+
+    def of_type(self, name_type: str) -> Iterator[tuple[str, str, str]]:
+        """The spelling, the reading and the gloss of every such name that has kanji."""
+        yield from self._rows(
+            """SELECT k.text, r.text, g.text FROM NETransType y JOIN NETranslation t ON t.ID = y.tid
+            JOIN NEKanji k USING (idseq) JOIN NEKana r USING (idseq)
+            JOIN NETransGloss g ON g.tid = t.ID WHERE y.text = :type""",
+            type=name_type,
+        )
+
+    def loanword_pairs(self) -> Iterator[tuple[str, str]]:
+        """Every word that is written in katakana, with each of its glosses."""
+        yield from self._rows(
+            """SELECT r.text, g.text FROM Kana r JOIN Sense s USING (idseq)
+            JOIN SenseGloss g ON g.sid = s.ID WHERE r.text BETWEEN 'ァ' AND 'ヺ'"""
         )
 
     def _rows(

@@ -1,34 +1,40 @@
 """Spelling katakana back in Latin letters, for a name that no dictionary has.
 
 The model is a joint-sequence model (Bisani and Ney): trigrams of pairs of a syllable and its
-letters, interpolated by absolute discounting. scripts/learn_katakana.py counts them.
-Among its spellings and a dictionary's, one that English often uses is preferred.
+letters, interpolated by absolute discounting. scripts/learn_katakana.py counts them. It is searched
+freely, and again among the words that English uses, each of which gains by its frequency.
 """
 
+import bisect
 import functools
 import heapq
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from classdict_tf.lexicon import LEXICON
+from classdict_tf.lexicon import LEXICON, read_lexicon
+from classdict_tf.names.gazetteer import open_gazetteer
 
 MODEL = LEXICON / "katakana_spellings.tsv"
 EDGE = "#"  # The pair that stands before and after a word.
-_SYLLABLE = re.compile("ッ?.[ァィゥェォャュョ]?ー?")
+LONGEST = 20  # In syllables. Longer katakana is no name.
+_SYLLABLE = re.compile("ッ?クス|ッ?.[ァィゥェォャュョ]?ー?")  # クス is often one letter, x.
 _DISCOUNT = 0.85
-_BEAM, _BEAM_WIDTH = 48, 7.0  # In hypotheses, and in log-probability below the best.
-_SPELLINGS_TRIED = 14  # For each syllable, its commonest.
+_FREE_BEAM, _BEAM, _BEAM_WIDTH = 5, 24, 8.0  # In hypotheses, and in log-probability below the best.
+_SPELLINGS_TRIED = 24  # For each syllable, its likeliest.
+_OTHER_LENGTH = -3.0  # The log-probability of spelling a long syllable as a short one, or so.
 # Frequencies are in Zipf's scale: the logarithm, to base 10, of the count in a billion words.
 _RAREST = 1.8  # Rarer words are not loaded. A word that is not known has 0.
 _COMMONEST_NAME = 5.6  # A commoner spelling is a word such as "so", and counts as rare.
-_LOG_ODDS_PER_ZIPF = 2.0
-_SMALLEST_SHARE = 0.005  # Below it, a common word would win however unlike it sounds.
+_ORDINARY_AS_NAME = 3.0  # The frequency of an ordinary word, such as "call", as a person's name.
+_COMMON_ENOUGH = 4.6  # A commoner word gains half as much, or John would displace Joan.
+_LOG_ODDS_OF_A_WORD, _LOG_ODDS_PER_ZIPF = -1.0, 1.6
+_SETTLED = 6.4  # No other spelling is sought if a listed one has this `usage`.
 _LISTED_SHARE = 1.0  # Added to the probability of each spelling that a dictionary gives.
-_LONGEST = 16  # In syllables. A longer word is no name.
 
 Pairs = tuple[str, ...]  # Each is a syllable, a colon and letters: ズ:s.
+Hypothesis = tuple[float, str, Pairs]  # Its log-probability, its letters and its last two pairs.
 
 
 def syllables(katakana: str) -> list[str]:
@@ -47,35 +53,69 @@ class Speller:
         self._pairs: dict[str, list[str]] = defaultdict(list)
         for pair, _ in self._following[()].most_common():
             self._pairs[pair.partition(":")[0]].append(pair)
+        self._distribution = functools.lru_cache(1 << 14)(self._probabilities)
+        self._options = functools.lru_cache(1 << 14)(self._next_pairs)
 
-    def spellings(self, katakana: str) -> dict[str, float]:
-        """The likeliest spellings, in lower case, with their probabilities."""
-        parts = syllables(katakana)
-        beam: list[tuple[float, Pairs]] = [(0.0, (EDGE,))] if len(parts) <= _LONGEST else []
+    def spellings(self, parts: Sequence[str]) -> dict[str, float]:
+        """The likeliest spellings of these syllables, in lower case, with log-probabilities."""
+        *_, beam = [], *self._beams(parts, _FREE_BEAM, bool)
+        return self._ended(beam)
+
+    def english_words(self, parts: Sequence[str]) -> Iterator[dict[str, float]]:
+        """For each start of these syllables, the English words that it may spell."""
+        for beam in self._beams(parts, _BEAM, _starts_a_word):
+            yield self._ended(guess for guess in beam if guess[1] in _frequencies())
+
+    def _beams(
+        self, parts: Sequence[str], size: int, is_allowed: Callable[[str], bool]
+    ) -> Iterator[list[Hypothesis]]:
+        beam: list[Hypothesis] = [(0.0, "", (EDGE,))]
         for syllable in parts:
-            options = self._pairs.get(syllable) or self._pairs.get(syllable.strip("ッー"), [])
-            longer = (
-                (score + math.log(self._probability(pairs[-2:], pair)), (*pairs, pair))
-                for score, pairs in beam
-                for pair in options[:_SPELLINGS_TRIED]
-            )
-            beam = heapq.nlargest(_BEAM, longer)
-            beam = [(score, pairs) for score, pairs in beam if score > beam[0][0] - _BEAM_WIDTH]
-        odds: dict[str, float] = defaultdict(float)
-        for score, pairs in beam:
-            word = "".join(pair.partition(":")[2] for pair in pairs)
-            odds[word] += math.exp(score) * self._probability(pairs[-2:], EDGE)
-        total = sum(odds.values())
-        return {word: share / total for word, share in odds.items()}
+            longer, least = [], -math.inf
+            for score, word, history in beam:
+                for step, letters, pair in self._options(history, syllable):
+                    if score + step < least:
+                        break
+                    if is_allowed(word + letters):
+                        longer.append((score + step, word + letters, (history[-1], pair)))
+                        least = max(least, score + step - _BEAM_WIDTH)
+            beam = heapq.nlargest(size, longer)
+            yield beam
 
-    def _probability(self, history: Pairs, pair: str) -> float:
+    def _ended(self, beam: Iterable[Hypothesis]) -> dict[str, float]:
+        odds: dict[str, float] = defaultdict(float)
+        for score, word, history in beam:
+            odds[word] += math.exp(score) * self._distribution(history, EDGE)[EDGE]
+        return {word: math.log(own) for word, own in odds.items()}
+
+    def _next_pairs(self, history: Pairs, syllable: str) -> list[tuple[float, str, str]]:
+        """The log-probability, the letters and the pair of each spelling, the likeliest first."""
+        if history not in self._following and len(history) > 1:
+            return self._options(history[1:], syllable)
+        options: dict[str, tuple[float, str, str]] = {}
+        short = syllable.strip("ッー")
+        for form in dict.fromkeys([syllable, short, f"{short}ー"]):
+            cost = 0 if form == syllable else _OTHER_LENGTH
+            for pair, probability in self._distribution(history, form).items():
+                letters = pair[len(form) + 1 :]
+                if letters not in options:
+                    options[letters] = math.log(probability) + cost, letters, pair
+        return sorted(options.values(), reverse=True)[:_SPELLINGS_TRIED]
+
+    def _probabilities(self, history: Pairs, syllable: str) -> dict[str, float]:
+        """Of each pair that spells the syllable."""
+        seen = self._following.get(history)
         if not history:
-            return self._following[()][pair] / self._totals[()]
-        shorter = self._probability(history[1:], pair)
-        if not (seen := self._following.get(history)):
+            pairs = self._pairs.get(syllable, ())[:_SPELLINGS_TRIED]
+            return {pair: self._following[()][pair] / self._totals[()] for pair in pairs}
+        shorter = self._distribution(history[1:], syllable)
+        if not seen:
             return shorter
-        kept = max(seen.get(pair, 0) - _DISCOUNT, 0)
-        return (kept + _DISCOUNT * len(seen) * shorter) / self._totals[history]
+        total, spare = self._totals[history], _DISCOUNT * len(seen)
+        return {
+            pair: ((seen[pair] - _DISCOUNT if pair in seen else 0) + spare * probability) / total
+            for pair, probability in shorter.items()
+        }
 
 
 @functools.cache
@@ -86,21 +126,59 @@ def shipped_speller() -> Speller:
 
 
 @functools.lru_cache(maxsize=1 << 12)
-def spell_back(katakana: str, listed: Sequence[str] = ()) -> tuple[str, float]:
-    """The best spelling and its probability; empty if there is none. `listed` are known ones."""
-    spellings = shipped_speller().spellings(katakana)
-    shares = {word.capitalize(): p for word, p in spellings.items() if p >= _SMALLEST_SHARE}
+def spell_back(
+    katakana: str, listed: Sequence[str] = (), is_person: bool = False
+) -> tuple[str, float]:
+    """The best spelling as one word, and its probability; empty if there is none.
+
+    `listed` are the spellings that a dictionary gives.
+    """
+    parts = syllables(katakana)
+    found: dict[str, float] = {}
+    is_settled = any(usage(word, is_person) >= _SETTLED for word in listed)
+    if 0 < len(parts) <= LONGEST and not is_settled:
+        speller = shipped_speller()
+        *_, words = speller.english_words(parts)
+        found = speller.spellings(parts) | words
+    total = sum(map(math.exp, found.values()))
+    shares = {word.capitalize(): math.exp(score) / total for word, score in found.items()}
     for rank, word in enumerate(listed):
         shares[word] = shares.get(word, 0) + _LISTED_SHARE / (1 + rank) ** 0.5
-    odds = {w: p * math.exp(_LOG_ODDS_PER_ZIPF * frequency(w)) for w, p in shares.items()}
+    odds = {word: p * math.exp(usage(word, is_person)) for word, p in shares.items()}
     best = max(odds, key=odds.__getitem__, default="")
     return best, odds[best] / sum(odds.values()) if best else 0.0
+
+
+def usage(word: str, is_person: bool = False) -> float:
+    """What its use in English adds to the log-odds of a spelling."""
+    zipf, word = frequency(word), word.lower()
+    if is_person and zipf > _ORDINARY_AS_NAME and word not in _personal_words():
+        zipf = _ORDINARY_AS_NAME if open_gazetteer().is_english_word(word) else zipf
+    zipf -= max(zipf - _COMMON_ENOUGH, 0) / 2
+    return _LOG_ODDS_OF_A_WORD + _LOG_ODDS_PER_ZIPF * zipf if zipf else 0.0
 
 
 def frequency(name: str) -> float:
     """How common a spelling is in English, in Zipf's scale."""
     zipf = min(_frequencies().get(word, 0.0) for word in name.lower().split() or [""])
     return zipf if zipf <= _COMMONEST_NAME else _RAREST
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _starts_a_word(letters: str) -> bool:
+    words = _sorted_words()
+    return words[bisect.bisect_left(words, letters, hi=len(words) - 1)].startswith(letters)
+
+
+@functools.cache
+def _sorted_words() -> list[str]:
+    return sorted(_frequencies())
+
+
+@functools.cache
+def _personal_words() -> frozenset[str]:
+    rows = read_lexicon("name_edges.tsv")
+    return frozenset(next(row["words"] for row in rows if row["role"] == "personal").split())
 
 
 @functools.cache

@@ -15,6 +15,7 @@ import jaconv
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.lexicon.kinds import cue_table, final_cue, seed_names
 from classdict_tf.names.gazetteer import Gazetteer, Listing, without_note
+from classdict_tf.names.given_names import shipped_given_names
 from classdict_tf.names.katakana import spell_back
 from classdict_tf.names.romanising import hepburn
 from classdict_tf.text.japanese import KATAKANA, PERSON, PLACE, Morpheme, readings
@@ -60,14 +61,17 @@ _TYPES_OF_KINDS = {
 _ORIGIN = re.compile("-([A-Z][A-Za-z' ]*)$")  # In a lemma: ポール-Paul.
 _BODY_TYPES = frozenset({"company", "organization", "product"})
 _TITLE_CASE = re.compile(r"(?:the )?[A-ZÀ-Þ]\S*(?: (?:[^a-z]\S*|of|the|and|for|de|on|in|no))*")
+_ERA = re.compile(" (?:era|period)$")
 _ABROAD = re.compile(r"\(.*(?:China|Korea|Taiwan)")
 _JAPANESE_NAMES = (f"{PERSON}-姓", f"{PERSON}-名")
 _MACRONS = str.maketrans("āīūēōĀĪŪĒŌûô", "aiueoAIUEOuo")
 _OPTIONAL_WORDS = re.compile(r"^\([^()]*\) |,? (?:Inc|Ltd|Co\.,? Ltd)\.?$")  # (the) Netherlands
 # What each sign adds to the log-odds of a reading.
 _READ_SO_HERE, _IN_UNIDIC, _FITS_TYPE, _PER_LOG_OF_LONGER_NAMES = 2.0, 1.0, 1.5, 1.2
-_IN_WHOLE_NAME = 5.0
+_IN_WHOLE_NAME, _PER_LOG_PROBABILITY_OF_KANJI = 5.0, 0.45
 _ALIKE = 0.7  # A gloss of several words that sounds less like the name is its official title.
+_RELATED = 0.5  # A gloss that sounds less like the name is another name.
+_SPELLINGS_OF_A_NAME = 4  # A sound that has so many is a common Japanese name.
 _CLEAR_SHARE = 0.8  # Of the probability of all readings.
 
 
@@ -95,8 +99,8 @@ def types_of_kind(kind: str) -> Collection[str]:
 def usual_english(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme]) -> Written | None:
     """The English of a well-known name, or of one that is translated and not merely read."""
     kind = kind_of_tag(words[0]) if len(words) == 1 else ""
-    if row := USUAL.get(ja):
-        return Written(row["en"], row["kind"], sources=("word",))
+    if row := USUAL.get(ja) or USUAL.get(ja.replace("・", "")):
+        return Written(row["en"], row["kind"], sources=("usual",))
     cue_kind = cue_table()[cue][1].name if (cue := final_cue(ja[1:])) else ""
     listings = gazetteer.names(ja)
     for gloss in _glosses_as_a_word(gazetteer, ja, words):
@@ -124,26 +128,31 @@ def _glosses_as_a_word(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme])
     if word and word.reading and not (word.tag.endswith("国") or FOREIGN.fullmatch(ja)):
         # 宮城 is Miyagi and not the Imperial Palace, and the surname 高砂 is not Taiwan.
         heard = jaconv.kata2hira(word.reading)
-        if any(n.reading == heard and "surname" in n.types for n in gazetteer.names(ja)):
+        if any(listing.reading == heard for listing in gazetteer.names(ja)):
             senses = tuple(sense for sense in senses if sense.is_common)
         senses = tuple(s for s in senses if s.reading == heard or FOREIGN.fullmatch(s.reading))
-        if any(_only_reads(without_note(sense.glosses[0]), heard) for sense in senses):
-            return  # 阪神 is Hanshin before it is Osaka-Kobe.
+        glosses = (_ERA.sub("", without_note(sense.glosses[0])) for sense in senses)
+        if any(_only_reads(gloss, heard) for gloss in glosses):
+            return  # 阪神 is Hanshin before it is Osaka-Kobe, and 明治 is just Meiji.
+        senses = senses[:1]
     for sense in senses if word else senses[:1]:
         gloss, *others = (plain_gloss(gloss, sense.reading) for gloss in sense.glosses)
         if _is_official_title(ja, gloss):
-            gloss = next((g for g in others if is_title_case(g) and _sounds_like(ja, g)), gloss)
-        if is_title_case(gloss):
+            gloss = next((g for g in others if is_title_case(g) and sounds_like(ja, g)), gloss)
+        # 中日 is the name Chunichi before it is China and Japan.
+        is_pair = len(ja) == 2 and " and " in gloss
+        is_pair = is_pair and any(name.reading == sense.reading for name in gazetteer.names(ja))
+        if is_title_case(gloss) and not is_pair:
             yield gloss
 
 
 def _is_official_title(ja: str, gloss: str) -> bool:
     """True for Du Pont de Nemours, where the katakana says only Dupont."""
-    return bool(FOREIGN.fullmatch(ja)) and " " in gloss and not _sounds_like(ja, gloss)
+    return bool(FOREIGN.fullmatch(ja)) and " " in gloss and not sounds_like(ja, gloss)
 
 
-def _sounds_like(ja: str, english: str) -> bool:
-    return likeness([Morpheme(ja, "", ja, "")], english.split()) > _ALIKE
+def sounds_like(ja: str, english: str, least: float = _ALIKE) -> bool:
+    return likeness([Morpheme(ja, "", ja, "")], english.split()) > least
 
 
 def foreign_name(gazetteer: Gazetteer, ja: str, types: Collection[str]) -> Written | None:
@@ -153,21 +162,47 @@ def foreign_name(gazetteer: Gazetteer, ja: str, types: Collection[str]) -> Writt
     fitting = [name for name in listings if name.types.intersection(types)] or listings
     glosses = [plain_gloss(gloss, "") for listing in fitting for gloss in listing.glosses]
     origins = (_ORIGIN.search(word.lemma) for word in readings(ja) if word.is_proper)
-    glosses = list(dict.fromkeys(glosses + [origin[1] for origin in origins if origin]))
-    if not glosses:
+    glosses += [origin[1] for origin in origins if origin]
+    glosses = [_as_said(ja, gloss) for gloss in glosses]
+    if native := _as_japanese_name(gazetteer, ja):
+        glosses.append(native)
+    if not (glosses := list(dict.fromkeys(glosses))):
         return None
     kind = kind_of_listing(ja, listings[0], types) if listings else "foreign_surname"
     glosses = [gloss for gloss in glosses if not _is_official_title(ja, gloss)] or glosses
+    if not PERSON_TYPES.isdisjoint(types):  # The gazetteer has "Robinson, Eric" as two glosses.
+        glosses = [gloss for gloss in glosses if sounds_like(ja, gloss, _RELATED)] or glosses
     english, share = glosses[0], 1.0
     if "・" not in ja and " " not in english:
-        english, share = spell_back(ja, tuple(glosses))
+        # With no type asked for, an ordinary word is no better a spelling: Paul, and not Pool.
+        is_person = not (types and PERSON_TYPES.isdisjoint(types))
+        english, share = spell_back(ja, tuple(glosses), is_person)
         # The user's copy may know a spelling that is newer than our frequencies.
         is_newer = any(listing.is_newer for listing in listings)
         is_japanese = any(word.tag in _JAPANESE_NAMES for word in readings(ja)[:1])
         if english not in glosses and (is_newer or is_japanese):
-            english = glosses[0]
+            english = native if is_japanese and native else glosses[0]
     source = "one spelling" if share >= _CLEAR_SHARE else "several spellings"
+    if english == native and not listings:
+        return Written(native, "given_name", form_of(gazetteer.names(ja)), ("kana name",))
     return Written(english, kind, _foreign_form(ja, english, listings), (source,))
+
+
+def _as_said(ja: str, gloss: str) -> str:
+    """Drake for ドレーク, which the gazetteer glosses as Francis Drake."""
+    if " " not in gloss or "・" in ja:
+        return gloss
+    word, last = [Morpheme(ja, "", ja, "")], gloss.split()[-1]
+    is_likelier = likeness(word, [last]) > likeness(word, gloss.split())
+    return last if is_likelier and sounds_like(ja, last) else gloss
+
+
+def _as_japanese_name(gazetteer: Gazetteer, katakana: str) -> str:
+    """Its Hepburn, if several Japanese people's names are read so: タケオ."""
+    listings = gazetteer.names(jaconv.kata2hira(katakana))
+    count = sum(not listing.types.isdisjoint(PERSON_TYPES) for listing in listings)
+    is_name = count >= _SPELLINGS_OF_A_NAME and "ー" not in katakana
+    return hepburn(katakana).capitalize() if is_name else ""
 
 
 def read_name(
@@ -184,12 +219,14 @@ def read_name(
     heard = jaconv.kata2hira(heard)
     if heard:
         listings.setdefault(heard, [])
+    is_given = GIVEN_TYPES.issuperset(types) and bool(types)  # It starts no full name.
     if not listings:
-        return None
+        reading = shipped_given_names().likeliest(ja) if is_given else ""
+        english = reading and romanised(gazetteer, ja, reading)
+        return Written(english, "given_name", sources=("read by kanji",)) if english else None
     odds = dict.fromkeys(listings, 1.0)
     if len(listings) > 1:
         in_unidic = {jaconv.kata2hira(word.reading) for word in readings(ja) if word.is_proper}
-        is_given = GIVEN_TYPES.issuperset(types) and bool(types)  # It starts no full name.
         of_type = "place" if "place" in types else "person"
         longer = [] if is_given else gazetteer.longer_readings(ja, of_type)
         in_whole = [listing.reading for listing in gazetteer.names(whole)] if whole else []
@@ -202,6 +239,9 @@ def read_name(
             ]
             count = sum(other.startswith(reading) for other in longer)
             log_odds = sum(weight for weight, is_seen in signs if is_seen)
+            if is_given:
+                by_kanji = shipped_given_names().log_probability(ja, reading)
+                log_odds += _PER_LOG_PROBABILITY_OF_KANJI * by_kanji
             odds[reading] = math.exp(log_odds + _PER_LOG_OF_LONGER_NAMES * math.log1p(count))
     best = max(odds, key=odds.__getitem__)
     source = "clear reading" if odds[best] >= _CLEAR_SHARE * sum(odds.values()) else "one reading"

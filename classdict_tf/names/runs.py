@@ -10,6 +10,7 @@ from classdict_tf.lexicon import read_lexicon
 from classdict_tf.lexicon.kinds import cue_table, kinds, seed_names
 from classdict_tf.names.known import USUAL
 from classdict_tf.text.japanese import (
+    KANJI,
     KATAKANA,
     PERSON,
     PLACE,
@@ -22,6 +23,7 @@ EDGES = {row["role"]: frozenset(row["words"].split()) for row in read_lexicon("n
 TITLES = EDGES["title"]
 _NOMINAL = ("名詞", "接頭辞", "接尾辞-名詞的", "記号", "形状詞-一般")
 FOREIGN_WORD = re.compile(f"[{KATAKANA}・]*[{KATAKANA}]・?|[A-Za-zÀ-ɏ]+")
+_KANJI = re.compile(f"[{KANJI}]")
 _POSITION = re.compile("[A-Z]{2}")  # A player's: FW, QB.
 JOINERS = frozenset("・=-&.'+/!")
 _DATE_UNITS = frozenset("年 月 日 年度 年代 世紀 時 分 歳 人 名 円 位 件 泊 個 本 枚 度".split())
@@ -73,6 +75,8 @@ def noun_runs(words: Sequence[Word]) -> Iterator[Span]:
 
 def _joins(words: Sequence[Word], index: int) -> bool:
     """Whether this mark or particle links the words on its two sides into one name."""
+    if words[index - 1].morpheme.tag == f"{PERSON}-名" and _KANJI.fullmatch(words[index].surface):
+        return words[index].morpheme.major == "助詞"  # The 哉 of 翔哉.
     if index + 1 == len(words):
         return False
     before, word, after = words[index - 1 : index + 2]
@@ -164,12 +168,16 @@ def _continues_address(words: Sequence[Word], index: int, run: Span) -> bool:
     previous, word = words[index - 1], words[index]
     if word.surface.isdecimal():
         return previous.morpheme.is_proper and not previous.surface.isascii()
+    if previous.surface == "回" and words[index - 2].surface.isdecimal():
+        return True  # Nor is 第5回 part of the event's own name.
     if abbreviates(words, index - 1) and index - 1 == run.start:
         return True
     if previous.surface == "北海道":
         return word.morpheme.tag.startswith(PLACE)
     if previous.surface not in EDGES["division"] or index - 1 == run.start:
         return False
+    if previous.surface == "州" and FOREIGN_WORD.fullmatch(word.surface):
+        return True
     rest = words[index : min(run.end, index + LONGEST_CUE)]
     is_place = word.morpheme.is_proper or not word.morpheme.reading
     is_place = is_place or any(w.surface in EDGES["division"] for w in rest[1:])

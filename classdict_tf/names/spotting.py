@@ -12,6 +12,8 @@ import re
 from collections.abc import Callable, Iterator, KeysView, Sequence
 from typing import NamedTuple
 
+import ahocorasick
+
 from classdict_tf.lexicon.kinds import cue_table, final_cue, kinds, seed_names
 from classdict_tf.names.gazetteer import Gazetteer, open_gazetteer, without_note
 from classdict_tf.names.known import FOREIGN, USUAL, is_title_case
@@ -51,13 +53,15 @@ _ORDINARY_COMPOUNDS = tuple(EDGES["compound"])
 _KATAKANA = re.compile(f"[{KATAKANA}]+")
 _KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
+_PHRASE = re.compile(r"[ぁ-ゖゞ娘・\d-]")
+_AGE = re.compile(r" ?\(\d\d ?歳? ?\)")  # News gives it after a person's name.
 _CODE_OR_COUNT = re.compile(r"[A-Z][a-z]+\d+|\d+.")  # Product1, 200部
 _MAY_BE_A_NAME, _NOUN, _OTHER = "!", "n", "-"
 _NOUNS = re.compile(f"{_NOUN}{{2,}}")
 _JOINS_OR_QUOTES = re.compile("[・=「]")
 _INTRODUCED = "|".join(f"(?<={word}「)" for word in sorted(EDGES["introduces"]))
 _TITLE_OF_WORK = re.compile(
-    f"(?<=『)[^『』。]{{2,40}}(?=』)|(?:{_INTRODUCED})[^「」。]{{2,40}}(?=」)"
+    f"(?:(?<=『)|{_INTRODUCED}) ?([^『』「」。 ][^『』「」。]{{0,38}}[^『』「」。 ]) ?(?=[』」])"
 )
 # Addresses, markup, placeholders and booking codes.
 _NOT_TEXT = re.compile(
@@ -79,23 +83,7 @@ class Spotted(NamedTuple):
     words: tuple[Morpheme, ...]
     is_titled: bool = False  # A title such as さん follows, so it is a person.
     is_in_compound: bool = False  # Another noun touches it.
-
-    def proper_nouns(self, text: str, splits_people: bool = False) -> Iterator["Spotted"]:
-        """Each run of proper nouns of one sort that is only a part of this name.
-
-        If it `splits_people`, a surname and a given name are two sorts.
-        """
-        offset, depth = self.span.start, None if splits_people else len(PERSON)
-        for _, group in itertools.groupby(self.words, lambda word: word.tag[:depth]):
-            words = tuple(group)
-            start = text.find(words[0].surface, offset)
-            for word in words:
-                offset = text.find(word.surface, offset) + len(word.surface)
-            is_cut = any(_KATAKANA_JOINT.match(text, at - 1) for at in (start, offset) if at)
-            # 藤田剛 is not the name in 藤田剛二.
-            is_cut |= words[-1].tag == f"{PERSON}-名" and offset == self.span.end - 1
-            if words[0].is_proper and len(words) < len(self.words) and not is_cut:
-                yield Spotted(Span(start, offset), words, is_in_compound=True)
+    is_part: bool = False  # It lies inside a longer stretch that looked like a name.
 
 
 def spot_names(text: str) -> list[Span]:
@@ -110,21 +98,37 @@ def spot(text: str, gazetteer: Gazetteer, splits_addresses: bool = True) -> list
         text = _NOT_TEXT.sub(_blank, text)
     if "『" in text or "「" in text:
         titles = _TITLE_OF_WORK.finditer(text)
-        found = [Spotted(Span(*match.span()), tuple(analyse(match[0]))) for match in titles]
+        found = [Spotted(Span(*m.span(1)), tuple(analyse(m[1]))) for m in titles]
         text = _TITLE_OF_WORK.sub(_blank, text)
+    for end, name in _phrases().iter_long(text):
+        span = Span(end + 1 - len(name), end + 1)
+        if not any(_KATAKANA_JOINT.match(text, edge - 1) for edge in span if edge):
+            found.append(Spotted(span, tuple(analyse(name))))
+            text = text[: span.start] + "。" * len(name) + text[span.end :]
     lines = analysed_lines(normalise(text))
     if not _may_hold_name(lines, text, gazetteer):
-        return found
+        return sorted(found)
     words = located(text, list(map(morpheme, lines)))
     for run in noun_runs(words):
         if run.end - run.start == 1 and _roles(gazetteer)(lines[run.start]) == _NOUN:
             continue
         for start, end in segments(words, run, splits_addresses):
-            if spotted := _name_in(words, start, end, text, gazetteer):
+            spotted = _before_age(words, start, end, text)
+            if spotted := spotted or _name_in(words, start, end, text, gazetteer):
                 found.append(spotted)
             else:
                 found += _known_names(words, Span(start, end), text, gazetteer)
     return sorted(found)
+
+
+@functools.cache
+def _phrases() -> ahocorasick.Automaton:
+    """The usual names that may be no run of nouns to MeCab: 進撃の巨人, 乃木坂46."""
+    automaton = ahocorasick.Automaton()
+    for name in filter(_PHRASE.search, USUAL):
+        automaton.add_word(name, name)
+    automaton.make_automaton()
+    return automaton
 
 
 def _may_hold_name(lines: Sequence[str], text: str, gazetteer: Gazetteer) -> bool:
@@ -152,7 +156,7 @@ def _may_be_name(lines: tuple[str, ...], gazetteer: Gazetteer) -> bool:
             return True
         if end - start >= _MIN_KATAKANA_PIECES and _KATAKANA.fullmatch(part):
             return True
-        if 1 < end - start <= LONGEST_CUE and _is_known(part, gazetteer):
+        if 1 < end - start <= LONGEST_CUE and is_known(part, gazetteer):
             return True
     return len(lines) > _LONGEST_NAME
 
@@ -166,15 +170,15 @@ def _roles(gazetteer: Gazetteer) -> Callable[[str], str]:
         word = morpheme(line)
         if not is_nominal(word):
             return _OTHER
-        is_known = word.surface in listed_names() or _is_known_alone(word.surface, gazetteer)
-        return _MAY_BE_A_NAME if is_known or marks_name(word) else _NOUN
+        is_name = word.surface in listed_names() or _is_known_alone(word.surface, gazetteer)
+        return _MAY_BE_A_NAME if is_name or marks_name(word) else _NOUN
 
     return role
 
 
 def _is_known_alone(word: str, gazetteer: Gazetteer) -> bool:
     """Of UniDic's common nouns, hardly any but those in katakana are known only as names."""
-    return bool(word in USUAL or _KATAKANA.fullmatch(word)) and _is_known(word, gazetteer)
+    return bool(word in USUAL or _KATAKANA.fullmatch(word)) and is_known(word, gazetteer)
 
 
 def _spotted(words: Sequence[Word], start: int, end: int, is_titled: bool = False) -> Spotted:
@@ -200,10 +204,10 @@ def _known_names(
             is_cut = any(_KATAKANA_JOINT.match(text, edge - 1) for edge in span if edge)
             derives = "".join(word.surface for word in words[end : end + 1]) in DERIVING_SUFFIXES
             if end - start > 1:
-                is_known = _is_known(span.of(text), gazetteer)
+                is_name = is_known(span.of(text), gazetteer)
             else:
-                is_known = _is_known_alone(span.of(text), gazetteer) or abbreviates(words, start)
-            if is_known and not (is_cut or derives):
+                is_name = _is_known_alone(span.of(text), gazetteer) or abbreviates(words, start)
+            if is_name and not (is_cut or derives):
                 yield _spotted(words, start, end)
                 start = end - 1
                 break
@@ -211,15 +215,13 @@ def _known_names(
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def _is_known(spelling: str, gazetteer: Gazetteer) -> bool:
+def is_known(spelling: str, gazetteer: Gazetteer) -> bool:
     """Whether the gazetteer has this as a name, and not as an ordinary word."""
     if len(spelling) < 2 or spelling in EDGES["common"] or not JAPANESE.search(spelling):
         return False
     if spelling in USUAL:
         return True
-    if _HIRAGANA.search(spelling) or not (
-        FOREIGN.fullmatch(spelling) or gazetteer.has_kanji(spelling)
-    ):
+    if _HIRAGANA.search(spelling) or not (FOREIGN.fullmatch(spelling) or gazetteer.has(spelling)):
         return False
     if is_ordinary(spelling, gazetteer):
         return False
@@ -269,9 +271,11 @@ def _name_in(
     words: Sequence[Word], start: int, end: int, text: str, gazetteer: Gazetteer
 ) -> Spotted | None:
     """The name in these words, if they hold one once their ends are trimmed."""
-    while start < end and _is_outside(words, start, end):
+    while start < end and _is_outside(words, start, end, gazetteer):
         start += 1
     is_titled = start < end and _is_before_title(words, end)
+    if is_titled:
+        start = _after_role(words, start, end)
     if is_titled and _KATAKANA_JOINT.match(text, words[end].start - 1):
         is_titled = words[end - 1].morpheme.is_proper  # Not イベント in イベントマネージャー.
         if not is_titled:
@@ -280,6 +284,8 @@ def _name_in(
         return None
     limit = end
     while start < end and not (is_titled or _may_end(words, start, end, text)):
+        if end - start > 1 and is_known(text[words[start].start : words[end - 1].end], gazetteer):
+            break
         end -= 1
     if start == end or (end < limit and words[end].surface in DERIVING_SUFFIXES):
         return None
@@ -288,11 +294,33 @@ def _name_in(
     if name in EDGES["common"] or len(name) > _LONGEST_NAME or _CODE_OR_COUNT.fullmatch(name):
         return None
     is_tagged = all(word.is_proper for word in spotted.words)
-    if not (is_titled or is_tagged or name in listed_names()) and is_ordinary(name, gazetteer):
+    is_listed = name in listed_names() or name in USUAL
+    if not (is_titled or is_tagged or is_listed) and is_ordinary(name, gazetteer):
         return None
     is_quoted = text[span.start - 1 : span.start] + text[span.end : span.end + 1] == "「」"
     is_name = is_titled or (len(name) > 1 and _is_name(words, start, end, name, is_quoted))
     return spotted if is_name else None
+
+
+def _before_age(words: Sequence[Word], start: int, end: int, text: str) -> Spotted | None:
+    """The person in these words, if an age follows them."""
+    if start >= end or not _AGE.match(text, words[end - 1].end):
+        return None
+    first = _after_role(words, start, end)
+    is_person = words[first].morpheme.tag.startswith(PERSON)
+    return _spotted(words, first, end, is_titled=True) if is_person else None
+
+
+def _after_role(words: Sequence[Word], start: int, end: int) -> int:
+    """Where a person's name starts, if ordinary words say who they are: 会社員坂元愛."""
+    for index in range(start, end):
+        word, previous = words[index].morpheme, words[index - 1].morpheme
+        if word.is_proper or not word.reading or word.surface in JOINERS:
+            is_role = len(previous.surface) > 1 or previous.tag.startswith("接尾辞")
+            is_cut = _KATAKANA_JOINT.match(previous.surface[-1] + word.surface[0])
+            is_surname = word.tag == f"{PERSON}-姓"
+            return index if is_surname and is_role and not is_cut else start
+    return start
 
 
 def _is_before_title(words: Sequence[Word], end: int) -> bool:
@@ -302,16 +330,21 @@ def _is_before_title(words: Sequence[Word], end: int) -> bool:
     last = words[end - 1].morpheme
     if words[end].surface == "ら" and last.reading and not last.is_proper:
         return False  # Any word for a person takes it: ファンら.
+    if last.surface in USUAL and kinds()[USUAL[last.surface]["kind"]].family != PEOPLE:
+        return bool(HONORIFIC.fullmatch(words[end].surface)) and _may_be_person(last)  # 五輪代表
     if last.surface in EDGES["division"] and end > 1 and words[end - 2].morpheme.is_proper:
         return bool(HONORIFIC.fullmatch(words[end].surface))  # Not in 東京都知事.
     return _may_be_person(last)
 
 
-def _is_outside(words: Sequence[Word], start: int, end: int) -> bool:
+def _is_outside(words: Sequence[Word], start: int, end: int, gazetteer: Gazetteer) -> bool:
     """Whether the first word is no part of a name."""
     word = words[start].morpheme
-    if word.surface in JOINERS or word.tag.startswith("接尾辞"):
+    if word.surface in JOINERS:
         return True
+    if word.tag.startswith("接尾辞"):  # MeCab may take the 高 of 高浜町 for one.
+        pair = "".join(word.surface for word in words[start:end][:2])
+        return len(pair) < 3 or not gazetteer.names(pair)
     if word.surface.isdecimal() and start + 1 < end:  # A score: 2-5阪神.
         return words[start + 1].surface in JOINERS or words[start + 1].morpheme.is_proper
     if word.surface == "全":  # 全日本
@@ -330,7 +363,8 @@ def _may_end(words: Sequence[Word], start: int, end: int, text: str) -> bool:
     if cue or word.is_proper or not word.reading or FOREIGN_WORD.fullmatch(word.surface):
         return not word.surface.isdecimal() or words[end - 2].surface[-1].isascii()
     # MeCab often cuts a rare given name into common nouns.
-    if words[start].morpheme.tag == f"{PERSON}-姓":
+    has_given_name = end - start > 2 and words[start + 1].morpheme.tag == f"{PERSON}-名"
+    if words[start].morpheme.tag == f"{PERSON}-姓" or has_given_name:
         return words[end - 1].end - words[start].end <= _LONGEST_GIVEN_NAME
     return end - start > 1 and _opens_with_cue(words, start)
 
@@ -348,7 +382,7 @@ def _opening_cues() -> KeysView[str]:
 def _is_name(words: Sequence[Word], start: int, end: int, name: str, is_quoted: bool) -> bool:
     """Whether anything marks these words, which spell `name`, as a name."""
     own = [word.morpheme for word in words[start:end]]
-    if name in listed_names() or is_quoted and len(own) > 1:
+    if name in listed_names() or (name in USUAL and len(own) > 1) or is_quoted and len(own) > 1:
         return True
     if len(own) == 1 and words[end : end + 1] and _is_era(own[0], words[end].surface):
         return False
@@ -381,6 +415,8 @@ def _cue_makes_name(own: Sequence[Morpheme], cue: int) -> bool:
 @functools.lru_cache(maxsize=1 << 12)
 def _may_be_person(word: Morpheme) -> bool:
     """True for 楓 before さん, and not for 客."""
+    if word.surface in EDGES["animal"]:
+        return False
     if word.tag.startswith(PERSON) or not word.reading:
         return not word.surface.isdecimal()
     is_tagged = any(w.tag.startswith(PERSON) for w in readings(word.surface))

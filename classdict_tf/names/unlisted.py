@@ -14,8 +14,9 @@ from typing import NamedTuple
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.lexicon.kinds import kinds
 from classdict_tf.names.gazetteer import open_gazetteer
-from classdict_tf.names.known import FOREIGN, Written
+from classdict_tf.names.known import FOREIGN, PLACE_TYPES, Written, read_name
 from classdict_tf.names.lookalikes import is_everyday_word, is_part_of_word
+from classdict_tf.names.parts import parts_of
 from classdict_tf.names.runs import EDGES
 from classdict_tf.names.spotting import Spotted, is_ordinary, spot
 from classdict_tf.names.writing import Writer
@@ -27,14 +28,25 @@ from classdict_tf.text.spans import Span
 # are surely a name, even a rough guess is better than an English that has no trace of it.
 _LIKELY, _LIKELY_IF_SURELY_A_NAME = 0.3, 0.08
 _ORDINARY_SOURCES = frozenset(
-    {"loanword", "cue", "Latin", "ordinary, read", "ordinary, translated", "not a noun"}
+    {
+        "loanword",
+        "cue",
+        "Latin",
+        "ordinary, read",
+        "ordinary, translated",
+        "not a noun",
+        "name part",
+    }
 )
 _COMMON_KINDS = frozenset(
     ["", *"country town surname given_name foreign_given_name foreign_surname full_name".split()]
 )
 _NOT_READ = frozenset({"ordinary, translated", "not a noun"})
-_QUOTED = re.compile("「」|『』")
+_ROUGH_SOURCES = _NOT_READ | {"ordinary, read"}
+_QUOTED = re.compile("「」|『』|〈〉|《》|“”")
 _BRAND = re.compile(f"[A-Z][a-z]+![{KATAKANA}]{{2,8}}")  # Yahoo!ニュース
+SELDOM_A_NAME = "seldom a name: "  # In the weights, before a spelling such as ヒューズ.
+_IF_USUAL = 0.7  # The corpora that the weights come from have few of the usual names.
 _IF_TOLD = 0.9  # The confidence in a reading or a spelling that the text gives.
 _READING = re.compile(r" ?[(〔\[《]([ぁ-ゖ]{2,12}(?:[ ・][ぁ-ゖ]{1,12})?)[)〕\]》、]")
 _LATIN_SPELLING = re.compile(r" ?\(([A-Z][A-Za-zÀ-ɏ.'& -]{1,60})\)")
@@ -67,10 +79,12 @@ class Guesser:
             if (whole := self._if_likely(text, spotted)) and is_free(whole):
                 found.append(whole)
                 continue
-            # The dictionary may have the surname of a full name, and lack the given name.
-            nouns = spotted.proper_nouns(text, splits_people=whole is not None)
-            parts = (self._if_likely(text, noun) for noun in nouns)
-            found += [part for part in parts if part and is_free(part)]
+            end = spotted.span.start
+            for part in parts_of(spotted, text, self.writer.gazetteer):
+                guess = self._if_likely(text, part) if part.span.start >= end else None
+                if guess and is_free(guess):
+                    found.append(guess)
+                    end = part.span.end
         return found
 
     def _if_likely(self, text: str, spotted: Spotted) -> Guess | None:
@@ -79,9 +93,7 @@ class Guesser:
         if not EDGES["offensive"].isdisjoint(written.english.lower().split()):
             return None
         is_brand = bool(_BRAND.fullmatch(spotted.span.of(text)))
-        is_quoted = _QUOTED.fullmatch(
-            text[: spotted.span.start][-1:] + text[spotted.span.end :][:1]
-        )
+        is_quoted = _is_quoted(text, spotted.span)
         if _ORDINARY_SOURCES.issuperset(written.sources) and not (is_quoted or is_brand):
             return None  # An engine translates スマホアプリ as well as we can, name or not.
         guess = self._guess(text, spotted, written)
@@ -89,17 +101,22 @@ class Guesser:
             return guess
         if is_part_of_word(text, spotted, written.english, self.writer.gazetteer):
             return None
+        if written.sources == ("usual",):
+            return guess._replace(confidence=max(guess.confidence, _IF_USUAL))
         if is_everyday_word(text, spotted, self.writer.gazetteer):
             return None
         is_marked = is_quoted and written.kind and _NOT_READ.isdisjoint(written.sources)
         if is_marked and kinds()[written.kind].family in (PLACES, VENUES):
             return guess  # Such a name is read aloud, whatever its words mean.
-        is_sure = is_marked or _is_surely_a_name(spotted, written)
+        is_borrowed = is_quoted and set(written.sources) == {"loanword"}
+        is_sure = is_marked or is_borrowed or _is_surely_a_name(spotted, written)
         needed = _LIKELY_IF_SURELY_A_NAME if is_sure else _LIKELY
         return guess if guess.confidence >= needed else None
 
     def _guess(self, text: str, spotted: Spotted, written: Written) -> Guess:
         log_odds = sum(_weights().get(sign, 0.0) for sign in self.signs(text, spotted, written))
+        if not spotted.is_titled:
+            log_odds += _weights().get(f"{SELDOM_A_NAME}{spotted.span.of(text)}", 0.0)
         confidence = 1 / (1 + math.exp(-log_odds))
         guess = Guess(
             spotted.span, written.english, written.kind, written.form, confidence, spotted.is_titled
@@ -111,6 +128,10 @@ class Guesser:
     def written(self, text: str, spotted: Spotted) -> Written | None:
         """None if the name needs no guess, as one in Latin letters does not, or cannot be read."""
         ja = spotted.span.of(text)
+        # A 町 inside a city is no town, and English keeps its -cho or -machi.
+        is_quarter = ja.endswith("町") and text.endswith(("市", "区"), 0, spotted.span.start)
+        if is_quarter and (quarter := read_name(self.writer.gazetteer, ja, "", PLACE_TYPES)):
+            return quarter
         is_japanese = JAPANESE.search(ja)
         return self.writer.write(ja, spotted.words, spotted.is_titled) if is_japanese else None
 
@@ -119,7 +140,7 @@ class Guesser:
         ja, words = spotted.span.of(text), spotted.words
         yield "any name"
         yield from written.sources
-        yield f"pieces: {min(len(written.sources), 4)}"
+        yield f"pieces: {min(len(written.sources), 4)}, {_script(ja)}"
         yield f"kind: {written.kind}" if written.kind in _COMMON_KINDS else "kind: another"
         yield f"tags: {_tags(words)}"
         yield f"characters: {_script(ja)}, {min(len(ja), 4)}"
@@ -128,8 +149,14 @@ class Guesser:
             yield "before a title"
         elif is_ordinary(ja, self.writer.gazetteer):
             yield "also a common word" if senses[0].is_common else "also a rare word"
-        if spotted.is_in_compound:
+        if written.kind == "full_name" and not spotted.is_titled and _tags(words) != "proper":
+            yield "a full name that nothing marks"
+        if spotted.is_part:
+            yield "part of a longer name"
+        elif spotted.is_in_compound:
             yield "in a compound"
+        if _is_quoted(text, spotted.span):
+            yield "in quotation marks"
 
     def _as_told(self, text: str, span: Span, written: Written) -> str:
         """What brackets after the name give: 東海林（しょうじ）, ビーズリー（Beasley）."""
@@ -153,9 +180,18 @@ def _weights() -> dict[str, float]:
     return {row["sign"]: float(row["weight"]) for row in read_lexicon("guess_weights.tsv")}
 
 
+def _is_quoted(text: str, span: Span) -> bool:
+    before, after = text[max(span.start - 2, 0) : span.start], text[span.end : span.end + 2]
+    return bool(_QUOTED.fullmatch(before.rstrip()[-1:] + after.lstrip()[:1]))
+
+
 def _is_surely_a_name(spotted: Spotted, written: Written) -> bool:
-    if _tags(spotted.words) == "common" or spotted.is_in_compound:
+    if written.kind == "foreign_full_name" or "legal form" in written.sources:
+        return True
+    if _tags(spotted.words) == "common" or not _ROUGH_SOURCES.isdisjoint(written.sources):
         return False
+    if spotted.is_in_compound:  # Only a plain place: 多摩川 in 多摩川河川敷.
+        return written.kind == "nature" and written.sources == ("clear reading", "cue")
     # It has a proper noun and a cue, or it is unknown katakana that spells an English word.
     return bool(written.kind and len(spotted.words) > 1) or written.sources == ("sure spelling",)
 

@@ -8,13 +8,15 @@ import functools
 import re
 from collections.abc import Collection
 
-from classdict_tf.lexicon.kinds import Cue, Kind, cue_table, kinds
+from classdict_tf.lexicon import read_lexicon
+from classdict_tf.lexicon.kinds import Cue, Kind, cue_table, final_cue, kinds
 from classdict_tf.names import known
 from classdict_tf.names.gazetteer import Gazetteer
 from classdict_tf.names.known import FOREIGN, GIVEN_TYPES, PERSON_TYPES, PLACE_TYPES, Written
 from classdict_tf.names.pieces import (
     BETWEEN_NAMES,
     LINKS,
+    NAME_PARTS,
     READ,
     TRANSLATED_KINDS,
     Words,
@@ -23,6 +25,7 @@ from classdict_tf.names.pieces import (
     katakana_run,
     known_part,
     one_word,
+    spelt,
 )
 from classdict_tf.names.romanising import hepburn
 from classdict_tf.names.runs import EDGES
@@ -38,6 +41,9 @@ from classdict_tf.text.japanese import (
 from classdict_tf.text.name_words import ADJECTIVES
 from classdict_tf.text.sounds import spelling
 
+_SINITIC = {row["ja"]: row for row in read_lexicon("sinitic_surnames.tsv")}
+_LONGEST_SINITIC = 3
+_LEGAL_FORM = re.compile("^(?:株式|有限|合同)会社 ?| ?(?:株式|有限|合同)会社$")
 _TAKES_ARTICLE = frozenset({"government"})
 _LONGEST_SURNAME, _LONGEST_GIVEN_NAME = 3, 4  # In characters.
 
@@ -58,18 +64,44 @@ class Writer:
         """`words` are MeCab's for the name in its sentence. A title after it shows a person."""
         if not JAPANESE.search(ja):
             return Written(ja, sources=("Latin",)) if words else None
-        is_person = is_person or all(word.tag.startswith(PERSON) for word in words)
+        if (bare := _LEGAL_FORM.sub("", ja)) not in (ja, ""):  # Running text leaves it out.
+            written = self.write(bare, tuple(analyse(bare)))
+            sources = (*written.sources, "legal form") if written else ()
+            return written and written._replace(kind="company", form="", sources=sources)
+        if (usual := known.USUAL.get(ja)) and not any(n.is_newer for n in self.gazetteer.names(ja)):
+            is_person &= kinds()[usual["kind"]].family != PEOPLE  # ホンダさん is not the firm.
+        else:
+            is_person = is_person or all(word.tag.startswith(PERSON) for word in words)
         written = (
             (self._person(ja, words) if is_person else None)
             or known.usual_english(self.gazetteer, ja, words)
+            or self._of_a_country(ja, words)
             or _with_cue(self.gazetteer, ja, words)
             or (self._person(ja, words) if self._may_be_person(ja, words) else None)
             or one_word(self.gazetteer, ja, words)
             or in_pieces(self.gazetteer, words, "")
         )
+        if written and written.english.endswith(" Province"):
+            return written._replace(kind="town")
         if written and written.kind in _TAKES_ARTICLE and " " in written.english:
             return written._replace(english=f"the {without_article(written.english)}")
         return written
+
+    def _of_a_country(self, ja: str, words: Words) -> Written | None:
+        """A country's office: 韓国国防省, the South Korean Ministry of Defense."""
+        for cut in range(1, len(words) - 1):
+            first = "".join(word.surface for word in words[:cut])
+            rest = ja.removeprefix(first)
+            if not (cue := final_cue(rest[1:])) or cue_table()[cue][1].name != "government":
+                return None
+            country = known.usual_english(self.gazetteer, first, words[:cut])
+            is_country = country and country.kind == "country" and rest[0] != "国"
+            if country and is_country and (office := self.write(rest, words[cut:])):
+                english, names = without_article(office.english), ("U.S.", "United States")
+                if not english.startswith(names):
+                    english = f"{_adjective(country.english)} {english}"
+                return Written(english, "government", "", country.sources + office.sources)
+        return None
 
     def read_as(self, ja: str, written: Written, kana: str) -> str:
         """The English of a name whose reading the text gives; empty if that cannot settle it."""
@@ -88,14 +120,30 @@ class Writer:
 
     def _may_be_person(self, ja: str, words: Words) -> bool:
         is_listed = any("person" in listing.types for listing in self.gazetteer.names(ja))
-        if FOREIGN.fullmatch(ja) and (gap := BETWEEN_NAMES.search(ja)):
-            first = ja[: gap.start()]
-            is_tagged = any(word.tag.startswith(PERSON) for word in readings(first) if word.reading)
-            return is_listed or is_tagged or not self.gazetteer.words(first)
+        if FOREIGN.fullmatch(ja) and len(parts := BETWEEN_NAMES.split(ja)) > 1:
+            tags = [word.tag for word in readings(parts[0]) if word.reading]
+            are_words = [any(s.is_common for s in self.gazetteer.words(part)) for part in parts]
+            # トム・ライト is a person, and スター・ウォーズ or プレイ・フロム・フクシマ is none.
+            is_tagged = any(tag.startswith(PERSON) for tag in (tags[:1] if are_words[0] else tags))
+            return is_listed or is_tagged or not (self.gazetteer.words(parts[0]) or are_words[-1])
         # Almost any kanji is someone's given name, but 佐藤宅 is a house and 山田編 a book.
         senses = self.gazetteer.words(ja.removeprefix(words[0].surface)) if words else ()
         is_word = any(sense.is_common for sense in senses)
         return is_listed or (len(words) > 1 and words[0].tag == f"{PERSON}-姓" and not is_word)
+
+    def _sinitic(self, ja: str) -> Written | None:
+        """A Chinese or Korean name, in its own language's readings: 趙立堅, Zhao Lijian."""
+        row = _SINITIC.get(ja[0])
+        is_japanese = any("surname" in name.types for name in self.gazetteer.names(ja[:2]))
+        if not row or len(ja) > _LONGEST_SINITIC or (is_japanese and len(ja) > 1):
+            return None
+        sounds = [self.gazetteer.kanji_readings(kanji, row["readings"]) for kanji in ja[1:]]
+        if not all(sounds):
+            return None
+        joint = "" if row["readings"] == "pinyin" else "-"
+        given = joint.join(re.sub("[^a-z]", "", own[0]) for own in sounds).capitalize()
+        kind = "foreign_full_name" if given else "foreign_surname"
+        return Written(f"{row['en']} {given}".strip(), kind, sources=(row["readings"],))
 
     def _person(self, ja: str, words: Words) -> Written | None:
         if FOREIGN.fullmatch(ja):
@@ -105,6 +153,8 @@ class Writer:
         for listing in listings:
             if "person" in listing.types and len(words) > 1:
                 return self._listed_person(compact, listing.reading, listing.glosses[0])
+        if sinitic := self._sinitic(compact):
+            return sinitic
         is_split = [word.tag for word in words] == [f"{PERSON}-姓", f"{PERSON}-名"]
         is_one_name = any(listing.types & PERSON_TYPES for listing in listings)
         if len(words) == 1 or (is_one_name and not (is_split and len(compact) > 2)):
@@ -136,9 +186,11 @@ class Writer:
             first, last = ja[:cut], ja[cut:]
             is_surname = any("surname" in name.types for name in self.gazetteer.names(first))
             is_given = any(name.types & GIVEN_TYPES for name in self.gazetteer.names(last))
-            is_tagged = cut == cuts[0] and words[0].tag == f"{PERSON}-姓"
+            is_tagged = words[0].tag == f"{PERSON}-姓" or (is_surname and words[0].is_proper)
+            is_tagged = is_tagged and cut == cuts[0]
             has_name = any(word.tag.startswith(PERSON) for word in words[1:])
-            if not ((is_surname and is_given) or (is_tagged and has_name)):
+            is_new = is_tagged and len(last) > 1 and not self.gazetteer.has(last)
+            if not ((is_surname and is_given) or (is_tagged and has_name) or is_new):
                 continue
             surname = one_word(self.gazetteer, first, words[:1], {"surname"})
             given = one_word(self.gazetteer, last, words[-1:], GIVEN_TYPES)
@@ -156,16 +208,31 @@ class Writer:
         """A katakana name, part by part unless the gazetteer has it whole."""
         parts = BETWEEN_NAMES.split(ja)
         if len(parts) == 1:
-            written = one_word(self.gazetteer, ja, tuple(analyse(ja)), types) or katakana_run(
-                self.gazetteer, ja
-            )
+            words = tuple(analyse(ja))
+            if ja in known.USUAL and not any(n.is_newer for n in self.gazetteer.names(ja)):
+                written = known.usual_english(self.gazetteer, ja, words)
+            elif not (written := one_word(self.gazetteer, ja, words, types)):
+                is_several = len(words) > 1 and all(len(word.surface) > 2 for word in words)
+                written = katakana_run(self.gazetteer, ja) if is_several else spelt(ja, True)
             is_person = written and written.kind and kinds()[written.kind].family == PEOPLE
             return written and (written if is_person else written._replace(kind="foreign_surname"))
         pieces = [self._foreign(part, GIVEN_TYPES) for part in parts[:1]]
-        pieces += [self._foreign(part, {"surname"}) for part in parts[1:]]
+        pieces += [
+            katakana_run(self.gazetteer, part)
+            if part in NAME_PARTS and part != parts[-1]
+            else self._foreign(part, {"surname"})
+            for part in parts[1:]
+        ]
         written = known.foreign_name(self.gazetteer, "・".join(parts), types) or joined(pieces)
         form = pieces[0].form if pieces[0] else ""
         return written and written._replace(kind="foreign_full_name", form=form)
+
+
+def _adjective(country: str) -> str:
+    """South Korean for South Korea, and the name itself if it has no adjective."""
+    *first, last = without_article(country).split()
+    whole = ADJECTIVES.get(without_article(country))
+    return whole[0] if whole else " ".join([*first, ADJECTIVES.get(last, [last])[0]])
 
 
 def _with_cue(gazetteer: Gazetteer, ja: str, words: Words) -> Written | None:
@@ -173,7 +240,7 @@ def _with_cue(gazetteer: Gazetteer, ja: str, words: Words) -> Written | None:
     for cut in range(1, len(words)):
         found = cue_table().get("".join(word.surface for word in words[cut:]))
         joint = words[cut - 1].surface + words[cut].surface
-        is_inside = FOREIGN.fullmatch(joint) and gazetteer.words(joint)  # The イン of プラグイン.
+        is_inside = FOREIGN.fullmatch(joint) and gazetteer.has(joint)  # プラグイン, ルイビル
         if found and not is_inside and words[cut - 1].surface not in LINKS:
             written = _around(gazetteer, ja, words[:cut], *found)
             return written and written._replace(kind=found[1].name, form="")
@@ -189,6 +256,8 @@ def _around(gazetteer: Gazetteer, ja: str, stem: Words, cue: Cue, kind: Kind) ->
         if whole and not (is_apart and cue.en):
             head = cue.en.rpartition(" ")[2] if kind.name in ("temple", "castle") else ""
             return whole._replace(english=f"{whole.english} {head}".strip())
+    if cue.ja == "社":  # English says Randolph, and no more.
+        return known_part(gazetteer, stem_ja, stem) or in_pieces(gazetteer, stem, kind.name)
     if not cue.en:
         return in_pieces(gazetteer, (*stem, *analyse(cue.ja)), kind.name)
     types = PLACE_TYPES if kind.family == PLACES else ()
@@ -196,8 +265,10 @@ def _around(gazetteer: Gazetteer, ja: str, stem: Words, cue: Cue, kind: Kind) ->
     if not rest:
         return None
     english = without_article(rest.english)
-    if rest.kind == "country" and (kind.is_lower_case or kind.name == "government"):
-        english = ADJECTIVES.get(english, [english])[0]
+    if kind.is_lower_case or (kind.name == "government" and rest.kind == "country"):
+        english = _adjective(english)
+    if cue.ja == "省" and len(stem) == 1 and stem[0].is_proper:
+        return Written(f"{english} Province", sources=(*rest.sources, "cue"))
     is_state = cue.ja == "州" and FOREIGN.fullmatch(stem_ja)  # English says Texas, and no more.
     if not (is_state or english.endswith(cue.en)):
         english = cue.around(english)

@@ -79,6 +79,17 @@ def test_a_name_or_an_ordinary_word(line, reason):
     assert len(mentions) == (not reason)
 
 
+def test_a_place_that_spells_an_amount_is_passed_over_where_it_counts():
+    dictionary = Dictionary([Entry("八戸", "Hachinohe", "landmark")])
+    assert not dictionary.look_up("この村には家が八戸しかない。").mentions
+    assert dictionary.look_up("明日は八戸に行く。").mentions
+
+
+def test_a_surname_beats_a_rare_word():
+    dictionary = Dictionary([Entry("真壁", "Makabe", "japanese_last_name")])
+    assert dictionary.look_up("昨日予約した真壁ですが、変更できますか。").mentions
+
+
 def test_a_forced_entry_always_applies():
     dictionary = Dictionary([Entry("森", "Mori", "japanese_last_name", is_forced=True)])
     assert dictionary.look_up("深い森を歩いた。").mentions

@@ -47,6 +47,17 @@ def guessed(text, **settings):
         ("霧ヶ浜", "Kirigahama"),
         ("鳥貴族", "Torikizoku"),
         ("AT&T", "AT&T"),
+        ("ロビンソン", "Robinson"),
+        ("タケオ", "Takeo"),
+        ("明治", "Meiji"),
+        ("趙立堅", "Zhao Lijian"),
+        ("金智恩", "Kim Ji-eun"),
+        ("キングダムハーツ", "Kingdom Hearts"),
+        ("スーパーラグビー", "Super Rugby"),
+        ("姫路市立図書館", "Himeji Municipal Library"),
+        ("株式会社ニトリ", "Nitori"),
+        ("韓国政府", "the South Korean government"),
+        ("湖北省", "Hubei Province"),
         ("𪚲", ""),
     ],
 )
@@ -87,10 +98,28 @@ def test_katakana_that_no_dictionary_has_is_spelt_back():
         ("ファンらは『ありがとう』と言った。", []),
         ("ここの伊勢海老は最高だ。", []),
         ("カミナリが光った。", []),
+        ("ヒューズが飛んだ。", []),
+        ("ヒューズさんが来た。", ["Hughes"]),
+        ("うさぎさんが跳ねている。", []),
+        ("それが大和魂だ。", []),
+        ("水はキンキンに冷えている。", []),
+        ("中日が阪神に勝った。", ["Chunichi", "Hanshin"]),
+        ("青葉山ハーバルビレッジで開く。", ["Aobayama"]),
+        ("会社員坂元愛（３０）を逮捕した。", ["Ai Sakamoto"]),
+        ("楽天で進撃の巨人を買った。", ["Rakuten", "Attack on Titan"]),
+        ("岡山市石関町に住む。", ["Okayama City", "Ishizekicho"]),
+        ("彼は楽天的だ。", []),
+        ("ホンダさんが来た。", ["Honda"]),
+        ("ポールさんが来た。", ["Paul"]),
     ],
 )
 def test_the_names_of_a_sentence(text, english):
     assert [entry.en for entry in guessed(text)] == english
+
+
+def test_a_given_name_that_no_dictionary_has_is_read_by_its_kanji():
+    assert not open_guesser().writer.gazetteer.names("建治郎")
+    assert [entry.en for entry in guessed("村上建治郎さんが来た。")] == ["Kenjiro Murakami"]
 
 
 def test_full_names_are_in_the_order_asked_for():
