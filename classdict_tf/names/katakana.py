@@ -28,9 +28,8 @@ _OTHER_LENGTH = -3.0  # The log-probability of spelling a long syllable as a sho
 _RAREST = 1.8  # Rarer words are not loaded. A word that is not known has 0.
 _COMMONEST_NAME = 5.6  # A commoner spelling is a word such as "so", and counts as rare.
 _ORDINARY_AS_NAME = 3.0  # The frequency of an ordinary word, such as "call", as a person's name.
-_COMMON_ENOUGH = 4.6  # A commoner word gains half as much, or John would displace Joan.
 _LOG_ODDS_OF_A_WORD, _LOG_ODDS_PER_ZIPF = -1.0, 1.6
-_SETTLED = 6.4  # No other spelling is sought if a listed one has this `usage`.
+_SETTLED = 4.5  # No other spelling is sought if a listed one has this `usage`.
 _LISTED_SHARE = 1.0  # Added to the probability of each spelling that a dictionary gives.
 
 Pairs = tuple[str, ...]  # Each is a syllable, a colon and letters: ズ:s.
@@ -154,7 +153,8 @@ def usage(word: str, is_person: bool = False) -> float:
     zipf, word = frequency(word), word.lower()
     if is_person and zipf > _ORDINARY_AS_NAME and word not in _personal_words():
         zipf = _ORDINARY_AS_NAME if open_gazetteer().is_english_word(word) else zipf
-    zipf -= max(zipf - _COMMON_ENOUGH, 0) / 2
+    if len(word) <= 2:  # Most of its uses are as an abbreviation: Si, Bt.
+        zipf = min(zipf, _ORDINARY_AS_NAME)
     return _LOG_ODDS_OF_A_WORD + _LOG_ODDS_PER_ZIPF * zipf if zipf else 0.0
 
 
