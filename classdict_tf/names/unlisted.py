@@ -47,6 +47,7 @@ _QUOTED = re.compile("「」|『』|〈〉|《》|“”")
 _BRAND = re.compile(f"[A-Z][a-z]+![{KATAKANA}]{{2,8}}")  # Yahoo!ニュース
 SELDOM_A_NAME = "seldom a name: "  # In the weights, before a spelling such as ヒューズ.
 _IF_USUAL = 0.7  # The corpora that the weights come from have few of the usual names.
+_IF_CUT_SHORT = 0.35
 _IF_TOLD = 0.9  # The confidence in a reading or a spelling that the text gives.
 _READING = re.compile(r" ?[(〔\[《]([ぁ-ゖ]{2,12}(?:[ ・][ぁ-ゖ]{1,12})?)[)〕\]》、]")
 _LATIN_SPELLING = re.compile(r" ?\(([A-Z][A-Za-zÀ-ɏ.'& -]{1,60})\)")
@@ -118,6 +119,8 @@ class Guesser:
         if not spotted.is_titled:
             log_odds += _weights().get(f"{SELDOM_A_NAME}{spotted.span.of(text)}", 0.0)
         confidence = 1 / (1 + math.exp(-log_odds))
+        if _may_be_cut_short(spotted, written):
+            confidence = min(confidence, _IF_CUT_SHORT)
         guess = Guess(
             spotted.span, written.english, written.kind, written.form, confidence, spotted.is_titled
         )
@@ -178,6 +181,12 @@ def open_guesser(gazetteer: Path | None = None, name_order: str = "given_first")
 @functools.cache
 def _weights() -> dict[str, float]:
     return {row["sign"]: float(row["weight"]) for row in read_lexicon("guess_weights.tsv")}
+
+
+def _may_be_cut_short(spotted: Spotted, written: Written) -> bool:
+    """The news adds one kanji of a given name to tell two players apart: 鈴木将 for 鈴木将平."""
+    is_pieced = written.kind == "full_name" and len(written.sources) == len(spotted.words) == 2
+    return is_pieced and len(spotted.words[1].surface) == 1 and not spotted.is_titled
 
 
 def _is_quoted(text: str, span: Span) -> bool:
