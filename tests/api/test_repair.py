@@ -108,6 +108,12 @@ def test_an_unlisted_name_is_mended_only_where_the_engine_has_no_plausible_form(
     assert [line.text for line in lines] == english
 
 
+@pytest.mark.parametrize("name", ["{} Miyahara", "Miyahara {}"])
+def test_a_guess_keeps_the_engines_order_of_a_name(name):
+    (line,) = classdict_tf.repair(["宮原啓彰氏が来た。"], [f"{name.format('Keiaki')} came."])
+    assert line.text == f"{name.format('Hiroaki')} came."
+
+
 def test_the_lists_columns_can_be_chosen(classdict, flags, write):
     names = write("two.csv", "name,old,new\n東海林,Tokairin,Shoji\n")
     columns = f"--dictionary={names}", "--ja_column=1", "--en_column=new"

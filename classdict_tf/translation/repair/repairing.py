@@ -126,10 +126,19 @@ def _rewritten(english: str, changes: Mapping[Span, Entry]) -> str:
     for place, entry in sorted(changes.items(), key=lambda item: (item[0].start, -item[0].end)):
         if place.start >= done:  # Otherwise it is inside a longer name, which holds it.
             written = place.of(english)
-            name = _adjective_for(entry, written) or entry.en
+            name = _adjective_for(entry, written) or _in_order(entry, written)
             edits.append(replace_name(english, place, name, _drops_the(entry, written), done))
             done = edits[-1][0].end
     return splice(english, edits)[0]
+
+
+def _in_order(entry: Entry, written: str) -> str:
+    """A guess of two words keeps the engine's order, which its other names have too."""
+    ours, theirs = entry.en.split(), written.title().split()
+    if entry.is_listed or len(ours) != 2 or len(theirs) != 2:
+        return entry.en
+    is_crossed = ours[0] == theirs[1] or ours[1] == theirs[0]
+    return " ".join(reversed(ours)) if is_crossed and _is_person(entry) else entry.en
 
 
 def _adjective_for(entry: Entry, written: str) -> str:

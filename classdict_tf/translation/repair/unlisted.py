@@ -43,7 +43,7 @@ _CONFIDENCE_NEEDED = {
     Rendering.UNTRANSLATED: 0.3,
     Rendering.LITERAL: 0.5,
     Rendering.MISSPELT: 0.5,
-    Rendering.MISREAD: 0.55,
+    Rendering.MISREAD: 0.7,
     Rendering.COMMON_WORDS: 0.8,
     Rendering.AS_GOOD: math.inf,
 }
