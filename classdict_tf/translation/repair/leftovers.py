@@ -1,5 +1,7 @@
 """Words outside a span that are part of the name too, which would be said twice if they stayed."""
 
+import re
+
 from classdict_tf.names.katakana import frequency
 from classdict_tf.text.sounds import spelling
 from classdict_tf.text.spans import Span
@@ -16,6 +18,7 @@ from classdict_tf.translation.repair.lookups import WELL_KNOWN, stem
 _SAME_PART = 0.75  # Words that sound this much alike spell the same part of a name: Lee, Li.
 _BRIDGES = frozenset("of the in at for no s".split())  # They may stand between a name's parts.
 _LONGEST_BRIDGE = 2
+_PAUSE = re.compile("[,.:;(|]")
 _EVERYDAY = 4.0  # In Zipf's scale. A commoner word may start any sentence: Meanwhile, Visit.
 _EARSHOT = 4  # In words. Further off, a repeated word reads as a second mention.
 
@@ -31,6 +34,8 @@ def completed(name: NameEvidence, span: Span) -> Span:
 def would_repeat(name: NameEvidence, core: Span, span: Span) -> bool:
     """Whether a part of the name would stay near `span`, which is the completed `core`."""
     if _is_half(name, span.start - 1, span.start) or _is_half(name, span.end, span.end):
+        return True
+    if _cuts_a_title(name, span) or _stutters(name, span):
         return True
     before = range(max(0, span.start - _EARSHOT), span.start)
     after = range(span.end, min(len(name.words), span.end + _EARSHOT))
@@ -69,6 +74,27 @@ def _is_half(name: NameEvidence, index: int, joint: int) -> bool:
         return False
     support = name.support[index]
     return support.is_proper and support.is_ordinary and _is_unclaimed(name, index)
+
+
+def _cuts_a_title(name: NameEvidence, span: Span) -> bool:
+    """Whether the engine's name goes on past the span: the [Ministry] of Foreign Affairs."""
+    following = name.words[span.end : span.end + 2]
+    if len(following) < 2 or following[0].key != "of" or not name.joins(span.end):
+        return False
+    last, further = name.support[span.end - 1], name.support[span.end + 1]
+    are_titled = all(word.is_proper and word.is_ordinary for word in (last, further))
+    return are_titled and _is_unclaimed(name, span.end + 1)
+
+
+def _stutters(name: NameEvidence, span: Span) -> bool:
+    """Whether the listed English would start with the very word that stands before it."""
+    index = span.start - 1
+    if index < 0 or _PAUSE.search(name.words[span.start].gap):
+        return False
+    before, *inside = (spelling(word.key) for word in name.words[index : span.end])
+    if owner := name.evidence.placed.get(index):  # That word may be about to change too.
+        before = spelling(owner.entry.en.rpartition(" ")[2])
+    return before == name.listed[0] and before not in inside
 
 
 def _is_unclaimed(name: NameEvidence, index: int) -> bool:

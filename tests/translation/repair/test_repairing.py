@@ -40,6 +40,9 @@ ENTRIES = [
     Entry("大財", "Otakara", "landmark"),
     Entry("三郷市", "Misato city", "landmark"),
     Entry("まめや金澤", "Mameya Kanazawa", "shop"),
+    Entry("佐倉", "Sakura", "landmark"),
+    Entry("国交省", "MLIT", "organization"),
+    Entry("さくら×みなと計画", "Sakura x Minato Keikaku", "other"),
     Entry("江原道", "Gangwon-do", "landmark"),
     Entry("漫湖市民庭球場", "Manko Civic Courts", "building"),
 ]
@@ -123,6 +126,9 @@ def test_a_wrong_name_is_replaced_and_nothing_else(japanese, template):
         ("テネシー州で竜巻が発生した。", "A tornado occurred in Texas."),
         ("霧ヶ浜駅で降ります。", "I get off at the Station."),
         ("セブンイレブンで買った。", "I bought it at 7-Eleven."),
+        ("国交省が説明した。", "The Ministry of Foreign Affairs explained it."),
+        ("さくら×みなと計画が始まった。", "The Sakura ×Minato Plan has begun."),
+        ("さくら×みなと計画が佐倉で始まった。", "The Sakura ×Minato Plan has begun."),
     ],
 )
 def test_a_dropped_name_is_reported_and_takes_no_other_words(japanese, english):
