@@ -15,4 +15,5 @@ def rare_garbage_collection() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.set_threshold(*thresholds)
+        if thresholds[0] != _OBJECTS_BETWEEN_COLLECTIONS:  # Another thread may have set that.
+            gc.set_threshold(*thresholds)

@@ -68,6 +68,19 @@ def test_an_hour_keeps_the_engines_words_unless_they_invent_the_half_of_the_day(
     assert (result.text, result.calls, result.problems) == (expected, 1, [])
 
 
+@pytest.mark.parametrize(
+    ("answer", "is_kept"),
+    [("Seven or eight came.", True), ("7-8 people came.", True), ("Seven is eight.", False)],
+)
+def test_the_two_numbers_of_a_rough_count_stay_together(answer, is_kept):
+    class Answering:
+        def translate(self, sources):
+            return [Translation(answer) for _ in sources]
+
+    (result,) = Translator(Answering(), read_classes()).translate(["7、8人来た。"])
+    assert (not result.problems) == is_kept
+
+
 def test_no_line_crashes_and_markup_is_all_kept():
     chance = random.Random(1)
     markup = ["<b>", "</b>", "<i>", "</i>", "<br>", "[1]", "\\N", "😊", "【", "】"]

@@ -5,6 +5,7 @@ import unicodedata
 from fractions import Fraction
 
 from classdict_tf.lexicon import read_lexicon
+from classdict_tf.text.japanese import KANJI, KATAKANA
 from classdict_tf.text.quantities.numerals import DIGITS, in_english
 from classdict_tf.text.quantities.units import COUNTER, CURRENCY_SIGNS, NO_UNIT, UNITS, Unit
 from classdict_tf.text.quantities.values import Amount
@@ -19,7 +20,7 @@ _GROUPED = r"(?:[0-9]{1,2}、[0-9]{3}|[0-9]{3}、0[0-9]{2})(?:、[0-9]{3}){0,4}(
 _PRICE_OR_MEASURE = "|".join(ja for ja, u in UNITS.items() if u.kind in ("price", "measure"))
 # 36・5度 has a decimal point, and 3・4月 and 週に2・3度 have none.
 _DOTTED = (
-    f"(?<![日週月年]に)(?<!週)[0-9]{{1,9}}・"
+    "(?!(?:(?<=[日週月年]に)|(?<=週))(?:1・2|2・3|3・4|4・5|5・6)度)[0-9]{1,9}・"
     f"(?:[0-9]{{1,4}}(?=[度倍秒万億兆㌔㍉]|キロ|ミリ|ポイント|{_PRICE_OR_MEASURE})"
     f"|(?<=[0-9]{{3}}・)[0-9]{{1,2}}(?![0-9]))"
 )
@@ -53,7 +54,7 @@ _AMOUNT = re.compile(
     rf"""(?P<sign>マイナス|氷点下|零下|[-−+±]|[▲△](?={NUMBER}(?:{_PRICE_OR_MEASURE}|ポイント|[ぁ-ゖ、。]|$)))?
     (?P<currency>[{"".join(CURRENCY_SIGNS)}])?
     (?: (?P<denominator>{NUMBER})分の(?P<numerator>{NUMBER})(?!回|セット|コース)
-      | (?P<one_in>{NUMBER})人に[1一]人(?=[がは]|の割合)
+      | (?<![0-9{KANJI_NUMERALS}][-~〜、・])(?<![0-9]から)(?P<one_in>{NUMBER})人に[1一]人(?=[がは]|の割合)
       | (?:(?P<whole>[0-9]{{1,3}})[と\ ]?)?(?P<vulgar>[{VULGAR_FRACTIONS}])
       | (?:(?P<mixed>[0-9]{{1,2}})[と\ ])?(?P<over>[1-9])/(?P<under>[2-9]|1[06])
         (?:(?=(?![日時分月年度]){COUNTER}|{_AFTER_A_SHARE})|(?<=[じ匙約]...)|(?<=[じ匙].....))
@@ -64,11 +65,16 @@ _AMOUNT = re.compile(
     (?:\ ?(?P<counter>{COUNTER})
        (?: (?P<half>半(?![分額ばそ袖])) | (?<=円)(?P<sen>[0-9]{{1,2}})銭
          | (?<=(?<!緯)[34][0-9]度)(?P<tenth>[1-9])分(?![0-9])
-         | (?:(?<=秒)|(?<=メートル))(?P<decimals>[0-9]{{2}})(?![0-9.,:/]|{COUNTER}) )?)?""",
+         | (?:(?<=秒)|(?<=メートル))(?P<decimals>[0-9]{{2}})
+           (?![0-9.,:/A-Za-z{KATAKANA}]|(?![台差])(?:[{KANJI}]|{COUNTER})) )?)?""",
     re.VERBOSE,
 )
 _SIGNS_IN_WORDS = {"{}%": "{} percent", "{}℃": "{} degrees"}  # A sign can follow only digits.
-_AGE_GAP = re.compile("も?(?:年?[上下]|違い|若|離れ)")  # Before these, つ and 個 may count years.
+# Before these, つ and 個 may count years: 3つ上の兄, but not 3つ上の棚 or 3つ下さい.
+_AGE_GAP = re.compile(
+    "も?(?:年[上下]|若|(?:[上下]|違い|離れ[たて])"
+    "(?:の?(?:[兄姉弟妹夫妻彼人子友]|[先後]輩|旦那)|で[すし]|だ|な[のん]|い[るま]|。|$))"
+)
 _SMALLEST_LABEL = 100  # With a counter that has both uses, 3便 is a count and 305便 is a flight.
 _LONGEST_PLAIN_NUMBER = 9  # Digits. More, with no separator, are taken for a code.
 

@@ -57,6 +57,7 @@ _MAY_NAME_WEEKDAY = re.compile(
     f"|(?<![{KANJI}])[{WEEKDAY_KANJI}](?![{KANJI}])"
 )
 _FEW = re.compile(r"\b(?:few|several|couple(?: of)?)(?: more| short)?\b", re.IGNORECASE)
+_OR = re.compile(",? (?:or|to|and) | ?[-–~] ?")
 _MOST_IN_A_FEW = 7
 _ARROWS = ("→", "⇒")
 _LARGEST_REPEATABLE = 12  # A good translation may say a number this small twice.
@@ -223,6 +224,9 @@ def _find(quantity: Quantity, english: str, claimed: Sequence[Span], leeway: Lee
         found.append(next((c for c in free if found and c[0] > found[-1][0]), free[0]))
     if quantity.link is Link.RANGE and _is_reversed(english, min(found[0]), min(found[1])):
         return []
+    if quantity.link is Link.CHOICE and leeway is not Leeway.FREE:
+        if not _OR.fullmatch(english, max(found[0]).end, min(found[1]).start):
+            return []  # "Seven is eight" for 7、8人.
     return [at for spans in found for at in spans]
 
 

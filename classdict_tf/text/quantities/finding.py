@@ -74,10 +74,11 @@ _KANJI_RUN = re.compile(f"(?<![0-9数{KANJI_NUMERALS}])[{KANJI_NUMERALS}]++(?!�
 # The numerals of receipts and contracts: 金参萬円.
 _FORMAL = re.compile(f"(?<![持古新])[壱弐参伍拾萬{KANJI_NUMERALS}]{{2,16}}+(?=円)")
 _AS_PLAIN = str.maketrans("壱弐参伍拾萬", "一二三五十万")
+_ASKS = "[?？]|か(?![らかっりるけ])|(?:の|でしょう|だろう|っけ)(?:。|$)"
 # 何百人 is as vague as 数百人, unless it asks how many.
 _SO_MANY = re.compile(
     f"""(?:(?<![如幾])[何幾](?=[十百千万億兆])|(?<=[0十百千])何(?={COUNTER}))
-    (?=[十百千万億兆]{{0,3}}(?:{COUNTER})?(?:も|という|単位)|(?![^。]{{0,40}}(?:[?？]|か(?:。|$))))""",
+    (?=[十百千万億兆]{{0,3}}(?:{COUNTER})?(?:も|という|単位)|(?![^。]{{0,40}}(?:{_ASKS})))""",
     re.VERBOSE,
 )
 _VAGUE = re.compile(
@@ -89,7 +90,10 @@ _NO_MINUTES = re.compile(f"{IN_TENTHS}|{EVEN_ODDS}|(?<=.分).厘|(?<=五分)五�
 _WORDS = [(row["kind"], ja) for row in read_lexicon("number_words.tsv") for ja in row["ja"].split()]
 _IDIOM = re.compile(any_of(ja for kind, ja in _WORDS if kind == "idiom"))
 _LOOKALIKES = "|".join(ja for kind, ja in _WORDS if kind == "word")
-_LOOKALIKE = re.compile(f"(?<![0-9.{KANJI_NUMERALS}])(?<![0-9]月)(?:{_LOOKALIKES})")
+# No such word goes on from a number, a date or a time: 三時十二分の電車.
+_LOOKALIKE = re.compile(
+    f"(?<![-−第0-9.{KANJI_NUMERALS}])(?<!{_NUMERAL}[年月時])(?<!{_NUMERAL}時間)(?:{_LOOKALIKES})"
+)
 _SECOND_OF_A_FEW = re.compile("(?<=二、)三|(?<=三、)四|(?<=四、)五|(?<=五、)六")
 _LABEL_BEFORE = re.compile(f"[{KANJI}{KATAKANA}A-Za-z.] ?$")  # As in 図2、3.
 _COUNTED = re.compile(f"{COUNTER}|[月時割]|{TIMES_TENTHS}|(?:[、・〜~]|から)数?{_NUMERAL}")

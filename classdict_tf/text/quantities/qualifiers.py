@@ -54,7 +54,8 @@ def with_unit_before(text: str, quantity: Quantity) -> Quantity | None:
     if spoon and last.unit in (NO_UNIT, UNITS["杯"]):
         return _in_unit(quantity, last.unit, UNITS[spoon[0]], Span(spoon.start(), end))
     length = UNITS["km"] if last.unit == UNITS["キロ"] else last.unit
-    kinds = {"length", "short length" if length.size == 1 else "long length"}
+    holds = {"short length": length.size == 1, "long length": length.size > 1}
+    kinds = {"length", *filter(holds.get, holds)}
     speed = _qualified(text, quantity, kinds) if length.base == "m" else None
     if not (speed and speed.qualifier):
         return None
@@ -84,7 +85,11 @@ def _qualified(text: str, quantity: Quantity, kinds: set[str]) -> Quantity | Non
 
 def _kinds(value: Value) -> set[str]:
     if isinstance(value, Amount):
-        holds = {"counted": value.unit.kind, "measure": value.unit.kind in ("price", "measure")}
+        holds = {
+            "counted": value.unit.kind,
+            "measure": value.unit.kind in ("price", "measure"),
+            "price": value.unit.kind == "price" or value.unit == UNITS["%"],
+        }
         return {"amount", value.counter, *filter(holds.get, holds)}
     if value.year and not value.month:
         return {"moment", "year", "era" if value.era_year else "year"}
