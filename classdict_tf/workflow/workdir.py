@@ -293,11 +293,14 @@ class WorkDir:
 
     def require(self, stage: str, command: str) -> None:
         """Raises unless the stage has a result that matches those of the stages before it."""
-        if not self.is_current(stage):
-            state = "an outdated" if self._result(stage) else "no"
-            corpus_flag = " --corpus=FILE" if self.is_new else ""
-            cure = f"classdict {command} --work_dir={self.root}{corpus_flag}"
-            raise ClassdictError(f"{self.root} has {state} result of `{stage}`; run `{cure}`")
+        if self.is_current(stage):
+            return
+        if self.is_new:
+            cure = "check --work_dir, or make it with `classdict run` and your engine or corpus"
+            raise ClassdictError(f"{self.root} is not a work directory yet; {cure}")
+        state = "an outdated" if self._result(stage) else "no"
+        cure = f"classdict {command} --work_dir={self.root}"
+        raise ClassdictError(f"{self.root} has {state} result of `{stage}`; run `{cure}`")
 
     def is_current(self, stage: str) -> bool:
         """Whether the stage has a result that was made from the present results of its sources."""

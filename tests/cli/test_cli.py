@@ -69,8 +69,8 @@ def test_ribes_with_a_flagfile(classdict, write):
         (["decode"], 2, "moses_ini"),
         (["run", "--work_dir={}", "--dropout=2"], 1, "dropout must be 0.99 or less"),
         (["run", "--work_dir={}", "--corpus=missing.tsv"], 1, "missing.tsv: no such file"),
-        (["translate", "--work_dir={}"], 1, "run `classdict train_mt --work_dir="),
-        (["build_dictionary", "--work_dir={}"], 1, "run `classdict train --work_dir="),
+        (["translate", "--work_dir={}"], 1, "not a work directory yet; check --work_dir"),
+        (["build_dictionary", "--work_dir={}"], 1, "make it with `classdict run`"),
         (["decode", "--moses_ini={}/moses.ini"], 1, "moses.ini: No such file"),
     ],
 )
