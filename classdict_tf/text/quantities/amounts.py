@@ -54,7 +54,8 @@ _AMOUNT = re.compile(
     rf"""(?P<sign>マイナス|氷点下|零下|[-−+±]|[▲△](?={NUMBER}(?:{_PRICE_OR_MEASURE}|ポイント|[ぁ-ゖ、。]|$)))?
     (?P<currency>[{"".join(CURRENCY_SIGNS)}])?
     (?: (?P<denominator>{NUMBER})分の(?P<numerator>{NUMBER})(?!回|セット|コース)
-      | (?<![0-9{KANJI_NUMERALS}][-~〜、・])(?<![0-9]から)(?P<one_in>{NUMBER})人に[1一]人(?=[がは]|の割合)
+      | (?<![0-9{KANJI_NUMERALS}][-~〜、・])(?<![0-9]から)
+        (?P<one_in>{NUMBER})人に[1一]人(?=[がは]|の割合)
       | (?:(?P<whole>[0-9]{{1,3}})[と\ ]?)?(?P<vulgar>[{VULGAR_FRACTIONS}])
       | (?:(?P<mixed>[0-9]{{1,2}})[と\ ])?(?P<over>[1-9])/(?P<under>[2-9]|1[06])
         (?:(?=(?![日時分月年度]){COUNTER}|{_AFTER_A_SHARE})|(?<=[じ匙約]...)|(?<=[じ匙].....))

@@ -224,9 +224,9 @@ def _find(quantity: Quantity, english: str, claimed: Sequence[Span], leeway: Lee
         found.append(next((c for c in free if found and c[0] > found[-1][0]), free[0]))
     if quantity.link is Link.RANGE and _is_reversed(english, min(found[0]), min(found[1])):
         return []
-    if quantity.link is Link.CHOICE and leeway is not Leeway.FREE:
-        if not _OR.fullmatch(english, max(found[0]).end, min(found[1]).start):
-            return []  # "Seven is eight" for 7、8人.
+    must_be_joined = quantity.link is Link.CHOICE and leeway is not Leeway.FREE
+    if must_be_joined and not _OR.fullmatch(english, max(found[0]).end, min(found[1]).start):
+        return []  # "Seven is eight" for 7、8人.
     return [at for spans in found for at in spans]
 
 
