@@ -39,7 +39,7 @@ def candidates_for(name: NameEvidence) -> list[Candidate]:
         if span in name.quotations or values["acronym"]:
             replaces: Span | None = whole or span
         else:
-            core = whole or _trimmed(name, span)
+            core = whole or _trimmed(name, _without_lead_in(name, span))
             fitted = completed(name, core)
             is_related = whole or _is_related(name, fitted)
             replaces = fitted if is_related and not would_repeat(name, core, fitted) else None
@@ -49,6 +49,24 @@ def candidates_for(name: NameEvidence) -> list[Candidate]:
 
 def _length(span: Span) -> int:
     return span.end - span.start
+
+
+def _without_lead_in(name: NameEvidence, span: Span) -> Span:
+    """Without lower-case words that only mean again what the capitals do: [climbed] Mt. Fuji."""
+    capitals = [index for index in range(*span) if name.words[index].has_capital]
+    if not capitals:
+        return span
+    covered = frozenset().union(*(name.support[index].characters for index in capitals))
+
+    def is_spare(index: int) -> bool:
+        word, support = name.words[index], name.support[index]
+        if word.key in LINKING_WORDS:
+            return not support.listed
+        is_part = support.listed or word.key in HEAD_WORDS or not support.characters <= covered
+        return support.is_ordinary and bool(support.own) and not is_part
+
+    is_lead_in = all(map(is_spare, range(span.start, capitals[0])))
+    return Span(capitals[0], span.end) if is_lead_in else span
 
 
 def _trimmed(name: NameEvidence, span: Span) -> Span:
@@ -83,7 +101,9 @@ def _is_related(name: NameEvidence, span: Span) -> bool:
         return False  # Japan is not Samurai Japan.
     strong = [s for s in supports if s.own >= STRONG_LINK]
     characters = frozenset().union(*(s.characters for s in strong))
-    if all(s.other == 1 > s.listed for s in supports) and len(characters) < _length(name.span):
+    is_piece = all(s.listed == 1 for s in supports) and len(words) < len(name.listed)
+    is_partial = len(characters) < _length(name.span) and all(s.listed < 1 for s in supports)
+    if all(s.other == 1 for s in supports) and (is_piece or is_partial):
         return False  # Other Japanese accounts for all of it, and the name only in part.
     if any(s.listed >= STRONG_LINK for s in strong) or 3 * len(characters) >= _length(name.span):
         return True
@@ -98,8 +118,15 @@ def _spans(name: NameEvidence) -> list[Span]:
 
     If the name is in quotation marks, a whole quotation is one too.
     """
-    runs = set(_runs(name))
+    runs = {run for run in _runs(name) if not _joins_two_names(name, run)}
     return sorted({run for run in runs if not _is_partial(name, run, runs)} | {*name.quotations})
+
+
+def _joins_two_names(name: NameEvidence, span: Span) -> bool:
+    """Whether an "and" joins it to a word of other Japanese: Blue Sky Bank [and Green Bank]."""
+    has_and = any(word.key == "and" for word in name.words[span.start : span.end])
+    has_other = any(s.other == 1 > s.listed for s in name.support[span.start : span.end])
+    return has_and and has_other and "and" not in name.listed
 
 
 def _is_partial(name: NameEvidence, span: Span, runs: set[Span]) -> bool:

@@ -6,6 +6,7 @@ from classdict_tf.names.katakana import frequency
 from classdict_tf.text.sounds import spelling
 from classdict_tf.text.spans import Span
 from classdict_tf.translation.repair.evidence import (
+    EXTRA_WORDS,
     HYPHENS,
     LINKING_WORDS,
     STRONG_LINK,
@@ -26,7 +27,9 @@ _EARSHOT = 4  # In words. Further off, a repeated word reads as a second mention
 def completed(name: NameEvidence, span: Span) -> Span:
     """With the parts of the name that stand beside it: [Lee] Minguo, Asakura [in the ruins]."""
     for step in (-1, 1):
-        while (index := _next_part(name, span, step)) is not None:
+        for _ in range(len(name.listed) + EXTRA_WORDS):  # An engine may repeat a word without end.
+            if (index := _next_part(name, span, step)) is None:
+                break
             span = Span(min(span.start, index), max(span.end, index + 1))
     return span
 

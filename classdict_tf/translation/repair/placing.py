@@ -24,7 +24,7 @@ def place_names(japanese: str, mentions: Sequence[Mention], english: str) -> dic
         free = [place for place in find_name(name, english) if taken.isdisjoint(range(*place))]
         waiting = by_name[name]
         if len(free) > len(waiting):
-            free = sorted(sorted(free, key=lambda at: _is_embedded(at, words))[: len(waiting)])
+            free = sorted(sorted(free, key=lambda at: is_embedded(at, words))[: len(waiting)])
         scale = len(japanese) / max(1, len(english))
         for index, place in enumerate(free):
             spare = len(waiting) - (len(free) - index)
@@ -37,7 +37,7 @@ def place_names(japanese: str, mentions: Sequence[Mention], english: str) -> dic
     return placed
 
 
-def _is_embedded(place: Span, words: Sequence[Word]) -> bool:
+def is_embedded(place: Span, words: Sequence[Word]) -> bool:
     """Whether a capitalised word or a suffix adjoins it, as in Kyoto City."""
     end = words_within(place, words).stop
     return any(

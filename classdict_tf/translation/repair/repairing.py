@@ -8,8 +8,10 @@ from typing import NamedTuple
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.text.families import DEFAULT_FAMILIES, PEOPLE
 from classdict_tf.text.japanese import KANJI, KATAKANA
+from classdict_tf.text.name_words import HEAD_WORDS
 from classdict_tf.text.spans import Span, splice
 from classdict_tf.translation.articles import noun_after, replace_name
+from classdict_tf.translation.repair.brackets import without_glosses, would_echo
 from classdict_tf.translation.repair.checking import (
     ALL_ADJECTIVES,
     adjectives_of,
@@ -20,11 +22,13 @@ from classdict_tf.translation.repair.lookups import is_ordinary
 from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import locate_wrong_names
 from classdict_tf.translation.repair.unlisted import is_better, may_step_in, own_form
-from classdict_tf.translation.repair.words import has_markup
+from classdict_tf.translation.repair.words import has_markup, words_of
 
 # A name that modifies the next word may become an adjective: Christian, Southeast Asian.
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
 _DERIVING_ENDINGS = frozenset("n ns an ans ian ians ese ites".split())
+_NATIONAL = "人"  # After a country's name.
+_LISTED_WITH = r"(?:,?(?: and| or)? [A-Z][\w-]+){0,50}"
 _NEVER_AFTER_THE = ("Lake ", "Mount ", "Mt. ")
 
 
@@ -56,6 +60,7 @@ def repair_names(
     """
     if not mentions:
         return Repaired(english, [])
+    given, english = english, without_glosses(japanese, english)
     placed = place_names(japanese, mentions, english)
     placed |= _plausible_places(mentions, english, placed)
     seen.update(mention.entry.en for mention in placed)
@@ -70,8 +75,10 @@ def repair_names(
     searched = [
         m for m in mentions if m in placed or m.entry.is_listed or may_step_in(m.entry, english)
     ]
+    settled = {place: mention.entry.en for mention, place in placed.items()}
     for mention, (chance, places) in locate_wrong_names(japanese, searched, english, placed):
         entry = mention.entry
+        places = [at for at in places if not would_echo(entry.en, at, english, settled)]
         written = places[0].of(english) if places else ""
         if not places or not (entry.is_listed or is_better(entry, written, chance)):
             checked[mention] = CheckedName(mention, Outcome.UNSURE, confidence=chance)
@@ -80,9 +87,10 @@ def repair_names(
         else:
             checked[mention] = CheckedName(mention, Outcome.REPAIRED, written, chance)
             changes |= dict.fromkeys(places, entry)
+            settled |= dict.fromkeys(places, entry.en)
             seen.add(entry.en)
 
-    text = _rewritten(english, changes)
+    text = _rewritten(given, changes)
     names = [checked.get(m) or CheckedName(m, Outcome.UNSURE, confidence=0.0) for m in mentions]
     # English need not repeat a name as often as Japanese does.
     unsure = {name.mention.entry for name in names if name.outcome is Outcome.UNSURE}
@@ -112,13 +120,29 @@ def _will_do(place: Span, english: str, japanese: str, mention: Mention, seen: s
     entry, written = mention.entry, place.of(english)
     if holds_name(entry.en, f"A {written}") or written in _short_forms(entry, seen):
         return True
+    if _has_its_head(entry.en, english, place.start):
+        return True
     # "An American bank" may become "a US bank", but "he is American" must stay.
     is_adjective = written.removesuffix("s") in ALL_ADJECTIVES
     is_modifier = not written.endswith("s") and noun_after(english, place.end)
+    is_modifier = is_modifier and not japanese.startswith(_NATIONAL, mention.span.end)
     if is_adjective and not (is_modifier or adjectives_of(entry.en)):
         return True
     is_derived = written.lower().removeprefix(entry.en.lower()) in _DERIVING_ENDINGS
     return is_derived and bool(_MODIFIES.match(japanese, mention.span.end))
+
+
+def _has_its_head(name: str, english: str, start: int) -> bool:
+    """Whether the name is there, with its generic word shared or made an adjective.
+
+    That is so in "Saga and Nagasaki prefectures" and "the Saga Prefectural Government".
+    """
+    proper, _, head = name.rpartition(" ")
+    if not proper or (head := head.lower()) not in HEAD_WORDS:
+        return False
+    plural = re.sub("(?<=[^aeiou])y$", "ie", head) + "s"
+    endings = f"{_LISTED_WITH} (?i:{plural})| (?i:{head.removesuffix('e')}al)"
+    return bool(re.compile(rf"{re.escape(proper)}(?:{endings})\b").match(english, start))
 
 
 def _rewritten(english: str, changes: Mapping[Span, Entry]) -> str:
@@ -127,9 +151,15 @@ def _rewritten(english: str, changes: Mapping[Span, Entry]) -> str:
         if place.start >= done:  # Otherwise it is inside a longer name, which holds it.
             written = place.of(english)
             name = _adjective_for(entry, written) or _in_order(entry, written)
-            edits.append(replace_name(english, place, name, _drops_the(entry, written), done))
-            done = edits[-1][0].end
+            span, fitted = replace_name(english, place, name, _drops_the(entry, written), done)
+            edits.append((span, fitted.upper() if _is_shouted(english, span) else fitted))
+            done = span.end
     return splice(english, edits)[0]
+
+
+def _is_shouted(english: str, place: Span) -> bool:
+    """Whether the name stands in a sentence of capitals."""
+    return english.isupper() and len(words_of(english)) - len(place.of(english).split()) > 1
 
 
 def _in_order(entry: Entry, written: str) -> str:
@@ -154,8 +184,10 @@ def _drops_the(entry: Entry, written: str) -> bool:
         return False
     if entry.en.startswith(_NEVER_AFTER_THE) or adjectives_of(entry.en):  # A lake or a country.
         return True
-    is_one_word = entry.en.istitle() and " " not in entry.en and not entry.en.endswith("s")
-    return (is_one_word or _is_person(entry)) and is_ordinary(written.split()[-1].lower())
+    is_one_word = " " not in entry.en and not entry.en.endswith("s")
+    is_plain = (is_one_word and entry.en.partition("-")[0].istitle()) or _is_person(entry)
+    words = written.lower().split()
+    return is_plain and (is_ordinary(words[-1]) or words[1:2] == ["of"])
 
 
 def _is_person(entry: Entry) -> bool:

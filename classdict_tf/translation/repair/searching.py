@@ -16,6 +16,7 @@ from classdict_tf.translation.repair.candidates import Candidate, candidates_for
 from classdict_tf.translation.repair.checking import find_name, holds_name
 from classdict_tf.translation.repair.evidence import Evidence, NameEvidence
 from classdict_tf.translation.repair.model import probabilities
+from classdict_tf.translation.repair.placing import is_embedded
 from classdict_tf.translation.repair.words import Word, has_markup, words_of, words_within
 
 # A span is taken if it is this likely to overlap the name, and this likely to be exactly it.
@@ -78,20 +79,23 @@ class _Search:
         self.owners = {i: m for m, at in placed.items() for i in words_within(at, self.words)}
         # One of these may be the start of a longer name, as Ginza is of Ginza Office.
         self.spare = {
-            name
-            for name, count in self.present.items()
-            if name not in self.wanted
+            mention
+            for mention, place in placed.items()
+            if (name := mention.entry.en) not in self.wanted
             and any(holds_name(name, other) for other in self.wanted)
-            and len(find_name(name, english)) > count
+            and (is_embedded(place, self.words) or self._has_surplus(name))
         }
         self.taken: dict[str, Located] = {}  # Places that wait for another mention of the name.
         self._evidence: dict[tuple[int, int], Evidence] = {}
 
+    def _has_surplus(self, name: str) -> bool:
+        return len(find_name(name, self.english)) > self.present[name]
+
     def is_free(self, mention: Mention, located: Located) -> bool:
         """Whether replacing the places would lose no other name."""
         indices = (i for place in located.places for i in words_within(place, self.words))
-        names = {self.owners[i].entry.en for i in indices if i in self.owners}
-        return all(name in self.spare and holds_name(name, mention.entry.en) for name in names)
+        owners = {self.owners[i] for i in indices if i in self.owners}
+        return all(m in self.spare and holds_name(m.entry.en, mention.entry.en) for m in owners)
 
     def take(self, mention: Mention, located: Located) -> None:
         name = mention.entry.en
@@ -191,12 +195,12 @@ class _Search:
             owners = {
                 index: shifted(owner)
                 for index in range(len(nearby))
-                if (owner := self.owners.get(first + index)) and owner.entry.en not in self.spare
+                if (owner := self.owners.get(first + index)) and owner not in self.spare
             }
             inside = [
                 shifted(other)
                 for other in self.mentions
-                if window.covers(other.span) and other.entry.en not in self.spare
+                if window.covers(other.span) and other not in self.spare
             ]
             evidence = Evidence(window.of(self.japanese), inside, nearby, owners)
             self._evidence = {(window.end, first): evidence}

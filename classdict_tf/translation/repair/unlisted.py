@@ -41,7 +41,7 @@ class Rendering(enum.Enum):
 
 _CONFIDENCE_NEEDED = {
     Rendering.UNTRANSLATED: 0.3,
-    Rendering.LITERAL: 0.5,
+    Rendering.LITERAL: 0.4,
     Rendering.MISSPELT: 0.5,
     Rendering.MISREAD: 0.7,
     Rendering.COMMON_WORDS: 0.8,

@@ -44,6 +44,13 @@ ENTRIES = [
     Entry("国交省", "MLIT", "organization"),
     Entry("さくら×みなと計画", "Sakura x Minato Keikaku", "other"),
     Entry("江原道", "Gangwon-do", "landmark"),
+    Entry("九寨溝", "Jiuzhaigou", "landmark"),
+    Entry("富士山", "Mount Fuji", "landmark"),
+    Entry("清水寺", "Kiyomizu-dera", "building"),
+    Entry("京都大学", "Kyoto University", "organization"),
+    Entry("長崎県", "Nagasaki Prefecture", "landmark"),
+    Entry("福島中央テレビ", "Fukushima Central Television", "organization"),
+    Entry("福島", "Fukushima", "landmark"),
     Entry("漫湖市民庭球場", "Manko Civic Courts", "building"),
 ]
 BY_JAPANESE = {entry.ja: entry for entry in ENTRIES}
@@ -96,6 +103,14 @@ WRONG = [
     ("大財で事件があった。", "There was an incident in {a large fortune|Otakara}."),
     ("三郷市に住んでいる。", "I live in {Sango City|Misato city}."),
     ("1,620円（まめや金澤）", "1,620 yen ({まめや金沢|Mameya Kanazawa})"),
+    ("九寨溝に行った。", "I went to {Kyusaiko|Jiuzhaigou} (九寨溝)."),
+    ("観光地（九寨溝）に行った。", "I went to a resort ({九寨溝|Jiuzhaigou})."),
+    ("富士山に登った。", "I climbed {Mt. Fujisan|Mount Fuji}."),
+    ("青空銀行本店に行く。", "I go to {Blue Sky Bank|Aozora Bank}'s head office."),
+    ("青空銀行と緑銀行が合併した。", "{Blue Sky Bank|Aozora Bank} and Green Bank merged."),
+    ("水窪町で崩れた。", "There was a landslide in {the town of Mizukubo|Misakubocho}."),
+    ("清水寺に行った。", "I went to {the Shimizu Temple|Kiyomizu-dera}."),
+    ("東海林さんが来た。", "MR. {TOKAIRIN|SHOJI} HAS ARRIVED."),
 ]
 
 
@@ -126,6 +141,8 @@ def test_a_wrong_name_is_replaced_and_nothing_else(japanese, template):
         ("テネシー州で竜巻が発生した。", "A tornado occurred in Texas."),
         ("霧ヶ浜駅で降ります。", "I get off at the Station."),
         ("セブンイレブンで買った。", "I bought it at 7-Eleven."),
+        ("京都大学の学生が京都で遊んだ。", "Students played in Kyoto."),
+        ("東京大学と京都大学が参加した。", "The universities of Tokyo and Kyoto took part."),
         ("国交省が説明した。", "The Ministry of Foreign Affairs explained it."),
         ("さくら×みなと計画が始まった。", "The Sakura ×Minato Plan has begun."),
         ("さくら×みなと計画が佐倉で始まった。", "The Sakura ×Minato Plan has begun."),
@@ -165,10 +182,36 @@ def test_an_adjective_and_a_pronoun_for_a_repeat_are_right():
         ("キリスト教徒が来た。", "Christians came."),
         ("日本画を学ぶ。", "I study Nihonga."),
         ("彼は米国の人だ。", "He is American."),
+        ("米国人が来た。", "An American came."),
     ],
 )
 def test_a_longer_word_that_is_made_from_a_name_stays(japanese, english):
     assert repaired(japanese, english).text == english
+
+
+@pytest.mark.parametrize(
+    ("japanese", "english"),
+    [
+        ("長崎県が発表した。", "The Nagasaki Prefectural Government announced it."),
+        ("長崎県と佐賀県で雨が降った。", "It rained in Nagasaki and Saga prefectures."),
+        ("東京大学と京都大学が参加した。", "Tokyo and Kyoto Universities took part."),
+        ("九寨溝に行った。九寨溝は美しい。", "I went to Jiuzhaigou (九寨溝). It is beautiful."),
+        ("九寨溝（九寨溝）に行った。", "I went to Jiuzhaigou (九寨溝)."),
+    ],
+)
+def test_a_shared_generic_word_and_a_gloss_are_right(japanese, english):
+    text, names = repaired(japanese, english)
+    assert text == english and {name.outcome for name in names} == {Outcome.RIGHT}
+
+
+def test_a_short_name_that_was_dropped_does_not_hide_a_longer_one():
+    text, _ = repaired("福島で祭り（福島中央テレビ）", "A festival (Fukushima Chuo TV)")
+    assert text == "A festival (Fukushima Central Television)"
+
+
+def test_a_word_that_an_engine_repeats_without_end_is_left():
+    english = "Mr. " + "Tokai " * 300
+    assert repaired("東海林さんが来た。", english).text.count("Tokai") > 280
 
 
 def test_a_surname_alone_is_right_only_after_the_full_name():
