@@ -57,7 +57,7 @@ def repair_lines(
     """Each pair is an id, the Japanese and the English, in the document's order."""
     reader = SegmentReader(Finders(dictionary, strategy))
     listed_only = Finders(dictionary, Strategy(protect=strategy.protect))
-    listed = {word for entry in dictionary.entries for word in entry.en.split()}
+    listed = {word for entry in dictionary.entries for word in entry.en.replace(".", "").split()}
     for id, source, original in pairs:
         # Guessing takes half of the time, so it is done only where it can change something.
         guesses = strategy.naming.unlisted_names and may_need_a_guess(source, original, listed)

@@ -15,7 +15,7 @@ from classdict_tf.dictionary.entries import Entry
 from classdict_tf.names.gazetteer import open_gazetteer
 from classdict_tf.names.katakana import frequency
 from classdict_tf.names.known import FOREIGN
-from classdict_tf.text.english import without_article
+from classdict_tf.text.english import FUNCTION_WORDS, without_article
 from classdict_tf.text.japanese import JAPANESE, KATAKANA
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.sounds import spelling
@@ -59,7 +59,9 @@ def may_need_a_guess(japanese: str, english: str, listed: Container[str]) -> boo
     for index, word in enumerate(words_of(english)):
         if not word.text.isascii() and JAPANESE.search(word.text):
             return True
-        if not word.has_capital or word.text in listed or word.key in copied or word.key == "i":
+        if not word.has_capital or word.key in FUNCTION_WORDS or word.key in copied:
+            continue
+        if word.text.replace(".", "") in listed:
             continue
         if is_ordinary(word.key):
             if index > 0 and word.gap == " ":
