@@ -17,10 +17,11 @@ from classdict_tf.translation.repair.evidence import (
 )
 from classdict_tf.translation.repair.features import features_of
 from classdict_tf.translation.repair.leftovers import completed, would_repeat
-from classdict_tf.translation.repair.lookups import WELL_KNOWN, is_ordinary
+from classdict_tf.translation.repair.lookups import EVERYDAY, WELL_KNOWN, is_ordinary
 from classdict_tf.translation.repair.words import split_words
 
 _LONGEST_ACRONYM = 4
+_BETWEEN_NAMES = frozenset("and or as on with from to by".split())
 
 
 class Candidate(NamedTuple):
@@ -109,6 +110,8 @@ def _is_related(name: NameEvidence, span: Span) -> bool:
         return True
     if all(word.text.isupper() and len(word.text) <= _LONGEST_ACRONYM for word in words):
         return False
+    if frequency(name.english) >= EVERYDAY:
+        return False  # No engine garbles Japan.
     # With a weak link, only a spelling that English lacks may be the name. Texas is not Tennessee.
     return not all(is_ordinary(word.key) or frequency(word.key) >= WELL_KNOWN for word in words)
 
@@ -123,10 +126,12 @@ def _spans(name: NameEvidence) -> list[Span]:
 
 
 def _joins_two_names(name: NameEvidence, span: Span) -> bool:
-    """Whether an "and" joins it to a word of other Japanese: Blue Sky Bank [and Green Bank]."""
-    has_and = any(word.key == "and" for word in name.words[span.start : span.end])
+    """Whether it runs on into another name: Blue Sky Bank [and Green Bank], Ise Jingu [in Ise]."""
+    keys = [word.key for word in name.words[span.start : span.end]]
+    if len(keys) > 2 and keys[-2] in LINKING_WORDS and keys[-1] in keys[:-2]:
+        return name.support[span.end - 1].other > 0
     has_other = any(s.other == 1 > s.listed for s in name.support[span.start : span.end])
-    return has_and and has_other and "and" not in name.listed
+    return has_other and any(key in _BETWEEN_NAMES and key not in name.listed for key in keys)
 
 
 def _is_partial(name: NameEvidence, span: Span, runs: set[Span]) -> bool:

@@ -14,13 +14,12 @@ from classdict_tf.translation.repair.evidence import (
     spelt_like,
 )
 from classdict_tf.translation.repair.links import loan_likeness
-from classdict_tf.translation.repair.lookups import WELL_KNOWN, stem
+from classdict_tf.translation.repair.lookups import EVERYDAY, WELL_KNOWN, stem
 
 _SAME_PART = 0.75  # Words that sound this much alike spell the same part of a name: Lee, Li.
 _BRIDGES = frozenset("of the in at for no s".split())  # They may stand between a name's parts.
 _LONGEST_BRIDGE = 2
 _PAUSE = re.compile("[,.:;(|]")
-_EVERYDAY = 4.0  # In Zipf's scale. A commoner word may start any sentence: Meanwhile, Visit.
 _EARSHOT = 4  # In words. Further off, a repeated word reads as a second mention.
 
 
@@ -126,7 +125,8 @@ def _renders_a_part(name: NameEvidence, span: Span, index: int) -> bool:
     # A word that nothing accounts for, beside a span that leaves out a kanji: Jade [Fuji].
     is_stray = word.text.istitle() and support.is_ordinary and not support.other
     if is_stray and is_explained and name.kanji - covered and not name.evidence.is_headline:
-        return support.is_proper or WELL_KNOWN <= frequency(word.key) < _EVERYDAY
+        # An everyday word may start any sentence: Meanwhile, Visit.
+        return support.is_proper or WELL_KNOWN <= frequency(word.key) < EVERYDAY
     if not support.is_proper:
         is_new = is_linked and covered.isdisjoint(support.characters)
         return is_new and (is_explained or not support.is_ordinary)

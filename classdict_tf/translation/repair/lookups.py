@@ -27,7 +27,7 @@ _OPTIONAL_START = re.compile(r"^\(([A-Z][^()]*)\)")
 _ENDING = re.compile("(?<=...)(?:ies|ied|ing|es|ed|s|e|y)$")
 _STEM_LETTERS = 6
 # Frequencies in English, in Zipf's scale, where 3 is once in a million words.
-WELL_KNOWN, FAMILIAR = 2.5, 3.0
+WELL_KNOWN, EVERYDAY = 2.5, 4.0
 _INFLECTIONS = [
     (re.compile(f"(?<=..){ending}$"), base)
     for ending, base in [

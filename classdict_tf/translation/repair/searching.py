@@ -21,6 +21,7 @@ from classdict_tf.translation.repair.words import Word, has_markup, words_of, wo
 
 # A span is taken if it is this likely to overlap the name, and this likely to be exactly it.
 SURE, SURE_OF_EDGES = 0.6, 0.4
+_SURE_OF_COMMON_WORDS = 0.75  # In a poor translation, any stray word may seem to be the name.
 _HOPELESS = 0.05
 _NEARLY_COPIED = 0.75
 # Log-odds added to "no span". The generated cases drop names more often than engines do. But a
@@ -166,7 +167,9 @@ class _Search:
         spans = max(groups, key=lambda group: sum(map(chances.__getitem__, group)), default=[])
         exact = sum(chances[span] for span in spans)
         chance = sum(share for at, share in chances.items() if any(map(at.overlaps, spans)))
-        if chance < SURE or exact < SURE_OF_EDGES:
+        written = "".join(word.text for at in spans for word in nearby[slice(*at)])
+        is_common = written.islower() and not mention.entry.en.islower()
+        if chance < (_SURE_OF_COMMON_WORDS if is_common else SURE) or exact < SURE_OF_EDGES:
             return Located(exact)
         places = [Span(nearby[at.start].span.start, nearby[at.end - 1].span.end) for at in spans]
         return Located(exact, places)
