@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import dropwhile
+from itertools import dropwhile, product
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -93,7 +93,13 @@ class _Search:
         return len(find_name(name, self.english)) > self.present[name]
 
     def is_free(self, mention: Mention, located: Located) -> bool:
-        """Whether replacing the places would lose no other name."""
+        """Whether replacing the places would lose no other name, nor cut a repeat of one."""
+        if not located.places:
+            return True
+        others = (at for name in self.present for at in find_name(name, self.english))
+        for other, place in product(others, located.places):
+            if place.overlaps(other) and not place.covers(other):
+                return False
         indices = (i for place in located.places for i in words_within(place, self.words))
         owners = {self.owners[i] for i in indices if i in self.owners}
         return all(m in self.spare and holds_name(m.entry.en, mention.entry.en) for m in owners)

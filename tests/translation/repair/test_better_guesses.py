@@ -39,3 +39,8 @@ def test_a_confident_guess_replaces_a_mistake_whose_place_is_clear(ja, ours, the
 )
 def test_english_that_may_be_as_good_stays(ja, ours, theirs):
     assert not is_better(guess(ja, ours, 0.75), theirs)
+
+
+def test_a_literal_translation_needs_less_confidence_than_another_reading():
+    assert is_better(guess("青空新聞", "Aozora Shimbun", 0.45), "Aozora Newspaper")
+    assert not is_better(guess("青空新聞", "Aozora Shimbun", 0.45), "Seiku Shimbun")

@@ -50,6 +50,7 @@ ENTRIES = [
     Entry("京都大学", "Kyoto University", "organization"),
     Entry("長崎県", "Nagasaki Prefecture", "landmark"),
     Entry("福島中央テレビ", "Fukushima Central Television", "organization"),
+    Entry("福島中央市場", "Fukushima Chuo Market", "building"),
     Entry("福島", "Fukushima", "landmark"),
     Entry("漫湖市民庭球場", "Manko Civic Courts", "building"),
 ]
@@ -209,6 +210,11 @@ def test_a_shared_generic_word_and_a_gloss_are_right(japanese, english):
 def test_a_short_name_that_was_dropped_does_not_hide_a_longer_one():
     text, _ = repaired("福島で祭り（福島中央テレビ）", "A festival (Fukushima Chuo TV)")
     assert text == "A festival (Fukushima Central Television)"
+
+
+def test_a_second_copy_of_a_right_name_is_not_cut():
+    english = "Fukushima Central Television > Fukushima Central Television"
+    assert repaired("福島中央市場｜福島中央テレビ", english).text == english
 
 
 def test_a_word_that_an_engine_repeats_without_end_is_left():
