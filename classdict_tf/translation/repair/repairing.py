@@ -124,8 +124,8 @@ def _will_do(place: Span, english: str, japanese: str, mention: Mention, seen: s
         return True
     # "An American bank" may become "a US bank", but "he is American" must stay.
     is_adjective = written.removesuffix("s") in ALL_ADJECTIVES
-    is_modifier = not written.endswith("s") and noun_after(english, place.end)
-    is_modifier = is_modifier and not japanese.startswith(_NATIONAL, mention.span.end)
+    is_noun = written.endswith("s") or japanese.startswith(_NATIONAL, mention.span.end)
+    is_modifier = not is_noun and noun_after(english, place.end)
     if is_adjective and not (is_modifier or adjectives_of(entry.en)):
         return True
     is_derived = written.lower().removeprefix(entry.en.lower()) in _DERIVING_ENDINGS

@@ -50,7 +50,7 @@ ENTRIES = [
     Entry("京都大学", "Kyoto University", "organization"),
     Entry("長崎県", "Nagasaki Prefecture", "landmark"),
     Entry("福島中央テレビ", "Fukushima Central Television", "organization"),
-    Entry("福島中央市場", "Fukushima Chuo Market", "building"),
+    Entry("福島中央公園", "Fukushima Central Park", "building"),
     Entry("福島", "Fukushima", "landmark"),
     Entry("漫湖市民庭球場", "Manko Civic Courts", "building"),
 ]
@@ -213,8 +213,8 @@ def test_a_short_name_that_was_dropped_does_not_hide_a_longer_one():
 
 
 def test_a_second_copy_of_a_right_name_is_not_cut():
-    english = "Fukushima Central Television > Fukushima Central Television"
-    assert repaired("福島中央市場｜福島中央テレビ", english).text == english
+    english = "Fukushima Central Television > Shop | Fukushima Central Television"
+    assert repaired("福島中央公園の店｜福島中央テレビ", english).text == english
 
 
 def test_a_word_that_an_engine_repeats_without_end_is_left():
