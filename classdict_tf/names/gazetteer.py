@@ -161,6 +161,15 @@ class Gazetteer:
             type=name_type,
         )
 
+    def types_of_katakana_and_bodies(self) -> Iterator[tuple[str, str]]:
+        """Each type of every katakana name, and of every company, organisation, product or work."""
+        typed = "JOIN NETranslation t USING (idseq) JOIN NETransType y ON y.tid = t.ID"
+        yield from self._rows(
+            f"""SELECT r.text, y.text FROM NEKana r {typed} WHERE r.text >= 'ァ' AND r.text < 'ヷ'
+            UNION ALL SELECT k.text, y.text FROM NEKanji k {typed}
+            WHERE y.text IN ('company', 'organization', 'product', 'work')"""
+        )
+
     def loanword_pairs(self) -> Iterator[tuple[str, str]]:
         """Every word that is written in katakana, with each of its glosses."""
         yield from self._rows(

@@ -1,4 +1,4 @@
-"""Hepburn romanisation, and a plain English for training examples that needs no gazetteer."""
+"""Hepburn romanisation, of kana and of MeCab's words."""
 
 import functools
 import re
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import jaconv
 
-from classdict_tf.lexicon.kinds import cue_table
 from classdict_tf.text.japanese import JAPANESE, KATAKANA, PERSON, Morpheme, analyse
 
 # From jaconv's keyboard spelling to Hepburn as on signs and passports, with no macrons.
@@ -31,22 +30,6 @@ _LINKS = frozenset("ヶケノ")  # Inside one word: 霧ヶ浜.
 _SEPARATORS = frozenset("・=")
 # In characters. MeCab may find a shorter loanword by chance inside a name that it lacks.
 _SHORTEST_LOANWORD = 3
-
-
-def suggest_english(ja: str) -> str:
-    """Hepburn, with loanwords in their own spelling and a cue translated: Arashiyama Station.
-
-    It is empty if some part of the name cannot be read.
-    """
-    # Without spaces, MeCab leaves ・ inside an unknown word.
-    words = analyse(ja.replace("・", " ・ "))
-    if words and not words[-1].tag.startswith(PERSON):
-        for cut in range(1, len(words)):  # The longest cue first.
-            found = cue_table().get("".join(word.surface for word in words[cut:]))
-            if found and found[0].en and words[cut - 1].surface not in _LINKS:
-                rest = romanise(words[:cut])
-                return rest and found[0].around(rest)
-    return romanise(words)
 
 
 def romanise(words: Sequence[Morpheme]) -> str:
