@@ -23,6 +23,7 @@ CREDIT = (
     "CC BY-SA: https://www.edrdg.org/edrdg/licence.html"
 )
 _CACHED = 1 << 14
+_BEARERS_OF_A_USUAL_SURNAME = 3
 
 _LAST_CHARACTER = "\U0010ffff"
 _NOTE = re.compile(r" \(.*")
@@ -93,6 +94,7 @@ class Gazetteer:
         self._newer = open_index(newer) if newer else None
         self._lock = threading.Lock()
         self.kanji_readings = functools.lru_cache(_CACHED)(self._kanji_readings)
+        self.is_usual_surname = functools.lru_cache(_CACHED)(self._is_usual_surname)
         self.has = functools.lru_cache(_CACHED)(self._has)
         self.is_english_word = functools.lru_cache(_CACHED)(self._is_english_word)
         self.names = functools.lru_cache(_CACHED)(self._names)
@@ -127,6 +129,10 @@ class Gazetteer:
         end = spelling + _LAST_CHARACTER
         rows = self._rows(_LONGER_READINGS, text=spelling, end=end, type=of_type)
         return [reading for (reading,) in rows]
+
+    def _is_usual_surname(self, spelling: str) -> bool:
+        """Whether several people's full names start so: 小川, but not 北風."""
+        return len(self.longer_readings(spelling, "person")) >= _BEARERS_OF_A_USUAL_SURNAME
 
     def _kanji_readings(self, kanji: str, kind: str) -> list[str]:
         """`kind` is one of KANJIDIC's: ja_on, ja_kun, pinyin or korean_r."""

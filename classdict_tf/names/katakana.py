@@ -20,6 +20,7 @@ MODEL = LEXICON / "katakana_spellings.tsv"
 EDGE = "#"  # The pair that stands before and after a word.
 LONGEST = 20  # In syllables. Longer katakana is no name.
 _SYLLABLE = re.compile("ッ?クス|ッ?.[ァィゥェォャュョ]?ー?")  # クス is often one letter, x.
+_VOWEL = re.compile("[aeiouyà-ÿ]")
 _DISCOUNT = 0.85
 _FREE_BEAM, _BEAM, _BEAM_WIDTH = 5, 24, 8.0  # In hypotheses, and in log-probability below the best.
 _SPELLINGS_TRIED = 24  # For each syllable, its likeliest.
@@ -153,15 +154,27 @@ def usage(word: str, is_person: bool = False) -> float:
     zipf, word = frequency(word), word.lower()
     if is_person and zipf > _ORDINARY_AS_NAME and word not in _personal_words():
         zipf = _ORDINARY_AS_NAME if open_gazetteer().is_english_word(word) else zipf
-    if len(word) <= 2:  # Most of its uses are as an abbreviation: Si, Bt.
+    if not _VOWEL.search(word):  # An abbreviation: BBC.
+        return 0.0
+    if len(word) <= 2:  # Most of its uses are as an abbreviation: Si.
         zipf = min(zipf, _ORDINARY_AS_NAME)
     return _LOG_ODDS_OF_A_WORD + _LOG_ODDS_PER_ZIPF * zipf if zipf else 0.0
 
 
+def is_usual_in_english(name: str) -> bool:
+    """Whether many people have this name: Mike and Rose, but not Tisch or Heard."""
+    return name.lower() in _personal_words() or usage(name, is_person=True) >= _SETTLED
+
+
 def frequency(name: str) -> float:
-    """How common a spelling is in English, in Zipf's scale."""
-    zipf = min(_frequencies().get(word, 0.0) for word in name.lower().split() or [""])
+    """How common a spelling is in English as a name, in Zipf's scale."""
+    zipf = zipf_of(name)
     return zipf if zipf <= _COMMONEST_NAME else _RAREST
+
+
+def zipf_of(english: str) -> float:
+    """The frequency of its rarest word."""
+    return min(_frequencies().get(word, 0.0) for word in english.lower().split() or [""])
 
 
 @functools.lru_cache(maxsize=1 << 16)

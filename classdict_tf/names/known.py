@@ -18,6 +18,7 @@ from classdict_tf.names.gazetteer import Gazetteer, Listing, without_note
 from classdict_tf.names.given_names import shipped_given_names
 from classdict_tf.names.katakana import spell_back
 from classdict_tf.names.romanising import hepburn
+from classdict_tf.text.english import without_article
 from classdict_tf.text.japanese import KATAKANA, PERSON, PLACE, Morpheme, readings
 from classdict_tf.text.name_words import HEAD_WORDS
 from classdict_tf.text.sounds import likeness, spelling
@@ -58,14 +59,18 @@ _TYPES_OF_KINDS = {
     "town": PLACE_TYPES,
     "country": PLACE_TYPES,
 }
-_ORIGIN = re.compile("-([A-Z][A-Za-z' ]*)$")  # In a lemma: ポール-Paul.
+_ORIGIN = re.compile("-([A-Z][A-Za-z' -]*)$")  # In a lemma: ポール-Paul.
 _BODY_TYPES = frozenset({"company", "organization", "product"})
 _TITLE_CASE = re.compile(r"(?:the )?[A-ZÀ-Þ]\S*(?: (?:[^a-z]\S*|of|the|and|for|de|on|in|no))*")
 _ERA = re.compile(" (?:era|period)$")
+_GOES_ON = re.compile(r"\w \([^()]*\) [a-z][a-z ]*$")  # American-style (weak) drip coffee
+_PAIR = re.compile(" and |-Japanese")
 _ABROAD = re.compile(r"\(.*(?:China|Korea|Taiwan)")
 _JAPANESE_NAMES = (f"{PERSON}-姓", f"{PERSON}-名")
 _MACRONS = str.maketrans("āīūēōĀĪŪĒŌûô", "aiueoAIUEOuo")
-_OPTIONAL_WORDS = re.compile(r"^\([^()]*\) |,? (?:Inc|Ltd|Co\.,? Ltd)\.?$")  # (the) Netherlands
+_OPTIONAL_WORDS = re.compile(
+    r"^\([^()]*\) |,? (?:Inc|Ltd|Limited|Co\.,? Ltd)\.?$"
+)  # (the) Netherlands
 # What each sign adds to the log-odds of a reading.
 _READ_SO_HERE, _IN_UNIDIC, _FITS_TYPE, _PER_LOG_OF_LONGER_NAMES = 2.0, 1.0, 1.5, 1.2
 _IN_WHOLE_NAME, _PER_LOG_PROBABILITY_OF_KANJI = 5.0, 0.45
@@ -113,12 +118,22 @@ def usual_english(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme]) -> W
         gloss = plain_gloss(next(english, listing.glosses[0]), listing.reading)
         is_body = listing.types & _BODY_TYPES and not (kind or _is_official_title(ja, gloss))
         is_translated = not (_only_reads(gloss, listing.reading) or FOREIGN.fullmatch(ja))
+        is_translated &= not without_article(gloss)[0].islower()
         is_only = len(words) > 1 or all(other.reading == listing.reading for other in listings)
         # A place in China or Korea has its own English: 成都, Chengdu.
         is_only |= kind == "town" and bool(_ABROAD.search(listing.glosses[0]))
+        if cue_kind == "nature" and _is_nickname(ja, gloss):
+            continue
         if is_body or (is_translated and not listing.types & PERSON_TYPES and is_only):
             return Written(gloss, cue_kind or kind_of_listing(ja, listing), sources=("translated",))
     return None
+
+
+def _is_nickname(ja: str, gloss: str) -> bool:
+    """True for Big Ditch, which is the first gloss of ミシシッピ川."""
+    stem = FOREIGN.match(ja)
+    parts = [gloss, *gloss.split()]
+    return bool(stem and not any(sounds_like(stem[0], part, _RELATED) for part in parts))
 
 
 def _glosses_as_a_word(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme]) -> Iterator[str]:
@@ -128,7 +143,8 @@ def _glosses_as_a_word(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme])
     if word and word.reading and not (word.tag.endswith("国") or FOREIGN.fullmatch(ja)):
         # 宮城 is Miyagi and not the Imperial Palace, and the surname 高砂 is not Taiwan.
         heard = jaconv.kata2hira(word.reading)
-        if any(listing.reading == heard for listing in gazetteer.names(ja)):
+        own = [name for name in gazetteer.names(ja) if name.reading == heard]
+        if any(name.types & PERSON_TYPES or _ABROAD.search(name.glosses[0]) for name in own):
             senses = tuple(sense for sense in senses if sense.is_common)
         senses = tuple(s for s in senses if s.reading == heard or FOREIGN.fullmatch(s.reading))
         glosses = (_ERA.sub("", without_note(sense.glosses[0])) for sense in senses)
@@ -139,11 +155,20 @@ def _glosses_as_a_word(gazetteer: Gazetteer, ja: str, words: Sequence[Morpheme])
         gloss, *others = (plain_gloss(gloss, sense.reading) for gloss in sense.glosses)
         if _is_official_title(ja, gloss):
             gloss = next((g for g in others if is_title_case(g) and sounds_like(ja, g)), gloss)
+        gloss = _with_capital_cue(ja, gloss)
         # 中日 is the name Chunichi before it is China and Japan.
-        is_pair = len(ja) == 2 and " and " in gloss
+        is_pair = len(ja) == 2 and bool(_PAIR.search(gloss))
         is_pair = is_pair and any(name.reading == sense.reading for name in gazetteer.names(ja))
-        if is_title_case(gloss) and not is_pair:
+        if is_title_case(gloss) and not (is_pair or _GOES_ON.search(sense.glosses[0])):
             yield gloss
+
+
+def _with_capital_cue(ja: str, gloss: str) -> str:
+    """JMdict may leave the last word of an event in lower case: Great East Japan earthquake."""
+    start, _, last = gloss.rpartition(" ")
+    cue, kind = cue_table().get(final_cue(ja[1:]) or "", (None, None))
+    is_event = cue and kind and kind.name == "history" and cue.en == last.capitalize()
+    return f"{start} {last.capitalize()}" if is_event and " " in start else gloss
 
 
 def _is_official_title(ja: str, gloss: str) -> bool:
@@ -272,10 +297,13 @@ def romanised(gazetteer: Gazetteer, ja: str, reading: str) -> str:
 def plain_gloss(gloss: str, reading: str) -> str:
     """A gloss as running text, in our romanisation: Chuo University for "Chuuou university"."""
     spoken = jaconv.kata2alphabet(jaconv.hira2kata(reading))
-    words = _OPTIONAL_WORDS.sub("", without_note(gloss)).translate(_MACRONS).split()
+    name = _OPTIONAL_WORDS.sub("", without_note(gloss))
+    if not is_title_case(name):  # Dazai Osamu, Japanese author
+        name = re.split(", | - ", name)[0]
+    words = name.translate(_MACRONS).split()
     for index, word in enumerate(words):
-        if word.lower() in spoken:
-            words[index] = re.sub("([Oo])[ou](?!e)|([Uu])u", r"\1\2", word)
+        if word.lower().replace("'", "") in spoken.replace("'", ""):
+            words[index] = re.sub("([Oo])(?:o|u(?!e))|([Uu])u", r"\1\2", word)
         elif index and word in HEAD_WORDS:
             words[index] = word.capitalize()
     return re.sub(r"^M(?:t|ount) ", "Mt. ", " ".join(words)) or gloss

@@ -16,6 +16,7 @@ from classdict_tf.names.katakana import (
     spell_back,
     syllables,
     usage,
+    zipf_of,
 )
 from classdict_tf.names.known import FOREIGN, Written
 from classdict_tf.names.romanising import hepburn, romanise
@@ -56,6 +57,8 @@ _SHORTEST_ANCHOR = 4  # In letters. One of the words must be in a dictionary, an
 _PER_WORD, _IF_GLOSSED = -8.0, 1.5
 _IF_KNOWN, _IF_KNOWN_NAME, _PER_KNOWN_SYLLABLE = 4.0, 2.0, -2.5
 _SOUNDS_BORROWED = 0.6  # The likeness of a loanword and the English that it was borrowed from.
+_PER_ZIPF = 0.04  # What the frequency of the English adds to that likeness.
+_PLURAL_ENDINGS = {"ズ": "", "ス": "", "ツ": "ト"}  # And what the singular has in their place.
 _SURE_SPELLING = 0.6  # A spelling's share of the speller's probability.
 
 
@@ -165,7 +168,7 @@ def katakana_run(gazetteer: Gazetteer, ja: str) -> Written | None:
     )
     if written:
         return written
-    return _in_words(gazetteer, ja) or spelt(ja)
+    return _plural(gazetteer, ja) or _in_words(gazetteer, ja) or spelt(ja)
 
 
 @functools.lru_cache(maxsize=1 << 12)
@@ -238,16 +241,26 @@ def _loanword(gazetteer: Gazetteer, ja: str) -> Written | None:
     glosses += [without_note(gloss) for sense in common[:2] for gloss in sense.glosses[:3]]
     alike = [gloss for gloss in glosses if likeness(word, gloss.split()) >= _SOUNDS_BORROWED]
     if alike:
-        best = max(alike, key=lambda gloss: likeness(word, gloss.split()))
+        # サッカー is soccer before it is seersucker.
+        best = max(alike, key=lambda en: likeness(word, en.split()) + _PER_ZIPF * zipf_of(en))
         return Written(_title_case(best.strip("-")), sources=("loanword",))
     if common[0].is_common and glosses[0].islower():  # バージョン, version
         return Written(_title_case(glosses[0]), sources=("loanword",))
     return None
 
 
-def spelt(katakana: str, is_person: bool = False) -> Written | None:
-    """Katakana as one word that no dictionary has."""
-    english, share = spell_back(katakana, is_person=is_person)
+def _plural(gazetteer: Gazetteer, ja: str) -> Written | None:
+    """The plural of a loanword, as in the name of many a team: ジェッツ, Jets."""
+    ending = _PLURAL_ENDINGS.get(ja[-1])
+    singular = ending is not None and _loanword(gazetteer, ja[:-1] + ending)
+    if not (singular and frequency(english := f"{singular.english}s")):
+        return None
+    return Written(english, sources=("sure spelling",)) if known.sounds_like(ja, english) else None
+
+
+def spelt(katakana: str) -> Written | None:
+    """Katakana as one word that no dictionary has. JMdict would have a common English word."""
+    english, share = spell_back(katakana, is_person=True)
     if _NATIVE_SOUNDS.fullmatch(katakana) and not frequency(english):
         return Written(hepburn(katakana).capitalize(), sources=("kana",))
     source = "sure spelling" if share >= _SURE_SPELLING else "unsure spelling"

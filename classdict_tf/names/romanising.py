@@ -17,7 +17,7 @@ _HEPBURN = [
         ("xtsu([b-df-hj-np-tv-z])", r"\1\1"),
         ("xtsu|[x~-]", ""),
         ("cch", "tch"),
-        ("o[ou](?!e)", "o"),
+        ("oo|ou(?!e)", "o"),
         ("uu", "u"),
     ]
 ]

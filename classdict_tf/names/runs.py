@@ -15,6 +15,7 @@ from classdict_tf.text.japanese import (
     PERSON,
     PLACE,
     Morpheme,
+    analyse,
 )
 from classdict_tf.text.name_words import HONORIFIC
 from classdict_tf.text.spans import Span
@@ -24,6 +25,8 @@ TITLES = EDGES["title"]
 _NOMINAL = ("名詞", "接頭辞", "接尾辞-名詞的", "記号", "形状詞-一般")
 FOREIGN_WORD = re.compile(f"[{KATAKANA}・]*[{KATAKANA}]・?|[A-Za-zÀ-ɏ]+")
 _KANJI = re.compile(f"[{KANJI}]")
+_LONG_TITLES = sorted(title for title in TITLES if re.fullmatch(f"[{KANJI}]{{2,}}", title))
+_KANJI_TITLE = re.compile(f"(?:{'|'.join(_LONG_TITLES)})(?![{KANJI}])")
 _POSITION = re.compile("[A-Z]{2}")  # A player's: FW, QB.
 JOINERS = frozenset("・=-&.'+/!")
 _DATE_UNITS = frozenset("年 月 日 年度 年代 世紀 時 分 歳 人 名 円 位 件 泊 個 本 枚 度".split())
@@ -48,6 +51,25 @@ def located(text: str, morphemes: Sequence[Morpheme]) -> list[Word]:
         offset = text.find(morpheme.surface, offset)
         words.append(Word(morpheme, offset, offset + len(morpheme.surface)))
         offset += len(morpheme.surface)
+    return words
+
+
+def with_whole_titles(text: str, words: list[Word]) -> list[Word]:
+    """Cuts again where MeCab mixed a given name with the title after it: 修 汰内 野手."""
+    for title in _KANJI_TITLE.finditer(text):
+        own = [word for word in words if word.start < title.end() and word.end > title.start()]
+        if len(own) < 2 or own[-1].end > title.end():
+            continue
+        if own[0].start < title.start() and own[0].surface in cue_table():  # 親王妃
+            continue
+        first, end = words.index(own[0]), words.index(own[-1]) + 1
+        if any(word.morpheme.is_proper for word in words[max(first - 2, 0) : first]):
+            rest = analyse(text[own[0].start : title.start()])
+            reading = "".join(word.reading for word in analyse(title[0]))
+            whole = Morpheme(title[0], "名詞-普通名詞-一般", reading, title[0], major="名詞")
+            morphemes = [word.morpheme for word in words]
+            morphemes[first:end] = [*rest, whole]
+            words = located(text, morphemes)
     return words
 
 
@@ -76,12 +98,15 @@ def noun_runs(words: Sequence[Word]) -> Iterator[Span]:
 def _joins(words: Sequence[Word], index: int) -> bool:
     """Whether this mark or particle links the words on its two sides into one name."""
     if words[index - 1].morpheme.tag == f"{PERSON}-名" and _KANJI.fullmatch(words[index].surface):
-        return words[index].morpheme.major == "助詞"  # The 哉 of 翔哉.
+        return words[index].morpheme.major in ("助詞", "助動詞")  # The 哉 of 翔哉.
     if index + 1 == len(words):
         return False
     before, word, after = words[index - 1 : index + 2]
     if word.surface == "の":  # 関ヶ原の戦い
-        return before.morpheme.is_proper and f"の{after.surface}" in cue_table()
+        cue = f"の{after.surface}"
+        is_owner = before.morpheme.tag.startswith((PERSON, f"{PLACE}-国"))
+        is_phrase = is_owner and cue in EDGES["possessed"]
+        return before.morpheme.is_proper and cue in cue_table() and not is_phrase
     if word.surface not in JOINERS or before.end < word.start:
         return False
     if word.surface == "!" and before.surface.isascii() and FOREIGN_WORD.fullmatch(after.surface):
@@ -158,7 +183,8 @@ def _opens_persons_name(words: Sequence[Word], index: int, end: int) -> bool:
 def _follows_full_name(words: Sequence[Word], index: int, run: Span) -> bool:
     """True for 主演 in 山田太郎主演, but not for the 記念館 of a museum's name."""
     tags = [word.morpheme.tag for word in words[max(index - 2, run.start) : index]]
-    is_word = len(words[index].surface) > 1 and not words[index].morpheme.is_proper
+    word = words[index].morpheme
+    is_word = len(word.surface) > 1 and (not word.is_proper or word.tag.startswith(PLACE))
     is_word = is_word and not cue_length(words, index - 1, run.end)
     return tags == [f"{PERSON}-姓", f"{PERSON}-名"] and is_word
 

@@ -33,6 +33,7 @@ from classdict_tf.names.runs import (
     noun_runs,
     qualifies_title,
     segments,
+    with_whole_titles,
 )
 from classdict_tf.text.families import PEOPLE
 from classdict_tf.text.japanese import (
@@ -54,6 +55,7 @@ _KATAKANA = re.compile(f"[{KATAKANA}]+")
 _KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _PHRASE = re.compile(r"[ぁ-ゖゞ娘・\d-]")
+_PARTICLES = frozenset("は が も の に を と へ で や か から まで って".split())
 _AGE = re.compile(r" ?\(\d\d ?歳? ?\)")  # News gives it after a person's name.
 _CODE_OR_COUNT = re.compile(r"[A-Z][a-z]+\d+|\d+.")  # Product1, 200部
 _MAY_BE_A_NAME, _NOUN, _OTHER = "!", "n", "-"
@@ -102,13 +104,13 @@ def spot(text: str, gazetteer: Gazetteer, splits_addresses: bool = True) -> list
         text = _TITLE_OF_WORK.sub(_blank, text)
     for end, name in _phrases().iter_long(text):
         span = Span(end + 1 - len(name), end + 1)
-        if not any(_KATAKANA_JOINT.match(text, edge - 1) for edge in span if edge):
+        if _stands_apart(text, span):
             found.append(Spotted(span, tuple(analyse(name))))
             text = text[: span.start] + "。" * len(name) + text[span.end :]
     lines = analysed_lines(normalise(text))
     if not _may_hold_name(lines, text, gazetteer):
         return sorted(found)
-    words = located(text, list(map(morpheme, lines)))
+    words = with_whole_titles(text, located(text, list(map(morpheme, lines))))
     for run in noun_runs(words):
         if run.end - run.start == 1 and _roles(gazetteer)(lines[run.start]) == _NOUN:
             continue
@@ -129,6 +131,16 @@ def _phrases() -> ahocorasick.Automaton:
         automaton.add_word(name, name)
     automaton.make_automaton()
     return automaton
+
+
+def _stands_apart(text: str, span: Span) -> bool:
+    """Whether a phrase cuts no word of the sentence, as 天気の子 does in 天気の子供."""
+    if any(_KATAKANA_JOINT.match(text, edge - 1) for edge in span if edge):
+        return False
+    words = located(text, analyse(text))
+    cut = (word for word in words for edge in span if word.start < edge < word.end)
+    # MeCab may join the end of a name in hiragana to the particle after it.
+    return all(text[span.end : word.end] in _PARTICLES for word in cut)
 
 
 def _may_hold_name(lines: Sequence[str], text: str, gazetteer: Gazetteer) -> bool:
@@ -273,7 +285,7 @@ def _name_in(
     """The name in these words, if they hold one once their ends are trimmed."""
     while start < end and _is_outside(words, start, end, gazetteer):
         start += 1
-    is_titled = start < end and _is_before_title(words, end)
+    is_titled = start < end and _is_before_title(words, end, gazetteer)
     if is_titled:
         start = _after_role(words, start, end)
     if is_titled and _KATAKANA_JOINT.match(text, words[end].start - 1):
@@ -291,6 +303,8 @@ def _name_in(
         return None
     spotted = _spotted(words, start, end, is_titled)
     span, name = spotted.span, spotted.span.of(text)
+    if len(name) > 1 and name in TITLES:  # MeCab may cut 市長さん into a full name.
+        return None
     if name in EDGES["common"] or len(name) > _LONGEST_NAME or _CODE_OR_COUNT.fullmatch(name):
         return None
     is_tagged = all(word.is_proper for word in spotted.words)
@@ -318,16 +332,19 @@ def _after_role(words: Sequence[Word], start: int, end: int) -> int:
         if word.is_proper or not word.reading or word.surface in JOINERS:
             is_role = len(previous.surface) > 1 or previous.tag.startswith("接尾辞")
             is_cut = _KATAKANA_JOINT.match(previous.surface[-1] + word.surface[0])
-            is_surname = word.tag == f"{PERSON}-姓"
+            is_foreign = word.tag == f"{PERSON}-一般" and not previous.surface.isascii()
+            is_surname = word.tag == f"{PERSON}-姓" or is_foreign
             return index if is_surname and is_role and not is_cut else start
     return start
 
 
-def _is_before_title(words: Sequence[Word], end: int) -> bool:
+def _is_before_title(words: Sequence[Word], end: int, gazetteer: Gazetteer) -> bool:
     """Whether the word before `end` may be a person, and a title follows it."""
     if end == len(words) or not (words[end].surface in TITLES or qualifies_title(words, end)):
         return False
     last = words[end - 1].morpheme
+    if words[end].surface in EDGES["occupation"] or _is_a_role(last, gazetteer):
+        return False
     if words[end].surface == "ら" and last.reading and not last.is_proper:
         return False  # Any word for a person takes it: ファンら.
     if last.surface in USUAL and kinds()[USUAL[last.surface]["kind"]].family != PEOPLE:
@@ -335,6 +352,14 @@ def _is_before_title(words: Sequence[Word], end: int) -> bool:
     if last.surface in EDGES["division"] and end > 1 and words[end - 2].morpheme.is_proper:
         return bool(HONORIFIC.fullmatch(words[end].surface))  # Not in 東京都知事.
     return _may_be_person(last)
+
+
+def _is_a_role(word: Morpheme, gazetteer: Gazetteer) -> bool:
+    """Whether it says what someone is: 仲居 or 花屋 before さん, but not the surname 土屋."""
+    if word.surface in EDGES["addressed"]:
+        return True
+    is_shop = word.surface.endswith("屋") and is_ordinary(word.surface, gazetteer)
+    return is_shop and not gazetteer.is_usual_surname(word.surface)
 
 
 def _is_outside(words: Sequence[Word], start: int, end: int, gazetteer: Gazetteer) -> bool:

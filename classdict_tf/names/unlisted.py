@@ -15,7 +15,12 @@ from classdict_tf.lexicon import read_lexicon
 from classdict_tf.lexicon.kinds import kinds
 from classdict_tf.names.gazetteer import open_gazetteer
 from classdict_tf.names.known import FOREIGN, PLACE_TYPES, Written, read_name
-from classdict_tf.names.lookalikes import is_everyday_word, is_part_of_word
+from classdict_tf.names.lookalikes import (
+    is_description,
+    is_everyday_word,
+    is_mistaken_for_a_person,
+    is_part_of_word,
+)
 from classdict_tf.names.parts import parts_of
 from classdict_tf.names.runs import EDGES
 from classdict_tf.names.spotting import Spotted, is_ordinary, spot
@@ -100,12 +105,17 @@ class Guesser:
         guess = self._guess(text, spotted, written)
         if spotted.is_titled or is_brand:
             return guess
-        if is_part_of_word(text, spotted, written.english, self.writer.gazetteer):
+        gazetteer = self.writer.gazetteer
+        if is_part_of_word(text, spotted, written.english, gazetteer):
             return None
         if written.sources == ("usual",):
             return guess._replace(confidence=max(guess.confidence, _IF_USUAL))
-        if is_everyday_word(text, spotted, self.writer.gazetteer):
+        if is_everyday_word(text, spotted, gazetteer):
             return None
+        if not (is_quoted or guess.is_told):
+            is_mistaken = is_mistaken_for_a_person(text, spotted, written, gazetteer)
+            if is_mistaken or is_description(spotted, written):
+                return None
         is_marked = is_quoted and written.kind and _NOT_READ.isdisjoint(written.sources)
         if is_marked and kinds()[written.kind].family in (PLACES, VENUES):
             return guess  # Such a name is read aloud, whatever its words mean.

@@ -58,6 +58,29 @@ def guessed(text, **settings):
         ("株式会社ニトリ", "Nitori"),
         ("韓国政府", "the South Korean government"),
         ("湖北省", "Hubei Province"),
+        ("大西洋", "the Atlantic Ocean"),
+        ("パナマ運河", "the Panama Canal"),
+        ("ナイル川", "the Nile"),
+        ("ミシシッピ川", "the Mississippi River"),
+        ("東日本大震災", "the Great East Japan Earthquake"),
+        ("北米", "North America"),
+        ("中京区", "Nakagyo Ward"),
+        ("泉区", "Izumi Ward"),
+        ("国道152号線", "National Route 152"),
+        ("米国務省", "the U.S. State Department"),
+        ("赤坂亭", "Akasakatei"),
+        ("新大阪駅", "Shin'osaka Station"),
+        ("大江", "Oe"),
+        ("太宰治", "Osamu Dazai"),
+        ("権兵衛", "Gonbee"),
+        ("サンテティエンヌ", "Saint-Etienne"),
+        ("ジム・ロビンソン", "Jim Robinson"),
+        ("スズキハナコ", "Hanako Suzuki"),
+        ("ブブカ", "Bubka"),
+        ("信濃国", "Shinano Province"),
+        ("中国地方", "the Chugoku region"),
+        ("神戸コレクション", "Kobe Collection"),
+        ("ロケッツ", "Rockets"),
         ("𪚲", ""),
     ],
 )
@@ -111,6 +134,28 @@ def test_katakana_that_no_dictionary_has_is_spelt_back():
         ("彼は楽天的だ。", []),
         ("ホンダさんが来た。", ["Honda"]),
         ("ポールさんが来た。", ["Paul"]),
+        ("彼は今本を読んでいる。", []),
+        ("会議の間中、北風が吹いた。", []),
+        ("北風さんと小川が来た。", ["Kitakaze", "Ogawa"]),
+        ("千羽鶴を折った。", []),
+        ("ティッシュちょうだい。", []),
+        ("鶏肉のムネとモモを買う。", []),
+        ("この後、ミキは病院へ行った。", ["Miki"]),
+        ("ジム・プール・サウナは無料です。", []),
+        ("市長さんと仲居さんとお花屋さんが来た。", []),
+        ("土屋さんが来た。", ["Tsuchiya"]),
+        ("彼は優れたジャズ歌手だ。", []),
+        ("ここは駐車禁止です。", []),
+        ("今夜は中華にしよう。", []),
+        ("彼はハムレットの役を演じた。", ["Hamlet"]),
+        ("彼はベトナム戦争で死んだ。", ["the Vietnam War"]),
+        ("イタリア映画が好きだ。", ["Italy"]),
+        ("ゆうちょうなことを言うな。", []),
+        ("彼は能天気の子だ。", []),
+        ("少女時代の思い出を話した。", []),
+        ("留守中ブラウンさんが来た。", ["Brown"]),
+        ("西武・外崎修汰内野手が打った。", ["Seibu", "Shuta Tonosaki"]),
+        ("ＭＦ中島翔哉が、走った。", ["Shoya Nakajima"]),
     ],
 )
 def test_the_names_of_a_sentence(text, english):
@@ -126,6 +171,12 @@ def test_full_names_are_in_the_order_asked_for():
     text = "山田太郎さんと安倍晋三氏とジョン・スミスさん"
     names = [entry.en for entry in guessed(text, name_order="family_first")]
     assert names == ["Yamada Taro", "Abe Shinzo", "John Smith"]
+
+
+@pytest.mark.parametrize("name", ["ヤマダタロウ", "ヤマダ タロウ", "ﾔﾏﾀﾞ･ﾀﾛｳ"])
+def test_a_japanese_name_in_katakana_is_in_the_order_asked_for(name):
+    assert guessed(f"{name}様です。")[0].en == "Taro Yamada"
+    assert guessed(f"{name}様です。", name_order="family_first")[0].en == "Yamada Taro"
 
 
 def test_a_reading_holds_for_the_rest_of_the_document():
