@@ -57,6 +57,8 @@ def is_mistaken_for_a_person(
     ja = spotted.span.of(text)
     if written.kind == "full_name":
         return is_ordinary(ja, gazetteer)  # 千羽鶴
+    if ja[0] == "一" and any(s.glosses[0].startswith("one ") for s in gazetteer.words(ja)):
+        return True  # 一房 is one bunch.
     if written.kind == "surname":
         is_phrase = ja[0] in EDGES["time"] and _is_common(ja[1:], gazetteer)
         return (is_phrase or is_ordinary(ja, gazetteer)) and not gazetteer.is_usual_surname(ja)
@@ -95,7 +97,9 @@ def _is_in_a_list_of_words(text: str, spotted: Spotted, gazetteer: Gazetteer) ->
 def is_everyday_word(text: str, spotted: Spotted, gazetteer: Gazetteer) -> bool:
     """Whether it is a description, a notice, quoted speech, or katakana for a sound or stress."""
     ja = spotted.span.of(text)
-    if ja in EDGES["animal"] or _is_in_a_list_of_words(text, spotted, gazetteer):
+    if ja in EDGES["animal"] or ja in EDGES["homonym"]:
+        return True
+    if _is_in_a_list_of_words(text, spotted, gazetteer):
         return True
     if any(word.is_proper for word in spotted.words):
         glosses = (sense.glosses[0] for sense in gazetteer.words(ja)[:1])

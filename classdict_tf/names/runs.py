@@ -27,6 +27,8 @@ FOREIGN_WORD = re.compile(f"[{KATAKANA}・]*[{KATAKANA}]・?|[A-Za-zÀ-ɏ]+")
 _KANJI = re.compile(f"[{KANJI}]")
 _LONG_TITLES = sorted(title for title in TITLES if re.fullmatch(f"[{KANJI}]{{2,}}", title))
 _KANJI_TITLE = re.compile(f"(?:{'|'.join(_LONG_TITLES)})(?![{KANJI}])")
+ROUTES = {"国道": "National", "県道": "Prefectural", "府道": "Prefectural"}
+ROUTE = re.compile(f"({'|'.join(ROUTES)})([0-9]+)号線?")
 _POSITION = re.compile("[A-Z]{2}")  # A player's: FW, QB.
 JOINERS = frozenset("・=-&.'+/!")
 _DATE_UNITS = frozenset("年 月 日 年度 年代 世紀 時 分 歳 人 名 円 位 件 泊 個 本 枚 度".split())

@@ -22,6 +22,7 @@ from classdict_tf.names.runs import (
     FOREIGN_WORD,
     JOINERS,
     LONGEST_CUE,
+    ROUTE,
     TITLES,
     Word,
     abbreviates,
@@ -412,7 +413,7 @@ def _is_name(words: Sequence[Word], start: int, end: int, name: str, is_quoted: 
     if len(own) == 1 and words[end : end + 1] and _is_era(own[0], words[end].surface):
         return False
     is_abroad = own[0].surface in USUAL and cue_length(words, start, end)  # 米国務省
-    if any(map(marks_name, own)) or is_abroad:
+    if any(map(marks_name, own)) or is_abroad or ROUTE.fullmatch(name):
         return True
     if name.endswith(_ORDINARY_COMPOUNDS):
         return False

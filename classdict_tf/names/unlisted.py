@@ -26,7 +26,7 @@ from classdict_tf.names.runs import EDGES
 from classdict_tf.names.spotting import Spotted, is_ordinary, spot
 from classdict_tf.names.writing import Writer
 from classdict_tf.text.families import PLACES, VENUES
-from classdict_tf.text.japanese import JAPANESE, KATAKANA, Morpheme
+from classdict_tf.text.japanese import JAPANESE, KATAKANA, PERSON, Morpheme
 from classdict_tf.text.spans import Span
 
 # A guess with less confidence is no better than whatever an engine makes of the words. If they
@@ -145,6 +145,11 @@ class Guesser:
         is_quarter = ja.endswith("町") and text.endswith(("市", "区"), 0, spotted.span.start)
         if is_quarter and (quarter := read_name(self.writer.gazetteer, ja, "", PLACE_TYPES)):
             return quarter
+        # With no title, a surname that an airport is named after is more likely the place.
+        is_surname = [word.tag for word in spotted.words] == [f"{PERSON}-姓"]
+        airport = f"{ja}空港"
+        if is_surname and not spotted.is_titled and self.writer.gazetteer.has(airport):
+            return read_name(self.writer.gazetteer, ja, "", PLACE_TYPES, airport)
         is_japanese = JAPANESE.search(ja)
         return self.writer.write(ja, spotted.words, spotted.is_titled) if is_japanese else None
 

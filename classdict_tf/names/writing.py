@@ -30,7 +30,7 @@ from classdict_tf.names.pieces import (
     spelt,
 )
 from classdict_tf.names.romanising import hepburn
-from classdict_tf.names.runs import EDGES
+from classdict_tf.names.runs import EDGES, ROUTE, ROUTES
 from classdict_tf.names.spotting import spot
 from classdict_tf.text.english import without_article
 from classdict_tf.text.families import PEOPLE, PLACES
@@ -47,8 +47,6 @@ from classdict_tf.text.sounds import spelling
 _SINITIC = {row["ja"]: row for row in read_lexicon("sinitic_surnames.tsv")}
 _LONGEST_SINITIC = 3
 _LEGAL_FORM = re.compile("^(?:株式|有限|合同)会社 ?| ?(?:株式|有限|合同)会社$")
-_ROUTES = {"国道": "National", "県道": "Prefectural", "府道": "Prefectural"}
-_ROUTE = re.compile(f"({'|'.join(_ROUTES)})([0-9]+)号線?")
 _FOREIGN_RIVER_OR_RANGE = re.compile(f"{FOREIGN.pattern}(?:川|山脈)")
 _FOREIGN_SOUND = re.compile("[ァィゥェォヴー]")
 _ALWAYS_APART = frozenset("市区郡")  # 泉区 is Izumi Ward.
@@ -72,8 +70,8 @@ class Writer:
         """`words` are MeCab's for the name in its sentence. A title after it shows a person."""
         if not JAPANESE.search(ja):
             return Written(ja, sources=("Latin",)) if words else None
-        if route := _ROUTE.fullmatch(ja):
-            return Written(f"{_ROUTES[route[1]]} Route {route[2]}", "road", sources=("word",))
+        if route := ROUTE.fullmatch(ja):
+            return Written(f"{ROUTES[route[1]]} Route {route[2]}", "road", sources=("word",))
         if (bare := _LEGAL_FORM.sub("", ja)) not in (ja, ""):  # Running text leaves it out.
             written = self.write(bare, tuple(analyse(bare)))
             sources = (*written.sources, "legal form") if written else ()
