@@ -10,10 +10,10 @@ from classdict_tf.names.katakana import is_usual_in_english
 from classdict_tf.names.known import Written
 from classdict_tf.names.plausible import holds_english
 from classdict_tf.names.romanising import hepburn
-from classdict_tf.names.runs import EDGES, TITLES, located
+from classdict_tf.names.runs import EDGES, TITLES, words_of
 from classdict_tf.names.spotting import Spotted, is_ordinary
 from classdict_tf.text.families import PEOPLE
-from classdict_tf.text.japanese import KANJI, KATAKANA, PLACE, analyse
+from classdict_tf.text.japanese import KANJI, KATAKANA, PLACE
 
 _DESCRIPTION = re.compile("(?!the )[a-z]+ [A-Z]")  # 東日本 is eastern Japan.
 _MIMETIC = re.compile("([ァ-ヺー]{2})\\1[にとだ]|[ァ-ヺ]{1,3}ッと")  # キンキンに, ドキッと
@@ -31,7 +31,7 @@ def is_part_of_word(text: str, spotted: Spotted, english: str, gazetteer: Gazett
     start, end = spotted.span
     if text[end - 1 : end + 1] in TITLES:  # 井部 in 友井部長
         return True
-    words = located(text, analyse(text))
+    words = words_of(text)
     starts = [word.start for word in words if word.start <= start][-_NEIGHBOURS - 1 :]
     ends = [word.end for word in words if word.end >= end][: _NEIGHBOURS + 1]
     compounds = {text[first:last] for first in starts for last in ends} - {text[start:end]}
@@ -99,7 +99,7 @@ def is_everyday_word(text: str, spotted: Spotted, gazetteer: Gazetteer) -> bool:
     ja = spotted.span.of(text)
     if ja in EDGES["animal"] or ja in EDGES["homonym"]:
         return True
-    if _is_in_a_list_of_words(text, spotted, gazetteer):
+    if "・" in text and _is_in_a_list_of_words(text, spotted, gazetteer):
         return True
     if any(word.is_proper for word in spotted.words):
         glosses = (sense.glosses[0] for sense in gazetteer.words(ja)[:1])

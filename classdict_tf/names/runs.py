@@ -56,6 +56,12 @@ def located(text: str, morphemes: Sequence[Morpheme]) -> list[Word]:
     return words
 
 
+@functools.lru_cache(maxsize=8)
+def words_of(text: str) -> Sequence[Word]:
+    """Each name of a sentence may ask for its words."""
+    return located(text, analyse(text))
+
+
 def with_whole_titles(text: str, words: list[Word]) -> list[Word]:
     """Cuts again where MeCab mixed a given name with the title after it: 修 汰内 野手."""
     for title in _KANJI_TITLE.finditer(text):

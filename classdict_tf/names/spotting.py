@@ -35,6 +35,7 @@ from classdict_tf.names.runs import (
     qualifies_title,
     segments,
     with_whole_titles,
+    words_of,
 )
 from classdict_tf.text.families import PEOPLE
 from classdict_tf.text.japanese import (
@@ -138,8 +139,7 @@ def _stands_apart(text: str, span: Span) -> bool:
     """Whether a phrase cuts no word of the sentence, as 天気の子 does in 天気の子供."""
     if any(_KATAKANA_JOINT.match(text, edge - 1) for edge in span if edge):
         return False
-    words = located(text, analyse(text))
-    cut = (word for word in words for edge in span if word.start < edge < word.end)
+    cut = (word for word in words_of(text) for edge in span if word.start < edge < word.end)
     # MeCab may join the end of a name in hiragana to the particle after it.
     return all(text[span.end : word.end] in _PARTICLES for word in cut)
 
