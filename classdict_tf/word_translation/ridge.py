@@ -41,15 +41,13 @@ _GROUPS = {
 }
 # The squared norms of the five pooled word vectors, and then of the encoder's two vectors.
 _VECTOR_NORMS = (*[1.5] * 5, 8.0, 3.0)
-_PENALTY = 13.0  # The ridge penalty, for an example of weight 1.
+_PENALTY = 13.0  # The ridge penalty.
 # The squared value of the constant feature, so the bias is only lightly penalised.
 _SHARED_BIAS = 18.0
 # Labelled sentences may differ from other examples in their class frequencies and in what a feature
 # means. They get a bias and weights of their own, on top of the shared ones.
 _LABELLED_BIAS = 2.0
 _LABELLED_GAIN = 1.5
-# Noisy sources count for less.
-_SOURCE_WEIGHTS = dict.fromkeys(Source, 1.0) | {Source.UNALIGNED: 0.3, Source.LEXICON: 0.3}
 # The mean vector is shrunk towards zero by this many pseudo-examples. Otherwise centring would make
 # two examples exact opposites.
 _CENTRE_PRIOR = 5
@@ -240,8 +238,7 @@ def train_ridge(
     kernel = (sparse @ sparse.T).toarray() + dense @ dense.T
     kernel[among_labelled] = kernel[among_labelled] * _LABELLED_GAIN + _LABELLED_BIAS
     targets = np.eye(len(classes))[[classes.index(example.english) for example in examples]]
-    penalties = np.array([_PENALTY / _SOURCE_WEIGHTS[example.source] for example in examples])
-    duals, left_out = solve(kernel + _SHARED_BIAS, targets - 1 / len(classes), penalties)
+    duals, left_out = solve(kernel + _SHARED_BIAS, targets - 1 / len(classes), _PENALTY)
 
     # New sentences are assumed to resemble the labelled ones, so they get those weights too.
     bias = _SHARED_BIAS * duals.sum(axis=0) + _LABELLED_BIAS * duals[is_labelled].sum(axis=0)
@@ -260,12 +257,12 @@ def train_ridge(
     return classifier, left_out + 1 / len(classes)
 
 
-def solve(kernel: Array, targets: Array, penalties: Array) -> tuple[Array, Array]:
+def solve(kernel: Array, targets: Array, penalty: float) -> tuple[Array, Array]:
     """Kernel ridge regression: the dual weights, and the exact leave-one-out predictions."""
     from scipy.linalg import cholesky, lapack
 
     kernel = kernel.astype(np.float64)
-    kernel[np.diag_indices_from(kernel)] += penalties
+    kernel[np.diag_indices_from(kernel)] += penalty
     inverse_factor = lapack.dtrtri(cholesky(kernel.T, overwrite_a=True), overwrite_c=True)[0]
     duals = inverse_factor @ (inverse_factor.T @ targets)
     diagonal = np.einsum("ij,ij->i", inverse_factor, inverse_factor)

@@ -19,12 +19,16 @@ _UNSEEN_COUNT = 0.1  # Added to each count, because a word may occur only in mon
 _CONTEXT_EXPONENT = 0.75  # As in word2vec, this keeps rare contexts from dominating the PMI.
 # Power iterations of the randomised SVD. Each costs two passes over the matrix.
 _SVD_ITERATIONS = 3
+# A frequent word says little, so its vector is short and counts for less in a sum. The word of this
+# rank counts half. This is smooth inverse frequency, with the frequency estimated from the rank by
+# Zipf's law, so that a saved model does not reveal how often its text has each word.
+_HALF_WEIGHT_RANK = 100
 
 
 @dataclass(frozen=True)
 class WordVectors:
-    words: list[str]  # Lemmas.
-    vectors: Array  # float32 [words, size], of length 1.
+    words: list[str]  # Lemmas, the most frequent first.
+    vectors: Array  # float32 [words, size], of length at most 1.
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -61,7 +65,10 @@ class WordStatistics:
         left, values, _ = randomized_svd(
             association, _SIZE, n_iter=_SVD_ITERATIONS, random_state=seed
         )
-        return WordVectors(words, unit(left * np.sqrt(values)).astype(np.float32))
+        ranks = np.arange(1, len(words) + 1)
+        lengths = ranks / (ranks + _HALF_WEIGHT_RANK)
+        vectors = unit(left * np.sqrt(values)) * lengths[:, None]
+        return WordVectors(words, vectors.astype(np.float32))
 
     def _neighbours(self) -> list[csr_array]:
         """How often each word stands just before and just after each other."""

@@ -33,6 +33,7 @@ from classdict_tf.word_translation.paper import (
 )
 from classdict_tf.word_translation.ridge import solve
 from classdict_tf.word_translation.trust import trusted_patterns
+from classdict_tf.word_translation.vectors import WordStatistics
 
 
 def patterns(headword, *phrases):
@@ -164,12 +165,24 @@ def test_saved_bayes_weights_give_scikit_learns_probabilities():
 def test_leave_one_out_equals_refitting():
     generator = np.random.default_rng(4)
     points, targets = generator.normal(size=(20, 5)), generator.normal(size=(20, 3))
-    weights = generator.uniform(0.3, 1, 20)
-    left_out = solve(points @ points.T, targets, 2 / weights)[1]
+    left_out = solve(points @ points.T, targets, 2)[1]
     for index in range(20):
         rest = np.arange(20) != index
-        model = KernelRidge(alpha=2).fit(points[rest], targets[rest], weights[rest])
+        model = KernelRidge(alpha=2).fit(points[rest], targets[rest])
         assert left_out[index] == pytest.approx(model.predict(points[[index]])[0])
+
+
+def vector_lengths(counts):
+    corpus = [Pair(ja, f"{en} {n}") for (ja, en), count in counts.items() for n in range(count)]
+    found = WordStatistics(Background.of([], corpus, [])).vectors(seed=1)
+    return dict(zip(found.words, np.linalg.norm(found.vectors, axis=1).tolist(), strict=True))
+
+
+def test_a_frequent_words_vector_is_shorter_and_tells_only_its_rank():
+    nouns = ("猫", "cat"), ("家", "house"), ("駅", "station")
+    lengths = vector_lengths(dict(zip(nouns, (3, 4, 2), strict=True)))
+    assert 0 < lengths["家"] < lengths["猫"] < lengths["駅"] < 1
+    assert vector_lengths(dict(zip(nouns, (9, 50, 2), strict=True))) == pytest.approx(lengths)
 
 
 def test_only_aligned_pairs_are_collected():
