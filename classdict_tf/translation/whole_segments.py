@@ -29,7 +29,8 @@ class WholeSegment(NamedTuple):
 
     def check(self, english: str) -> Checked:
         prose = self.prose
-        text, names = repair_names(prose.text, prose.mentions, english, set(self.earlier))
+        seen = set(self.earlier)
+        text, names = repair_names(prose.text, prose.mentions, english, seen, self.text)
         spellings = {mention.span.of(prose.text): mention.entry.en for mention in prose.mentions}
         places = [
             (Span(*match.span()), name)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from classdict_tf.names.katakana import frequency
+from classdict_tf.text.english import ARTICLES
 from classdict_tf.text.name_words import HEAD_WORDS
 from classdict_tf.text.sounds import spelling
 from classdict_tf.text.spans import Span
@@ -66,7 +67,10 @@ def _without_lead_in(name: NameEvidence, span: Span) -> Span:
         is_part = support.listed or word.key in HEAD_WORDS or not support.characters <= covered
         return support.is_ordinary and bool(support.own) and not is_part
 
-    is_lead_in = all(map(is_spare, range(span.start, capitals[0])))
+    before = [word.key for word in name.words[span.start : capitals[0]]]
+    # An article after other words starts a new phrase: [made a] Suica card.
+    starts_anew = len(before) > 1 and before[-1] in ARTICLES and "of" not in before
+    is_lead_in = starts_anew or all(map(is_spare, range(span.start, capitals[0])))
     return Span(capitals[0], span.end) if is_lead_in else span
 
 

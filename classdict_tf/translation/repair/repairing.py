@@ -22,7 +22,7 @@ from classdict_tf.translation.repair.lookups import is_ordinary
 from classdict_tf.translation.repair.placing import place_names
 from classdict_tf.translation.repair.searching import locate_wrong_names
 from classdict_tf.translation.repair.unlisted import is_better, may_step_in, own_form
-from classdict_tf.translation.repair.words import has_markup, words_of
+from classdict_tf.translation.repair.words import has_markup, hiding, words_of
 
 # A name that modifies the next word may become an adjective: Christian, Southeast Asian.
 _MODIFIES = re.compile(f"[の{KANJI}{KATAKANA}]")
@@ -51,16 +51,19 @@ class Repaired(NamedTuple):
 
 
 def repair_names(
-    japanese: str, mentions: Sequence[Mention], english: str, seen: set[str]
+    japanese: str, mentions: Sequence[Mention], english: str, seen: set[str], source: str = ""
 ) -> Repaired:
     """Replaces what the engine made of each name that `english` lacks, where that is clear.
 
     `seen` has the English of the names that the document has given in full so far, and this
-    segment's are added to it. Markup and codes never change.
+    segment's are added to it. Markup and codes never change. `source` is the Japanese with those
+    that were stripped from it.
     """
     if not mentions:
         return Repaired(english, [])
     given, english = english, without_glosses(japanese, english)
+    if source and source != japanese:
+        english = hiding(_stripped_words(source, japanese, mentions), english)
     placed = place_names(japanese, mentions, english)
     placed |= _plausible_places(mentions, english, placed)
     seen.update(mention.entry.en for mention in placed)
@@ -99,6 +102,13 @@ def repair_names(
         if name.outcome is Outcome.UNSURE and name.mention.entry in there:
             names[index] = CheckedName(name.mention, Outcome.RIGHT)
     return Repaired(text, names)
+
+
+def _stripped_words(source: str, japanese: str, mentions: Sequence[Mention]) -> set[str]:
+    """The keys of the codes that only `source` has. An engine copies them, so they are no names."""
+    kept = " ".join([japanese, *(mention.entry.en for mention in mentions)])
+    keys = {word.key for word in words_of(source) if word.key.isascii()}
+    return {key for key in keys - {word.key for word in words_of(kept)} if not is_ordinary(key)}
 
 
 def _plausible_places(

@@ -4,10 +4,10 @@ import bisect
 import functools
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from classdict_tf.text.spans import Span
+from classdict_tf.text.spans import Span, splice
 
 OPAQUE = "\0"  # It stands for each character of markup or of a code.
 _LATIN = "0-9A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ０-９Ａ-Ｚａ-ｚ\u0300-\u036f"
@@ -66,6 +66,12 @@ def has_markup(place: Span, text: str) -> bool:
     """Whether markup or a code stands between the words of a span."""
     words = words_of(text)
     return any(OPAQUE in words[index].gap for index in words_within(place, words)[1:])
+
+
+def hiding(keys: Container[str], text: str) -> str:
+    """The text with OPAQUE for each character of the words that have one of the keys."""
+    hidden = [(word.span, OPAQUE * len(word.text)) for word in words_of(text) if word.key in keys]
+    return splice(text, hidden)[0]
 
 
 def _key(word: str) -> str:

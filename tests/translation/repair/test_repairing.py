@@ -217,6 +217,13 @@ def test_a_second_copy_of_a_right_name_is_not_cut():
     assert repaired("福島中央公園の店｜福島中央テレビ", english).text == english
 
 
+def test_a_code_that_was_stripped_from_the_japanese_is_no_name():
+    japanese, english = "ミレーユが使うソフト ", "Software used by MiraiU 2"
+    mentions = [Mention(Span(0, 4), BY_JAPANESE["ミレーユ"])]
+    assert "Mireille" in repair_names(japanese, mentions, english, set()).text
+    assert repair_names(japanese, mentions, english, set(), f"{japanese}miraiU 2").text == english
+
+
 def test_a_word_that_an_engine_repeats_without_end_is_left():
     english = "Mr. " + "Tokai " * 300
     assert repaired("東海林さんが来た。", english).text.count("Tokai") > 280
