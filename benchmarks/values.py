@@ -114,11 +114,12 @@ class Items:
         )
 
     def measure(self):
-        ja, en = self.pick([("㎡", "m²"), ("km", "km"), ("kg", "kg"), ("メートル", "m")])
+        metres = "(?:m|meters|metres)"
+        ja, en = self.pick([("㎡", "m²"), ("km", "km"), ("kg", "kg"), ("メートル", metres)])
         whole, part = self.between(2, 300), self.between(1, 9)
         point = self.pick(["", ".", "・"])
         if not point:
-            return f"{whole}{ja}", rf"(?<![\d.]){whole} ?{en}(?![a-z])"
+            return f"{whole}{ja}", rf"(?:(?<![\d.]){whole}|{number(whole)}) ?{en}(?![a-z])"
         return f"{whole}{point}{part}{ja}", rf"{whole}\.{part} ?{en}(?![a-z])"
 
     def date(self):
