@@ -26,7 +26,7 @@ _CACHED = 1 << 14
 _BEARERS_OF_A_USUAL_SURNAME = 3
 
 _LAST_CHARACTER = "\U0010ffff"
-_NOTE = re.compile(r" \(.*")
+_NOTE = re.compile(r"^\([^()]*\) | \(.*")
 _NAMES = f"""
     SELECT (SELECT text FROM NEKana WHERE idseq = t.idseq),
         (SELECT group_concat(text, '{SEPARATOR}') FROM NETransType WHERE tid = t.ID),
@@ -80,7 +80,7 @@ class Sense(NamedTuple):
 
 
 def without_note(gloss: str) -> str:
-    """Tamano for "Tamano (city)"."""
+    """Tamano for "Tamano (city)", and market for "(town) market"."""
     return _NOTE.sub("", gloss)
 
 

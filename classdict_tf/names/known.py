@@ -68,9 +68,7 @@ _PAIR = re.compile(" and |-Japanese")
 _ABROAD = re.compile(r"\(.*(?:China|Korea|Taiwan)")
 _JAPANESE_NAMES = (f"{PERSON}-姓", f"{PERSON}-名")
 _MACRONS = str.maketrans("āīūēōĀĪŪĒŌûô", "aiueoAIUEOuo")
-_OPTIONAL_WORDS = re.compile(
-    r"^\([^()]*\) |,? (?:Inc|Ltd|Limited|Co\.,? Ltd)\.?$"
-)  # (the) Netherlands
+_LEGAL_FORM = re.compile(r",? (?:Inc|Ltd|Limited|Co\.,? Ltd)\.?$")
 # What each sign adds to the log-odds of a reading.
 _READ_SO_HERE, _IN_UNIDIC, _FITS_TYPE, _PER_LOG_OF_LONGER_NAMES = 2.0, 1.0, 1.5, 1.2
 _IN_WHOLE_NAME, _PER_LOG_PROBABILITY_OF_KANJI = 5.0, 0.45
@@ -297,7 +295,7 @@ def romanised(gazetteer: Gazetteer, ja: str, reading: str) -> str:
 def plain_gloss(gloss: str, reading: str) -> str:
     """A gloss as running text, in our romanisation: Chuo University for "Chuuou university"."""
     spoken = jaconv.kata2alphabet(jaconv.hira2kata(reading))
-    name = _OPTIONAL_WORDS.sub("", without_note(gloss))
+    name = _LEGAL_FORM.sub("", without_note(gloss))
     if not is_title_case(name):  # Dazai Osamu, Japanese author
         name = re.split(", | - ", name)[0]
     words = name.translate(_MACRONS).split()
