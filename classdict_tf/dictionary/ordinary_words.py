@@ -14,7 +14,7 @@ from statistics import fmean
 
 from classdict_tf.lexicon import read_lexicon
 from classdict_tf.names.gazetteer import open_gazetteer, without_note
-from classdict_tf.names.spotting import is_ordinary
+from classdict_tf.names.vocabulary import is_ordinary
 from classdict_tf.text.english import without_article
 from classdict_tf.text.families import FOOD, PEOPLE, PLACES, THINGS
 from classdict_tf.text.japanese import KATAKANA, PERSON, Morpheme, analyse, readings

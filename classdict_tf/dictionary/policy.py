@@ -13,7 +13,7 @@ from classdict_tf.dictionary.ordinary_words import (
     name_evidence,
 )
 from classdict_tf.names.gazetteer import open_gazetteer
-from classdict_tf.names.spotting import is_titled_word
+from classdict_tf.names.vocabulary import is_titled_word
 from classdict_tf.text.families import PEOPLE, THINGS
 from classdict_tf.text.japanese import KANJI, PERSON, readings
 from classdict_tf.text.matching import Words

@@ -11,7 +11,8 @@ from classdict_tf.names.known import Written
 from classdict_tf.names.plausible import holds_english
 from classdict_tf.names.romanising import hepburn
 from classdict_tf.names.runs import EDGES, TITLES, words_of
-from classdict_tf.names.spotting import Spotted, is_ordinary
+from classdict_tf.names.spotting import Spotted
+from classdict_tf.names.vocabulary import is_ordinary
 from classdict_tf.text.families import PEOPLE
 from classdict_tf.text.japanese import KANJI, KATAKANA, PLACE
 

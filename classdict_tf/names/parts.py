@@ -7,7 +7,8 @@ from classdict_tf.lexicon.kinds import cue_table
 from classdict_tf.names.gazetteer import Gazetteer
 from classdict_tf.names.known import FOREIGN, PLACE_TYPES
 from classdict_tf.names.runs import EDGES, Word, located, marks_name
-from classdict_tf.names.spotting import Spotted, is_known
+from classdict_tf.names.spotting import Spotted
+from classdict_tf.names.vocabulary import is_known
 from classdict_tf.text.japanese import KANJI, KATAKANA, PERSON, PLACE
 from classdict_tf.text.spans import Span
 

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import ahocorasick
 
-from classdict_tf.lexicon.kinds import cue_table, final_cue, kinds, seed_names
-from classdict_tf.names.gazetteer import Gazetteer, open_gazetteer, without_note
-from classdict_tf.names.known import FOREIGN, USUAL, is_title_case
+from classdict_tf.lexicon.kinds import cue_table, kinds, seed_names
+from classdict_tf.names.gazetteer import Gazetteer, open_gazetteer
+from classdict_tf.names.known import USUAL
 from classdict_tf.names.runs import (
     EDGES,
     FOREIGN_WORD,
@@ -37,9 +37,15 @@ from classdict_tf.names.runs import (
     with_whole_titles,
     words_of,
 )
+from classdict_tf.names.vocabulary import (
+    ALL_KATAKANA,
+    is_known,
+    is_known_alone,
+    is_ordinary,
+    is_titled_word,
+)
 from classdict_tf.text.families import PEOPLE
 from classdict_tf.text.japanese import (
-    JAPANESE,
     KATAKANA,
     PERSON,
     Morpheme,
@@ -53,9 +59,7 @@ from classdict_tf.text.normalising import normalise
 from classdict_tf.text.spans import Span
 
 _ORDINARY_COMPOUNDS = tuple(EDGES["compound"])
-_KATAKANA = re.compile(f"[{KATAKANA}]+")
 _KATAKANA_JOINT = re.compile(f"[{KATAKANA}]{{2}}")
-_HIRAGANA = re.compile("[ぁ-ゖ]")
 _PHRASE = re.compile(r"[ぁ-ゖゞ娘・\d-]")
 _PARTICLES = frozenset("は が も の に を と へ で や か から まで って".split())
 _AGE = re.compile(r" ?\(\d\d ?歳? ?\)")  # News gives it after a person's name.
@@ -76,7 +80,6 @@ _NOT_TEXT = re.compile(
 _ASCII_OF_CODES = re.compile("[:@<{%A-Z]")
 _LONGEST_GIVEN_NAME = 3  # In characters. Longer Japanese given names are rare.
 _LONGEST_NAME = 40  # In characters. A longer run of nouns is a heading or a list.
-_SHORTEST_UNKNOWN_NAME = 3  # In characters. Shorter katakana may be a fragment.
 _MIN_KATAKANA_PIECES = 3  # Katakana that MeCab cuts into this many words is taken for a name.
 
 
@@ -167,7 +170,7 @@ def _may_be_name(lines: tuple[str, ...], gazetteer: Gazetteer) -> bool:
         part = "".join(surfaces[start:end])
         if (start and part in cue_table()) or part in _opening_cues() or part in listed_names():
             return True
-        if end - start >= _MIN_KATAKANA_PIECES and _KATAKANA.fullmatch(part):
+        if end - start >= _MIN_KATAKANA_PIECES and ALL_KATAKANA.fullmatch(part):
             return True
         if 1 < end - start <= LONGEST_CUE and is_known(part, gazetteer):
             return True
@@ -183,15 +186,10 @@ def _roles(gazetteer: Gazetteer) -> Callable[[str], str]:
         word = morpheme(line)
         if not is_nominal(word):
             return _OTHER
-        is_name = word.surface in listed_names() or _is_known_alone(word.surface, gazetteer)
+        is_name = word.surface in listed_names() or is_known_alone(word.surface, gazetteer)
         return _MAY_BE_A_NAME if is_name or marks_name(word) else _NOUN
 
     return role
-
-
-def _is_known_alone(word: str, gazetteer: Gazetteer) -> bool:
-    """Of UniDic's common nouns, hardly any but those in katakana are known only as names."""
-    return bool(word in USUAL or _KATAKANA.fullmatch(word)) and is_known(word, gazetteer)
 
 
 def _spotted(words: Sequence[Word], start: int, end: int, is_titled: bool = False) -> Spotted:
@@ -219,60 +217,12 @@ def _known_names(
             if end - start > 1:
                 is_name = is_known(span.of(text), gazetteer)
             else:
-                is_name = _is_known_alone(span.of(text), gazetteer) or abbreviates(words, start)
+                is_name = is_known_alone(span.of(text), gazetteer) or abbreviates(words, start)
             if is_name and not (is_cut or derives):
                 yield _spotted(words, start, end)
                 start = end - 1
                 break
         start += 1
-
-
-@functools.lru_cache(maxsize=1 << 16)
-def is_known(spelling: str, gazetteer: Gazetteer) -> bool:
-    """Whether the gazetteer has this as a name, and not as an ordinary word."""
-    if len(spelling) < 2 or spelling in EDGES["common"] or not JAPANESE.search(spelling):
-        return False
-    if spelling in USUAL:
-        return True
-    if _HIRAGANA.search(spelling) or not (FOREIGN.fullmatch(spelling) or gazetteer.has(spelling)):
-        return False
-    if is_ordinary(spelling, gazetteer):
-        return False
-    if _is_unknown_katakana(spelling, gazetteer):
-        return True
-    glosses = (without_note(sense.glosses[0]) for sense in gazetteer.words(spelling)[:1])
-    if any(" " in gloss and is_title_case(gloss) for gloss in glosses):
-        return True
-    if not (types := {name for listing in gazetteer.names(spelling) for name in listing.types}):
-        return False
-    is_body = not types.isdisjoint({"company", "organization", "person", "product", "work"})
-    is_place = "place" in types and len(spelling) > 2 and final_cue(spelling)
-    return is_body or bool(is_place) or (bool(_KATAKANA.fullmatch(spelling)) and len(spelling) > 2)
-
-
-def _is_unknown_katakana(spelling: str, gazetteer: Gazetteer) -> bool:
-    """Whether it is neither a word of JMdict nor two of them: スカイリム, but not スマホアプリ."""
-    if len(spelling) < _SHORTEST_UNKNOWN_NAME or not _KATAKANA.fullmatch(spelling):
-        return False
-    cuts = range(_SHORTEST_UNKNOWN_NAME, len(spelling) - _SHORTEST_UNKNOWN_NAME + 1)
-    halves = ((spelling[:cut], spelling[cut:]) for cut in cuts)
-    is_compound = any(all(map(gazetteer.words, pair)) for pair in halves)
-    return not (is_compound or gazetteer.words(spelling) or gazetteer.words(f"{spelling}ー"))
-
-
-@functools.lru_cache(maxsize=1 << 16)
-def is_ordinary(spelling: str, gazetteer: Gazetteer) -> bool:
-    """Whether JMdict has it as a word whose first sense is no name."""
-    glosses = [without_note(sense.glosses[0]) for sense in gazetteer.words(spelling)[:1]]
-    if _KATAKANA.fullmatch(spelling):
-        glosses = [gloss.rpartition(" ")[2] for gloss in glosses]  # Hamburg steak
-    return any(gloss.islower() for gloss in glosses)
-
-
-def is_titled_word(spelling: str, gazetteer: Gazetteer) -> bool:
-    """Whether a word with its title is no name: 奥さん is a wife, and 神様 is God."""
-    is_common = any(sense.is_common for sense in gazetteer.words(spelling))
-    return is_common or is_ordinary(spelling, gazetteer)
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -417,7 +367,7 @@ def _is_name(words: Sequence[Word], start: int, end: int, name: str, is_quoted: 
         return True
     if name.endswith(_ORDINARY_COMPOUNDS):
         return False
-    if "・" in name or (len(own) >= _MIN_KATAKANA_PIECES and _KATAKANA.fullmatch(name)):
+    if "・" in name or (len(own) >= _MIN_KATAKANA_PIECES and ALL_KATAKANA.fullmatch(name)):
         return True
     cue = cue_length(words, start, end)
     if cue:
@@ -434,7 +384,7 @@ def _cue_makes_name(own: Sequence[Morpheme], cue: int) -> bool:
     """Whether common nouns with a cue are more likely a name (国民民主党) than not (地方都市)."""
     stem = "".join(word.surface for word in own[:-cue])
     kind = cue_table()["".join(word.surface for word in own[-cue:])][1]
-    is_long = len(own) - cue >= kind.stem_words or bool(_KATAKANA.fullmatch(stem))
+    is_long = len(own) - cue >= kind.stem_words or bool(ALL_KATAKANA.fullmatch(stem))
     return bool(kind.stem_words) and len(stem) > 1 and is_long
 
 

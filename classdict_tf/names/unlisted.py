@@ -23,7 +23,8 @@ from classdict_tf.names.lookalikes import (
 )
 from classdict_tf.names.parts import parts_of
 from classdict_tf.names.runs import EDGES
-from classdict_tf.names.spotting import Spotted, is_ordinary, spot
+from classdict_tf.names.spotting import Spotted, spot
+from classdict_tf.names.vocabulary import is_ordinary
 from classdict_tf.names.writing import Writer
 from classdict_tf.text.families import PLACES, VENUES
 from classdict_tf.text.japanese import JAPANESE, KATAKANA, PERSON, Morpheme
