@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from classdict_tf.dictionary.compounds import is_in_unrelated_compound
 from classdict_tf.dictionary.entries import MAJORITY, Entry
 from classdict_tf.dictionary.ordinary_words import (
     Meaning,
@@ -56,6 +57,7 @@ class Reason(enum.StrEnum):
     DEFINITION = "its English is a definition"
     PERSON = "it is a person's name there"
     COMPOUND = "the engine has learnt the compound that it is in"
+    OTHER_MEANING = "it is part of a compound that means something else"
     CORPUS = "the corpus mostly translates it in other ways"
 
 
@@ -67,6 +69,7 @@ LEAVES_PLACE_OPEN = (
     Reason.PART_OF_WORD,
     Reason.COMMON_WORD,
     Reason.DEFINITION,
+    Reason.OTHER_MEANING,
 )
 # After one of these, no English is guessed for the place either.
 RULES_OUT_A_GUESS = (
@@ -122,6 +125,8 @@ def _reason_in_the_words(
         return Reason.NATIONALITY
     if _is_number(at):
         return Reason.NUMBER
+    if is_in_unrelated_compound(entry.en, words, span):
+        return Reason.OTHER_MEANING
     # The corpus is evidence only for an engine that was trained on it, or an entry found in it.
     trusts_corpus = engine_saw_corpus or entry.is_extracted
     is_disputed = trusts_corpus and entry.is_disputed

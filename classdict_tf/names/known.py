@@ -304,7 +304,8 @@ def plain_gloss(gloss: str, reading: str) -> str:
             words[index] = re.sub("([Oo])(?:o|u(?!e))|([Uu])u", r"\1\2", word)
         elif index and word in HEAD_WORDS:
             words[index] = word.capitalize()
-    return re.sub(r"^M(?:t|ount) ", "Mt. ", " ".join(words)) or gloss
+    name = re.sub(r"^M(?:t|ount) ", "Mt. ", " ".join(words))
+    return (name.replace(" No ", " no ") if "の" in reading else name) or gloss
 
 
 def kind_of_listing(ja: str, listing: Listing, wanted: Collection[str] = ()) -> str:

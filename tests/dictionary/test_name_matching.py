@@ -85,6 +85,21 @@ def test_a_place_that_spells_an_amount_is_passed_over_where_it_counts():
     assert dictionary.look_up("明日は八戸に行く。").mentions
 
 
+@pytest.mark.parametrize(
+    ("ja", "en", "line", "applies"),
+    [
+        ("中国", "China", "中国地方は雨です。", False),
+        ("伊勢", "Ise", "伊勢海老を食べた。", False),
+        ("武者", "warrior", "武者修行に出た。", False),
+        ("中国", "China", "中国経済の話をした。", True),
+        ("中国", "the PRC", "中国料理を食べた。", True),
+        ("伊勢", "Ise", "伊勢神宮に行った。", True),
+    ],
+)
+def test_an_entry_stays_out_of_a_compound_that_means_something_else(ja, en, line, applies):
+    assert bool(Dictionary([Entry(ja, en, "landmark")]).look_up(line).mentions) == applies
+
+
 def test_a_surname_beats_a_rare_word():
     dictionary = Dictionary([Entry("真壁", "Makabe", "japanese_last_name")])
     assert dictionary.look_up("昨日予約した真壁ですが、変更できますか。").mentions

@@ -46,6 +46,7 @@ def guessed(text, **settings):
         ("シェラトン", "Sheraton"),
         ("霧ヶ浜", "Kirigahama"),
         ("鳥貴族", "Torikizoku"),
+        ("平将門", "Taira no Masakado"),
         ("市場調査会社", "Market Research Company"),
         ("AT&T", "AT&T"),
         ("ロビンソン", "Robinson"),
