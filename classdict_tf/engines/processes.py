@@ -161,13 +161,13 @@ class LineProcess:
 
     def close(self) -> None:
         """Kills the program, with the processes that it started, as a shell script does."""
-        self.end_input()
         descendants = () if self.has_ended else pipes.descendants(self._process.pid)
         self._process.kill()
         for pid in descendants:
             with contextlib.suppress(OSError):
                 os.kill(pid, signal.SIGKILL)
         self._process.wait()
+        self.end_input()  # Any earlier, and a program that reads all first would start its work.
         self._output.put(None)  # A reader must not wait for a child that still holds the pipe.
 
     def finish(self) -> None:
