@@ -47,6 +47,7 @@ FUNCTION_WORDS = frozenset(
     too under until up very was we were what when where which while who whose why will with
     without would yesterday yet you your""".split()
 )
+_LOOK_ALIKES = FUNCTION_WORDS | {"us"}
 _OPENING_WORDS = frozenset("thank thanks welcome good hello let don shall sorry".split())
 
 
@@ -108,7 +109,10 @@ def without_article(name: str) -> str:
 
 
 def find_phrase(phrase: str, text: str) -> list[Span]:
-    """Where `phrase` stands in `text` as whole words, in any case."""
+    """Where `phrase` stands in `text` as whole words, in any case.
+
+    A name or code that looks like a function word must have its own case: Will is not "will".
+    """
     lower = text.lower()
     if len(lower) != len(text):  # İ grows, which would shift the offsets.
         lower = "".join(character.lower()[0] for character in text)
@@ -119,4 +123,6 @@ def find_phrase(phrase: str, text: str) -> list[Span]:
         if not (_LETTER.match(text[start - 1 : start]) or _LETTER.match(text, end)):
             places.append(Span(start, end))
         start = lower.find(wanted, end)
+    if wanted != phrase and wanted in _LOOK_ALIKES:
+        return [place for place in places if place.of(text) in (phrase, phrase.upper())]
     return places

@@ -49,9 +49,7 @@ def replace_name(
         end += 1  # The mark is the name's own, as in Yahoo! News.
     elif written.endswith("s") and not name.endswith("s") and _is_bare_possessive(text, end):
         return Span(start, end + 1), f"{name}{text[end]}s"
-    elif name.endswith("s") and _takes_the(without_article(name)) and _POSSESSIVE.match(text, end):
-        return Span(start, end + 2), name + text[end]  # A plural: the Netherlands' capital.
-    return Span(start, past_repeated_ending(name, text, end)), name
+    return with_ending(name, text, Span(start, end))
 
 
 def _with_article(
@@ -95,12 +93,16 @@ def _is_bare_possessive(text: str, position: int) -> bool:
     return text.startswith(("' ", "’ "), position) and not is_quoted
 
 
-def past_repeated_ending(name: str, text: str, end: int) -> int:
-    """Moves `end` past what the name has already, to avoid "McDonald's's" and "Apple Inc.."."""
-    if _POSSESSIVE.match(name[-2:]) and _POSSESSIVE.match(text, end):
-        return end + 2
+def with_ending(name: str, text: str, place: Span) -> tuple[Span, str]:
+    """The edit that puts the name in this place, but not as "McDonald's's" or "Apple Inc.."."""
+    start, end = place
+    if _POSSESSIVE.match(text, end):
+        if _POSSESSIVE.match(name[-2:]):
+            return Span(start, end + 2), name
+        if name.endswith("s") and _takes_the(without_article(name)):
+            return Span(start, end + 2), name + text[end]  # A plural: the Netherlands' capital.
     is_stop = text.startswith(".", end) and not text.startswith("..", end)
-    return end + 1 if name.endswith(".") and is_stop else end
+    return Span(start, end + 1) if name.endswith(".") and is_stop else place, name
 
 
 def starts_sentence(text: str, position: int) -> bool:

@@ -19,8 +19,8 @@ from classdict_tf.translation.articles import (
     has_determiner,
     is_description,
     noun_after,
-    past_repeated_ending,
     starts_sentence,
+    with_ending,
     word_before,
 )
 from classdict_tf.translation.phrases import Phrase
@@ -134,7 +134,7 @@ def _edit(source: str, text: str, item: Replacement, earliest: int) -> tuple[Spa
     is_capitalised = item.is_name or name != item.english
     name += closing
     name = capitalise(name) if is_capitalised and starts_sentence(text, start) else name
-    return Span(start, past_repeated_ending(name, text, end)), name
+    return with_ending(name, text, Span(start, end))
 
 
 def _is_modifier(source: str, item: Replacement, following: str) -> bool:

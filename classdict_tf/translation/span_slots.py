@@ -60,7 +60,8 @@ class SpanSlot(Slot):
     def locate_as_written(self, carrier: Carrier, search: Search) -> Location:
         text, word = search.english, self.english
         found = find_phrase(word, text)
-        found += [Span(at.start, at.end - 1) for at in find_phrase(f"{word}s", text)]
+        if len(word) > 1:  # The plural of a letter looks like a word: "As", "Is".
+            found += [Span(at.start, at.end - 1) for at in find_phrase(f"{word}s", text)]
         times = sum(word.lower() in other.english.lower() for other in search.slots)
         place = next(filter(search.claims.claim, found), None) if len(found) <= times else None
         return Location([place] if place else [], bool(place))

@@ -178,6 +178,7 @@ def test_a_number_that_the_source_lacks_is_reported():
         ("25日に払います。", "I pay on February 25.", "February"),
         ("50円です。", "It is 50 yen a day.", "a day"),
         ("5名まで泊まれます。", "At most, at least 5 people can stay.", "at least"),
+        ("5名です。", "There are less than five people.", "less than"),
         ("5人減りました。", "It rose by five people.", "rose"),
         ("通常9円→8円です。", "It is usually 8 yen, 9 yen.", "9 yen"),
     ],
@@ -185,6 +186,33 @@ def test_a_number_that_the_source_lacks_is_reported():
 def test_words_that_change_what_a_number_means_are_reported(line, answer, problem):
     result = translate(line, Says(answer), calls_per_line=1)
     assert problem in [problem.text for problem in result.problems]
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("今日も氷点下です。", "It is below zero today."),
+        ("一日三回食べます。", "I eat three meals a day."),
+    ],
+)
+def test_a_number_in_an_idiom_is_accepted(line, answer):
+    result = translate(line, Says(answer))
+    assert (result.text, result.problems) == (answer, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "answer", "code"),
+    [
+        ("Aを選びます。", "I make a choice.", "A"),
+        ("Aに見えます。", "As I see.", "A"),
+        ("ITが好きです。", "I like it.", "IT"),
+        ("USに行きます。", "Let us go.", "US"),
+    ],
+)
+def test_an_english_word_does_not_pass_for_a_lost_code(line, answer, code):
+    result = translate(line, Says(answer), calls_per_line=1)
+    assert result.text == f"{answer[:-1]} ({code})."
+    assert [problem.text for problem in result.problems] == [code]
 
 
 def test_a_unit_that_the_engine_repeats_comes_once():

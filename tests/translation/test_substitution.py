@@ -101,6 +101,7 @@ def translate(text, engine, classes=CLASSES, strategy=None):
         ("このルーブル。", "この動物園。", "This zoo.", "This Louvre."),
         ("有名なルーブル。", "有名な動物園。", "The famous zoo.", "The famous Louvre."),
         ("オランダへ。", "カナダへ。", "It's Canada.", "It's the Netherlands."),
+        ("オランダの町。", "カナダの町。", "Canada's towns.", "The Netherlands' towns."),
         ("タイのチーム。", "カナダのチーム。", "The Canada team won.", "The Thailand team won."),
         ("パリのルーブル。", "パリの動物園。", "Paris's zoo.", "Paris's Louvre."),
         # Pronouns and number.

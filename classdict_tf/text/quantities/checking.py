@@ -48,7 +48,7 @@ _PERIODS = {
     "year": "年",
     "person": "人名各",
 }
-_BOUND = re.compile(r"\b(?:at least|(?:more|less) than) (?=[¥$]?[0-9])")
+_BOUND = re.compile(r"\b(?:at least|(?:more|less) than)(?= [¥$]?(\w))")
 _MAY_BOUND = re.compile("[以未超過越余少最低]|[上下]回|より|あまり|くとも|すぎ|ない|なかっ|ません")
 # Japanese that may name a month or a weekday, though no quantity is read in it: 正月, 土日, 3.11.
 _MAY_NAME_MONTH = re.compile("(?<![今来先毎翌かヶカ])月|盆|年度?[末始初]|[0-9][-/.・]?[0-9]")
@@ -122,7 +122,9 @@ def _added_words(
         if rate.start() in ends and not any(kanji in rest for kanji in _PERIODS[rate[1]]):
             words.append(Span(rate.start() + 1, rate.end()))
     if claimed and not _MAY_BOUND.search(rest):
-        words += [Span(bound.start(), bound.end() - 1) for bound in _BOUND.finditer(english)]
+        offsets = {at for numeral in numerals(english) for at in range(*numeral.span)}
+        bounds = (bound for bound in _BOUND.finditer(english) if bound.start(1) in offsets)
+        words += [Span(*bound.span()) for bound in bounds]
     return (word for word in words if not any(map(word.overlaps, claimed)))
 
 
