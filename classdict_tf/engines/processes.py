@@ -162,6 +162,9 @@ class LineProcess:
     def close(self) -> None:
         """Kills the program, with the processes that it started, as a shell script does."""
         descendants = () if self.has_ended else pipes.descendants(self._process.pid)
+        for pid in descendants:  # Otherwise the end of one would end the input of the next.
+            with contextlib.suppress(OSError):
+                os.kill(pid, signal.SIGSTOP)
         self._process.kill()
         for pid in descendants:
             with contextlib.suppress(OSError):

@@ -22,6 +22,7 @@ from classdict_tf.engines import check_lines, consent
 from classdict_tf.engines.cache import CachedEngine
 from classdict_tf.engines.check_lines import CHECK_LINES
 from classdict_tf.engines.command import CommandEngine
+from classdict_tf.engines.processes import LineProcess
 from classdict_tf.errors import ClassdictError, EngineError, InputError
 from classdict_tf.settings import Command
 from classdict_tf.text.spans import Span
@@ -196,6 +197,19 @@ def test_a_hung_program_is_stopped_with_the_script_that_started_it(folder):
             assert select.select([pipe], [], [], 30)[0]
         with pytest.raises(EngineError, match="was stopped"):
             call.result(30)
+
+
+@on_linux
+def test_no_stage_of_a_killed_pipeline_starts_its_work(tmp_path):
+    ready, work = (shlex.quote(str(tmp_path / name)) for name in ("ready", "work"))
+    for _ in range(10):
+        script = f"cat | (read line; : > {ready}; read line; : > {work})"
+        process = LineProcess(["sh", "-c", script], 5)
+        process.send(["あ"])
+        eventually((tmp_path / "ready").exists)
+        (tmp_path / "ready").unlink()
+        process.close()
+    assert not (tmp_path / "work").exists()
 
 
 def test_check_lines_add_little_to_the_characters(folder):
