@@ -1,4 +1,4 @@
-"""Compounds whose meaning has nothing of a part's: 伊勢海老 is a spiny lobster, and not Ise."""
+"""Compounds that do not mean what their parts do: 伊勢海老 is a spiny lobster, and not Ise."""
 
 import functools
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ def _is_unrelated(compound: str, part: str, english: str) -> bool:
     gazetteer = open_gazetteer()
     if not (senses := gazetteer.words(compound)):
         return False
-    meaning = spelling(" ".join(without_note(g) for sense in senses for g in sense.glosses))
+    meaning = spelling(" ".join(gloss for sense in senses for gloss in sense.glosses))
     own = [without_article(english)]
     own += [without_note(gloss) for sense in gazetteer.words(part)[:1] for gloss in sense.glosses]
     own += [adjective for name in own for adjective in ADJECTIVES.get(name, ())]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from classdict_tf.dictionary.compounds import is_in_unrelated_compound
 from classdict_tf.dictionary.entries import Entry, Mention
 from classdict_tf.dictionary.lookup import Found
 from classdict_tf.dictionary.policy import Occurrence, is_ordinary_word
@@ -11,12 +12,14 @@ from classdict_tf.names.gazetteer import open_gazetteer
 from classdict_tf.names.known import USUAL
 from classdict_tf.names.plausible import variants_of
 from classdict_tf.names.unlisted import Guess, open_guesser
+from classdict_tf.names.vocabulary import is_known
 from classdict_tf.settings.naming import Naming
 from classdict_tf.text.families import DEFAULT_FAMILIES, PEOPLE
 from classdict_tf.text.japanese import analyse
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HONORIFIC
 from classdict_tf.text.normalising import fold_with_offsets, normalise
+from classdict_tf.text.quantities.amounts import KANJI_NUMERALS
 from classdict_tf.text.sounds import spelling
 from classdict_tf.text.spans import Span
 
@@ -54,14 +57,17 @@ class UnlistedNames:
     ) -> list[Mention]:
         """The names in a sentence that the dictionary does not speak for, in order.
 
-        A name may take in a `protected` span only if its English keeps that as it is.
+        A name may take in a `protected` span only if its English keeps that as it is, or if that is
+        the kanji numeral of a known name, as in 三千院.
         """
         folded, offsets = fold_with_offsets(text)
 
         def is_free(guess: Guess) -> bool:
             span = _given(guess.span, offsets)
             inside = [other for other in protected if span.overlaps(other)]
-            is_kept = all(span.covers(at) and at.of(text) in guess.english for at in inside)
+            is_kept = all(
+                span.covers(at) and _may_take_in(guess, span.of(text), at.of(text)) for at in inside
+            )
             is_whole = normalise(span.of(text)) == guess.span.of(folded)  # It does not cut ㍿.
             return is_kept and is_whole and not any(map(span.overlaps, listed.taken))
 
@@ -117,10 +123,17 @@ def default_class(ja: str) -> tuple[str, str]:
     return kinds()[written.kind].default_class, written.form
 
 
+def _may_take_in(guess: Guess, ja: str, protected: str) -> bool:
+    is_numeral = not protected.strip(KANJI_NUMERALS)
+    return protected in guess.english or (is_numeral and is_known(ja, open_gazetteer()))
+
+
 def _is_ordinary_word(guess: Guess, words: Words, neighbours: Sequence[Span]) -> bool:
     entry = Entry(guess.span.of(words.text), guess.english, "")
     if entry.ja in USUAL and not open_gazetteer().words(entry.ja):
         return False  # MeCab cuts にじさんじ into ordinary words, but they make no phrase.
+    if is_in_unrelated_compound(guess.english, words, guess.span):
+        return True
     family = DEFAULT_FAMILIES[kinds()[guess.kind or _UNKNOWN_KIND].default_class]
     return is_ordinary_word(entry, family, Occurrence(words, guess.span, False, neighbours, _PRIOR))
 

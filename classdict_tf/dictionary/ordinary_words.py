@@ -20,6 +20,7 @@ from classdict_tf.text.families import FOOD, PEOPLE, PLACES, THINGS
 from classdict_tf.text.japanese import KATAKANA, PERSON, Morpheme, analyse, readings
 from classdict_tf.text.matching import Words
 from classdict_tf.text.name_words import HEAD, HEAD_AFTER_NAME, HONORIFIC
+from classdict_tf.text.quantities.units import counter_after
 from classdict_tf.text.sounds import likeness, spelling
 from classdict_tf.text.spans import Span
 
@@ -117,11 +118,18 @@ def ordinary_reading(written: str) -> list[Morpheme]:
         if not all(word.reading and not word.is_proper for word in words):
             continue
         # Such as かなで, 木の下 or 五条. Other runs of common nouns, such as 金閣寺, are names.
-        is_counted = all(word.tag == _NUMERAL for word in words[:-1])
+        is_counted = _is_count(words, is_word)
         is_phrase = is_kana or is_counted or (len(written) < _SURE_LENGTH and "の" in written)
         if is_loanword or (is_phrase if len(words) > 1 else is_word or is_kana):
             return words
     return []
+
+
+def _is_count(words: Sequence[Morpheme], is_word: bool) -> bool:
+    """Whether the words are a number and what it counts. In 三千院, 院 counts nothing."""
+    *numerals, last = words
+    may_count = is_word or "数詞" in last.tag or bool(counter_after(last.surface, 0))
+    return may_count and all(word.tag == _NUMERAL for word in numerals)
 
 
 @functools.lru_cache(maxsize=1 << 12)

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 
 from classdict_tf.lexicon.kinds import cue_table, final_cue
 from classdict_tf.names.gazetteer import Gazetteer, without_note
-from classdict_tf.names.known import FOREIGN
+from classdict_tf.names.known import FOREIGN, USUAL
 from classdict_tf.names.romanising import hepburn
 from classdict_tf.text.english import without_article
 from classdict_tf.text.japanese import analyse
@@ -61,14 +61,20 @@ def variants_of(gazetteer: Gazetteer, ja: str, guess: str, is_rough: bool) -> fr
     words = analyse(ja)
     for word in words if is_rough else ():
         if word.is_proper and len(word.surface) > 1:
-            forms |= _whole_forms(gazetteer, word.surface)
+            forms |= _part_forms(gazetteer, word.surface, ja, guess)
     forms |= {adjective for form in forms for adjective in ADJECTIVES.get(form, ())}
     if len(words) == 2 and all(word.is_proper for word in words):
         firsts, lasts = (_whole_forms(gazetteer, word.surface) for word in words)
         forms.update(f"{first} {last}" for first in firsts for last in lasts)
     if (cue := final_cue(ja[1:])) and cue_table()[cue][1].name == "town":
-        forms.update(_whole_forms(gazetteer, ja.removesuffix(cue)))  # Saga for 佐賀県.
+        forms |= _part_forms(gazetteer, ja.removesuffix(cue), ja, guess)  # Saga for 佐賀県.
     return frozenset(order for form in forms for order in _orders(form)) - {""}
+
+
+def _part_forms(gazetteer: Gazetteer, part: str, ja: str, guess: str) -> set[str]:
+    """A name with a usual English shows what its part means: the 中国 of 中国地方 is not China."""
+    forms = _whole_forms(gazetteer, part)
+    return {form for form in forms if ja not in USUAL or spelling(form) in spelling(guess)}
 
 
 def _whole_forms(gazetteer: Gazetteer, ja: str) -> set[str]:

@@ -6,13 +6,8 @@ import re
 from classdict_tf.lexicon.kinds import final_cue
 from classdict_tf.names.gazetteer import Gazetteer, without_note
 from classdict_tf.names.known import FOREIGN, USUAL, is_title_case
-from classdict_tf.names.runs import (
-    EDGES,
-)
-from classdict_tf.text.japanese import (
-    JAPANESE,
-    KATAKANA,
-)
+from classdict_tf.names.runs import EDGES
+from classdict_tf.text.japanese import JAPANESE, KATAKANA
 
 ALL_KATAKANA = re.compile(f"[{KATAKANA}]+")
 _HIRAGANA = re.compile("[ぁ-ゖ]")

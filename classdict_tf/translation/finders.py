@@ -33,7 +33,7 @@ class Finders:
 
         The rule for overlaps: a listed name takes in any protected span that it covers, as AKB48
         does its number. A name that would cut into a protected span does not apply. An unlisted
-        name takes what the dictionary leaves, and a protected span only if its English keeps it.
+        name takes what the dictionary leaves, and a protected span only where no value is lost.
         """
         spans = [item.span for item in protected]
         listed = self._dictionary.look_up(text, spans, self._engine_saw_corpus)

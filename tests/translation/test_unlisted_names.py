@@ -50,6 +50,21 @@ def translate(lines, entries=(), engine=None, classes=None, naming=Naming(), **s
     return list(translator.translate(lines))
 
 
+def test_a_parts_english_does_not_pass_for_a_usual_name():
+    (result,) = translate(["中国地方に住む。"], engine=WordForWord(中国地方="China"))
+    assert result.text == "The Chugoku region is home."
+
+
+def test_no_guess_goes_into_a_compound_that_means_something_else():
+    assert not any(result.names for result in translate(["伊勢海老が来た。", "ローマ法王が来た。"]))
+
+
+@pytest.mark.parametrize("entries", [[], [Entry("三千院", "Sanzenin Temple", "attraction")]])
+def test_the_numeral_in_a_name_is_no_number(entries):
+    (result,) = translate(["三千院に住む。"], entries)
+    assert result.text == "Sanzenin Temple is home."
+
+
 def test_a_plausible_english_is_left_alone_and_costs_one_call():
     (result,) = translate(["日本に住む。"])
     assert (result.text, result.calls) == ("Japan is home.", 1)
