@@ -47,7 +47,8 @@ FUNCTION_WORDS = frozenset(
     too under until up very was we were what when where which while who whose why will with
     without would yesterday yet you your""".split()
 )
-_LOOK_ALIKES = FUNCTION_WORDS | {"us"}
+# Words that spell a name or a code by chance. Japanese uses ON and the like in their English sense.
+LOOK_ALIKES = (FUNCTION_WORDS | {"us"}) - {"next", "no", "on", "up"}
 _OPENING_WORDS = frozenset("thank thanks welcome good hello let don shall sorry".split())
 
 
@@ -123,6 +124,6 @@ def find_phrase(phrase: str, text: str) -> list[Span]:
         if not (_LETTER.match(text[start - 1 : start]) or _LETTER.match(text, end)):
             places.append(Span(start, end))
         start = lower.find(wanted, end)
-    if wanted != phrase and wanted in _LOOK_ALIKES:
+    if wanted != phrase and wanted in LOOK_ALIKES:
         return [place for place in places if place.of(text) in (phrase, phrase.upper())]
     return places

@@ -24,6 +24,8 @@ _SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z][a-z])(?<!Mrs)[.!?] )["(]?$""")
 _ABBREVIATED = re.compile(r"(?:\.[A-Z]|\b(?:Co|Inc|Ltd|Corp|Jr))$")
 _AFTER_ABBREVIATION = re.compile(r"\.(?:[,;:)'’-]| [a-z(\d])")
 _POSSESSIVE = re.compile(r"['’]s\b")
+_IS_OR_HAS = re.compile(r" (?:an?|the|not|been|got|going|in|on|at|so|very)\b")  # After 's.
+_PLURAL_ENDING = re.compile("[^sui]s$")
 _OPEN_QUOTE = re.compile(r"(?:^|\s)['‘]")
 _LONGEST_QUOTATION = 200
 
@@ -99,10 +101,15 @@ def with_ending(name: str, text: str, place: Span) -> tuple[Span, str]:
     if _POSSESSIVE.match(text, end):
         if _POSSESSIVE.match(name[-2:]):
             return Span(start, end + 2), name
-        if name.endswith("s") and _takes_the(without_article(name)):
-            return Span(start, end + 2), name + text[end]  # A plural: the Netherlands' capital.
+        if _is_plural(name) and not _IS_OR_HAS.match(text, end + 2):
+            return Span(start, end + 2), name + text[end]  # The Netherlands' capital.
     is_stop = text.startswith(".", end) and not text.startswith("..", end)
     return Span(start, end + 1) if name.endswith(".") and is_stop else place, name
+
+
+def _is_plural(name: str) -> bool:
+    bare = without_article(name)
+    return bool(_PLURAL_ENDING.search(name)) and (bare != name or _takes_the(bare))
 
 
 def starts_sentence(text: str, position: int) -> bool:

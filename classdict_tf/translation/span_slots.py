@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from classdict_tf.lexicon.word_classes import StandIn
-from classdict_tf.text.english import find_phrase
+from classdict_tf.text.english import LOOK_ALIKES, find_phrase
 from classdict_tf.text.families import NEUTRAL_WORDS, PEOPLE, PLACES, THINGS
 from classdict_tf.text.name_words import PERSONAL_SUFFIX, SUFFIXES
 from classdict_tf.text.protected import Kind, Protected
@@ -60,7 +60,7 @@ class SpanSlot(Slot):
     def locate_as_written(self, carrier: Carrier, search: Search) -> Location:
         text, word = search.english, self.english
         found = find_phrase(word, text)
-        if len(word) > 1:  # The plural of a letter looks like a word: "As", "Is".
+        if f"{word}s".lower() not in LOOK_ALIKES:  # "As" is no plural of A.
             found += [Span(at.start, at.end - 1) for at in find_phrase(f"{word}s", text)]
         times = sum(word.lower() in other.english.lower() for other in search.slots)
         place = next(filter(search.claims.claim, found), None) if len(found) <= times else None

@@ -179,6 +179,7 @@ def test_a_number_that_the_source_lacks_is_reported():
         ("50円です。", "It is 50 yen a day.", "a day"),
         ("5名まで泊まれます。", "At most, at least 5 people can stay.", "at least"),
         ("5名です。", "There are less than five people.", "less than"),
+        ("5名です。", "Fewer than five people.", "Fewer than"),
         ("5人減りました。", "It rose by five people.", "rose"),
         ("通常9円→8円です。", "It is usually 8 yen, 9 yen.", "9 yen"),
     ],
@@ -193,6 +194,9 @@ def test_words_that_change_what_a_number_means_are_reported(line, answer, proble
     [
         ("今日も氷点下です。", "It is below zero today."),
         ("一日三回食べます。", "I eat three meals a day."),
+        ("3日前までに連絡してください。", "Call at least three days in advance."),
+        ("3日はかかります。", "It takes at least three days."),
+        ("10秒を切った。", "It was less than ten seconds."),
     ],
 )
 def test_a_number_in_an_idiom_is_accepted(line, answer):
@@ -213,6 +217,11 @@ def test_an_english_word_does_not_pass_for_a_lost_code(line, answer, code):
     result = translate(line, Says(answer), calls_per_line=1)
     assert result.text == f"{answer[:-1]} ({code})."
     assert [problem.text for problem in result.problems] == [code]
+
+
+def test_a_code_may_be_in_its_english_sense_or_in_the_plural():
+    assert translate("電源をONにして。", Says("Turn it on.")).text == "Turn it ON."
+    assert translate("Lを2つください。", Says("Two Ls, please.")).text == "Two Ls, please."
 
 
 def test_a_unit_that_the_engine_repeats_comes_once():

@@ -102,6 +102,8 @@ def translate(text, engine, classes=CLASSES, strategy=None):
         ("有名なルーブル。", "有名な動物園。", "The famous zoo.", "The famous Louvre."),
         ("オランダへ。", "カナダへ。", "It's Canada.", "It's the Netherlands."),
         ("オランダの町。", "カナダの町。", "Canada's towns.", "The Netherlands' towns."),
+        ("オランダは国だ。", "カナダは国だ。", "Canada's a land.", "The Netherlands's a land."),
+        ("ビートルズの歌。", "学生たちの歌。", "The students's song.", "The Beatles' song."),
         ("タイのチーム。", "カナダのチーム。", "The Canada team won.", "The Thailand team won."),
         ("パリのルーブル。", "パリの動物園。", "Paris's zoo.", "Paris's Louvre."),
         # Pronouns and number.

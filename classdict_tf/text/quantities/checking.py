@@ -48,8 +48,12 @@ _PERIODS = {
     "year": "年",
     "person": "人名各",
 }
-_BOUND = re.compile(r"\b(?:at least|(?:more|less) than)(?= [¥$]?(\w))")
-_MAY_BOUND = re.compile("[以未超過越余少最低]|[上下]回|より|あまり|くとも|すぎ|ない|なかっ|ません")
+_BOUND = re.compile(r"\b(?:at least|(?:more|less|fewer) than)(?= [¥$]?(\w))", re.IGNORECASE)
+_MAY_BOUND = re.compile(
+    r"""[以未超過越余少最低]|[上下]回|より|あまり|くとも|すぎ|ない|なかっ|ません|らず|せめて|突破|オーバー
+    |を切|前(?:まで)?に|はかか|様から""",
+    re.VERBOSE,
+)
 # Japanese that may name a month or a weekday, though no quantity is read in it: 正月, 土日, 3.11.
 _MAY_NAME_MONTH = re.compile("(?<![今来先毎翌かヶカ])月|盆|年度?[末始初]|[0-9][-/.・]?[0-9]")
 _MAY_NAME_WEEKDAY = re.compile(

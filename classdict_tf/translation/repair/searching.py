@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from classdict_tf.dictionary.entries import Mention
+from classdict_tf.text.english import LOOK_ALIKES, without_article
 from classdict_tf.text.japanese import JAPANESE
 from classdict_tf.text.normalising import fold
 from classdict_tf.text.spans import Span
@@ -213,9 +214,18 @@ class _Search:
             ]
             evidence = Evidence(window.of(self.japanese), inside, nearby, owners)
             self._evidence = {(window.end, first): evidence}
-        return nearby, candidates_for(
-            NameEvidence(self._evidence[window.end, first], shifted(mention))
-        )
+        name = NameEvidence(self._evidence[window.end, first], shifted(mention))
+        return nearby, [
+            candidate
+            for candidate in candidates_for(name)
+            if not _has_look_alike(nearby[slice(*candidate.words)], mention.entry.en)
+        ]
+
+
+def _has_look_alike(words: Sequence[Word], name: str) -> bool:
+    """Whether one of them only happens to spell the name, as "will" does Will."""
+    lower = without_article(name).lower()
+    return lower in LOOK_ALIKES and any(word.text == lower for word in words)
 
 
 def _window_start(middle: int, length: int, around: int) -> int:
