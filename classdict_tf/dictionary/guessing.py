@@ -58,7 +58,7 @@ class UnlistedNames:
         """The names in a sentence that the dictionary does not speak for, in order.
 
         A name may take in a `protected` span only if its English keeps that as it is, or if that is
-        the kanji numeral of a known name, as in 三千院.
+        the kanji numeral of a known or titled name, as in 三千院 and 五百蔵さん.
         """
         folded, offsets = fold_with_offsets(text)
 
@@ -69,7 +69,8 @@ class UnlistedNames:
                 span.covers(at) and _may_take_in(guess, span.of(text), at.of(text)) for at in inside
             )
             is_whole = normalise(span.of(text)) == guess.span.of(folded)  # It does not cut ㍿.
-            return is_kept and is_whole and not any(map(span.overlaps, listed.taken))
+            is_taken = any(map(span.overlaps, listed.taken))
+            return is_kept and is_whole and not is_taken and not _is_head_count(guess, folded)
 
         if not (guesses := self._guesser.guesses(folded, is_free)):
             return []
@@ -124,8 +125,16 @@ def default_class(ja: str) -> tuple[str, str]:
 
 
 def _may_take_in(guess: Guess, ja: str, protected: str) -> bool:
-    is_numeral = not protected.strip(KANJI_NUMERALS)
-    return protected in guess.english or (is_numeral and is_known(ja, open_gazetteer()))
+    if protected.strip(KANJI_NUMERALS):
+        return protected in guess.english
+    gazetteer = open_gazetteer()
+    return is_known(ja, gazetteer) or (guess.is_titled and ja != protected and gazetteer.has(ja))
+
+
+def _is_head_count(guess: Guess, text: str) -> bool:
+    """十三選手 is thirteen players, though 十三さん is a person."""
+    is_numeral = not guess.span.of(text).strip(KANJI_NUMERALS)
+    return is_numeral and guess.is_titled and not HONORIFIC.match(text, guess.span.end)
 
 
 def _is_ordinary_word(guess: Guess, words: Words, neighbours: Sequence[Span]) -> bool:

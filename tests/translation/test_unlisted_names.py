@@ -65,6 +65,18 @@ def test_the_numeral_in_a_name_is_no_number(entries):
     assert result.text == "Sanzenin Temple is home."
 
 
+def test_the_numeral_in_a_titled_name_is_no_number():
+    (result,) = translate(["三百田さんが来た。"])
+    assert "Sanbyakuda" in result.text
+    assert "300" not in result.text
+
+
+@pytest.mark.parametrize("line", ["四十万君に貸した。", "十三選手が来た。", "五十一議員が来た。"])
+def test_a_number_before_a_title_is_no_name(line):
+    (result,) = translate([line])
+    assert not result.names
+
+
 def test_a_plausible_english_is_left_alone_and_costs_one_call():
     (result,) = translate(["日本に住む。"])
     assert (result.text, result.calls) == ("Japan is home.", 1)
