@@ -11,7 +11,7 @@ from classdict_tf.lexicon import read_lexicon
 from classdict_tf.text.japanese import KANJI
 from classdict_tf.text.name_words import any_of
 from classdict_tf.text.normalising import fold
-from classdict_tf.text.quantities.amounts import NUMBER, value_of
+from classdict_tf.text.quantities.amounts import KANJI_NUMERALS, NUMBER, value_of
 from classdict_tf.text.quantities.english_amounts import find_amount, signed_numerals
 from classdict_tf.text.quantities.english_moments import calendar_names, find_moment, months_of_days
 from classdict_tf.text.quantities.moments import WEEKDAY_KANJI
@@ -284,7 +284,7 @@ def _numbers_of(japanese: str) -> Iterable[Fraction]:
     """The numbers that a translation may have for text in which no quantity was found."""
     for number in _ANY_NUMBER.findall(japanese):
         yield value_of(number) or value_of(f"1{number}")
-        yield from (value_of(kanji) for kanji in number if not kanji.isascii())
+        yield from (value_of(kanji) for kanji in number if kanji in KANJI_NUMERALS)
     for digits in re.findall("[0-9]{1,24}", japanese):
         yield Fraction(digits)
         if len(digits) == 2:  # A year, as in FW21.

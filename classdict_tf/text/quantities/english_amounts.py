@@ -7,7 +7,13 @@ from fractions import Fraction
 from classdict_tf.text.english import find_phrase
 from classdict_tf.text.name_words import any_of
 from classdict_tf.text.quantities.numerals import Numeral, in_other_words, numerals, vague_numerals
-from classdict_tf.text.quantities.units import NO_UNIT, UNITS, needs_own_word, unit_beside
+from classdict_tf.text.quantities.units import (
+    NO_UNIT,
+    UNITS,
+    is_other_result,
+    needs_own_word,
+    unit_beside,
+)
 from classdict_tf.text.quantities.values import Amount, Leeway, Value
 from classdict_tf.text.spans import Span
 
@@ -44,7 +50,7 @@ def find_amount(
     for span in _with_value(size, text, is_shared=len(beside) > 1):
         word, whole = unit_beside(text, span)
         is_ordinal = span.of(text).endswith(("st", "nd", "rd", "th"))
-        if not _has_sign(amount, text, whole):
+        if not _has_sign(amount, text, whole) or is_other_result(unit, text, span):
             continue
         if is_ordinal and not amount.may_be_ordinal and leeway is not Leeway.FREE:
             continue
@@ -175,7 +181,8 @@ def _paraphrases(amount: Amount, text: str, is_free: bool) -> Iterator[Span]:
     if not unit.is_definite or is_free and unit.kind != "price" and value != 1:
         yield from in_other_words(value, text, is_free)
     # English has many ways to say "one", and a wrong number in its place is found as added.
-    if is_free and value == 1 and (not unit.is_definite or amount.counter in ("日", "年")):
+    may_be_implied = not unit.is_definite or amount.counter in ("日", "年")
+    if is_free and value == 1 and may_be_implied and unit.kind != "result":
         yield Span(0, 0)
 
 

@@ -31,6 +31,7 @@ from classdict_tf.text.quantities.moments import (
     read_moment,
 )
 from classdict_tf.text.quantities.qualifiers import qualified, with_unit_before
+from classdict_tf.text.quantities.records import RECORD, read_record
 from classdict_tf.text.quantities.units import COUNTER, NO_UNIT, UNITS
 from classdict_tf.text.quantities.values import Amount, Link, Moment, Quantity, Value
 from classdict_tf.text.spans import Span
@@ -70,7 +71,13 @@ _BORROWS = re.compile(
 # 4、50人 is 40 or 50 people.
 _ROUGH_TENS = re.compile(f"(?:{'|'.join(f'{n}、{n + 1}0' for n in range(1, 9))})(?![0-9日番号])")
 _ENDS_A_RANGE = re.compile("まで|[にへ]|の間")
-_KANJI_RUN = re.compile(f"(?<![0-9数{KANJI_NUMERALS}])[{KANJI_NUMERALS}]++(?!数)")
+# 三対一 is a score or a ratio, and 一対一 is "one-on-one".
+_SCORE = f"(?<![{KANJI}])(?!一対一(?!{_NUMERAL})){NUMBER}対{NUMBER}(?![{KANJI}つ])"
+_KANJI_RUN = re.compile(
+    f"""(?<![0-9数{KANJI_NUMERALS}])
+    (?: (?P<result>{_SCORE}|{RECORD.pattern}) | [{KANJI_NUMERALS}]++(?!数) )""",
+    re.VERBOSE,
+)
 # The numerals of receipts and contracts: 金参萬円.
 _FORMAL = re.compile(f"(?<![持古新])[壱弐参伍拾萬{KANJI_NUMERALS}]{{2,16}}+(?=円)")
 _AS_PLAIN = str.maketrans("壱弐参伍拾萬", "一二三五十万")
@@ -151,6 +158,8 @@ def _if_amount(vague: re.Match[str]) -> str:
 def _if_numeral(run: re.Match[str]) -> str:
     """Blanks out kanji numerals that are part of a word or an idiom: 九州, 一緒, 二度と."""
     text, (start, end), blank = run.string, run.span(), "\0" * len(run[0])
+    if run["result"]:
+        return run[0]
     if _IN_A_QUANTITY.search(text, max(start - 4, 0), start) and _COUNTED.match(text, end):
         return run[0]
     if text.endswith("分の", 0, start) or _SURELY_TIME.match(text, end):
@@ -184,6 +193,8 @@ def _is_numeral(text: str, start: int, end: int) -> bool:
 
 
 def _quantity(text: str, start: int) -> Quantity | None:
+    if record := read_record(text, start):
+        return record
     if not (first := _value(text, start)):
         return None
     quantity = Quantity(Span(start, first[1]), (first[0],))
@@ -226,7 +237,9 @@ def _value(text: str, position: int) -> tuple[Value, int] | None:
     """One value and its end. A bare number takes the unit that ends its range or list."""
     if (borrower := _BORROWS.match(text, position)) and not _is_date(text, position):
         multiplier = _borrowed_multiplier(borrower["own"], borrower["last"])
-        if _ROUGH_TENS.match(text, borrower.start("own")):
+        if text.startswith("対", borrower.end()):  # 1対1万 is no range.
+            multiplier = ""
+        elif _ROUGH_TENS.match(text, borrower.start("own")):
             multiplier = f"0{multiplier}"
         whole = borrower[0] + multiplier + (borrower["counter"] or "")
         if (read := _read(whole, 0)) and read[1] == len(whole):

@@ -11,7 +11,7 @@ from classdict_tf.text.spans import Span
 
 
 class Unit(NamedTuple):
-    kind: str = ""  # price, measure, time, count, label, or "count or label".
+    kind: str = ""  # price, measure, time, count, label, "count or label", or result.
     one: str = "{}"
     many: str = "{}"
     spellings: frozenset[str] = frozenset()  # In lower case.
@@ -45,13 +45,16 @@ _GOES_ON = (
     r"(?<=[A-Za-z])(?![\d,]{1,7}円)[A-Za-z\d/]|曜|(?<=分)(?:野(?!菜)|類|割(?![引増り])|冊)"
     f"|(?<=[{KATAKANA}])(?!オフ|アップ|ダウン)[{KATAKANA}]"
 )
-COUNTER = f"(?:{any_of(UNITS)})(?!{_GOES_ON})"
+_COUNTERS = {ja: unit for ja, unit in UNITS.items() if unit.kind != "result"}
+COUNTER = f"(?:{any_of(_COUNTERS)})(?!{_GOES_ON})"
 _COUNTER = re.compile(f" ?({COUNTER}|[時月])")
-_SPELLINGS = {word for unit in UNITS.values() for word in unit.spellings} - {"c", "l", "time"}
+_SPELLINGS = {word for unit in _COUNTERS.values() for word in unit.spellings} - {"c", "l", "time"}
 _NEVER_IMPLIED = {
     word for unit in UNITS.values() if unit.kind in ("measure", "time") for word in unit.spellings
 } - {"day", "night", "degree"}
 _AFTER = re.compile(rf"[ -]?({any_of(_SPELLINGS)})(?:e?s|(?<=°)[cf])?(?![a-z²])", re.IGNORECASE)
+_RESULTS = {word for unit in UNITS.values() if unit.kind == "result" for word in unit.spellings}
+_RESULT = re.compile(rf" ({any_of(_RESULTS)})(?:e?s)?\b", re.IGNORECASE)
 _BEFORE = re.compile(r"([¥$€£₩]|\b(?:JPY|USD|EUR|GBP)) ?$")
 
 
@@ -63,6 +66,12 @@ def needs_own_word(spelling: str) -> bool:
 def counter_after(text: str, position: int) -> str:
     counter = _COUNTER.match(text, position)
     return counter[1] if counter else ""
+
+
+def is_other_result(unit: Unit, english: str, number: Span) -> bool:
+    """Whether a number of wins, losses or draws is given as one of the others."""
+    word = _RESULT.match(english, number.end) if unit.kind == "result" else None
+    return bool(word and word[1].lower() not in unit.spellings)
 
 
 def unit_beside(english: str, number: Span) -> tuple[str, Span]:
