@@ -48,6 +48,7 @@ with (folder / "calls").open("a", encoding="utf-8", buffering=1) as calls:
     lines = list(lines) if "seconds" in orders else lines
     if "seconds" in orders:  # For each line, before it answers any.
         time.sleep(float(orders["seconds"]) * len(lines))
+    previous = ""
     for line in lines:
         random.seed(f"{orders.get('seed')}{calls.tell()}")
         if applies("crash", line):
@@ -66,5 +67,10 @@ with (folder / "calls").open("a", encoding="utf-8", buffering=1) as calls:
         print(*([] if applies("empty", line) else answer))
         if applies("repeat", line):
             print(*answer)
+        if applies("repeat-pair", previous):
+            print(previous, end="")
+        if applies("repeat-pair", previous) or applies("repeat-next", previous):
+            print(*answer)
+        previous = line
         if applies("afterword", line):
             print("Thank you for using this engine.")

@@ -19,8 +19,18 @@ OPENING = CHECK_LINES * 2
 _MIN_SIMILARITY = 70
 
 
-def with_checks(lines: Sequence[str]) -> list[str]:
-    return [text for pair in zip(lines, itertools.cycle(CHECK_LINES)) for text in pair]
+def with_checks(lines: Sequence[str], earlier: int = 0) -> list[str]:
+    """`earlier` is how many lines the program has had. The check lines go on from theirs.
+
+    Otherwise a repeat at the end of one batch could pass for the end of the next.
+    """
+    checks = itertools.cycle(_rotated(CHECK_LINES, earlier))
+    return [text for pair in zip(lines, checks, strict=False) for text in pair]
+
+
+def _rotated(checks: Sequence[str], by: int) -> list[str]:
+    first = by % len(checks)
+    return [*checks[first:], *checks[:first]]
 
 
 def is_alike(answer: str, other: str) -> bool:
@@ -34,11 +44,11 @@ def check_answers(output: Sequence[str]) -> Sequence[str]:
 
 
 class Matcher:
-    """Reads the output for `with_checks(lines)`, a line at a time."""
+    """Reads the output for `with_checks(lines, earlier)`, a line at a time."""
 
-    def __init__(self, lines: Sequence[str], checks: Sequence[str]) -> None:
+    def __init__(self, lines: Sequence[str], checks: Sequence[str], earlier: int = 0) -> None:
         """`checks` are the program's answers to CHECK_LINES."""
-        self._lines, self._checks = lines, checks
+        self._lines, self._checks = lines, _rotated(checks, earlier)
         self.output: list[str] = []
         self._passed = 0  # How many check lines the output has got past.
         self._since_check: list[str] = []

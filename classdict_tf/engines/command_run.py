@@ -33,6 +33,7 @@ class CommandRun:
         self.is_reusable = False  # Whether it is running, and in step with its input.
         self.is_evicted = False
         self._check_answer = ""  # The answer to the first check line, if it takes turns.
+        self._checked = 0  # How many lines have been sent with a check line after them.
 
     def open(self) -> bool:
         """Sends a first check line, to find out whether the program takes turns."""
@@ -80,8 +81,11 @@ class CommandRun:
         return len(output) == 1 and check_lines.is_alike(output[0], self._check_answer)
 
     def _with_checks(self, lines: Sequence[str]) -> Iterator[Outcome]:
-        process = self.process
-        self._send([*(() if self.checks else OPENING[1:]), *check_lines.with_checks(lines)])
+        process, earlier = self.process, self._checked
+        self._checked += len(lines)
+        self._send(
+            [*(() if self.checks else OPENING[1:]), *check_lines.with_checks(lines, earlier)]
+        )
         if not self._keeps_running:
             process.end_input()
         output = map(_tidy, iter(process.receive, None))
@@ -90,16 +94,16 @@ class CommandRun:
             self.checks = check_lines.check_answers(opening)
         if not self.checks:
             raise process.failure("did not answer its check lines in order", CountError)
-        matcher = Matcher(lines, self.checks)
+        matcher = Matcher(lines, self.checks, earlier)
         for line in output:
             matcher.add(line)
             if self._has_all(matcher, 2 * len(lines)):
                 break
         answers = matcher.answers()
         yield from answers.items()
-        self.is_reusable = self._keeps_running and matcher.has_reached_end
-        if len(answers) < len(lines):
+        if len(answers) < len(lines):  # A missing answer may yet come, so the run is not reused.
             raise process.error("skipped or added a line", CountError)
+        self.is_reusable = self._keeps_running and matcher.has_reached_end
 
     def _has_all(self, matcher: Matcher, sent: int) -> bool:
         if len(matcher.output) > 2 * sent:  # It prints without end.

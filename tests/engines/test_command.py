@@ -149,6 +149,21 @@ def test_a_skipped_line_and_an_added_one_shift_nothing(folder, kind, skipped, ad
     assert translate(folder, LINES) == expected
 
 
+@pytest.mark.parametrize("fault", ["repeat_next", "repeat_pair"])
+def test_what_is_repeated_after_a_batch_shifts_no_later_batch(folder, fault):
+    order(folder, **KINDS["reads ahead"], **{fault: "<1>"})
+    with closing(CommandEngine(Command(command(folder), keep_command_running=True))) as engine:
+        assert [engine.translate([Source(line)])[0].text for line in LINES] == RIGHT
+
+
+def test_lines_that_look_like_check_lines_shift_no_later_batch(folder):
+    order(folder, **KINDS["reads ahead"])
+    with closing(CommandEngine(Command(command(folder), keep_command_running=True))) as engine:
+        for first in range(len(CHECK_LINES)):
+            engine.translate([*map(Source, CHECK_LINES[first:]), Source(LINES[0])])
+            assert engine.translate([Source(LINES[1])])[0].text == RIGHT[1]
+
+
 def test_no_answer_between_check_lines_is_another_lines():
     chance = random.Random(1)
     checks = dict(zip(CHECK_LINES, ["A blue cat", "Red snow", "Green horse", "Moon"], strict=True))
