@@ -58,7 +58,7 @@ class UnlistedNames:
         """The names in a sentence that the dictionary does not speak for, in order.
 
         A name may take in a `protected` span only if its English keeps that as it is, or if that is
-        the kanji numeral of a known or titled name, as in 三千院 and 五百蔵さん.
+        the kanji numeral of a known or titled name, as in 三千院 and 三百田さん.
         """
         folded, offsets = fold_with_offsets(text)
 

@@ -20,7 +20,7 @@ from classdict_tf.text.quantities.checking import (
 )
 from classdict_tf.text.quantities.numerals import numerals
 from classdict_tf.text.quantities.qualifiers import opposite_trends
-from classdict_tf.text.spans import Span
+from classdict_tf.text.spans import Span, covered
 
 _CODE_PART = re.compile("[0-9]+|[a-z]+")
 _IDENTIFIER = re.compile("[-a-z0-9_.:]+")
@@ -68,7 +68,7 @@ def find_faults(
     `names` gives each name's span in the Japanese and its English, so that the numerals in 九十九里
     or Seven-Eleven are passed over. `protect` are the user's own patterns.
     """
-    in_names = {at for span, _ in names for at in range(*span)}
+    in_names = covered(span for span, _ in names)
     pieces = [p for p in find_pieces(japanese, protect) if in_names.isdisjoint(range(*p.span))]
     pieces = [piece._replace(text=_as_checked(piece, japanese)) for piece in pieces]
     quantities = [piece.quantity for piece in pieces if piece.quantity]

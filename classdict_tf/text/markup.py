@@ -10,7 +10,7 @@ from classdict_tf.text.labels import COLON, label_marks, starts_with_particle
 from classdict_tf.text.opaque.pieces import BLOCKS, BULLETS, EMOJI
 from classdict_tf.text.protected import SEPARATORS, Kind, Protected, find_protected
 from classdict_tf.text.ruby import without_ruby
-from classdict_tf.text.spans import Span
+from classdict_tf.text.spans import Span, covered
 
 _TAG = re.compile(r"[<\[{](/?)([A-Za-z][\w:-]*|\d+(?=/?>))")
 _STYLE = re.compile(r"\{\\([biu])([01])\}|\\([Cc])\[(\d+)\]")  # Subtitle and game codes; 0 closes.
@@ -55,14 +55,14 @@ def strip_markup(
     line = without_ruby(line)
     found = find_protected(line, protect)
     if any(item.kind is Kind.MARKUP for item in found):
-        inside = {at for name in spellings(line) for at in range(*name)}
+        inside = covered(spellings(line))
         inside |= {sign.start() for sign in _SIGN_OF_A_NUMBER.finditer(line)}
         found = [
             item
             for item in found
             if item.kind is not Kind.MARKUP or not inside.issuperset(range(*item.span))
         ]
-    taken = {at for item in found for at in range(*item.span)}
+    taken = covered(item.span for item in found)
     labels = [
         Protected(span, Kind.MARKUP, english)
         for span, english in label_marks(line)

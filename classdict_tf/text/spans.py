@@ -1,5 +1,6 @@
 """Ranges of characters or tokens."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -18,6 +19,11 @@ class Span(NamedTuple):
 
     def shifted(self, by: int) -> "Span":
         return Span(self.start + by, self.end + by)
+
+
+def covered(spans: Iterable[Span]) -> set[int]:
+    """Every position that lies in one of the spans."""
+    return {at for span in spans for at in range(*span)}
 
 
 def splice(text: str, edits: list[tuple[Span, str]]) -> tuple[str, list[Span]]:

@@ -10,7 +10,7 @@ from classdict_tf.text.opaque.finding import find_pieces
 from classdict_tf.text.opaque.pieces import HAS_JAPANESE, NESTED, Piece, Shape
 from classdict_tf.text.opaque.syntax import is_choice, outermost_braces
 from classdict_tf.text.ruby import KANA
-from classdict_tf.text.spans import Span
+from classdict_tf.text.spans import Span, covered
 from classdict_tf.text.splitting import LONGEST_SENTENCE, bracketed, sentence_ends
 
 _MAY_HOLD_ANY = re.compile("[{《]|&quot;")
@@ -31,7 +31,7 @@ def parts_to_nest(
     if not (has_names_to_part or _MAY_HOLD_ANY.search(line)):
         return []
     pieces = find_pieces(line, protect)
-    opaque = {at for piece in pieces for at in range(*piece.span)}
+    opaque = covered(piece.span for piece in pieces)
     name_starts, name_ends = sorted(name.start for name in names), {name.end for name in names}
     parts = [message for piece in pieces for message in _messages(piece)]
     tags = [piece for piece in pieces if piece.shape is Shape.TAG]

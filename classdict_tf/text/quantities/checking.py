@@ -19,7 +19,7 @@ from classdict_tf.text.quantities.numerals import numerals
 from classdict_tf.text.quantities.qualifiers import is_denied
 from classdict_tf.text.quantities.units import unit_beside
 from classdict_tf.text.quantities.values import Amount, Leeway, Link, Quantity
-from classdict_tf.text.spans import Span
+from classdict_tf.text.spans import Span, covered
 
 _Key = TypeVar("_Key")
 _IMPLIED = {
@@ -126,7 +126,7 @@ def _added_words(
         if rate.start() in ends and not any(kanji in rest for kanji in _PERIODS[rate[1]]):
             words.append(Span(rate.start() + 1, rate.end()))
     if claimed and not _MAY_BOUND.search(rest):
-        offsets = {at for numeral in numerals(english) for at in range(*numeral.span)}
+        offsets = covered(numeral.span for numeral in numerals(english))
         bounds = (bound for bound in _BOUND.finditer(english) if bound.start(1) in offsets)
         words += [Span(*bound.span()) for bound in bounds]
     return (word for word in words if not any(map(word.overlaps, claimed)))
@@ -140,7 +140,7 @@ def added_dates(
     months, weekdays = {m.month for m in moments}, {m.weekday for m in moments}
     rest = fold(rest)
     may_name_month, may_name_weekday = _MAY_NAME_MONTH.search(rest), _MAY_NAME_WEEKDAY.search(rest)
-    offsets, latin = {at for span in taken for at in range(*span)}, rest.lower()
+    offsets, latin = covered(taken), rest.lower()
     for span, named in calendar_names(english):
         if named.month:
             is_given = may_name_month or named.month in months
@@ -262,7 +262,7 @@ def _added(
     english: str, quantities: Sequence[Quantity], rest: str, claimed: Sequence[Span]
 ) -> Iterator[Span]:
     allowed: set[Fraction] | None = None
-    offsets = {at for span in claimed for at in range(*span)} if numerals(english) else set()
+    offsets = covered(claimed) if numerals(english) else set()
     for span, value in numerals(english):
         if not offsets.isdisjoint(range(*span)) or _is_free(english, span):
             continue

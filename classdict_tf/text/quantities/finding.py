@@ -75,7 +75,7 @@ _ENDS_A_RANGE = re.compile("まで|[にへ]|の間")
 _SCORE = f"(?<![{KANJI}])(?!一対一(?!{_NUMERAL})){NUMBER}対{NUMBER}(?![{KANJI}つ])"
 _KANJI_RUN = re.compile(
     f"""(?<![0-9数{KANJI_NUMERALS}])
-    (?: (?P<result>{_SCORE}|{RECORD.pattern}) | [{KANJI_NUMERALS}]++(?!数) )""",
+    (?: (?P<score_or_record>{_SCORE}|{RECORD.pattern}) | [{KANJI_NUMERALS}]++(?!数) )""",
     re.VERBOSE,
 )
 # The numerals of receipts and contracts: 金参萬円.
@@ -158,7 +158,7 @@ def _if_amount(vague: re.Match[str]) -> str:
 def _if_numeral(run: re.Match[str]) -> str:
     """Blanks out kanji numerals that are part of a word or an idiom: 九州, 一緒, 二度と."""
     text, (start, end), blank = run.string, run.span(), "\0" * len(run[0])
-    if run["result"]:
+    if run["score_or_record"]:
         return run[0]
     if _IN_A_QUANTITY.search(text, max(start - 4, 0), start) and _COUNTED.match(text, end):
         return run[0]
@@ -236,15 +236,19 @@ def _is_one_unit(value: Value) -> bool:
 def _value(text: str, position: int) -> tuple[Value, int] | None:
     """One value and its end. A bare number takes the unit that ends its range or list."""
     if (borrower := _BORROWS.match(text, position)) and not _is_date(text, position):
-        multiplier = _borrowed_multiplier(borrower["own"], borrower["last"])
-        if text.startswith("対", borrower.end()):  # 1対1万 is no range.
-            multiplier = ""
-        elif _ROUGH_TENS.match(text, borrower.start("own")):
-            multiplier = f"0{multiplier}"
-        whole = borrower[0] + multiplier + (borrower["counter"] or "")
+        whole = borrower[0] + _borrowed_ending(borrower) + (borrower["counter"] or "")
         if (read := _read(whole, 0)) and read[1] == len(whole):
             return read[0], borrower.end()
     return _read(text, position)
+
+
+def _borrowed_ending(borrower: re.Match[str]) -> str:
+    """What the first number of a range or list leaves out, such as the 0万 of 4、50万."""
+    text = borrower.string
+    if text.startswith("対", borrower.end()):  # 1対1万 is no range.
+        return ""
+    multiplier = _borrowed_multiplier(borrower["own"], borrower["last"])
+    return f"0{multiplier}" if _ROUGH_TENS.match(text, borrower.start("own")) else multiplier
 
 
 def _borrowed_multiplier(own: str, last: str) -> str:
