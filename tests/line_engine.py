@@ -48,7 +48,7 @@ with (folder / "calls").open("a", encoding="utf-8", buffering=1) as calls:
     lines = list(lines) if "seconds" in orders else lines
     if "seconds" in orders:  # For each line, before it answers any.
         time.sleep(float(orders["seconds"]) * len(lines))
-    previous = ""
+    written = []
     for line in lines:
         random.seed(f"{orders.get('seed')}{calls.tell()}")
         if applies("crash", line):
@@ -67,10 +67,10 @@ with (folder / "calls").open("a", encoding="utf-8", buffering=1) as calls:
         print(*([] if applies("empty", line) else answer))
         if applies("repeat", line):
             print(*answer)
-        if applies("repeat-pair", previous):
-            print(previous, end="")
-        if applies("repeat-pair", previous) or applies("repeat-next", previous):
-            print(*answer)
-        previous = line
+        written.append(" ".join(answer))
+        if len(written) == int(orders.get("replay-after", 0)):
+            print(*written[-int(orders["replay-lines"]) :], sep="\n")
+            (folder / "replay-after").unlink()
+            time.sleep(0.02)
         if applies("afterword", line):
             print("Thank you for using this engine.")

@@ -2,7 +2,8 @@
 
 A short check line follows every line. An answer is trusted if it is the only line between the
 answers of its two check lines. Wider spacing would not do: a program that skips one line and adds
-another between two check lines would go unnoticed.
+another between two check lines would go unnoticed. The last check line of a batch is sent twice,
+which marks the end: counting cannot find it, as repeated output would be counted too.
 """
 
 import itertools
@@ -19,17 +20,15 @@ OPENING = CHECK_LINES * 2
 _MIN_SIMILARITY = 70
 
 
-def with_checks(lines: Sequence[str], earlier: int = 0) -> list[str]:
-    """`earlier` is how many lines the program has had. The check lines go on from theirs.
-
-    Otherwise a repeat at the end of one batch could pass for the end of the next.
-    """
-    checks = itertools.cycle(_rotated(CHECK_LINES, earlier))
-    return [text for pair in zip(lines, checks, strict=False) for text in pair]
+def with_checks(lines: Sequence[str], batch_number: int = 0) -> list[str]:
+    checks = itertools.cycle(_in_order(CHECK_LINES, len(lines), batch_number))
+    checked = [text for pair in zip(lines, checks, strict=False) for text in pair]
+    return [*checked, checked[-1]]
 
 
-def _rotated(checks: Sequence[str], by: int) -> list[str]:
-    first = by % len(checks)
+def _in_order(checks: Sequence[str], line_count: int, batch_number: int) -> list[str]:
+    """Batches end with each check line in turn, so that their ends can be told apart."""
+    first = (batch_number - line_count) % len(checks)
     return [*checks[first:], *checks[:first]]
 
 
@@ -44,46 +43,61 @@ def check_answers(output: Sequence[str]) -> Sequence[str]:
 
 
 class Matcher:
-    """Reads the output for `with_checks(lines, earlier)`, a line at a time."""
+    """Reads the output for `with_checks(lines, batch_number)`, a line at a time."""
 
-    def __init__(self, lines: Sequence[str], checks: Sequence[str], earlier: int = 0) -> None:
+    def __init__(self, lines: Sequence[str], checks: Sequence[str], batch_number: int = 0) -> None:
         """`checks` are the program's answers to CHECK_LINES."""
-        self._lines, self._checks = lines, _rotated(checks, earlier)
+        self._lines, self._checks = lines, _in_order(checks, len(lines), batch_number)
         self.output: list[str] = []
+        self.is_in_step = True  # Whether each line so far is of the kind that was due.
+        self._sent = 2 * len(lines) + 1
         self._passed = 0  # How many check lines the output has got past.
         self._since_check: list[str] = []
         self._answers: dict[str, str] = {}
 
     def add(self, line: str) -> None:
+        check = self._check_of(line)
+        self.is_in_step = self.is_in_step and self._is_due(check)
         self.output.append(line)
-        if (check := self._check_of(line)) is None:
+        if check is None:
             self._since_check.append(line)
             return
         step = (check + 1 - self._passed) % len(self._checks)  # It is 0 for a repeated one.
         if step == 1 and len(self._since_check) == 1 and self._passed < len(self._lines):
             self._answers[self._lines[self._passed]] = self._since_check[0]
+        elif step == 0 and self._since_check and 0 < self._passed <= len(self._lines):
+            self._answers.pop(self._lines[self._passed - 1], None)  # That line has two answers.
         self._passed += step
         self._since_check = []
 
     @property
     def has_reached_end(self) -> bool:
-        return self._passed == len(self._lines) or self._is_flawless
+        """Output that is out of step never does: only the program's exit shows its end."""
+        return self.is_in_step and len(self.output) == self._sent
 
     def answers(self) -> dict[str, str]:
-        """The answers that can be trusted, by their line."""
+        """The answers that can be trusted, by their line, once all the output has been added."""
         if self._is_flawless:
             # A check line's answer may be a repeat, unless the program words everything alike.
             repeats = self._checks if len(set(self._checks)) > 1 else ()
-            pairs = zip(self._lines, self.output[::2], strict=True)
+            pairs = zip(self._lines, self.output[:-1:2], strict=True)
             return {line: answer for line, answer in pairs if answer not in repeats}
         # Only the total shows that no whole round of check lines was skipped.
         return self._answers if self._passed == len(self._lines) else {}
 
     @property
     def _is_flawless(self) -> bool:
-        if len(self.output) != 2 * len(self._lines):
+        if len(self.output) != self._sent or self.output[-1] != self.output[-2]:
             return False
         return all(map(str.__eq__, self.output[1::2], itertools.cycle(self._checks)))
+
+    def _is_due(self, check: int | None) -> bool:
+        """Whether the next line of output may be this check line's answer, or None for another."""
+        position = len(self.output)
+        line_number = min(position // 2, len(self._lines) - 1)
+        is_next_check = check == line_number % len(self._checks)
+        is_check_due = position % 2 == 1 or position == self._sent - 1
+        return is_next_check == is_check_due
 
     def _check_of(self, line: str) -> int | None:
         """The index of the one check line that this is most like the answer to, if any."""

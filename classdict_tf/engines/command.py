@@ -199,9 +199,10 @@ class CommandEngine(Engine):
             run = None
             if not is_new:
                 run, self._idle = self._idle, None
-            if run and run.process.has_ended:
+            if run and run.is_spoilt:
                 run.process.close()
-            if not run or run.process.has_ended:
+                run = None
+            if not run:
                 run = CommandRun(self._settings, self._checks, self._count)
             if len(self._busy) == self.max_processes:
                 self._evict()

@@ -12,9 +12,6 @@ from classdict_tf.engines.processes import CountError, LineProcess, split_comman
 from classdict_tf.errors import EngineError
 from classdict_tf.settings import Command
 
-# How long to wait for more, once a running program has written as many lines as it was given.
-_GRACE_SECONDS = 2.0
-
 # A line with its answer, or with a fault that is known to be that line's.
 Outcome = tuple[str, str | EngineError]
 
@@ -33,7 +30,12 @@ class CommandRun:
         self.is_reusable = False  # Whether it is running, and in step with its input.
         self.is_evicted = False
         self._check_answer = ""  # The answer to the first check line, if it takes turns.
-        self._checked = 0  # How many lines have been sent with a check line after them.
+        self._batches = 0  # How many have been sent with check lines.
+
+    @property
+    def is_spoilt(self) -> bool:
+        """Whether the program has ended, or written anything, since its last batch."""
+        return self.process.has_ended or self.process.has_output_within(0)
 
     def open(self) -> bool:
         """Sends a first check line, to find out whether the program takes turns."""
@@ -81,11 +83,10 @@ class CommandRun:
         return len(output) == 1 and check_lines.is_alike(output[0], self._check_answer)
 
     def _with_checks(self, lines: Sequence[str]) -> Iterator[Outcome]:
-        process, earlier = self.process, self._checked
-        self._checked += len(lines)
-        self._send(
-            [*(() if self.checks else OPENING[1:]), *check_lines.with_checks(lines, earlier)]
-        )
+        process = self.process
+        self._batches += 1
+        batch = check_lines.with_checks(lines, self._batches)
+        self._send([*(() if self.checks else OPENING[1:]), *batch])
         if not self._keeps_running:
             process.end_input()
         output = map(_tidy, iter(process.receive, None))
@@ -94,25 +95,21 @@ class CommandRun:
             self.checks = check_lines.check_answers(opening)
         if not self.checks:
             raise process.failure("did not answer its check lines in order", CountError)
-        matcher = Matcher(lines, self.checks, earlier)
+        matcher = Matcher(lines, self.checks, self._batches)
         for line in output:
             matcher.add(line)
-            if self._has_all(matcher, 2 * len(lines)):
+            if len(matcher.output) > 2 * len(batch):  # It may print without end.
+                raise process.failure("wrote more lines than it was given", CountError)
+            if self._keeps_running and matcher.has_reached_end:
                 break
+            if self._keeps_running and not matcher.is_in_step:
+                self._keeps_running = False
+                process.end_input()
         answers = matcher.answers()
         yield from answers.items()
-        if len(answers) < len(lines):  # A missing answer may yet come, so the run is not reused.
+        if len(answers) < len(lines):
             raise process.error("skipped or added a line", CountError)
         self.is_reusable = self._keeps_running and matcher.has_reached_end
-
-    def _has_all(self, matcher: Matcher, sent: int) -> bool:
-        if len(matcher.output) > 2 * sent:  # It prints without end.
-            return True
-        if not self._keeps_running:
-            return False
-        if matcher.has_reached_end:
-            return True
-        return len(matcher.output) >= sent and not self.process.has_output_within(_GRACE_SECONDS)
 
     def _send(self, lines: Sequence[str]) -> None:
         self._is_new = False

@@ -149,19 +149,56 @@ def test_a_skipped_line_and_an_added_one_shift_nothing(folder, kind, skipped, ad
     assert translate(folder, LINES) == expected
 
 
-@pytest.mark.parametrize("fault", ["repeat_next", "repeat_pair"])
-def test_what_is_repeated_after_a_batch_shifts_no_later_batch(folder, fault):
-    order(folder, **KINDS["reads ahead"], **{fault: "<1>"})
+@pytest.mark.parametrize("repeated", [1, 2, 3, 4, 8, 16])
+@pytest.mark.parametrize(("size", "after"), [(1, 22), (1, 23), (2, 13), (10, 16), (10, 24)])
+def test_output_that_is_written_again_shifts_no_answer(folder, size, after, repeated):
+    order(folder, **KINDS["reads ahead"], replay_after=str(after), replay_lines=str(repeated))
     with closing(CommandEngine(Command(command(folder), keep_command_running=True))) as engine:
-        assert [engine.translate([Source(line)])[0].text for line in LINES] == RIGHT
+        batches = [LINES[start : start + size] for start in range(0, len(LINES), size)]
+        answers = [t.text for batch in batches for t in engine.translate(list(map(Source, batch)))]
+    assert answers == RIGHT
+    assert not (folder / "replay-after").exists()
 
 
-def test_lines_that_look_like_check_lines_shift_no_later_batch(folder):
+def test_no_repeat_of_recent_output_gives_a_line_anothers_answer():
+    chance = random.Random(2)
+    for _ in range(3000):
+        batches = [[f"{b}.{n}" for n in range(chance.choice([1, 2, 4, 5, 8]))] for b in range(4)]
+        output = [line for b in range(4) for line in check_lines.with_checks(batches[b], b)]
+        at = chance.randint(1, len(output))
+        output[at:at] = output[chance.randrange(at) : at]
+        unread = iter(output)
+        for number, lines in enumerate(batches):
+            matcher = check_lines.Matcher(lines, CHECK_LINES, number)
+            for line in unread:
+                if line.startswith(f"{number + 1}."):  # The next batch has not been sent yet.
+                    break
+                matcher.add(line)
+                if matcher.has_reached_end:
+                    break
+            assert all(line == answer for line, answer in matcher.answers().items()), output
+            if not matcher.has_reached_end:
+                break
+
+
+def test_a_program_that_wrote_while_idle_is_not_used_again(folder):
+    order(folder, **KINDS["reads ahead"], replay_after="20", replay_lines="12")
+    with closing(CommandEngine(Command(command(folder), keep_command_running=True))) as engine:
+        for line in LINES[:4]:
+            engine.translate([Source(line)])
+        eventually(lambda: engine._idle.is_spoilt)
+        assert engine.translate([Source(LINES[4])])[0].text == RIGHT[4]
+
+
+@pytest.mark.parametrize("check", CHECK_LINES)
+@pytest.mark.parametrize("ending", ["", "だ"])
+def test_a_line_that_looks_like_a_check_line_shifts_no_answer(folder, check, ending):
     order(folder, **KINDS["reads ahead"])
+    lookalike = check + ending
     with closing(CommandEngine(Command(command(folder), keep_command_running=True))) as engine:
-        for first in range(len(CHECK_LINES)):
-            engine.translate([*map(Source, CHECK_LINES[first:]), Source(LINES[0])])
-            assert engine.translate([Source(LINES[1])])[0].text == RIGHT[1]
+        for count in (0, 4, 5, 10):
+            answers = engine.translate(list(map(Source, [lookalike, *LINES[:count]])))
+            assert [answer.text for answer in answers] == [lookalike, *RIGHT[:count]]
 
 
 def test_no_answer_between_check_lines_is_another_lines():
