@@ -16,7 +16,7 @@ from classdict_tf.text.japanese import MAX_CHARACTERS, tokenize_around
 from classdict_tf.text.matching import NameMatcher, Scan, Words
 from classdict_tf.text.normalising import fold, normalise
 from classdict_tf.text.sentences import Sentences
-from classdict_tf.text.spans import Span
+from classdict_tf.text.spans import Span, covered
 from classdict_tf.text.variants import spelling_key
 
 # Words kept on each side of a name: a whole ordinary sentence, but not a pasted document.
@@ -87,9 +87,9 @@ def spot_sightings(text: Iterable[str], known: Sequence[str] = ()) -> dict[str, 
         if not spans:
             continue
         scan = matcher.scan(piece)
-        covered = {index for match in scan.matches for index in range(*match.span)}
+        matched = covered(match.span for match in scan.matches)
         for spelling, span in spans.items():
-            if not covered.issuperset(range(*span)):
+            if not matched.issuperset(range(*span)):
                 sampler.add(found[spelling], scan.words, span)
     return dict(found)
 

@@ -14,7 +14,7 @@ from classdict_tf.text.english import FUNCTION_WORDS, without_article
 from classdict_tf.text.japanese import JAPANESE, KANJI, KATAKANA
 from classdict_tf.text.name_words import PERSONAL_SUFFIX, TITLES
 from classdict_tf.text.sounds import spelling
-from classdict_tf.text.spans import Span
+from classdict_tf.text.spans import Span, covered
 from classdict_tf.translation.repair import lookups
 from classdict_tf.translation.repair.links import Link, Links
 from classdict_tf.translation.repair.words import OPAQUE, Word, split_words
@@ -80,7 +80,7 @@ class Evidence:
         self.word_links = [self._links_of(index) for index in range(len(words))]
         self.content = {character.start() for character in _CONTENT.finditer(self.links.text)}
         strong = (k.span for links in self.word_links for k in links if k.strength >= STRONG_LINK)
-        self.linked = {position for span in strong for position in range(*span)}
+        self.linked = covered(strong)
 
     def _links_of(self, index: int) -> list[Link]:
         if index in self.placed:
@@ -153,7 +153,7 @@ class NameEvidence:
             meaning,
             max(listed, sound, meaning),
             1.0 if word.key in TITLE_WORDS else other,
-            frozenset(position for span in strong for position in range(*span)),
+            frozenset(covered(strong)),
             math.exp(-min(distances, default=math.inf) / _NEARBY_CHARACTERS),
             is_proper,
             is_ordinary,
